@@ -1,0 +1,1 @@
+"""What every game is built from: cards, chance, rules, strategies and their compilation."""

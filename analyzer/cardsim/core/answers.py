@@ -1,0 +1,150 @@
+"""Make a strategy callable from a kernel: compiled if it can be, interpreted if not."""
+
+import random
+import re
+from collections.abc import Callable, Mapping
+from enum import Enum
+from typing import Any, cast
+
+import numpy as np
+
+from cardsim.core import pointers
+from cardsim.core.errors import CardsimError, notes
+from cardsim.core.players import Answer
+from cardsim.core.plugins import blame
+from cardsim.core.reach import fingerprint, reached
+from cardsim.core.rng import Floats, Rng
+from cardsim.core.rules import Rules
+
+CHANCE, MEMORY = 0, 1  # the words of a seat's state
+
+_ADAPTER = """
+def answer(view, seat, data):
+    view = borrow(view)
+    numbers = floats_at(data, ({size},))
+    move = whole(function(view, {arguments}))
+    if not legal(view, move):
+        raise ValueError
+    return move
+"""
+_addresses: dict[str, int] = {}
+
+
+def _as_python(view: Any) -> Any:
+    """A view with Python's own numbers, and with copies of its arrays that cannot be written to."""
+    if isinstance(view, tuple):
+        return type(view)(*map(_as_python, view))
+    if isinstance(view, np.ndarray):
+        return np.frombuffer(view.tobytes(), view.dtype)
+    return view.item() if isinstance(view, np.generic) else view
+
+
+def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> int:
+    """Call a strategy in plain Python. If it fails or answers illegally, say where and how."""
+    name, decision = answer.strategy.name, answer.decision
+    try:
+        move = answer.strategy.function(view, **answer.arguments, **supplied)
+    except (Exception, SystemExit) as error:
+        raise CardsimError(
+            f"Strategy '{name}' failed in {blame(error)}\nThe situation: {decision.describe(view)}"
+        ) from error
+    is_whole = isinstance(move, int | np.integer | np.bool_) and abs(int(move)) < 2**63
+    if not (is_whole and decision.legal(view, int(move))):
+        raise CardsimError(
+            f"Strategy '{name}' answered {decision.spell(int(move)) if is_whole else repr(move)}, which is not"
+            f" allowed.\nThe situation: {decision.describe(view)}\nThe legal answers: {decision.choices(view)}"
+        )
+    return int(move)
+
+
+def _uses_own_chance(function: Callable[..., Any]) -> bool:
+    generators = random.Random, np.random.RandomState, np.random.Generator
+    return any(
+        value is random or value is np.random or isinstance(getattr(value, "__self__", value), generators)
+        for value in reached(function)
+    )
+
+
+def _why_not(error: Exception, function: Callable[..., Any]) -> str:
+    """numba's complaint in a line, with the innermost place that it names in the user's own code."""
+    text = re.sub(r"\x1b\[\d+m", "", str(error))
+    lines = (line.strip(" >-") for line in text.splitlines())
+    causes = [line for line in lines if line and not line.startswith("Failed in")] or [type(error).__name__]
+    cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
+    code = function.__code__
+    places = re.findall(r'File "([^"]+)", line (\d+)', text)
+    own = [place for place in places if "numba" not in place[0] and "answers.py" not in place[0]]
+    file, line = own[0] if own else (code.co_filename, code.co_firstlineno)
+    return f"{file}, line {line}: {cause[:200]}"
+
+
+class BoundAnswer:
+    """An answer under one set of rules. Its parameters are data, so a sweep compiles once."""
+
+    def __init__(self, answer: Answer, rules: Rules) -> None:
+        self.answer = answer
+        if _uses_own_chance(answer.strategy.function):
+            raise CardsimError(
+                f"Strategy '{answer.strategy.name}' draws random numbers of its own, so no seed could repeat it."
+                " Give it an argument named rng, and call rng.random() or rng.integers(n)."
+            )
+        table = answer.table(rules)
+        self._table: Floats = np.ascontiguousarray(() if table is None else table, dtype=np.float64)
+        self._numbers = [0.0]  # never empty, so that its address is its own
+        self._arguments = [f"{name}={self._expression(value)}" for name, value in answer.arguments.items()]
+        supplied = {
+            "rng": f"Rng(ints_at(seat + {8 * CHANCE}, (1,)))",
+            "memory": f"ints_at(seat + {8 * MEMORY}, ({answer.strategy.memory},))",
+            "table": f"floats_at({self._expression(self._table.ctypes.data)}, {self._expression(self._table.shape)})",
+        }
+        self._arguments += [f"{name}={supplied[name]}" for name in answer.strategy.supplied]
+        self._data = np.array(self._numbers, dtype=np.float64)
+        self.data: int = self._data.ctypes.data
+
+    def _expression(self, value: Any) -> str:
+        """Source text that gives this value inside the adapter."""
+        if isinstance(value, tuple):
+            return "(" + "".join(f"{self._expression(item)}, " for item in value) + ")"
+        if not isinstance(value, int | float):
+            return repr(value.value if isinstance(value, Enum) else value)
+        self._numbers.append(float(value))
+        form = "{} != 0" if isinstance(value, bool) else "int({})" if isinstance(value, int) else "{}"
+        return form.format(f"numbers[{len(self._numbers) - 1}]")
+
+    def __call__(self, view: Any, seat: int, data: int) -> int:
+        """Answer in plain Python."""
+        strategy = self.answer.strategy
+        state = pointers.ints_at(seat, (MEMORY + (strategy.memory if "memory" in strategy.supplied else 0),))
+        table = pointers.floats_at(self._table.ctypes.data, self._table.shape)
+        supplied = {"rng": Rng(state[:MEMORY]), "memory": state[MEMORY:], "table": table}
+        return checked_answer(
+            self.answer, _as_python(view), {name: supplied[name] for name in strategy.supplied}
+        )
+
+    def interpreted(self) -> int:
+        """What an interpreted kernel calls this answer by."""
+        pointers.INTERPRETED[self.data] = self
+        return self.data
+
+    def compiled(self) -> int:
+        """The address of machine code for this answer."""
+        from cardsim.core import jit
+
+        strategy, decision = self.answer.strategy, self.answer.decision
+        scope = {**vars(pointers), "__name__": __name__, "Rng": Rng}
+        scope |= {"function": strategy.function, "legal": decision.legal}
+        source = _ADAPTER.format(size=len(self._numbers), arguments=", ".join(self._arguments))
+        exec(compile(source, __file__, "exec"), scope)
+        adapter = cast(Callable[..., int], scope["answer"])
+        key = fingerprint(adapter, decision.view)
+        if key not in _addresses:
+            try:
+                _addresses[key] = jit.compile_answer(adapter, decision.view)
+            except Exception as error:  # numba refuses code with many kinds of error
+                notes.warning(
+                    f"Strategy '{strategy.name}' cannot be compiled, so it runs slowly, in plain Python."
+                    f" {_why_not(error, strategy.function)}"
+                )
+                _addresses[key] = jit.compile_callback(decision.view)
+        self.interpreted()
+        return _addresses[key]

@@ -1,0 +1,132 @@
+"""Play scenarios through their game's kernel."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from cardsim.core.answers import MEMORY, BoundAnswer
+from cardsim.core.driver import Room, driver, sit_down
+from cardsim.core.errors import CardsimError
+from cardsim.core.game import Scenario
+from cardsim.core.rng import Ints, stream_key
+from cardsim.core.table import SQUARES, STORY, TRIAL, Story
+from cardsim.core.tally import RESULT, SUMS, WEIGHT, Tally, exact_dot, first_cells
+
+BATCH = 1 << 15  # trials whose results are held at once
+
+
+class Match:
+    """One scenario, ready to play any trials, compiled or in plain Python."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        game, rules = scenario.game, scenario.rules
+        self.measures = game.measures(rules)
+        self.heroes = list(game.seatings(scenario))
+        self.sides = [game.side(rules, hero) for hero in self.heroes]
+        everybody = (1 << game.seats(rules)) - 1
+        alone = all(side == everybody for side in self.sides)
+        players = [scenario.player] if alone else [scenario.player, scenario.against]
+        self._bound = {
+            (ours, game.decisions.index(decision)): BoundAnswer(player.answers[decision], rules)
+            for ours, player in zip((1, 0), players, strict=False)
+            for decision in game.asked(rules)
+        }
+
+    def _answers(self, compiled: bool) -> Ints:
+        game = self.scenario.game
+        by_side = np.zeros((2, len(game.decisions), 2), np.int64)
+        for place, bound in self._bound.items():
+            by_side[place] = bound.compiled() if compiled else bound.interpreted(), bound.data
+        ours = [[side >> seat & 1 for seat in range(game.seats(self.scenario.rules))] for side in self.sides]
+        return by_side.take(ours, axis=0)
+
+    @cached_property
+    def _compiled_answers(self) -> Ints:
+        return self._answers(compiled=True)
+
+    def _room(self, seed: int, answers: Ints) -> Room:
+        strategies = [bound.answer.strategy for bound in self._bound.values()]
+        memory = max((each.memory for each in strategies if "memory" in each.supplied), default=0)
+        seats, starts = answers.shape[1], first_cells(self.measures)
+        states = np.zeros((seats, MEMORY + memory), np.int64)
+        return Room(
+            deal_key=stream_key(seed, "deal"),
+            seat_keys=np.array([stream_key(seed, f"seat {seat}") for seat in range(seats)], np.int64),
+            uses_state=any({"rng", "memory"} & set(each.supplied) for each in strategies),
+            heroes=np.array(self.heroes, np.int64),
+            answers=answers,
+            deal=np.zeros(1, np.int64),
+            states=states,
+            state_addresses=states.ctypes.data + states.strides[0] * np.arange(seats, dtype=np.int64),
+            first_cells=np.array(starts, np.int64),
+            cells=np.zeros((starts[-1], 2), np.int64),
+            touched=np.zeros(starts[-1] + 1, np.int64),
+            counters=np.zeros(3, np.int64),
+            sums=np.zeros((starts[-1], SUMS), np.int64),
+        )
+
+    def play(self, seed: int, trials: Ints, compiled: bool = True) -> Tally:
+        """The tally of these trials, with their results."""
+        play, setup = self.scenario.game.kernel(self.scenario)
+        loop = driver(play) if compiled else driver(play).py_func
+        tally, results = Tally.empty(self.measures), np.empty(len(trials), np.int64)
+        while tally.trials < len(trials):
+            room = self._room(seed, self._compiled_answers if compiled else self._answers(compiled=False))
+            try:
+                played = loop(setup, room, trials[tally.trials :], results[tally.trials :])
+            except Exception as error:
+                if compiled and not isinstance(error, CardsimError):
+                    # Compiled code cannot say what went wrong, so let Python meet the same trial.
+                    self.play(seed, room.counters[TRIAL : TRIAL + 1], compiled=False)
+                raise
+            tally += Tally(room.sums.astype(object), played, int(room.counters[SQUARES]))
+        tally.nonzero, tally.results = int(np.count_nonzero(results)), results
+        return tally
+
+    def tell(self, seed: int, trial: int) -> list[str]:
+        """One trial, card by card. Successive trials are told from successive seats."""
+        play, setup = self.scenario.game.kernel(self.scenario)
+        seating = trial % len(self.heroes)
+        room, story = self._room(seed, self._answers(compiled=False)), Story(self.sides[seating])
+        token = STORY.set(story)
+        try:
+            play(setup, sit_down(room, trial, seating))
+        finally:
+            STORY.reset(token)
+        return story.lines
+
+
+def divisor(scenario: Scenario, tally: Tally) -> int:
+    """What divides one trial's integer result to give its average Result."""
+    return int(scenario.game.result(scenario.rules).scale * tally.sums[RESULT, WEIGHT] // tally.trials)
+
+
+class KernelRunner:
+    """The runner of every game that has no quicker way: each scenario in turn, on the same trials."""
+
+    def __init__(self, scenarios: Sequence[Scenario]) -> None:
+        self.matches = [Match(scenario) for scenario in scenarios]
+
+    def play(self, seed: int, start: int, stop: int, keep: bool = False) -> list[Tally]:
+        """A tally for each scenario, paired with the first."""
+        totals = [Tally.empty(match.measures) for match in self.matches]
+        size = stop - start if keep else BATCH
+        for low in range(start, stop, size):
+            trials = np.arange(low, min(low + size, stop), dtype=np.int64)
+            for index, match in enumerate(self.matches):
+                tally = match.play(seed, trials)
+                assert tally.results is not None
+                if index == 0:
+                    first, first_divisor = tally.results, divisor(match.scenario, tally)
+                tally.cross = exact_dot(tally.results, first)
+                unequal = tally.results * first_divisor != first * divisor(match.scenario, tally)
+                tally.differing = int(np.count_nonzero(unequal))
+                totals[index] += tally
+                totals[index].results = tally.results if keep else None
+        return totals
+
+    def tell(self, seed: int, trial: int, scenario: int) -> list[str]:
+        """One trial, card by card."""
+        return self.matches[scenario].tell(seed, trial)

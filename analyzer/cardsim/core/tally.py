@@ -1,0 +1,79 @@
+"""What a game measures, and the integer sums that a run of trials adds up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+# The sums kept for each cell. Over one trial a cell gathers a value and a weight, and its estimate is
+# the ratio of their totals; the products give that ratio's error.
+VALUE, WEIGHT, VALUE_SQUARED, VALUE_BY_WEIGHT, WEIGHT_SQUARED = range(5)
+SUMS = 5
+RESULT = 0  # the cell of the game's Result, whose weight is the same in every trial
+
+
+@dataclass(frozen=True)
+class Measure:
+    """An average that a kernel records, in whole `1 / scale`s.
+
+    Without `rows` it is one figure, and a column of the results. With them it is a breakdown, whose rows
+    are headed `rows_are`; `how_often` also shows each row's weight for every result scored.
+    """
+
+    name: str
+    title: str
+    scale: int = 1
+    percent: bool = False
+    signed: bool = False
+    rows_are: str = ""
+    rows: tuple[str, ...] = ()
+    how_often: bool = False
+
+
+def first_cells(measures: Sequence[Measure]) -> list[int]:
+    """Where each measure's cells start, after the Result's. The last entry is the number of cells."""
+    return list(accumulate((len(measure.rows) or 1 for measure in measures), initial=RESULT + 1))
+
+
+@dataclass
+class Tally:
+    """Sums over trials, as Python integers, so that no order of merging changes a digit."""
+
+    sums: NDArray[Any]  # [cell, SUMS], of dtype object
+    trials: int = 0
+    squares: int = 0  # of each result on its own, for the standard deviation
+    nonzero: int = 0  # trials whose result was not 0
+    cross: int = 0  # each trial's result times the first scenario's
+    differing: int = 0  # trials whose average result was not the first scenario's
+    results: NDArray[np.int64] | None = field(default=None, compare=False)  # each trial's, if asked for
+
+    @classmethod
+    def empty(cls, measures: Sequence[Measure]) -> Self:
+        """The tally of no trials."""
+        return cls(np.zeros((first_cells(measures)[-1], SUMS), dtype=object))
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.sums + other.sums,
+            self.trials + other.trials,
+            self.squares + other.squares,
+            self.nonzero + other.nonzero,
+            self.cross + other.cross,
+            self.differing + other.differing,
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tally) and self.plain() == other.plain()
+
+    def plain(self) -> list[Any]:
+        """As lists and integers. `Tally(np.array(sums, dtype=object), *rest)` reads it back."""
+        return [self.sums.tolist(), self.trials, self.squares, self.nonzero, self.cross, self.differing]
+
+
+def exact_dot(left: NDArray[np.int64], right: NDArray[np.int64]) -> int:
+    """The sum of products, without overflow."""
+    bound = int(np.abs(left).max(initial=0)) * int(np.abs(right).max(initial=0)) * len(left)
+    return int(left @ right if bound < 2**63 else left.astype(object) @ right.astype(object))

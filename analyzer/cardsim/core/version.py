@@ -1,0 +1,3 @@
+"""The release number, which results and cluster workers carry."""
+
+__version__ = "0.1.0"
