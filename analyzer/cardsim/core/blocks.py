@@ -1,16 +1,27 @@
 """The pieces that findings are made of. Games and the engine say what to show; `present` draws it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+
+_FIGURE = re.compile(r"(?:(?:under|over|about) )?[^A-Za-z]*\d(?:[^A-Za-z]|\b(?:to|in|exact)\b)*")
 
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph. A `strong` one is an answer; a `verbatim` one is a command to copy."""
+    """A paragraph. A `strong` one is an answer, a `verbatim` one is to copy, an `aside` is small print."""
 
     text: str
     strong: bool = False
     verbatim: bool = False
+    aside: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    """A list of points."""
+
+    items: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,11 @@ class Listing:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     title: str = ""
+
+    def figure_columns(self) -> list[bool]:
+        """For each column, whether it is mostly figures. The first holds names, whatever they look like."""
+        filled = ([row[index] for row in self.rows if row[index]] for index in range(1, len(self.columns)))
+        return [False, *(2 * sum(map(is_figure, cells)) > len(cells) for cells in filled)]
 
 
 @dataclass(frozen=True)
@@ -67,10 +83,11 @@ class Lines(Plot):
 
 @dataclass(frozen=True)
 class Bars(Plot):
-    """One horizontal bar for each label."""
+    """One horizontal bar for each label, with its value beside it: as `texts` spells it, if given."""
 
     labels: Sequence[str]
     series: Series
+    texts: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -104,9 +121,15 @@ class Fan(Plot):
 
 @dataclass(frozen=True)
 class Heading:
-    """The start of a section."""
+    """The start of a section, or at level 2 of a part of one."""
 
     text: str
+    level: int = 1
 
 
-Block = Text | Listing | Chart | Plot | Heading
+Block = Text | Bullets | Listing | Chart | Plot | Heading
+
+
+def is_figure(text: str) -> bool:
+    """Whether text is a number, perhaps with its interval, which is never broken across lines."""
+    return bool(_FIGURE.fullmatch(text))

@@ -1,0 +1,52 @@
+"""Blocks as one web page that needs no other file, no network and no script."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from cardsim.core.blocks import Block, Heading, Plot, is_figure
+from cardsim.core.version import __version__
+from cardsim.present.charts import with_sheets
+
+FEWEST_SECTIONS_TO_LIST = 4
+
+
+def _inline_svg(plot: Plot, narrow: bool, salt: int) -> Markup:
+    """A plot whose element ids are its own, since all the plots of a page share one set of ids."""
+    from cardsim.present.plots import figure, image
+
+    svg = image(figure([plot], narrow=narrow), "svg", salt=str(salt)).decode()
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
+    return Markup(re.sub(r"<style.*?</style>", "", svg, count=1, flags=re.S))
+
+
+def to_html(blocks: Sequence[Block], title: str) -> str:
+    """The page. Each plot is drawn twice, so that its words are as legible on a phone as on paper."""
+    templates = Environment(
+        loader=PackageLoader("cardsim.present"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.tests["figure"] = is_figure
+    parts = [
+        ("Plot" if isinstance(each, Plot) else type(each).__name__, each) for each in with_sheets(blocks)
+    ]
+    sections = {
+        place: block.text
+        for place, (_, block) in enumerate(parts)
+        if isinstance(block, Heading) and block.level == 1
+    }
+    salts = count()
+    return templates.get_template("page.html").render(
+        title=title,
+        version=__version__,
+        parts=parts,
+        sections=sections if len(sections) >= FEWEST_SECTIONS_TO_LIST else {},
+        svg=lambda plot, narrow: _inline_svg(plot, narrow, next(salts)),
+    )

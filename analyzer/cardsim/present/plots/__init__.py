@@ -1,0 +1,79 @@
+"""Plots and charts as matplotlib figures, made without pyplot and so without its global state."""
+
+import warnings
+from collections.abc import Sequence
+from io import BytesIO
+
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from cardsim.core.blocks import Block, Chart, Plot
+from cardsim.core.errors import CardsimError
+from cardsim.present.charts import sheet_of
+from cardsim.present.plots.crib import Crib
+from cardsim.present.plots.kinds import draw, height_of
+
+WIDE, NARROW = 8.0, 4.0  # inches
+A4 = 8.27, 11.69
+DOTS_PER_INCH = 130
+
+# No dates and no library versions, so that the same findings make the same file.
+_METADATA: dict[str, dict[str, None]] = {
+    "png": dict.fromkeys(["Software"]),
+    "svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
+    "pdf": dict.fromkeys(["Creator", "Producer", "CreationDate"]),
+}
+
+
+class Picture(Figure):
+    """A figure that a notebook shows even when pyplot has never been imported."""
+
+    def _repr_png_(self) -> bytes:
+        return image(self, "png")
+
+
+def _blank(width: float, height: float) -> Figure:
+    picture = Picture(
+        (width, height), layout=ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.08), facecolor="white"
+    )
+    FigureCanvasAgg(picture)
+    return picture
+
+
+def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, page: bool = False) -> Figure:
+    """All the charts among the blocks, under the title, and the first plot. With `page`, charts fill A4."""
+    charts = [block for block in blocks if isinstance(block, Chart)]
+    plot = next((block for block in blocks if isinstance(block, Plot)), None)
+    if not charts:
+        if plot is None:
+            raise CardsimError("There is no plot or chart to draw here. Write a .md or .html file instead.")
+        width = NARROW if narrow else WIDE
+        picture = _blank(width, height_of(plot, width))
+        draw(plot, picture, width)
+        return picture
+    plot_height = min(height_of(plot, A4[0]), A4[1] / 2) if plot else 0
+    crib = Crib(sheet_of(charts), title, (A4[0], A4[1] - plot_height), margin=0.5 if page else 0.15)
+    width, height = A4 if page else (A4[0] if plot else crib.width, crib.height + plot_height)
+    picture = _blank(width, height)
+    if plot:
+        top, bottom = picture.subfigures(
+            2, 1, height_ratios=[height - plot_height, plot_height], squeeze=False
+        ).flat
+        crib.draw(top, width, height - plot_height)
+        draw(plot, bottom, width)
+    else:
+        picture.set_layout_engine("none")
+        crib.draw(picture, width, height)
+    return picture
+
+
+def image(picture: Figure, kind: str, salt: str = "") -> bytes:
+    """A figure as a 'png', 'svg' or 'pdf' file. An SVG's element ids follow from the salt."""
+    file = BytesIO()
+    settings = {"svg.fonttype": "none", "svg.hashsalt": f"cardsim{salt}", "pdf.fonttype": 42}
+    with rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # a label in a script that the font lacks
+        picture.savefig(file, format=kind, dpi=DOTS_PER_INCH, metadata=_METADATA[kind])
+    return file.getvalue()

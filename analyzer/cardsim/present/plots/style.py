@@ -1,0 +1,63 @@
+"""The colours, lettering and number formats that all figures share."""
+
+import math
+import textwrap
+import warnings
+from functools import lru_cache
+
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+# Okabe and Ito's palette, which the colour-blind can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#F0E442")
+BLUE, VERMILION = COLOURS[:2]
+INK, FAINT, GRID = "#1c2128", "#59636e", "#e3e7eb"
+TITLE, LABEL, SMALL = 12.0, 9.5, 8.5  # points
+
+
+def literal(text: str) -> str:
+    """Text that matplotlib draws as it stands, never as mathematics, and that an SVG file can hold."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text).replace("$", r"\$")
+
+
+@lru_cache(maxsize=4096)
+def inches(text: str, points: float, bold: bool = False) -> float:
+    """The width of a line of text."""
+    font = FontProperties(size=points, weight="bold" if bold else "normal")
+    with warnings.catch_warnings(action="ignore"):
+        return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]) / 72
+
+
+def wrapped(text: str, width: float, points: float, bold: bool = False, most_lines: int = 4) -> str:
+    """Literal text in lines no wider than so many inches. If it is too long, its middle is left out."""
+    text = " ".join(text.split())
+    if inches(text, points, bold) <= width:
+        return literal(text)
+    letters = max(4, int(len(text) * width / inches(text, points, bold)))
+    while True:
+        lines = textwrap.wrap(text, letters)
+        if len(lines) > most_lines:
+            lines[most_lines - 1 :] = ["…" + text[1 - letters :]]
+        if letters <= 4 or all(inches(line, points, bold) <= width for line in lines):
+            return literal("\n".join(lines))
+        letters -= 1
+
+
+def tick_text(value: float, percent: bool = False) -> str:
+    """A number on an axis."""
+    value = round(100 * value if percent else value, 10) + 0.0
+    size, suffix = next(
+        (each for each in ((1e12, "T"), (1e9, "B"), (1e6, "M")) if abs(value) >= each[0]), (1, "")
+    )
+    digits = f"{value / size:,.10f}".rstrip("0").rstrip(".")
+    return digits.replace("-", "−") + suffix + "%" * percent
+
+
+def value_text(value: float, margin: float, largest: float, percent: bool) -> str:
+    """A value to the place that its interval supports, or if it is exact, to three figures of the largest."""
+    if not math.isfinite(value):
+        return ""
+    scale = 100 if percent else 1
+    grain = margin if 0 < margin < math.inf else largest / 100 or 1
+    places = min(6, max(0, -math.floor(math.log10(grain * scale))))
+    return f"{value * scale:z,.{places}f}".replace("-", "−") + "%" * percent

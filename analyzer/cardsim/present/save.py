@@ -1,0 +1,61 @@
+"""Blocks as a file, of the kind that its name ends in."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from cardsim.core.blocks import Block
+from cardsim.core.errors import CardsimError, unknown
+from cardsim.core.files import replacing
+
+PAGES = (".md", ".html")
+IMAGES = (".png", ".svg", ".pdf")
+
+
+def make_folder(folder: Path) -> None:
+    """Make a folder if it is missing. The one that it is in must exist."""
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise CardsimError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+
+
+def _image(blocks: Sequence[Block], kind: str, title: str = "") -> bytes:
+    from cardsim.present.plots import figure, image
+
+    return image(figure(blocks, title, page=kind == "pdf"), kind)
+
+
+def _markdown_files(blocks: Sequence[Block], path: Path, title: str) -> dict[Path, bytes]:
+    """The images, in a folder named after the page, and then the page that links to them."""
+    from cardsim.present.markdown import to_markdown
+
+    folder, files = path.with_name(f"{path.stem}-images"), dict[Path, bytes]()
+
+    def illustrate(subject: Sequence[Block]) -> str:
+        name = f"{len(files) + 1}.svg"
+        files[folder / name] = _image(subject, "svg")
+        return quote(f"{folder.name}/{name}", errors="surrogateescape")
+
+    page = to_markdown(blocks, title, illustrate)
+    if files:
+        make_folder(folder)
+    return files | {path: page.encode(errors="replace")}
+
+
+def save_blocks(blocks: Sequence[Block], path: Path, title: str) -> None:
+    """Write a page, or an image of the charts and the first plot. A file is written whole or not at all."""
+    suffix = path.suffix.lower()
+    if suffix == ".md":
+        files = _markdown_files(blocks, path, title)
+    elif suffix == ".html":
+        from cardsim.present.html import to_html
+
+        files = {path: to_html(blocks, title).encode(errors="replace")}
+    elif suffix in IMAGES:
+        files = {path: _image(blocks, suffix[1:], title)}
+    else:
+        raise unknown("kind of file", suffix, PAGES + IMAGES)
+    for target, content in files.items():
+        with replacing(target) as draft:
+            draft.write_bytes(content)
