@@ -3,10 +3,10 @@ from html import unescape
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from sample_blocks import AWKWARD, TABLE, chart, every_block
 
 from cardsim.core.blocks import Bullets, Heading, Listing, Text
 from cardsim.present.markdown import to_markdown
+from sample_blocks import AWKWARD, TABLE, chart, every_block
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 

@@ -3,13 +3,13 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from sample_blocks import AWKWARD, chart, every_plot
 
 from cardsim import CardsimError
 from cardsim.core.blocks import Bars, Lines, Series, Text
 from cardsim.present.plots import figure, image
 from cardsim.present.plots.style import tick_text, value_text
 from cardsim.present.save import save_blocks
+from sample_blocks import AWKWARD, chart, every_plot
 
 pytestmark = pytest.mark.filterwarnings("error")  # matplotlib only warns when a layout collapses
 

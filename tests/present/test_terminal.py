@@ -3,10 +3,10 @@ import re
 from collections import Counter
 
 import pytest
-from sample_blocks import AWKWARD, TABLE, chart, every_block, every_plot
 
 from cardsim.core.blocks import Heading, Listing, Text
 from cardsim.present.terminal import show
+from sample_blocks import AWKWARD, TABLE, chart, every_block, every_plot
 
 COMMAND = "cardsim pontoon --rules casino --strategy threshold:stick=15..19 -n 1e8 --seed 48151623"
 

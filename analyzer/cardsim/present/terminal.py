@@ -77,10 +77,8 @@ def _column_widths(rows: Sequence[Sequence[str]], room: int) -> list[int]:
     def least(cell: str, floor: int) -> int:
         return max(map(cell_len, [cell] if is_figure(cell) else _wrap(cell, floor)))
 
-    floors = [
-        max(least(head, 1), *(least(cell, NARROWEST_WORDS) for cell in body or [""]))
-        for head, *body in columns
-    ]
+    floor = min(NARROWEST_WORDS, (room - len(GAP)) // 2)
+    floors = [max(least(head, 1), *(least(cell, floor) for cell in body or [""])) for head, *body in columns]
     for _ in range(min(excess, sum(widths) - sum(floors))):
         widths[max(range(len(widths)), key=lambda index: widths[index] - floors[index])] -= 1
     return widths

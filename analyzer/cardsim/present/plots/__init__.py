@@ -13,7 +13,7 @@ from cardsim.core.blocks import Block, Chart, Plot
 from cardsim.core.errors import CardsimError
 from cardsim.present.charts import sheet_of
 from cardsim.present.plots.crib import Crib
-from cardsim.present.plots.kinds import draw, height_of
+from cardsim.present.plots.frame import draw, height_of
 
 WIDE, NARROW = 8.0, 4.0  # inches
 A4 = 8.27, 11.69

@@ -5,14 +5,19 @@ import textwrap
 import warnings
 from functools import lru_cache
 
+import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+from numpy.typing import NDArray
+
+from cardsim.core.blocks import Series
 
 # Okabe and Ito's palette, which the colour-blind can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#F0E442")
 BLUE, VERMILION = COLOURS[:2]
 INK, FAINT, GRID = "#1c2128", "#59636e", "#e3e7eb"
 TITLE, LABEL, SMALL = 12.0, 9.5, 8.5  # points
+LINE = 0.15  # inches, for a line of small text
 
 
 def literal(text: str) -> str:
@@ -61,3 +66,9 @@ def value_text(value: float, margin: float, largest: float, percent: bool) -> st
     grain = margin if 0 < margin < math.inf else largest / 100 or 1
     places = min(6, max(0, -math.floor(math.log10(grain * scale))))
     return f"{value * scale:z,.{places}f}".replace("-", "−") + "%" * percent
+
+
+def margins_of(series: Series) -> NDArray[np.float64]:
+    """The half-widths to draw: none where a value is exact or its interval unknown."""
+    margins = np.zeros(len(series.values)) if series.margins is None else np.array(series.margins, float)
+    return np.where(np.isfinite(margins), margins, 0)

@@ -1,0 +1,84 @@
+"""What goes round every plot: its title, axes and note, and the room that they need."""
+
+from typing import Any
+
+from matplotlib.axis import Axis
+from matplotlib.figure import FigureBase
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from cardsim.core.blocks import Bars, Fan, Heat, Lines, Plot, Shares
+from cardsim.present.plots.curves import draw_fan, draw_lines, draw_shares
+from cardsim.present.plots.rows import bars_height, draw_bars, draw_heat, heat_height
+from cardsim.present.plots.style import (
+    FAINT,
+    GRID,
+    INK,
+    LABEL,
+    SMALL,
+    TITLE,
+    tick_text,
+    wrapped,
+)
+
+_DRAWERS: dict[type, Any] = {
+    Lines: draw_lines,
+    Bars: draw_bars,
+    Shares: draw_shares,
+    Heat: draw_heat,
+    Fan: draw_fan,
+}
+
+
+def _number_axis(axis: Axis, percent: bool = False) -> None:
+    axis.set_major_formatter(FuncFormatter(lambda value, _: tick_text(value, percent)))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def _title(plot: Plot, width: float) -> tuple[str, float]:
+    points = TITLE if width > 6 else LABEL + 1
+    return wrapped(plot.title, width - 0.2, points, bold=True), points
+
+
+def _note(plot: Plot, width: float) -> str:
+    return wrapped(plot.note, width - 0.2, SMALL, most_lines=6)
+
+
+def _x_label(plot: Plot, width: float) -> str:
+    return wrapped(
+        plot.x_label, width * (0.45 if isinstance(plot, Bars | Heat) else 0.7), LABEL, most_lines=3
+    )
+
+
+def _body_height(plot: Plot, width: float) -> float:
+    if isinstance(plot, Bars):
+        return bars_height(plot, width)
+    return heat_height(plot, width) if isinstance(plot, Heat) else 1.8 + width / 6
+
+
+def height_of(plot: Plot, width: float) -> float:
+    """The inches that a plot needs at this width."""
+    words = _title(plot, width)[0], _x_label(plot, width), _note(plot, width)
+    return _body_height(plot, width) + 0.7 + 0.19 * sum(len(each.splitlines()) for each in words)
+
+
+def draw(plot: Plot, canvas: FigureBase, width: float) -> None:
+    """Fill a figure, or a part of one, that is so many inches wide."""
+    axes = canvas.subplots()
+    axes.spines[:].set_visible(False)
+    axes.tick_params(which="both", length=0, labelsize=SMALL, labelcolor=INK, pad=4)
+    axes.set_axisbelow(True)
+    _DRAWERS[type(plot)](plot, axes, width)
+    if isinstance(plot, Bars):
+        _number_axis(axes.xaxis, plot.percent)
+        axes.grid(axis="x", color=GRID)
+    elif not isinstance(plot, Heat):
+        _number_axis(axes.xaxis)
+        _number_axis(axes.yaxis, plot.percent or isinstance(plot, Shares))
+        axes.grid(color=GRID)
+    title, points = _title(plot, width)
+    canvas.suptitle(title, x=0.08 / width, ha="left", fontsize=points, fontweight="bold", color=INK)
+    y_label = wrapped(plot.y_label, min(2.4, _body_height(plot, width)), LABEL, most_lines=2)
+    axes.set_xlabel(_x_label(plot, width), fontsize=LABEL, color=FAINT)
+    axes.set_ylabel(y_label, fontsize=LABEL, color=FAINT)
+    if plot.note:
+        canvas.supxlabel(_note(plot, width), x=0.08 / width, ha="left", fontsize=SMALL, color=FAINT)
