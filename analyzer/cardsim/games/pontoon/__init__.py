@@ -1,0 +1,18 @@
+"""Pontoon, and what a strategy for it needs."""
+
+from cardsim.games.pontoon.bags import HI_LO, how_many, true_count
+from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.pontoon.views import Action, FirstShoot, FourthShoot, Hand, SplitShoot, Stake
+
+__all__ = [
+    "HI_LO",
+    "Action",
+    "FirstShoot",
+    "FourthShoot",
+    "Hand",
+    "PontoonRules",
+    "SplitShoot",
+    "Stake",
+    "how_many",
+    "true_count",
+]

@@ -1,0 +1,25 @@
+"""A bag of cards is one integer that counts the cards of each value, from 1 for an ace to 10.
+
+Each value has six bits, and the ten-cards have all those above, so bags add and subtract as numbers.
+"""
+
+HI_LO = (-1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, -1.0)  # the tag of each value, ace first
+
+
+def bag_of(value: int) -> int:
+    """The bag that holds one card of this value."""
+    return 1 << 6 * (value - 1)
+
+
+def how_many(cards: int, value: int) -> int:
+    """How many of the cards in `held` or `seen` have this value: 1 for aces, 10 for all the ten-cards."""
+    return cards >> 6 * (value - 1) & (511 if value == 10 else 63)
+
+
+def true_count(seen: int, packs: int, tags: tuple[float, ...]) -> float:
+    """The tags of the cards seen, added up, for each pack not yet seen. Tags run from ace to ten."""
+    running, unseen = 0.0, 52 * packs
+    for value in range(1, 11):
+        running += tags[value - 1] * how_many(seen, value)
+        unseen -= how_many(seen, value)
+    return 52 * running / unseen if unseen > 0 else 0.0
