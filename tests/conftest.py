@@ -1,4 +1,7 @@
+import os
+
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

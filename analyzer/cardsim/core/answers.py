@@ -27,7 +27,7 @@ def answer(view, seat, data):
         raise ValueError
     return move
 """
-_addresses: dict[str, int] = {}
+_addresses: dict[str, tuple[int, bool]] = {}  # by fingerprint: the code, and whether it calls plain Python
 
 
 def _as_python(view: Any) -> Any:
@@ -50,9 +50,12 @@ def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> in
         ) from error
     is_whole = isinstance(move, int | np.integer | np.bool_) and abs(int(move)) < 2**63
     if not (is_whole and decision.legal(view, int(move))):
+        code = getattr(answer.strategy.function, "__code__", None)
+        place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
+        said = decision.spell(int(move)) if is_whole else repr(move)
         raise CardsimError(
-            f"Strategy '{name}' answered {decision.spell(int(move)) if is_whole else repr(move)}, which is not"
-            f" allowed.\nThe situation: {decision.describe(view)}\nThe legal answers: {decision.choices(view)}"
+            f"Strategy '{name}'{place} answered {said}, which is not allowed.\n"
+            f"The situation: {decision.describe(view)}\nThe legal answers: {decision.choices(view)}"
         )
     return int(move)
 
@@ -83,19 +86,21 @@ class BoundAnswer:
 
     def __init__(self, answer: Answer, rules: Rules) -> None:
         self.answer = answer
+        self.slow = False  # whether `compiled` had to leave it in plain Python
         if _uses_own_chance(answer.strategy.function):
             raise CardsimError(
-                f"Strategy '{answer.strategy.name}' draws random numbers of its own, so no seed could repeat it."
-                " Give it an argument named rng, and call rng.random() or rng.integers(n)."
+                f"Strategy '{answer.strategy.name}' draws random numbers of its own, which no seed"
+                " repeats. Give it an argument named rng, and call rng.random() or rng.integers(n)."
             )
         table = answer.table(rules)
         self._table: Floats = np.ascontiguousarray(() if table is None else table, dtype=np.float64)
         self._numbers = [0.0]  # never empty, so that its address is its own
         self._arguments = [f"{name}={self._expression(value)}" for name, value in answer.arguments.items()]
+        where = self._expression((self._table.ctypes.data, self._table.shape))
         supplied = {
             "rng": f"Rng(ints_at(seat + {8 * CHANCE}, (1,)))",
             "memory": f"ints_at(seat + {8 * MEMORY}, ({answer.strategy.memory},))",
-            "table": f"floats_at({self._expression(self._table.ctypes.data)}, {self._expression(self._table.shape)})",
+            "table": f"floats_at{where}",
         }
         self._arguments += [f"{name}={supplied[name]}" for name in answer.strategy.supplied]
         self._data = np.array(self._numbers, dtype=np.float64)
@@ -139,12 +144,13 @@ class BoundAnswer:
         key = fingerprint(adapter, decision.view)
         if key not in _addresses:
             try:
-                _addresses[key] = jit.compile_answer(adapter, decision.view)
+                _addresses[key] = jit.compile_answer(adapter, decision.view), False
             except Exception as error:  # numba refuses code with many kinds of error
                 notes.warning(
                     f"Strategy '{strategy.name}' cannot be compiled, so it runs slowly, in plain Python."
                     f" {_why_not(error, strategy.function)}"
                 )
-                _addresses[key] = jit.compile_callback(decision.view)
+                _addresses[key] = jit.compile_callback(decision.view), True
         self.interpreted()
-        return _addresses[key]
+        address, self.slow = _addresses[key]
+        return address

@@ -14,7 +14,9 @@ from cardsim.core.values import dashed
 
 if TYPE_CHECKING:
     from cardsim.core.blocks import Block
+    from cardsim.core.estimate import Row
     from cardsim.core.players import Player
+    from cardsim.core.rng import Ints
     from cardsim.core.strategy import Strategy
     from cardsim.core.table import Table
     from cardsim.core.tally import Measure, Tally
@@ -71,6 +73,7 @@ class Exact:
     figures: Mapping[str, float] = field(default_factory=dict)
     breakdowns: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)  # (how often, mean)
     caveat: str = ""  # what is approximated, and the bound on the error
+    se: float = 0.0  # above 0 only if a strategy's use of chance had to be sampled
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,8 @@ class Game(ABC, Generic[GameRules]):
     default_n: ClassVar[int] = 1_000_000
     headline: ClassVar[str] = ""  # a figure to lead with, if not the Result
     banked: ClassVar[bool] = False  # played against a bank, so the other seats copy the player by default
+    simple_strategies: ClassVar[tuple[str, ...]] = ()  # what a report sets against best play; may hold ranges
+    solve_defaults: ClassVar[Mapping[str, Any]] = {}  # keys that `solve` changes unless the user has set them
     solve_options: ClassVar[Mapping[str, str]] = {}  # further options of `solve`, with their help
 
     def preset(self, name: str | None = None) -> GameRules:
@@ -167,6 +172,10 @@ class Game(ABC, Generic[GameRules]):
         """What this value of the headline figure means to a player."""
         return ""
 
+    def remarks(self, scenario: Scenario, row: Row) -> list[Block]:
+        """Findings that follow from a scenario's estimates, shown after them."""
+        return []
+
     def side(self, rules: GameRules, hero: int) -> int:
         """The seats that the strategy under study plays when it sits at `hero`, a bit for each."""
         return 1 << hero
@@ -189,6 +198,20 @@ class Game(ABC, Generic[GameRules]):
 
         return KernelRunner(scenarios)
 
+    def variations(self, rules: GameRules) -> Mapping[str, Sequence[Any]]:
+        """For each key, the values worth pricing in a report, which skips present and forbidden ones."""
+        return {}
+
+    def payouts(self, rules: GameRules) -> Mapping[str, str]:
+        """What each row of the breakdown named 'outcome' pays. Those rows share out the whole Result."""
+        return {}
+
+    def history(self, scenario: Scenario, seed: int, start: int, stop: int) -> Ints:
+        """The Result of each round of these trials, played from `scenario.seat`, in `1 / scale`s."""
+        results = self.runner([scenario]).play(seed, start, stop, keep=True)[0].results
+        assert results is not None
+        return results
+
     def read_chart(self, path: Path) -> list[Strategy]:
         """The strategies that play a chart file."""
         raise CardsimError(f"Cannot play {path}: {self.title} has no chart files. Name a strategy instead.")
@@ -204,3 +227,7 @@ class Game(ABC, Generic[GameRules]):
     def openings(self, rules: GameRules, question: Question) -> Mapping[str, tuple[int, ...]]:
         """The first moves open to the hand in question, each with the `Scenario.given` that forces it."""
         raise CardsimError(f"{self.title} has no hand to ask about under these rules.")
+
+    def remarks_on_hand(self, rules: GameRules, question: Question) -> list[Block]:
+        """What can be said of the hand in question, beside the simulated values of its openings."""
+        return []

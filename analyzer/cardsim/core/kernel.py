@@ -23,7 +23,7 @@ def _shape_of(value: object) -> object:
 
 
 class Kernel(Generic[Arguments, Result]):
-    """Called from Python, it is machine code that frees the GIL. Called from compiled code, it is a helper."""
+    """To Python it is machine code that frees the GIL. To compiled code it is one more helper."""
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         update_wrapper(self, function)

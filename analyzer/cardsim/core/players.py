@@ -4,8 +4,6 @@ import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
-from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,8 @@ from cardsim.core.errors import CardsimError, unknown
 from cardsim.core.game import Decision, Game
 from cardsim.core.rules import Rules
 from cardsim.core.strategy import Parameter, Strategy, strategy_of
-from cardsim.core.values import MOST_ROWS, dashed, expand_range, is_range, split_settings
+from cardsim.core.sweep import sweep
+from cardsim.core.values import dashed, split_settings
 
 StrategyLike = str | Path | Callable[..., Any]
 
@@ -157,20 +156,12 @@ def read_parts(game: Game[Any], strategy: StrategyLike) -> tuple[Part, ...]:
 
 def expand(parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], dict[str, str], bool]]:
     """Each combination of the parts' ranges and lists, the values that vary, and whether any is a range's."""
-    axes = {
-        (index, name): [(value, is_range(item)) for item in text.split(",") for value in expand_range(item)]
-        for index, part in enumerate(parts)
-        for name, text in part.settings.items()
-    }
-    if (size := prod(map(len, axes.values()))) > MOST_ROWS:
-        raise CardsimError(f"That makes {size:,} rows, and a study may have {MOST_ROWS:,}.")
-    for combination in product(*axes.values()):
-        chosen = {axis: value for axis, (value, _) in zip(axes, combination, strict=True)}
+    settings = {(i, name): text for i, part in enumerate(parts) for name, text in part.settings.items()}
+    for chosen, varied, ranged in sweep(settings):
         fixed = (
             replace(part, settings={k: chosen[i, k] for k in part.settings}) for i, part in enumerate(parts)
         )
-        varied = {axis[1]: value for axis, value in chosen.items() if len(axes[axis]) > 1}
-        yield tuple(fixed), varied, any(ranged for _, ranged in combination)
+        yield tuple(fixed), {name: value for (_, name), value in varied.items()}, ranged
 
 
 def _answering(parts: Sequence[Part], decision: Decision) -> Part | None:
@@ -202,3 +193,9 @@ def read_player(game: Game[Any], strategy: StrategyLike) -> Player:
     if others:
         raise CardsimError(f"'{strategy}' names several strategies, where only one can be used.")
     return assemble(game, parts)
+
+
+def check_player(game: Game[Any], player: Player, rules: Rules) -> None:
+    """Refuse a player that these rules forbid."""
+    for decision in game.asked(rules):
+        player.answers[decision].check(rules)

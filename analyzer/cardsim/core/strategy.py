@@ -101,6 +101,7 @@ class Strategy:
     memory: int = DEFAULT_MEMORY
     prepare: Callable[..., Any] | None = None
     check: Callable[..., None] | None = None
+    slow: bool = False
 
     @cached_property
     def _arguments(self) -> list[inspect.Parameter]:
@@ -146,6 +147,7 @@ def strategy(
     memory: int = DEFAULT_MEMORY,
     prepare: Callable[..., Any] | None = None,
     check: Callable[..., None] | None = None,
+    slow: bool = False,
 ) -> Callable[[Function], Function]: ...
 def strategy(function: Any = None, /, *, name: str | None = None, **options: Any) -> Any:
     """Mark a function as a strategy. It stays an ordinary function, which other strategies may call.
@@ -154,6 +156,7 @@ def strategy(function: Any = None, /, *, name: str | None = None, **options: Any
     memory: how many integers its `memory` argument holds.
     prepare: `prepare(rules, <any parameters>)` makes the array of floats that its `table` argument receives.
     check: `check(rules, <any parameters>)` raises `ForbiddenError` for values that the rules do not allow.
+    slow: it takes far longer than the others, so a league or a report plays it only if it is named.
     """
 
     def mark(function: Any) -> Any:

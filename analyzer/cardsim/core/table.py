@@ -75,6 +75,6 @@ STORY: ContextVar[Story | None] = ContextVar("story", default=None)
 
 @narrator
 def tell(template: str, *values: Any) -> None:
-    """A line for `--show`. The usual formats work, and also {:seat}, {:Seat}, {:card}, {:cards} and {:suit}."""
+    """A line for `--show`. Formats include {:seat}, {:Seat}, {:card}, {:cards} and {:suit}."""
     if story := STORY.get():
         story.lines.append(story.format(template, *values))

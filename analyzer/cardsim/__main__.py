@@ -1,0 +1,5 @@
+"""`python -m cardsim`."""
+
+from cardsim.cli import main
+
+main()

@@ -1,0 +1,141 @@
+"""The `cardsim` command: which command was asked for, and how it ends."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, NamedTuple, NoReturn
+
+import typer
+
+from cardsim.core.errors import CardsimError, notes, unknown
+from cardsim.core.registry import GAMES, OTHER_SPELLINGS, find_game, game_name
+from cardsim.core.values import dashed
+from cardsim.core.version import __version__
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class Entry(NamedTuple):
+    """A command. The function of its name in `module` declares it, given the game if one is named."""
+
+    module: str
+    summary: str
+    example: str
+
+
+COMMANDS = {
+    "compare": Entry(
+        "studies",
+        "Play rule variants on the same deals, each against the first.",
+        "pontoon british ties=push family --stick 16",
+    ),
+    "league": Entry("studies", "Play every strategy against every other.", "black-maria -o league.png"),
+    "solve": Entry(
+        "studies", "Work out best play and its value, or what to do with one hand.", "pontoon --rules casino"
+    ),
+    "tune": Entry("tune", "Find the best parameters of a strategy.", "chase-the-face --strategy threshold"),
+    "report": Entry("report", "Write the house-edge report.", "pontoon --rules casino -o casino.html"),
+    "run": Entry("run", "Play studies written in TOML.", "experiments/*.toml -o reports"),
+    "rules": Entry("studies", "List the games, or a game's rules, keys and presets.", "pontoon"),
+    "strategies": Entry("studies", "List a game's strategies and their parameters.", "brag"),
+}
+EXAMPLES = (
+    "cardsim pontoon --stick 16 -n 1e6",
+    "cardsim pontoon --stick 15..19 -o stick.png",
+    "cardsim league brag",
+    "cardsim pontoon --help",
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cardsim {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Simulate, compare and solve strategies for card games."""
+
+
+def _examples(commands: Sequence[str]) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  {each}" for each in commands)
+
+
+def _build(words: Sequence[str]) -> typer.Typer:
+    """Only the command that is asked for gets its options, and only its game is loaded."""
+    app = typer.Typer(
+        callback=_root,
+        epilog=_examples(EXAMPLES),
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    asked = words[0] if words else ""
+    named = (dashed(word) for word in words if dashed(word) in {*GAMES, *OTHER_SPELLINGS})
+    game = find_game(name) if (name := next(named, None)) else None
+    for name, summary in GAMES.items():
+        if game and name == asked:
+            play = import_module("cardsim.cli.studies").play(game)
+            app.command(name, help=summary, epilog=_examples(game.examples))(play)
+        else:
+            app.command(name, short_help=summary)(lambda: None)
+    for name, entry in COMMANDS.items():
+        declare = getattr(import_module(f"cardsim.cli.{entry.module}"), name) if name == asked else None
+        epilog = _examples([f"cardsim {name} {entry.example}"])
+        app.command(name, help=entry.summary, short_help=entry.summary, epilog=epilog)(
+            declare(game) if declare else lambda: None
+        )
+    return app
+
+
+def _spelt_right(words: list[str]) -> list[str]:
+    """A wrong command or game is the first thing to say: the options that follow depend on them."""
+    first, second = [*words, "-", "-"][:2]
+    if first.startswith("-"):
+        return words or ["--help"]
+    if first in COMMANDS:
+        return words if first == "run" or second.startswith("-") else [first, game_name(second), *words[2:]]
+    if dashed(first) not in {*GAMES, *OTHER_SPELLINGS}:
+        raise unknown("game or command", first, [*GAMES, *COMMANDS])
+    return [game_name(first), *words[1:]]
+
+
+def run(words: Sequence[str]) -> int:
+    """Carry out a command line, and give its exit status."""
+    handler = logging.StreamHandler(sys.stderr)
+    notes.addHandler(handler)
+    notes.setLevel(logging.INFO)
+    try:
+        if "_CARDSIM_COMPLETE" in os.environ:  # the shell passes the words so far in the environment
+            typed = os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS", "")
+            return int(_build(typed.split()[1:])(prog_name="cardsim") or 0)
+        words = _spelt_right(list(words))
+        return int(_build(words)(words, "cardsim", standalone_mode=False) or 0)
+    except (CardsimError, typer.TyperException) as error:
+        message = error.format_message() if isinstance(error, typer.TyperException) else error
+        print(f"Error: {message}", file=sys.stderr)
+        return BAD_INPUT
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    finally:
+        notes.removeHandler(handler)
+
+
+def main() -> NoReturn:
+    """The installed command."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our threads are our own, and numpy then loads sooner
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    status = run(sys.argv[1:])
+    if status == INTERRUPTED:  # do not wait for the chunks in flight
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)

@@ -1,0 +1,145 @@
+"""The options that commands share, and how a command is given them."""
+
+import inspect
+import os
+import re
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cardsim.core.errors import CardsimError, notes, unknown
+from cardsim.core.registry import GAMES
+
+if TYPE_CHECKING:
+    from cardsim.core.game import Game
+    from cardsim.present.output import Output
+
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help=", ".join(GAMES), autocompletion=lambda: list(GAMES))
+]
+
+
+def option(flag: str, metavar: str, help: str, repeats: bool = False) -> Any:
+    """An option that takes text. The Python API reads it, so that both say the same of a bad value."""
+    kind = list[str] | None if repeats else str | None
+    return Annotated[kind, typer.Option(*flag.split(), metavar=metavar, help=help, show_default=False)]
+
+
+RULES = {
+    "rules": option("--rules", "R", "A preset or a TOML file; list several to compare them."),
+    "set": option("--set", "KEY=VALUE", "Change one rule; takes 1..8 or a,b too. May be repeated.", True),
+    "players": option("--players", "N", "Short for --set players=N."),
+}
+PLAYERS = {
+    "strategy": option(
+        "--strategy", "S", "name, name:key=value, file.py:function or chart.csv. Repeat to compare.", True
+    ),
+    "against": option("--against", "S", "What the other seats play."),
+    "seat": option("--seat", "K", "Where you sit: 1 is on the dealer's left. Default: every seat equally."),
+}
+LENGTH = {
+    "n": option("-n", "N", "How many to play: 1e6, 500k, 2M."),
+    "precision": option(
+        "--precision", "X", "Play until the 95% interval is this narrow, as in 0.01%; -n is then a cap."
+    ),
+    "seed": option("--seed", "S", "Repeat a run exactly. Default: a fresh seed."),
+    "jobs": option("--jobs", "N", "Threads. Default: all usable cores."),
+    "cluster": option("--cluster", "ADDRESS", "Play on a Dask scheduler, or on 'local'."),
+}
+DETAIL = {
+    "show": option("--show", "N", "Tell the first N trials card by card."),
+    "trials": option("--trials", "FILE", "Write each trial's result to a CSV file."),
+    "checkpoint": option("--checkpoint", "FILE", "Save progress there, and go on from it."),
+}
+EXACT = {
+    "exact": Annotated[bool | None, typer.Option("--exact", help="Calculate instead of simulating.")],
+    "plot": option("--plot", "KIND", "What -o draws: sweep, comparison, convergence, or a breakdown's name."),
+}
+OUTPUT = {
+    "format": option("--format", "F", "table (default), json, csv or markdown."),
+    "output": option(
+        "-o --output",
+        "FILE",
+        "Also write .json, .csv, .md, .html, .png, .svg or .pdf. May be repeated.",
+        True,
+    ),
+}
+
+
+def short_forms(game: "Game[Any] | None") -> dict[str, Any]:
+    """A game's own options."""
+    shortcuts = game.shortcuts if game else ()
+    return {
+        f"{each.option.replace('-', '_')}_": option(f"--{each.option}", "X", each.help) for each in shortcuts
+    }
+
+
+def command(function: Callable[..., None], *groups: Mapping[str, Any]) -> Callable[..., None]:
+    """A command with these options, which reach its `**options` if they are given."""
+    own = [each for each in inspect.signature(function).parameters.values() if each.kind != each.VAR_KEYWORD]
+    shared = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for group in groups
+        for name, annotation in group.items()
+    ]
+
+    def call(**values: Any) -> None:
+        function(**{name: value for name, value in values.items() if value is not None})
+
+    call.__doc__ = function.__doc__
+    call.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    call.__annotations__ = {each.name: each.annotation for each in [*own, *shared]}
+    return call
+
+
+def deliver(work: "Callable[..., Output]", *args: Any, **options: Any) -> None:
+    """Check where the results are to go, do the work, then print and save them."""
+    from cardsim.present.output import FORMATS, check_destination
+
+    form, paths = options.pop("format", "table").lower(), [Path(path) for path in options.pop("output", ())]
+    if form not in FORMATS:
+        raise unknown("format", form, FORMATS)
+    for path in paths:
+        check_destination(path)
+    check_distinct(paths, options)
+    try:
+        results = work(*args, **options)
+    except KeyboardInterrupt as stop:
+        if hasattr(stop, "results"):
+            print_results(stop.results, form)
+        if paths:
+            notes.warning("Stopped early, so no file was written.")
+        raise
+    print_results(results, form)
+    for path in paths:
+        results.save(path, options.get("plot"))
+
+
+def print_results(results: "Output", form: str) -> None:
+    """A reader that has gone away, as `head` does, is no error and must not cost the files."""
+    try:
+        results.show(form)
+        sys.stdout.flush()
+    except (BrokenPipeError, SystemExit):  # rich turns the one into the other
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise CardsimError(f"Cannot write the results: {error.strerror}.") from None
+
+
+def check_distinct(outputs: list[Path], options: Mapping[str, Any]) -> None:
+    """Refuse to write over one of the command's own inputs, or to write two things to one file."""
+    written = [*outputs, *(Path(options[name]) for name in ("trials", "checkpoint") if name in options)]
+    texts = [*options.get("strategy", ()), options.get("against", ""), options.get("rules", "")]
+    read = [
+        Path(re.sub(r"(?<=\.py):.*", "", part)) for text in texts for part in re.split(r"[+,]", text) if part
+    ]
+    places = [os.path.realpath(path) for path in [*written, *read]]
+    for path, place in zip(written, places, strict=False):
+        if places.count(place) > 1:
+            raise CardsimError(
+                f"Cannot write {path}: this command already uses that file for something else."
+            )

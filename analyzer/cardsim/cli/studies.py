@@ -1,0 +1,91 @@
+"""The commands that play or solve a game, and those that list what there is."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import cardsim
+from cardsim.cli.options import (
+    DETAIL,
+    EXACT,
+    LENGTH,
+    OUTPUT,
+    PLAYERS,
+    RULES,
+    GameName,
+    command,
+    deliver,
+    option,
+    short_forms,
+)
+
+if TYPE_CHECKING:
+    from cardsim.core.game import Game
+
+Command = Callable[..., None]
+Variants = Annotated[
+    list[str], typer.Argument(metavar="VARIANT...", help="Presets, rules files, or key=value.")
+]
+
+
+def play(game: "Game[Any]") -> Command:
+    """`cardsim GAME`."""
+
+    def run(**options: Any) -> None:
+        deliver(cardsim.simulate, game.name, **options)
+
+    return command(run, short_forms(game), PLAYERS, RULES, LENGTH, EXACT, DETAIL, OUTPUT)
+
+
+def compare(game: "Game[Any] | None") -> Command:
+    """`cardsim compare`."""
+
+    def run(name: GameName, variants: Variants, **options: Any) -> None:
+        deliver(cardsim.compare, name, *variants, **options)
+
+    return command(run, short_forms(game), PLAYERS, RULES, LENGTH, EXACT, DETAIL, OUTPUT)
+
+
+def league(game: "Game[Any] | None") -> Command:
+    """`cardsim league`."""
+
+    def run(name: GameName, **options: Any) -> None:
+        deliver(cardsim.league, name, **options)
+
+    return command(run, short_forms(game), PLAYERS, RULES, LENGTH, DETAIL, OUTPUT)
+
+
+def solve(game: "Game[Any] | None") -> Command:
+    """`cardsim solve`."""
+
+    def run(name: GameName, **options: Any) -> None:
+        deliver(cardsim.solve, name, **options)
+
+    own = {"hand": option("--hand", "CARDS", 'Rank the first moves of this hand, as in "QS AS 4D".')}
+    own |= {
+        name: option(f"--{name}", "X", text) for name, text in (game.solve_options if game else {}).items()
+    }
+    return command(run, own, short_forms(game), PLAYERS, RULES, LENGTH, OUTPUT)
+
+
+def rules(game: "Game[Any] | None") -> Command:
+    """`cardsim rules`."""
+
+    def run(name: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None, **options: Any) -> None:
+        from cardsim.present import catalogue
+
+        deliver(catalogue.rules_of, name, **options) if name else deliver(catalogue.games, **options)
+
+    return command(run, RULES if game else {}, OUTPUT)
+
+
+def strategies(game: "Game[Any] | None") -> Command:
+    """`cardsim strategies`."""
+
+    def run(name: GameName, **options: Any) -> None:
+        from cardsim.present import catalogue
+
+        deliver(catalogue.strategies_of, name, **options)
+
+    return command(run, OUTPUT)

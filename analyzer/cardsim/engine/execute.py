@@ -1,0 +1,83 @@
+"""Carry out a study as its options ask: by calculation, or on threads or a cluster, with a checkpoint."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from cardsim.core.errors import CardsimError, notes
+from cardsim.core.estimate import Row
+from cardsim.engine.job import Chunk, Job, trials_in
+from cardsim.engine.options import Options
+from cardsim.engine.run import Progress, Run
+from cardsim.engine.statistics import exact_rows, simulated_rows
+from cardsim.engine.study import Study
+from cardsim.engine.trials import trials_file
+from cardsim.engine.workers import threads
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of a study."""
+
+    study: Study
+    rows: Sequence[Row]
+    progress: Progress = field(default_factory=Progress)
+    seconds: float = 0.0
+    partial: bool = False
+    stories: Sequence[tuple[str, Sequence[str]]] = ()  # (heading, lines)
+
+
+def _stories(job: Job, count: int) -> list[tuple[str, list[str]]]:
+    study, stories = job.study, []
+    for trial in range(count):
+        for index, scenario in enumerate(study.scenarios):
+            length = study.game.trial_length(scenario.rules)
+            if trial < trials_in(study.n, length):
+                heading = f"{study.game.unit.capitalize() if length == 1 else 'Sitting'} {trial + 1}"
+                label = f", {scenario.label}" if len(study.scenarios) > 1 else ""
+                stories.append((heading + label, job.tell(trial, index)))
+    return stories
+
+
+def _calculate(study: Study, options: Options) -> Outcome:
+    for name in ("precision", "trials", "checkpoint", "cluster"):
+        if getattr(options, name):
+            raise CardsimError(f"--exact plays no trials, so --{name} has no use with it.")
+    began = time.perf_counter()
+    rows = exact_rows(study.scenarios)
+    seconds = time.perf_counter() - began
+    return Outcome(
+        study, rows, seconds=seconds, stories=_stories(Job(study), options.show) if options.show else ()
+    )
+
+
+def execute(
+    study: Study, options: Options, on_progress: Callable[[float], None] = lambda share: None
+) -> Outcome:
+    """The outcome of a study. Ctrl-C makes it partial, unless nothing at all was finished."""
+    if options.exact:
+        return _calculate(study, options)
+    job, run = Job(study), Run(study)
+    stories = _stories(job, options.show)
+    starts: list[float] = []  # the clock starts after the first chunk, which compiles
+    watchers: list[Callable[[Chunk], None]] = [
+        lambda chunk: None if starts else starts.append(time.perf_counter()),
+        lambda chunk: on_progress(run.progress.done / max(run.expected, run.progress.done)),
+    ]
+    partial = False
+    try:
+        with ExitStack() as stack:
+            if options.trials:
+                watchers.append(stack.enter_context(trials_file(options.trials, study)))
+            workers = stack.enter_context(threads(job, options.jobs))
+            run.play(workers, watchers, keep=options.trials is not None)
+    except KeyboardInterrupt:
+        if not run.progress.done:
+            raise
+        partial = True
+    seconds = time.perf_counter() - starts[0] if starts else 0.0
+    if study.precision and not run.precise and not partial:
+        notes.warning(f"The cap of {study.n:,} came before the precision was confirmed. Raise -n to go on.")
+    rows = simulated_rows(study.scenarios, run.progress.tallies)
+    return Outcome(study, rows, run.progress, seconds, partial, stories)

@@ -1,0 +1,117 @@
+"""Play a study in chunks, and merge them in order: what is done is always the study's first trials."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from cardsim.core.errors import notes
+from cardsim.core.tally import Tally
+from cardsim.engine.job import MOST_KEPT, Chunk
+from cardsim.engine.stopping import growth_needed, next_milestone
+from cardsim.engine.study import Study
+from cardsim.engine.workers import Pending, Workers
+
+LONG_RUN_SECONDS = 60
+MOST_TRACED = 50  # a study with more rows than this keeps no history
+SECONDS_A_ROW = 0.005  # the least that a chunk spends on a row, which has a fixed cost to cover
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The tallies of a study's first `done` rounds, and what they were at each doubling count before."""
+
+    done: int = 0
+    tallies: Sequence[Tally] = ()
+    history: Sequence[Sequence[Tally]] = ()
+
+
+def duration(seconds: float) -> str:
+    """A length of time, in its most natural unit."""
+    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.2f} s"
+
+
+def _next_size(size: int, chunk: Chunk, aim: float) -> int:
+    """The size of chunk that should take the time aimed at. No result depends on the sizes."""
+    aim = max(aim, SECONDS_A_ROW * len(chunk.tallies))
+    return int(size * min(aim / max(chunk.seconds, 1e-6), 100))
+
+
+class Run:
+    """One study being played. After an interruption, `progress` holds what was finished."""
+
+    def __init__(self, study: Study, progress: Progress | None = None) -> None:
+        self.study = study
+        self.progress = progress or Progress()
+        self.expected = study.n  # the count at which it will probably end
+        self.precise = False
+        self._review()
+
+    def _review(self) -> None:
+        """At a doubling count, see whether the precision is met."""
+        done = self.progress.done
+        if self.study.precision and done and done == next_milestone(done - 1):
+            growth = growth_needed(self.study, self.progress.tallies)
+            self.precise = growth <= 1
+            self.expected = min(next_milestone(int(done * growth) - 1), self.study.n)
+
+    def _merge(self, stop: int, chunk: Chunk) -> None:
+        before = self.progress
+        tallies = [old + new for old, new in zip(before.tallies, chunk.tallies, strict=False)] or [
+            replace(tally, results=None) for tally in chunk.tallies
+        ]
+        traced = stop == next_milestone(stop - 1) and len(tallies) <= MOST_TRACED
+        self.progress = Progress(stop, tallies, [*before.history, tallies] if traced else before.history)
+        self._review()
+
+    def play(
+        self, workers: Workers, watchers: Sequence[Callable[[Chunk], None]] = (), keep: bool = False
+    ) -> None:
+        """Play to the end, calling each watcher after each chunk. With `keep`, chunks hold every result."""
+        study = self.study
+        length = min(study.game.trial_length(scenario.rules) for scenario in study.scenarios)
+        most = length * max(MOST_KEPT // len(study.scenarios), 1) if keep or study.pools else study.n
+        size, forecast = length, Forecast(self)
+        pending: deque[tuple[int, Pending]] = deque()
+        sent = start = self.progress.done
+        while self.progress.done < study.n and not self.precise:
+            # The first chunk goes alone, because it compiles.
+            while sent < study.n and len(pending) < (
+                workers.in_flight() if self.progress.done > start else 1
+            ):
+                stop = min(sent + size, next_milestone(sent), study.n)
+                pending.append((stop, workers.submit(sent, stop, keep)))
+                sent = stop
+            stop, future = pending.popleft()
+            chunk = future.result()
+            size = max(min(_next_size(stop - self.progress.done, chunk, workers.chunk_seconds), most), length)
+            self._merge(stop, chunk)
+            for watch in watchers:
+                watch(chunk)
+            forecast.update()
+        for _, future in pending:
+            future.cancel()
+
+
+class Forecast:
+    """Says once, early on, if a run will be long."""
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._said = run, False
+        self._marks: deque[tuple[float, int]] = deque(maxlen=12)
+
+    def update(self) -> None:
+        """Take note that another chunk is done."""
+        self._marks.append((time.perf_counter(), self._run.progress.done))
+        (then, before), (now, done) = self._marks[0], self._marks[-1]
+        steady = len(self._marks) == self._marks.maxlen and done - before < 0.8 * done
+        if steady and not self._said:
+            seconds = (self._run.expected - done) * (now - then) / (done - before)
+            if seconds > LONG_RUN_SECONDS:
+                self._said = True
+                notes.warning(
+                    f"This will take about {duration(seconds)}. Ctrl-C stops it with the result so far."
+                )

@@ -1,0 +1,92 @@
+"""What `solve` found: a solver's answer, or the first moves of a hand ranked by simulation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from cardsim.core.blocks import Bars, Block, Chart, Heading, Listing, Plot
+from cardsim.core.estimate import Estimate
+from cardsim.core.game import Game, Solution
+from cardsim.engine.execute import Outcome
+from cardsim.engine.statistics import exact_row
+from cardsim.engine.variants import Variant
+from cardsim.present import summary
+from cardsim.present.output import Output
+from cardsim.present.pictures import series
+from cardsim.present.records import record
+from cardsim.present.results import Results
+
+
+class Solved(Output):
+    """Best play under one set of rules, or several."""
+
+    def __init__(self, game: Game[Any], found: Sequence[tuple[Variant, Solution]], strategy: str) -> None:
+        self._game, self._found, self._strategy = game, found, strategy
+
+    def title(self) -> str:
+        return summary.rules_line(self._game, [variant.rules for variant, _ in self._found])
+
+    def blocks(self, terminal: bool = False) -> Sequence[Block]:
+        blocks: list[Block] = [Heading(self.title())]
+        for variant, solution in self._found:
+            blocks += [Heading(variant.label), *solution.blocks] if len(self._found) > 1 else solution.blocks
+        return blocks
+
+    def _pictures(self, kind: str | None) -> Sequence[Block]:
+        blocks = super()._pictures(kind)
+        if any(isinstance(block, Plot | Chart) for block in blocks):
+            return blocks
+        metric, records = self._game.result(self._found[0][0].rules), self._records()
+        values = series(metric.title, [Estimate(each["mean"]) for each in records])
+        return [
+            Bars(
+                self.title(),
+                metric.title,
+                "",
+                [each["label"] for each in records],
+                values,
+                percent=metric.percent,
+            )
+        ]
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [
+            record(
+                self._game,
+                variant.rules,
+                exact_row(exact, self._game.measures(variant.rules)),
+                ",".join(filter(None, [variant.label, label])),
+                label if label == self._strategy else "optimal",
+            )
+            for variant, solution in self._found
+            for label, exact in solution.values.items()
+        ]
+
+    def _fields(self) -> dict[str, Any]:
+        details = [{"label": variant.label, **solution.details} for variant, solution in self._found]
+        return {"game": self._game.name, "seed": None, "solutions": details}
+
+    def _file_text(self, suffix: str) -> str:
+        chart = self._found[0][1].chart_csv
+        return chart if chart and suffix == ".csv" and len(self._found) == 1 else super()._file_text(suffix)
+
+
+class Advice(Results):
+    """The first moves of a hand, best first, each played out on the same deals."""
+
+    def __init__(self, outcome: Outcome, remarks: Sequence[Block]) -> None:
+        super().__init__(outcome)
+        self._remarks = remarks
+
+    def _findings(self) -> list[Block]:
+        scenarios, rows = self._outcome.study.scenarios, self._outcome.rows
+        game = scenarios[0].game
+        sign = -1 if game.higher_is_better(scenarios[0].rules) else 1
+        found = super()._findings()
+        for index, block in enumerate(found):
+            if isinstance(block, Listing) and len(block.rows) == len(rows) > 1:
+                ranked = sorted(
+                    zip(rows, block.rows, strict=True), key=lambda pair: sign * pair[0].result.mean
+                )
+                found[index] = replace(block, rows=[line for _, line in ranked])
+        return [*found, *self._remarks]
