@@ -1,0 +1,9 @@
+"""Chase the Face: swap your one card, and do not end up with the lowest."""
+
+from cardsim.games.chase_the_face.game import ChaseTheFace
+from cardsim.games.chase_the_face.rules import ChaseRules
+from cardsim.games.chase_the_face.views import NO_CARD, Turn
+
+GAME = ChaseTheFace()
+
+__all__ = ["GAME", "NO_CARD", "ChaseRules", "Turn"]

@@ -1,0 +1,64 @@
+"""Chase the Face, as the engine sees it."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from cardsim.core.cards import RANK_NAMES
+from cardsim.core.game import Game, Scenario, Shortcut
+from cardsim.core.table import Table
+from cardsim.core.tally import Measure
+from cardsim.games.chase_the_face.play import Setup, play, setup_of
+from cardsim.games.chase_the_face.rules import PRESETS, ChaseRules, in_a_line, in_words, seat_names
+from cardsim.games.chase_the_face.views import SWAP
+
+
+class ChaseTheFace(Game[ChaseRules]):
+    """A trial is a whole game."""
+
+    name = "chase-the-face"
+    title = "Chase the Face"
+    rules = ChaseRules
+    presets: ClassVar = PRESETS
+    decisions = (SWAP,)
+    default_strategy = "shrewd"
+    unit = "game"
+    default_n = 200_000
+    shortcuts = (
+        Shortcut("swap-below", "Swap, or cut, any rank below this (ace 1, king 13).", strategy="threshold"),
+    )
+    examples = (
+        "cardsim chase-the-face --swap-below 2..13 --players 5 -o swap.png",
+        "cardsim chase-the-face --rules le-her --swap-below 7,8 --seat 1 --exact",
+        "cardsim solve chase-the-face --players 4",
+    )
+
+    def describe(self, rules: ChaseRules) -> str:
+        return in_a_line(rules)
+
+    def rules_in_words(self, rules: ChaseRules) -> list[str]:
+        return in_words(rules)
+
+    def seats(self, rules: ChaseRules) -> int:
+        return rules.players
+
+    def result(self, rules: ChaseRules) -> Measure:
+        return Measure("win", "Games won", percent=True)
+
+    def par(self, rules: ChaseRules) -> float:
+        return 1 / rules.players
+
+    def explain(self, rules: ChaseRules, value: float) -> str:
+        return f"an even share is {1 / rules.players:.1%}"
+
+    def measures(self, rules: ChaseRules) -> tuple[Measure, ...]:
+        seats, lost = seat_names(rules.players), "Rounds lost"
+        return (
+            Measure("round_loss", lost, percent=True),
+            Measure("dealer_edge", "Dealer's advantage", scale=rules.players - 1, percent=True, signed=True),
+            Measure("win_by_seat", "Games won", percent=True, rows_are="Seat at the start", rows=seats),
+            Measure("loss_by_seat", lost, percent=True, rows_are="Seat in the round", rows=seats),
+            Measure("loss_by_card", lost, percent=True, rows_are="Card dealt", rows=RANK_NAMES[1:14]),
+        )
+
+    def kernel(self, scenario: Scenario) -> tuple[Callable[[Setup, Table], None], Setup]:
+        return play, setup_of(scenario.rules)

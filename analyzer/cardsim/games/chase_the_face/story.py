@@ -1,0 +1,39 @@
+"""What `--show` says of a round. Narrators compile to nothing, so they may use any Python."""
+
+from cardsim.core.cards import KING, card_name, holds, rank_of
+from cardsim.core.marks import narrator
+from cardsim.core.rng import Ints
+from cardsim.core.table import tell
+from cardsim.games.chase_the_face.rules import lives_in_words
+
+
+@narrator
+def tell_deal(seats: Ints, cards: Ints, living: int) -> None:
+    """Who deals, and what."""
+    dealt = ", ".join(f"{card_name(cards[place])} to seat {seats[place] + 1}" for place in range(living))
+    tell("{:Seat} deals: {}.", seats[living - 1], dealt)
+
+
+@narrator
+def tell_turn(seats: Ints, cards: Ints, living: int, place: int, swapped: int) -> None:
+    """What a player has just done."""
+    seat, held, beside = seats[place], cards[place], cards[place + 1]
+    is_dealer = place == living - 1
+    if holds(swapped, place):
+        deed = (
+            "gives up the {:card} and cuts the {:card}" if is_dealer else "swaps the {:card} for the {:card}"
+        )
+        tell("  {:Seat} " + deed + ".", seat, beside, held)
+    elif rank_of(held) == KING:
+        tell("  {:Seat} shows the {:card}.", seat, held)
+    elif rank_of(beside) == KING and not is_dealer:
+        tell("  {:Seat} must keep the {:card}, for a king is next.", seat, held)
+    else:
+        tell("  {:Seat} keeps the {:card}.", seat, held)
+
+
+@narrator
+def tell_loss(seat: int, card: int, lives: int) -> None:
+    """Who has lost, and with what."""
+    fate = f"has {lives_in_words(lives)} left" if lives else "is out"
+    tell("  {:Seat} loses with the {:card}, and {}.", seat, card, fate)

@@ -1,0 +1,54 @@
+"""The game's one decision: what a player can see, and what they may answer."""
+
+from typing import NamedTuple
+
+from cardsim.core.cards import card_name, holds
+from cardsim.core.game import Decision
+from cardsim.core.rng import Ints
+
+NO_CARD = 0
+
+
+class Turn(NamedTuple):
+    """What a player knows when asked to keep or swap. Answer True to swap, or as dealer to cut.
+
+    A *place* counts those still in, from 0 on the dealer's left to `players - 1` for the dealer.
+    """
+
+    card: int  # the card that you hold now
+    rank: int  # its rank, from 1 for an ace to 12 for a queen: you are not asked about a king
+    gave_up: int  # the card that the player before took from you, or NO_CARD
+    place: int
+    players: int  # how many are still in
+    kings: int  # the places that show a king, a bit for each
+    swapped: int  # the places that have swapped in this round, a bit for each
+    lives: Ints  # by place
+
+
+def is_keep_or_swap(turn: Turn, answer: int) -> bool:
+    """Both answers are always open: a player who has no choice is not asked."""
+    return 0 <= answer <= 1
+
+
+def describe(turn: Turn) -> str:
+    """The situation in words."""
+
+    def places(members: int) -> list[int]:
+        return [place for place in range(turn.players) if holds(members, place)]
+
+    gave_up = f", having given up the {card_name(turn.gave_up)}" if turn.gave_up else ""
+    return (
+        f"you hold the {card_name(turn.card)}{gave_up}, at place {turn.place} of places 0 to"
+        f" {turn.players - 1}; kings at {places(turn.kings)}, swaps by {places(turn.swapped)},"
+        f" lives {turn.lives.tolist()}"
+    )
+
+
+SWAP = Decision(
+    name="swap",
+    view=Turn,
+    question="Keep your card, or swap it?",
+    legal=is_keep_or_swap,
+    choices=lambda turn: "True to swap or cut, False to keep",
+    describe=describe,
+)
