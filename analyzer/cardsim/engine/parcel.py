@@ -1,0 +1,111 @@
+"""A study as plain data and source text, for a worker that has none of the user's files."""
+
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from importlib import invalidate_caches
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cardsim.core import plugins
+from cardsim.core.game import Game, Scenario
+from cardsim.core.players import Part, assemble, read_parts
+from cardsim.core.registry import find_game
+from cardsim.core.tally import Tally
+from cardsim.core.version import __version__
+from cardsim.engine.function_source import plug_in_source
+from cardsim.engine.sources import CHARTS, OUR_PACKAGES, Files, digest, files_of, with_imports
+from cardsim.engine.study import Study
+
+PASSED = "passed_function.py"
+
+
+@cache
+def build() -> str:
+    """The version, with a hash of the source: two installs from git may differ under one number."""
+    folders = [Path(spec.origin).parent for spec in map(find_spec, OUR_PACKAGES) if spec and spec.origin]
+    texts = [path.read_text("utf-8") for folder in folders for path in folder.rglob("*.py")]
+    return f"{__version__} (source {digest(sorted(texts))[:8]})"
+
+
+def read_tallies(plain: Sequence[Any]) -> list[Tally]:
+    """Tallies, from what `Tally.plain` gave."""
+    return [Tally(np.array(sums, dtype=object), *counts) for sums, *counts in plain]
+
+
+def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:
+    """A part's files, and the text that names it among them."""
+    if part.path is None:
+        strategy = next(iter(part.strategies.values()))
+        named = plugins.installed(game.name).get(part.source.partition("@")[0], [])
+        if strategy in named and ("@" in part.source or len(part.strategies) == len(named)):
+            return {}, part.source
+        return with_imports(PASSED, plug_in_source(strategy)), PASSED
+    if part.path.is_dir():
+        return files_of(part.path), CHARTS
+    return files_of(part.path), part.path.name + part.source.rpartition(part.path.name)[2]
+
+
+def pack(study: Study) -> str:
+    """The study, as JSON."""
+    places: dict[tuple[Any, ...], int] = {}
+    sources: list[tuple[Files, str]] = []
+
+    def packed(part: Part) -> tuple[int, dict[str, str]]:
+        key = part.source, *(strategy.function for strategy in part.strategies.values())
+        if key not in places:
+            places[key] = len(sources)
+            sources.append(_packed_source(study.game, part))
+        return places[key], dict(part.settings)
+
+    scenarios = [
+        {
+            "rules": each.rules.settings(),
+            "players": [[packed(part) for part in player.parts] for player in (each.player, each.against)],
+            "seat": each.seat,
+            "given": [int(number) for number in each.given],
+        }
+        for each in study.scenarios
+    ]
+    whole = {"game": study.game.name, "seed": study.seed, "n": study.n, "pools": study.pools}
+    return json.dumps(whole | {"sources": sources, "scenarios": scenarios})
+
+
+def _unpacked_source(game: Game[Any], files: Files, text: str, home: Path) -> Part:
+    if not files:
+        return read_parts(game, text)[0]
+    folder = home / digest(files)[:16]
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content, "utf-8")
+    # A worker outlives a study, so it may hold an earlier text of these modules.
+    sent = {name.partition("/")[0].removesuffix(".py") for name in list(files)[1:] if name.endswith(".py")}
+    for module in [module for module in sys.modules if module.partition(".")[0] in sent]:
+        del sys.modules[module]
+    invalidate_caches()
+    sys.path.insert(0, str(folder))
+    try:
+        return read_parts(game, f"{folder}/{text}")[0]
+    finally:
+        sys.path.remove(str(folder))
+
+
+def unpack(parcel: str, home: Path) -> Study:
+    """The study that was packed. Its files are written under `home`."""
+    data = json.loads(parcel)
+    game = find_game(data["game"])
+    sources = [_unpacked_source(game, files, text, home) for files, text in data["sources"]]
+    scenarios = []
+    for each in data["scenarios"]:
+        player, against = (
+            assemble(game, [replace(sources[place], settings=settings) for place, settings in parts])
+            for parts in each["players"]
+        )
+        rules = game.rules.of(each["rules"])
+        scenarios.append(Scenario(game, rules, player, against, each["seat"], given=tuple(each["given"])))
+    return Study(tuple(scenarios), data["seed"], data["n"], pools=tuple(map(tuple, data["pools"])))
