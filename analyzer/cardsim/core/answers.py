@@ -4,7 +4,8 @@ import random
 import re
 from collections.abc import Callable, Mapping
 from enum import Enum
-from typing import Any, cast
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -78,7 +79,31 @@ def _why_not(error: Exception, function: Callable[..., Any]) -> str:
     places = re.findall(r'File "([^"]+)", line (\d+)', text)
     own = [place for place in places if "numba" not in place[0] and "answers.py" not in place[0]]
     file, line = own[0] if own else (code.co_filename, code.co_firstlineno)
-    return f"{file}, line {line}: {cause[:200]}"
+    file = code.co_filename if Path(file).name == Path(code.co_filename).name else file
+    return f"{file}, line {line}: {cause[:300]}"
+
+
+def _compile(adapter: Any, answer: Answer) -> tuple[int, bool]:
+    """The address of an adapter's machine code or, failing that, of code that calls back to Python."""
+    from cardsim.core.machine import Compiled, machine_code
+
+    strategy, view = answer.strategy, answer.decision.view
+
+    def build(symbol: str) -> Compiled:
+        from cardsim.core.jit import compile_answer
+
+        return compile_answer(adapter, view, symbol)
+
+    try:
+        return machine_code(adapter, view, build).address, False
+    except Exception as error:  # numba refuses code with many kinds of error
+        from cardsim.core.jit import compile_callback
+
+        notes.warning(
+            f"Strategy '{strategy.name}' cannot be compiled, so it runs slowly, in plain Python."
+            f" {_why_not(error, strategy.function)}"
+        )
+        return compile_callback(view), True
 
 
 class BoundAnswer:
@@ -133,24 +158,15 @@ class BoundAnswer:
 
     def compiled(self) -> int:
         """The address of machine code for this answer."""
-        from cardsim.core import jit
-
         strategy, decision = self.answer.strategy, self.answer.decision
+        source = _ADAPTER.format(size=len(self._numbers), arguments=", ".join(self._arguments))
         scope = {**vars(pointers), "__name__": __name__, "Rng": Rng}
         scope |= {"function": strategy.function, "legal": decision.legal}
-        source = _ADAPTER.format(size=len(self._numbers), arguments=", ".join(self._arguments))
         exec(compile(source, __file__, "exec"), scope)
-        adapter = cast(Callable[..., int], scope["answer"])
+        adapter = scope["answer"]
         key = fingerprint(adapter, decision.view)
         if key not in _addresses:
-            try:
-                _addresses[key] = jit.compile_answer(adapter, decision.view), False
-            except Exception as error:  # numba refuses code with many kinds of error
-                notes.warning(
-                    f"Strategy '{strategy.name}' cannot be compiled, so it runs slowly, in plain Python."
-                    f" {_why_not(error, strategy.function)}"
-                )
-                _addresses[key] = jit.compile_callback(decision.view), True
+            _addresses[key] = _compile(adapter, self.answer)
         self.interpreted()
         address, self.slow = _addresses[key]
         return address

@@ -10,13 +10,14 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin, overload_method
 
 from cardsim.core import bits, pointers, rng
+from cardsim.core.machine import processor
 
 WORD = ir.IntType(64)
 ADDRESS = types.int64
 Build = Callable[..., Any]
 
 
-def _define(function: Callable[..., Any], result: Callable[..., Any], build: Build) -> None:
+def define(function: Callable[..., Any], result: Callable[..., Any], build: Build) -> None:
     """Give a function a compiled form. `result` maps argument types to its type, or None to refuse them."""
 
     def generic(self: Any, kinds: Any, keywords: Any) -> Any:
@@ -45,7 +46,7 @@ def _on_words(function: Callable[..., int]) -> Callable[[Build], None]:
             pairs = zip(args, signature.args, strict=True)
             return build(context, builder, *(context.cast(builder, *pair, types.int64) for pair in pairs))
 
-        _define(function, result, lower)
+        define(function, result, lower)
 
     return register
 
@@ -72,7 +73,7 @@ def _highest(context: Any, builder: Any, cards: Any) -> Any:
 
 @_on_words(bits.nth)
 def _nth(context: Any, builder: Any, cards: Any, index: Any) -> Any:
-    if "+bmi2" in context.codegen().magic_tuple()[2]:
+    if "+bmi2" in processor()[1]:
         shape = ir.FunctionType(WORD, [WORD, WORD])
         deposit = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.bmi.pdep.64")
         bit = builder.shl(WORD(1), builder.and_(index, WORD(63)))
@@ -109,7 +110,7 @@ def say_nothing(*values: Any) -> None:
     """What every `@narrator` becomes."""
 
 
-_define(say_nothing, lambda *kinds: types.none, lambda context, *_: context.get_dummy_value())
+define(say_nothing, lambda *kinds: types.none, lambda context, *_: context.get_dummy_value())
 
 
 def _declared_type(annotation: Any) -> Any:
@@ -146,7 +147,7 @@ def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return answer
 
 
-_define(pointers.call, lambda code, view, seat, data: types.int64, _call)
+define(pointers.call, lambda code, view, seat, data: types.int64, _call)
 
 
 def _array_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -161,8 +162,8 @@ def _array_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return array._getvalue()
 
 
-_define(pointers.ints_at, lambda address, shape: types.Array(types.int64, len(shape), "C"), _array_at)
-_define(
+define(pointers.ints_at, lambda address, shape: types.Array(types.int64, len(shape), "C"), _array_at)
+define(
     pointers.floats_at, lambda address, shape: types.Array(types.float64, len(shape), "C", True), _array_at
 )
 
@@ -179,12 +180,12 @@ def _disown(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     return value
 
 
-_define(
+define(
     pointers.borrow,
     lambda view: view,
     lambda context, builder, signature, args: _disown(context, builder, signature.args[0], args[0]),
 )
-_define(
+define(
     pointers.whole,
     lambda answer: (
         types.int64 if _is_whole(answer.type if isinstance(answer, types.Optional) else answer) else None

@@ -1,20 +1,21 @@
 """Compile plain Python functions, and the helpers that they call, with numba."""
 
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
-from types import CellType, FunctionType, ModuleType
+from importlib import import_module
+from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numba
-from platformdirs import user_cache_path
+from numba.core.codegen import AOTCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.registry import cpu_target
 
 from cardsim.core import intrinsics, pointers
-from cardsim.core.errors import notes
+from cardsim.core.emit import object_file, optimised
 from cardsim.core.kernel import Kernel
-from cardsim.core.marks import NARRATORS
+from cardsim.core.machine import Compiled, target
+from cardsim.core.marks import NARRATORS, PRIMITIVES
 from cardsim.core.reach import fingerprint, globals_used, helper, is_helper_module, members_used, names_used
 
 TRUSTED = {"_nrt": False, "error_model": "numpy"}
@@ -24,14 +25,36 @@ _INLINED = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper":
 _helpers: dict[tuple[str, bool], Any] = {}
 
 
-@cache
-def _toolchain() -> str:
-    sources = (Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("jit", "intrinsics", "rng"))
-    return fingerprint(numba.__version__, sys.version, *sources)
+class _Draft(AOTCodeLibrary):  # type: ignore[misc]
+    """Code that is only linked. numba would optimise and assemble every helper at each level of nesting."""
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(
+            set_env=lambda *_: None, insert_unresolved_ref=self._codegen.insert_unresolved_ref
+        )
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Drafting(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, context: Any, library: Any, *others: Any) -> None:
+        super().__init__(typing, context, _Draft(context.codegen(), "draft"), *others)
 
 
 def _clone(function: FunctionType, name: str) -> FunctionType:
-    """A copy with its own globals. Its name is unique to its content, as numba's symbols and cache need."""
+    """A copy with its own globals. Its name is unique to its content, as linking needs."""
     cells = tuple(CellType() for _ in function.__closure__ or ())
     clone = FunctionType(function.__code__, {"__name__": __name__}, name, function.__defaults__, cells)
     clone.__qualname__, clone.__kwdefaults__ = name, function.__kwdefaults__
@@ -54,6 +77,8 @@ def _compiled(value: Any, names: list[str], guarded: bool) -> Any:
         others = [name for name in names if name != value.__name__.rpartition(".")[2]]
         vars(module).update({k: _compiled(v, others, guarded) for k, v in members_used(value, names).items()})
         return module
+    if isinstance(value, FunctionType) and value in PRIMITIVES:
+        import_module(PRIMITIVES[value])
     function = helper(value)
     return inlined(function, guarded and not isinstance(value, Kernel)) if function else value
 
@@ -63,7 +88,9 @@ def inlined(function: Any, guarded: bool) -> Any:
     key = fingerprint(function), guarded
     if key not in _helpers:
         clone = _clone(function, f"{function.__name__}_{key[0]}{guarded:d}")
-        dispatcher = _helpers[key] = numba.njit(**_INLINED, **(GUARDED if guarded else TRUSTED))(clone)
+        dispatcher = _helpers[key] = numba.njit(
+            pipeline_class=_Drafting, **_INLINED, **(GUARDED if guarded else TRUSTED)
+        )(clone)
         resolve = dispatcher.get_call_template
         # Otherwise numba compiles the helper again for each constant that it is called with.
         dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(numba.types.unliteral, args)), kws)
@@ -71,45 +98,36 @@ def inlined(function: Any, guarded: bool) -> Any:
     return _helpers[key]
 
 
-@cache
-def _announce() -> None:
-    notes.info("Compiling for this machine. The code is kept, so later runs start at once.")
-
-
-def _entry(function: Any, signature: tuple[Any, ...], guarded: bool, keep: bool) -> Any:
-    name = f"{function.__name__}_{fingerprint(function, repr(signature), guarded, _toolchain())}"
-    clone = _clone(function, name)
-    _link(clone, function, guarded)
-    options = GUARDED if guarded else TRUSTED
-    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, **options)(clone)
-    folder = user_cache_path("cardsim")
-    if keep:
-        numba.config.CACHE_DIR = str(folder)
-        with suppress(RuntimeError):
-            dispatcher.enable_caching()
-    if not any(folder.glob(f"*/*{name}*")):
-        _announce()
+def drafted(function: Any, signature: tuple[Any, ...], guarded: bool) -> Any:
+    """numba's result of compiling a function for these argument types."""
+    dispatcher = inlined(function, guarded)
     dispatcher.compile(signature)
-    dispatcher.disable_compile()
-    return dispatcher
+    return dispatcher.overloads[signature]
 
 
-def compile_kernel(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
+def compile_kernel(kernel: Kernel[..., Any], args: tuple[Any, ...], symbol: str) -> Compiled:
     """Machine code for a kernel, for arguments like these."""
-    signature = tuple(map(numba.typeof, args))
-    compiled: Callable[..., Any] = _entry(function, signature, False, True).overloads[signature].entry_point
-    return compiled
+    result = drafted(kernel.py_func, tuple(map(numba.typeof, args)), False)
+    return object_file(result, symbol, from_python=True, wide=kernel.wide)
 
 
-_alive: list[Any] = []
+def assembly(kernel: Kernel[..., Any], *args: Any) -> str:
+    """A kernel's instructions, for a benchmark to see whether its loops are vectorised."""
+    result = drafted(kernel.py_func, tuple(map(numba.typeof, args)), False)
+    return str(target(kernel.wide).emit_assembly(optimised(result, "entry", True, kernel.wide)))
 
 
-def compile_answer(function: Callable[..., int], view: type, keep: bool = True) -> int:
-    """The address of guarded machine code for `function(view, seat, data)`, which `ask` can call."""
-    signature = intrinsics.answer_arguments(view)
-    _alive.append(_entry(function, signature, True, keep))
-    result = _alive[-1].overloads[signature]
-    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+def compile_answer(function: Callable[..., int], view: type, symbol: str) -> Compiled:
+    """Guarded machine code for `function(view, seat, data)`, which `ask` can call."""
+    return object_file(drafted(function, intrinsics.answer_arguments(view), True), symbol, from_python=False)
+
+
+def load_runtime() -> None:
+    """Put numba's own C functions, such as its allocator, where machine code can find them."""
+    cpu_target.target_context.refresh()
+
+
+_callbacks: list[Any] = []
 
 
 def _call_back(view: Any, seat: int, data: int) -> int:
@@ -122,6 +140,6 @@ def _call_back(view: Any, seat: int, data: int) -> int:
 def compile_callback(view: type) -> int:
     """The address of code that puts a view to an answer which runs in plain Python."""
     signature = intrinsics.answer_arguments(view)
-    _alive.append(numba.njit(signature)(_call_back))
-    result = _alive[-1].overloads[signature]
+    _callbacks.append(numba.njit(signature)(_call_back))
+    result = _callbacks[-1].overloads[signature]
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))

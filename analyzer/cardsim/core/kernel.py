@@ -1,44 +1,42 @@
 """`@kernel`: a plain Python function that is compiled, with all that it calls, when first used."""
 
-import threading
 from collections.abc import Callable
 from functools import update_wrapper
 from typing import Any, Generic, ParamSpec, TypeVar
 
-import numpy as np
+from cardsim.core import frames
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-
-_compiling = threading.RLock()
-
-
-def _shape_of(value: object) -> object:
-    """What decides a value's compiled type. Far quicker than asking numba."""
-    if isinstance(value, np.ndarray):
-        return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
-    if isinstance(value, tuple):
-        return type(value), *map(_shape_of, value)
-    return type(value)
 
 
 class Kernel(Generic[Arguments, Result]):
     """To Python it is machine code that frees the GIL. To compiled code it is one more helper."""
 
-    def __init__(self, function: Callable[Arguments, Result]) -> None:
+    def __init__(self, function: Callable[Arguments, Result], wide: bool = False) -> None:
         update_wrapper(self, function)
         self.py_func = function
-        self._compiled: dict[object, Callable[..., Any]] = {}
+        self.wide = wide  # use 512-bit vectors where there are any; they slow scalar code down
+        self._loaded: dict[object, tuple[int, str]] = {}
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        shape = _shape_of(args)
-        if shape not in self._compiled:
-            from cardsim.core import jit
-
-            with _compiling:
-                self._compiled[shape] = self._compiled.get(shape) or jit.compile_kernel(self.py_func, args)
-        result: Result = self._compiled[shape](*args, **kwargs)
+        if kwargs:
+            raise TypeError("a kernel takes its arguments by position")
+        kinds = frames.kind_of(args)
+        if kinds not in self._loaded:
+            self._loaded[kinds] = self._load(args, kinds)
+        result: Result = frames.call(*self._loaded[kinds], args)
         return result
+
+    def _load(self, args: tuple[Any, ...], kinds: object) -> tuple[int, str]:
+        from cardsim.core.machine import Compiled, machine_code
+
+        def build(symbol: str) -> Compiled:
+            from cardsim.core.jit import compile_kernel
+
+            return compile_kernel(self, args, symbol)
+
+        return machine_code(self.py_func, (kinds, self.wide), build)
 
 
 def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:

@@ -19,7 +19,7 @@ StrategyLike = str | Path | Callable[..., Any]
 
 _JOIN = re.compile(r"\+(?!\d|\.\d)")
 _PYTHON_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>[\w-]+)(?=:|$))?(?::(?P<settings>.*))?", re.I | re.S)
-_CHART_SUFFIXES = (".csv", ".tsv", ".txt")
+CHART_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +118,7 @@ def _locate(game: Game[Any], text: str) -> tuple[str, Sequence[Strategy], str | 
     installed = plugins.installed(game.name)
     if dashed(name.partition("@")[0]) in installed:
         return dashed(name), installed[dashed(name.partition("@")[0])], settings, None
-    if text.lower().endswith(_CHART_SUFFIXES) or (text and _is_folder(text)):
+    if text.lower().endswith(CHART_SUFFIXES) or (text and _is_folder(text)):
         return text, game.read_chart(Path(text).expanduser()), None, Path(text).expanduser()
     raise unknown(f"{game.name} strategy", name, installed)
 

@@ -4,7 +4,10 @@ import dis
 import sys
 from collections.abc import Iterator
 from enum import Enum
+from functools import cache
 from hashlib import blake2b
+from importlib.util import find_spec
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -86,9 +89,18 @@ def reached(value: object, names: list[str] | None = None, seen: set[int] | None
         yield from reached(child, names, seen)
 
 
+@cache
+def _source_hash(module: str) -> str:
+    found = find_spec(module)
+    assert found and found.origin
+    return blake2b(Path(found.origin).read_bytes()).hexdigest()
+
+
 def _describe(value: object) -> str:
     if function := helper(value):
         return function.__qualname__ + "".join(map(_describe, _codes(function.__code__)))
+    if isinstance(value, FunctionType) and value in PRIMITIVES:
+        return value.__name__ + _source_hash(PRIMITIVES[value])
     if isinstance(value, CodeType):
         constants = [constant for constant in value.co_consts if not isinstance(constant, CodeType)]
         return repr((value.co_code, value.co_names, value.co_varnames, constants))
@@ -96,7 +108,7 @@ def _describe(value: object) -> str:
         return repr((value.dtype, value.shape, blake2b(value.tobytes()).digest()))
     if isinstance(value, type):
         members = list(value) if issubclass(value, Enum) else getattr(value, "_fields", ())
-        return repr((value.__module__, value.__qualname__, members))
+        return repr((value.__module__, value.__qualname__, members, getattr(value, "__annotations__", None)))
     if isinstance(value, tuple):
         return _describe(type(value)) + str(len(value))
     return getattr(value, "__name__", None) or repr(value)

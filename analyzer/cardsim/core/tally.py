@@ -55,6 +55,11 @@ class Tally:
         """The tally of no trials."""
         return cls(np.zeros((first_cells(measures)[-1], SUMS), dtype=object))
 
+    @classmethod
+    def from_plain(cls, plain: Sequence[Any]) -> Self:
+        """The tally that `plain` wrote."""
+        return cls(np.array(plain[0], dtype=object), *plain[1:])
+
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
             self.sums + other.sums,
@@ -69,7 +74,7 @@ class Tally:
         return isinstance(other, Tally) and self.plain() == other.plain()
 
     def plain(self) -> list[Any]:
-        """As lists and integers. `Tally(np.array(sums, dtype=object), *rest)` reads it back."""
+        """As lists and integers."""
         return [self.sums.tolist(), self.trials, self.squares, self.nonzero, self.cross, self.differing]
 
 

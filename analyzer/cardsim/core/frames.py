@@ -1,0 +1,44 @@
+"""How Python hands arguments to a kernel: flattened into one frame of 64-bit words. `emit` reads them back."""
+
+import ctypes
+import struct
+from typing import Any
+
+import numpy as np
+
+_Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p)  # ctypes frees the GIL for the call
+
+
+def kind_of(value: object) -> object:
+    """What decides a value's compiled type."""
+    if isinstance(value, np.ndarray):
+        return value.dtype.str, value.ndim, value.flags.c_contiguous, value.flags.writeable
+    if isinstance(value, tuple):
+        return type(value), *map(kind_of, value)
+    return int if type(value) is np.int64 else type(value)
+
+
+def _flatten(value: Any, words: list[int]) -> None:
+    if isinstance(value, np.ndarray):
+        words += value.ctypes.data, *value.shape, *value.strides
+    elif isinstance(value, tuple):
+        for item in value:
+            _flatten(item, words)
+    elif isinstance(value, float | np.floating):
+        words += struct.unpack("q", struct.pack("d", value))
+    else:
+        words.append(int(value))
+
+
+def call(address: int, returns: str, args: tuple[Any, ...]) -> Any:
+    """Call a kernel. Its result comes back in the frame's first word, as the `struct` code `returns`."""
+    words = [0]
+    _flatten(args, words)
+    frame = (ctypes.c_int64 * len(words))(*words)
+    try:
+        failed = _Entry(address)(frame)
+    except SystemError as error:  # a strategy in plain Python raised, and ctypes has wrapped that
+        raise (error.__cause__ or error) from None
+    if failed:
+        raise RuntimeError("compiled code raised an exception")
+    return struct.unpack_from(returns, frame)[0] if returns else None
