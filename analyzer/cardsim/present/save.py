@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from cardsim.core.blocks import Block
+from cardsim.core.blocks import Block, Heading, Text
 from cardsim.core.errors import CardsimError, unknown
 from cardsim.core.files import replacing
 
@@ -26,7 +26,14 @@ def _image(blocks: Sequence[Block], kind: str, title: str = "") -> bytes:
     return image(figure(blocks, title, page=kind == "pdf"), kind)
 
 
-def _markdown_files(blocks: Sequence[Block], path: Path, title: str) -> dict[Path, bytes]:
+def _headed(blocks: Sequence[Block], title: str) -> tuple[list[Block], str]:
+    """A page's blocks and its title, said once. Of a title in parts, all but the first become small print."""
+    name, _, details = title.partition(" · ")
+    subtitle: list[Block] = [Text(details, aside=True)] if details else []
+    return subtitle + [block for block in blocks if block != Heading(title)], name
+
+
+def _markdown_files(blocks: Sequence[Block], title: str, path: Path) -> dict[Path, bytes]:
     """The images, in a folder named after the page, and then the page that links to them."""
     from cardsim.present.markdown import to_markdown
 
@@ -47,11 +54,11 @@ def save_blocks(blocks: Sequence[Block], path: Path, title: str) -> None:
     """Write a page, or an image of the charts and the first plot. A file is written whole or not at all."""
     suffix = path.suffix.lower()
     if suffix == ".md":
-        files = _markdown_files(blocks, path, title)
+        files = _markdown_files(*_headed(blocks, title), path)
     elif suffix == ".html":
         from cardsim.present.html import to_html
 
-        files = {path: to_html(blocks, title).encode(errors="replace")}
+        files = {path: to_html(*_headed(blocks, title)).encode(errors="replace")}
     elif suffix in IMAGES:
         files = {path: _image(blocks, suffix[1:], title)}
     else:

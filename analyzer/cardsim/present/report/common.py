@@ -1,0 +1,61 @@
+"""The sections that every game's report has."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cardsim.core.blocks import Block, Bullets, Heading, Lines, Series, Text
+from cardsim.core.version import __version__
+from cardsim.engine.statistics import headline
+from cardsim.present.pictures import convergence
+from cardsim.present.report.inquiry import Inquiry
+from cardsim.present.summary import written
+
+FEWEST_PLOTTED = 1000  # before this many, the interval is so wide that it would flatten the rest
+
+
+def rules(inquiry: Inquiry) -> Iterator[Block]:
+    """The rules in words."""
+    yield Heading("The rules")
+    yield Bullets(inquiry.game.rules_in_words(inquiry.scenario.rules))
+
+
+def _convergence(inquiry: Inquiry) -> Lines:
+    """The running mean of the main run, closing in on the exact value if there is one."""
+    plot = convergence(inquiry.simulated)
+    assert isinstance(plot, Lines)
+    start = sum(x < min(FEWEST_PLOTTED, plot.x[-1] / 30) for x in plot.x)
+    (running,) = plot.series
+    margins = running.margins and running.margins[start:]
+    lines = [Series("simulated, with its 95% interval", running.values[start:], margins)]
+    if inquiry.exact:
+        measure, value = headline(inquiry.scenario, inquiry.exact)
+        lines.append(Series(f"calculated: {written(measure, value)}", [value.mean] * len(plot.x[start:])))
+    return replace(
+        plot, x=plot.x[start:], series=lines, note="" if inquiry.exact else "The band is the 95% interval."
+    )
+
+
+def _how_it_was_found(inquiry: Inquiry) -> Iterator[str]:
+    game, scenario, row = inquiry.game, inquiry.scenario, inquiry.simulated.rows[0]
+    seats = " Each was played from every seat." if len(game.seatings(scenario)) > 1 else ""
+    yield f"The main simulation played {row.n:,} {game.unit}s.{seats}"
+    if (length := game.trial_length(scenario.rules)) > 1:
+        yield (
+            f"One {game.unit} depends on the last, so errors are estimated from {row.trials:,} independent"
+            f" sittings of {length:,}."
+        )
+    yield "A figure with ± is simulated, and ± gives its 95% interval: 19 in 20 of those hold the truth."
+    if inquiry.exact:
+        yield "The calculation adds up every way that the cards can fall, and draws no random numbers."
+    caveats = (record["approximation"] for record in inquiry.records)
+    yield from dict.fromkeys(filter(None, caveats))
+
+
+def method(inquiry: Inquiry) -> Iterator[Block]:
+    """Convergence, method, version, seed and command."""
+    yield Heading("How this was made")
+    if inquiry.simulated.rows[0].result.margin or inquiry.game.banked:
+        yield _convergence(inquiry)
+    yield Bullets(list(_how_it_was_found(inquiry)))
+    yield Text(f"Made by cardsim {__version__} with seed {inquiry.study.seed}. To make it again:")
+    yield Text(inquiry.command, verbatim=True)

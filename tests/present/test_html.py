@@ -1,0 +1,22 @@
+from browser import layouts, needs_browser
+from cardsim.present.html import to_html
+from cardsim.present.save import save_blocks
+from sample_blocks import AWKWARD, every_block
+
+
+def test_users_text_is_never_markup():
+    page = to_html(every_block(AWKWARD + '"><script>'), "</title><script>")
+    assert "<script" not in page
+    assert "<b>$" not in page
+    assert "<title>&lt;/title&gt;&lt;script&gt;</title>" in page
+
+
+@needs_browser
+def test_every_kind_of_block_fits_a_phone_and_a_desktop(tmp_path):
+    save_blocks(every_block(AWKWARD), tmp_path / "page.html", AWKWARD)
+    for layout in layouts(tmp_path / "page.html", [360, 1280]):
+        assert layout["overflow"] == 0
+        assert layout["plots"] == 5
+        assert layout["headings"] == [AWKWARD, AWKWARD]
+        assert len(set(layout["ids"])) == len(layout["ids"])
+        assert all(address.startswith(("#", "data:")) for address in layout["addresses"])
