@@ -1,0 +1,141 @@
+"""The equilibrium drawn: a crib chart, plots by strength of hand, and a table of where it bluffs."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from cardsim.core.blocks import Chart, Listing, Series, Shares
+from cardsim.games.brag.hands import HANDS, Ranking, class_name, class_of, value_name
+from cardsim.games.brag.situations import KINDS, Situation
+from cardsim.games.brag.solver.equilibrium import Equilibrium
+from cardsim.games.brag.views import SEE
+
+ROWS, COLUMNS = 16, 5
+FRACTIONS = {"": 0, "⅛": 1 / 8, "¼": 1 / 4, "⅓": 1 / 3, "½": 1 / 2}
+SEATS = ("first player", "dealer")
+LEGEND = {"X": "retire", "M": "match", "R": "raise, to the stake shown", "S": "see"}
+
+
+def charted(situations: Sequence[Situation], seat: int) -> list[Situation]:
+    """A seat's commonest situations, in the order of play."""
+    commonest = [each for each in situations if each.seat == seat][:COLUMNS]
+    return sorted(commonest, key=lambda each: (len(each.stakes), each.stakes))
+
+
+def lowest_hands(found: Equilibrium, ranking: Ranking) -> list[str]:
+    """The name of each bucket's worst hand."""
+    return [value_name(ranking.values[strength]) for strength in found.hands.strengths[found.starts]]
+
+
+def _bands(found: Equilibrium, situations: Sequence[Situation]) -> list[slice]:
+    """Runs of buckets, best first, made by joining the neighbours of one class that play most alike."""
+    classes = [class_of(strength) for strength in found.hands.strengths[found.starts]]
+    # Later situations are rarer but dearer, so they count for more than their frequency.
+    weights = np.array([each.held / each.held.sum() * each.how_often**0.5 for each in situations])
+    plays = np.array([each.kinds for each in situations]) * weights[:, None]
+
+    def likeness(start: int, stop: int) -> float:
+        together = (plays[..., start:stop].sum(axis=2) ** 2).sum(axis=1)
+        return float((together / (weights[:, start:stop].sum(axis=1) + 1e-30)).sum())
+
+    def loss(low: int, cut: int, high: int) -> float:
+        parted = likeness(low, cut) + likeness(cut, high) - likeness(low, high)
+        return parted if classes[cut - 1] == classes[cut] else np.inf
+
+    cuts = list(range(len(classes) + 1))
+    while len(cuts) > ROWS + 1:
+        del cuts[min(range(1, len(cuts) - 1), key=lambda index: loss(*cuts[index - 1 : index + 2]))]
+    return [slice(start, stop) for start, stop in pairwise(cuts)][::-1]
+
+
+def _cell(situation: Situation, band: slice, dealt: float) -> str:
+    held = situation.held[band]
+    if held.sum() < 0.01 * dealt:
+        return ""
+    kinds = situation.kinds[:, band] @ held / held.sum()
+    raises = np.where(np.array(situation.moves) > situation.stake, situation.chances[:, band] @ held, -1)
+    codes = ("X", "M", f"R{situation.moves[raises.argmax()]}", "S")
+    first, second = np.argsort(-kinds, kind="stable")[:2]
+    mixed = min(FRACTIONS, key=lambda sign: abs(FRACTIONS[sign] - kinds[second]))
+    return f"{codes[first]} {mixed}{codes[second]}" if mixed else codes[first]
+
+
+def charts(found: Equilibrium, ranking: Ranking, situations: Sequence[Situation]) -> list[Chart]:
+    """A chart for each seat. Each row runs from the hand that it names up to the row above."""
+    bands, names = _bands(found, situations), lowest_hands(found, ranking)
+    return [
+        Chart(
+            f"As {SEATS[seat]} (X ¼M is X, but M one time in four)",
+            "Your hand, at least",
+            "Stakes paid so far",
+            [names[band.start] for band in bands],
+            [each.label for each in columns],
+            [[_cell(each, band, found.sizes[band].sum() / HANDS) for each in columns] for band in bands],
+            LEGEND,
+        )
+        for seat in range(2)
+        if (columns := charted(situations, seat))
+    ]
+
+
+def plotted(situations: Sequence[Situation]) -> list[Situation]:
+    """The situation that best shows every kind of move, and then each player's commonest first turn."""
+    fullest = max(situations, key=lambda each: each.how_often * np.prod(each.shares + 0.01))
+    firsts = [each for seat in range(2) for each in charted(situations, seat)[:1]]
+    return [fullest, *(each for each in firsts if each is not fullest)]
+
+
+def plot(found: Equilibrium, situation: Situation) -> Shares:
+    """How often each strength of hand retires, matches, raises and sees."""
+    held = situation.held / situation.held.sum()
+    edges = 100 * np.cumsum([0, *held])
+    classes = [class_of(strength) for strength in found.hands.strengths[found.starts]]
+    marks = {
+        float(edges[classes.index(each)]): class_name(each)
+        for each in dict.fromkeys(classes)
+        if held[np.equal(classes, each)].sum() > 0.001
+    }
+    when = f"after stakes of {situation.label}" if situation.stakes else "opening"
+    possible = (True, True, max(situation.moves) > situation.stake, SEE in situation.moves)
+    return Shares(
+        f"The {SEATS[situation.seat]}, {when}, bluffs with {situation.bluffs @ held:.0%} of hands",
+        "The hands that get this far, from weakest to strongest (%)",
+        "How often",
+        np.repeat(edges, 2)[1:-1].tolist(),
+        [
+            Series(kind, np.repeat(chances, 2).tolist())
+            for kind, chances, allowed in zip(KINDS, situation.kinds, possible, strict=True)
+            if allowed
+        ],
+        marks,
+        percent=True,
+    )
+
+
+def _bluffing_hands(situation: Situation, found: Equilibrium) -> str:
+    """The percentiles between which four fifths of the bluffs lie."""
+    bluffs = np.cumsum(situation.bluffs * situation.held)
+    if bluffs[-1] < 0.005 * situation.held.sum():
+        return ""
+    low, high = np.searchsorted(bluffs, [0.1 * bluffs[-1], 0.9 * bluffs[-1]])
+    return f"{100 * found.starts[low] / HANDS:.0f} to {100 * (found.starts + found.sizes)[high] / HANDS:.0f}"
+
+
+def habits(found: Equilibrium, situations: Sequence[Situation]) -> Listing:
+    """What is done in each charted situation, over all the hands that get there."""
+    return Listing(
+        ["Turn", "Stakes", *KINDS, "Bluff", "At percentiles"],
+        [
+            [
+                SEATS[seat].capitalize(),
+                each.label,
+                *(f"{share:.0%}" for share in each.shares),
+                f"{each.bluffs @ each.held / each.held.sum():.0%}",
+                _bluffing_hands(each, found),
+            ]
+            for seat in range(2)
+            for each in charted(situations, seat)
+        ],
+        "Where to bluff",
+    )

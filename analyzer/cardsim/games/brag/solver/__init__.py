@@ -1,0 +1,1 @@
+"""Two-player Brag, solved. `cfr`, `response` and `showdown` serve any game of one deal and open betting."""

@@ -1,0 +1,104 @@
+"""An equilibrium of two-player Brag, and how far it is from perfect."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardsim.core.errors import ForbiddenError
+from cardsim.core.rng import Floats, Ints
+from cardsim.games.brag.hands import class_of
+from cardsim.games.brag.play import Terms
+from cardsim.games.brag.rules import BragRules, ranking_of
+from cardsim.games.brag.solver.cfr import minimise_regret
+from cardsim.games.brag.solver.response import Progress, Response, part_of
+from cardsim.games.brag.solver.showdown import Field, field_of
+from cardsim.games.brag.solver.tree import OVER, Tree, betting_tree, children, tree_size
+
+ITERATIONS = 500
+# A bucket's most hands, and its most as a share of all better hands: big pools are fought among the best.
+BUCKET_HANDS, BUCKET_SHARE = 200, 0.04
+MOST_NODES = 60_000  # at 22 kB a node, when a strategy is judged hand by hand, this keeps under 2 GB
+
+
+def check_solvable(rules: BragRules) -> None:
+    """Refuse, before any work, a game that is not for two or would not fit in memory."""
+    if rules.players != 2:
+        raise ForbiddenError(f"Brag can be solved for two players, not {rules.players}. Add --players 2.")
+    if (size := tree_size(rules.max_stake, rules.circuits)) <= MOST_NODES:
+        return
+    stakes = [stake for stake in range(1, rules.max_stake) if tree_size(stake, rules.circuits) <= MOST_NODES]
+    circuits = [each for each in range(1, rules.circuits) if tree_size(rules.max_stake, each) <= MOST_NODES]
+    raise ForbiddenError(
+        f"With max-stake={rules.max_stake} and circuits={rules.circuits} the betting has {size:,}"
+        f" positions, and only {MOST_NODES:,} fit in the solver's 2 GB."
+        f" Use --set max-stake={stakes[-1]} or --set circuits={circuits[-1]}, or less."
+    )
+
+
+def hands_of(rules: BragRules) -> Field:
+    """Every hand, ready for showdowns."""
+    ranking = ranking_of(rules)
+    return field_of(ranking.cards, ranking.strengths)
+
+
+def bucket_starts(hands: Field) -> Ints:
+    """Where each bucket starts. A bucket is a run of strengths within one class."""
+    total = top = len(hands.cards)
+    starts = []
+    for start, stop in zip(hands.starts[-2::-1], hands.starts[:0:-1], strict=True):
+        too_many = top - start > min(BUCKET_HANDS, BUCKET_SHARE * (total - top))
+        if stop < top and (too_many or class_of(hands.strengths[start]) != class_of(hands.strengths[stop])):
+            starts.append(top := stop)
+    return np.array([0, *reversed(starts)], np.int64)
+
+
+@dataclass(frozen=True)
+class Equilibrium:
+    """A strategy for both seats."""
+
+    tree: Tree
+    hands: Field
+    starts: Ints  # [bucket]: its first hand
+    chances: Floats  # [node, bucket]: of the move that leads to the node
+
+    @property
+    def sizes(self) -> Ints:
+        """How many hands each bucket holds."""
+        return np.diff(self.starts, append=len(self.hands.cards))
+
+    def reach(self) -> Floats:
+        """By [node, bucket]: the chance that whoever moves to the node makes all their moves on the way."""
+        reach = self.chances.copy()
+        for node in np.flatnonzero(self.tree.actor != OVER):
+            for child in children(self.tree, node):
+                reach[list(children(self.tree, child))] *= reach[node]
+        return reach
+
+    def responses(self, progress: Progress) -> tuple[list[Response], list[float]]:
+        """The best response from each seat, and what it takes a deal."""
+        reach, sizes = self.reach(), self.sizes
+        responses = [Response(self.tree, self.hands, seat) for seat in range(2)]
+        return responses, [
+            each.profit(lambda node: np.repeat(reach[node], sizes), part_of(progress, each.seat / 2, 1 / 2))
+            for each in responses
+        ]
+
+
+def find_equilibrium(tree: Tree, hands: Field, starts: Ints, progress: Progress) -> Equilibrium:
+    """Solve any game with this tree and these hands."""
+    chances = minimise_regret(tree, hands, starts, ITERATIONS, progress)
+    return Equilibrium(tree, hands, starts, chances)
+
+
+_last: dict[BragRules, Equilibrium] = {}
+
+
+def equilibrium(rules: BragRules, progress: Progress = lambda done: None) -> Equilibrium:
+    """The equilibrium of these rules. The last one is kept, since both seats of a study may ask for it."""
+    if (found := _last.get(rules)) is None:
+        check_solvable(rules)
+        hands = hands_of(rules)
+        found = find_equilibrium(betting_tree(Terms.of(rules)), hands, bucket_starts(hands), progress)
+        _last.clear()
+        _last[rules] = found
+    return found

@@ -1,0 +1,64 @@
+"""What a player knows on their turn, and what they may answer."""
+
+from typing import NamedTuple
+
+from cardsim.core.cards import card_names
+from cardsim.core.game import Decision
+from cardsim.core.rng import Ints
+from cardsim.games.brag.hands import class_name
+
+# Any other answer is the stake that the player pays: the present one to match, a higher one to raise.
+RETIRE = 0
+SEE = -1
+
+
+class Turn(NamedTuple):
+    """A player's turn to bet. Answer `RETIRE`, `SEE`, or the stake to pay, from `stake` to `max_stake`."""
+
+    cards: int  # the player's three cards, as a set
+    hand_class: int  # a `HandClass`
+    percentile: float  # 0 to 100: the share of all hands that are worse, counting half of the equal ones
+    seat: int  # 0 is on the dealer's left, and `players - 1` is the dealer
+    players: int
+    still_in: int  # how many have not retired, this player included
+    pool: int
+    paid: int  # this player's part of the pool
+    stake: int  # what it costs to match
+    max_stake: int
+    may_see: bool
+    see_cost: int
+    circuit: int  # 0 is the first
+    circuits: int
+    bets: Ints  # every turn so far, at `circuit * players + seat`: the stake paid, or `RETIRE` if out
+
+
+def is_legal(turn: Turn, move: int) -> bool:
+    """Whether the rules allow this answer."""
+    return (
+        (move == RETIRE) | ((move == SEE) & turn.may_see) | ((turn.stake <= move) & (move <= turn.max_stake))
+    )
+
+
+def _choices(turn: Turn) -> str:
+    choices = ["RETIRE", f"{turn.stake} to match"]
+    if turn.stake < turn.max_stake:
+        least = turn.stake + 1
+        choices.append(
+            f"{least} to raise" if least == turn.max_stake else f"{least}–{turn.max_stake} to raise"
+        )
+    return ", ".join(choices + ["SEE"] * bool(turn.may_see))
+
+
+def _spell(move: int) -> str:
+    return {RETIRE: "RETIRE", SEE: "SEE"}.get(move, f"a stake of {move}")
+
+
+def _describe(turn: Turn) -> str:
+    return (
+        f"seat {turn.seat + 1} of {turn.players} holds {card_names(turn.cards)}"
+        f" ({class_name(turn.hand_class)}) in circuit {turn.circuit + 1}, with {turn.still_in} still in,"
+        f" a pool of {turn.pool} and a stake of {turn.stake}."
+    )
+
+
+BET = Decision("bet", Turn, "Retire, match, raise or see?", is_legal, _choices, _spell, _describe)

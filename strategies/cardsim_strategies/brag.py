@@ -1,0 +1,159 @@
+"""Ways to bet at Brag."""
+
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim import Between, ForbiddenError, Rng, strategy
+from cardsim.games.brag import (
+    RETIRE,
+    SEE,
+    BragRules,
+    HandClass,
+    Turn,
+    check_solvable,
+    equilibrium_move,
+    equilibrium_table,
+)
+
+Percentile = Annotated[float, Between(0, 100)]
+Chance = Annotated[float, Between(0, 1)]
+
+
+def _raise_by(turn: Turn, step: int) -> int:
+    return min(turn.stake + step, turn.max_stake)
+
+
+def _see_or_match(turn: Turn) -> int:
+    return SEE if turn.may_see else turn.stake
+
+
+@strategy(name="random")
+def at_random(turn: Turn, rng: Rng) -> int:
+    """Picks evenly among retiring, seeing and each stake that it may pay."""
+    stakes = turn.max_stake - turn.stake + 1
+    choice = rng.integers(stakes + 1 + turn.may_see)
+    if choice < stakes:
+        return turn.stake + choice
+    return RETIRE if choice == stakes else SEE
+
+
+def _spelt(hand_class: HandClass) -> str:
+    return hand_class.name.lower().replace("_", "-")
+
+
+def _check_classes(rules: BragRules, raise_with: HandClass, stay_with: HandClass) -> None:
+    for name, chosen in (("raise-with", raise_with), ("stay-with", stay_with)):
+        if chosen not in rules.classes:
+            raise ForbiddenError(
+                f"{name} cannot be '{_spelt(chosen)}': the {rules.ranking} ranking has no such class."
+                f" Choose from: {', '.join(map(_spelt, rules.classes))}."
+            )
+
+
+@strategy(check=_check_classes)
+def threshold(
+    turn: Turn, raise_with: HandClass = HandClass.PAIR, stay_with: HandClass = HandClass.HIGH_CARD
+) -> int:
+    """Goes by the class of its hand: retires below stay-with, and raises by 1 with raise-with or better.
+    In between it sees if it may, and otherwise matches."""
+    if turn.hand_class < stay_with:
+        return RETIRE
+    return _raise_by(turn, 1) if turn.hand_class >= raise_with else _see_or_match(turn)
+
+
+@strategy
+def percentile(
+    turn: Turn,
+    raise_above: Percentile = 97,
+    stay_above: Percentile = 80,
+    step: Annotated[int, Between(1, 99)] = 1,
+) -> int:
+    """Like threshold, but goes by the percentage of all hands that its own beats, and raises by step."""
+    if turn.percentile < stay_above:
+        return RETIRE
+    return _raise_by(turn, step) if turn.percentile >= raise_above else _see_or_match(turn)
+
+
+@strategy
+def bluffer(
+    turn: Turn,
+    rng: Rng,
+    rate: Chance = 0.1,
+    turns: Annotated[int, Between(1, 20)] = 1,
+    raise_above: Percentile = 97,
+    stay_above: Percentile = 80,
+) -> int:
+    """Plays as percentile does, but if nobody has raised yet it bluffs, at this rate, with the hands that
+    it would throw in. It keeps raising for so many turns, and then gives up."""
+    if turn.percentile >= stay_above:
+        return percentile(turn, raise_above, stay_above, 1)
+    # Only a bluff keeps so poor a hand in after the first circuit.
+    bluffing = (turn.stake == 1 and rng.random() < rate) if turn.circuit == 0 else turn.circuit < turns
+    return _raise_by(turn, 1) if bluffing else RETIRE
+
+
+@strategy
+def slow_play(
+    turn: Turn,
+    wait: Annotated[int, Between(0, 20)] = 1,
+    raise_above: Percentile = 97,
+    stay_above: Percentile = 80,
+) -> int:
+    """Plays as percentile does, but hides a strong hand: it only matches for wait circuits, to keep the
+    others in, and then raises to the limit."""
+    if turn.percentile >= max(raise_above, stay_above) and turn.circuit < wait:
+        return turn.stake
+    return percentile(turn, raise_above, stay_above, turn.max_stake)
+
+
+def _chance_of_best(turn: Turn, respect: float, doubt: float, answer: int) -> float:
+    """The chance of beating everybody still in, were each to stake `answer` more.
+
+    The more that a player has staked, measured in starting pools, the smaller the share of the best hands
+    that theirs is taken to come from. Of all other hands, they bluff with the share `doubt`.
+    """
+    better, starting_pool = 1 - turn.percentile / 100, turn.pool
+    for bet in turn.bets:
+        starting_pool -= bet
+    chance = 1.0
+    for seat in range(turn.players):
+        staked, is_in = answer, seat != turn.seat
+        for index in range(seat, len(turn.bets), turn.players):
+            staked += turn.bets[index]
+            is_in &= turn.bets[index] != RETIRE
+        if is_in:
+            share = starting_pool / (starting_pool + respect * staked)
+            beaten = doubt * (1 - better) + (1 - doubt) * max(0.0, share - better)
+            chance *= beaten / (doubt + (1 - doubt) * share)
+    return chance
+
+
+@strategy
+def pot_odds(
+    turn: Turn,
+    respect: Annotated[float, Between(0, 5)] = 2,
+    doubt: Chance = 0.1,
+    margin: Annotated[float, Between(0, 3)] = 1,
+    raise_above: Chance = 0.6,
+    match_above: Chance = 0.5,
+) -> int:
+    """Judges its chance of holding the best hand from how many are still in, who has yet to speak, and
+    what each has staked. It stays only when the pool repays the price, and raises when it would still
+    expect to win if it were followed."""
+    chance = _chance_of_best(turn, respect, doubt, 0)
+    price = turn.see_cost if turn.may_see else turn.stake
+    if chance * (turn.pool + price) < margin * price:
+        return RETIRE
+    followed = _chance_of_best(turn, respect, doubt, turn.stake + 1)
+    if followed >= raise_above:
+        return _raise_by(turn, 1)
+    return turn.stake if followed >= match_above else _see_or_match(turn)
+
+
+@strategy(prepare=equilibrium_table, check=check_solvable)
+def optimal(turn: Turn, rng: Rng, table: NDArray[np.float64]) -> int:
+    """The equilibrium that `cardsim solve brag` finds, for two players only. It does not try to exploit
+    anybody, and even a perfect opponent takes next to nothing from it."""
+    return equilibrium_move(turn, table, rng.random())

@@ -1,0 +1,27 @@
+from conformance.protocol import Case, Change, Way
+from reference.brag import play
+
+SMALL = {"players": 2, "max-stake": 2, "circuits": 2}
+
+CASE = Case(
+    reference=play,
+    keys={
+        "players": 2,
+        "ranking": "modern",
+        "braggers": "none",
+        "ante": 2,
+        "max-stake": 1,
+        "see-cost": "double",
+        "circuits": 1,
+    },
+    variants=[
+        {"players": 8, "ante": 100, "max-stake": 100, "circuits": 20, "see-cost": "double"},
+        {"players": 8, "braggers": "AS AH AD AC", "max-stake": 1, "circuits": 1},
+    ],
+    ways={"optimal": Way(rules=SMALL)},
+    parameters={"bluffer:turns": Change(3, trials=2000)},
+    simplest="threshold",
+    thoughtful=["percentile", "bluffer", "slow-play", "pot-odds"],
+    may_beat_default={"optimal": "It plays only two-handed, and must first solve the game."},
+    contest=40_000,
+)
