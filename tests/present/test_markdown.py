@@ -41,6 +41,12 @@ def test_without_images_a_chart_is_a_table_with_a_legend():
     assert "- Sp: split" in page
 
 
+def test_a_table_that_repeats_a_plot_stands_in_for_it():
+    table = [Listing(["Seat"], [["1"]], plotted=True)]
+    assert "Seat" in to_markdown(table)
+    assert "Seat" not in to_markdown(table, illustrate=str)
+
+
 def test_every_plot_and_sheet_is_illustrated():
     html = GITHUB.render(to_markdown(every_block(AWKWARD), AWKWARD, lambda blocks: "picture.svg"))
     assert html.count('<img src="picture.svg"') == 6

@@ -7,7 +7,7 @@ import pytest
 from cardsim import CardsimError
 from cardsim.core.blocks import Bars, Lines, Series, Text
 from cardsim.present.plots import figure, image
-from cardsim.present.plots.style import tick_text, value_text
+from cardsim.present.plots.style import tick_text, value_texts
 from cardsim.present.save import save_blocks
 from sample_blocks import AWKWARD, chart, every_plot
 
@@ -50,7 +50,7 @@ def test_bars_show_their_values_and_intervals():
     axes = picture.axes[0]
     assert [bar.get_width() for bar in axes.patches] == [0.1234, -0.05]
     assert axes.collections[0].get_segments()[1][:, 0] == pytest.approx([-0.06, -0.04])
-    assert {"12.3%", "−5%"} <= set(words_in(picture))
+    assert {"12.3% ± 0.2%", "−5.0% ± 1.0%", "Intervals shown are 95%."} <= set(words_in(picture))
 
 
 def test_lines_join_their_points_in_order_and_survive_unknown_values():
@@ -97,4 +97,4 @@ def test_nothing_to_draw_is_refused_and_leaves_the_old_file(tmp_path):
 
 def test_numbers_are_spelt_for_reading():
     assert [tick_text(each) for each in (0, -0.30000000000000004, 2500, 1e7)] == ["0", "−0.3", "2,500", "10M"]
-    assert value_text(-0.00001, 0, 0.05, percent=True) == "0.00%"
+    assert value_texts(Series("", [-0.00001, 0.05]), percent=True) == ["0.00%", "5.00%"]

@@ -26,11 +26,12 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Listing:
-    """A table of text. Columns of figures are set to the right."""
+    """A table of text. One that is `plotted` repeats a plot, and is left out where plots are drawn."""
 
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     title: str = ""
+    plotted: bool = False
 
     def figure_columns(self) -> list[bool]:
         """For each column, whether it is mostly figures. The first holds names, whatever they look like."""

@@ -56,6 +56,8 @@ def _block(block: Text | Bullets | Listing | Plot | Heading | Sheet, illustrate:
             return _text(block)
         case Bullets():
             return "\n".join(f"- {_line(item)}" for item in block.items)
+        case Listing(plotted=True) if illustrate:
+            return ""
         case Listing():
             rulers = ["--:" if right else "---" for right in block.figure_columns()]
             return _table(block.title, [block.columns, *block.rows], rulers)

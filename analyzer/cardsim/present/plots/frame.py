@@ -14,8 +14,10 @@ from cardsim.present.plots.style import (
     GRID,
     INK,
     LABEL,
+    ROOMY,
     SMALL,
     TITLE,
+    margins_of,
     tick_text,
     wrapped,
 )
@@ -35,12 +37,21 @@ def _number_axis(axis: Axis, percent: bool = False) -> None:
 
 
 def _title(plot: Plot, width: float) -> tuple[str, float]:
-    points = TITLE if width > 6 else LABEL + 1
+    points = TITLE if width >= ROOMY else LABEL + 1
     return wrapped(plot.title, width - 0.2, points, bold=True), points
 
 
+def _key(plot: Plot) -> str:
+    """What the marks mean, where a legend does not say."""
+    if isinstance(plot, Heat):
+        return "Blue is better for the row, and orange worse."
+    drawn = [plot.series] if isinstance(plot, Bars) else plot.series if isinstance(plot, Lines) else []
+    return "Intervals shown are 95%." if any(margins_of(each).any() for each in drawn) else ""
+
+
 def _note(plot: Plot, width: float) -> str:
-    return wrapped(plot.note, width - 0.2, SMALL, most_lines=6)
+    note = "\n".join(filter(None, [plot.note, _key(plot)]))
+    return "\n".join(wrapped(line, width - 0.2, SMALL, most_lines=6) for line in note.splitlines())
 
 
 def _x_label(plot: Plot, width: float) -> str:
@@ -80,5 +91,5 @@ def draw(plot: Plot, canvas: FigureBase, width: float) -> None:
     y_label = wrapped(plot.y_label, min(2.4, _body_height(plot, width)), LABEL, most_lines=2)
     axes.set_xlabel(_x_label(plot, width), fontsize=LABEL, color=FAINT)
     axes.set_ylabel(y_label, fontsize=LABEL, color=FAINT)
-    if plot.note:
-        canvas.supxlabel(_note(plot, width), x=0.08 / width, ha="left", fontsize=SMALL, color=FAINT)
+    if note := _note(plot, width):
+        canvas.supxlabel(note, x=0.08 / width, ha="left", fontsize=SMALL, color=FAINT)

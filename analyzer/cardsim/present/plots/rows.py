@@ -15,12 +15,13 @@ from cardsim.present.plots.style import (
     FAINT,
     INK,
     LINE,
+    ROOMY,
     SMALL,
     VERMILION,
     inches,
     literal,
     margins_of,
-    value_text,
+    value_texts,
     wrapped,
 )
 
@@ -52,10 +53,9 @@ def draw_bars(plot: Bars, axes: Axes, width: float) -> None:
     axes.set_yticks(places[::step], _bar_labels(plot, width))
     axes.set_ylim(len(values) - 0.4, -0.6)
     axes.xaxis.set_major_locator(MaxNLocator(int(width * 0.85), steps=[1, 2, 5, 10]))
-    largest = float(np.abs(values[np.isfinite(values)]).max(initial=0))
-    texts = plot.texts or [
-        value_text(v, m, largest, plot.percent) for v, m in zip(values, margins, strict=True)
-    ]
+    texts = [text.replace("-", "−") for text in plot.texts or value_texts(plot.series, plot.percent)]
+    if width < ROOMY:
+        texts = [text.partition(" ±")[0] for text in texts]
     beside = axes.secondary_yaxis("right")
     beside.set_yticks(places[::step], [literal(text) for text in texts[::step]])
     beside.tick_params(length=0, labelsize=SMALL, labelcolor=INK)
@@ -87,6 +87,7 @@ def heat_height(plot: Heat, width: float) -> float:
 def draw_heat(plot: Heat, axes: Axes, width: float) -> None:
     """Blue where the row does well, and orange where it does badly."""
     gains = (np.array(plot.values, float) - plot.level) * (1 if plot.higher_is_better else -1)
+    gains = np.sign(gains) * np.sqrt(np.abs(gains))  # so that one rout does not bleach all the close results
     reach = float(np.abs(gains[np.isfinite(gains)]).max(initial=0)) or 1
     shades = LinearSegmentedColormap.from_list("gain", ["#E8834A", "#F7F7F7", "#4C9BD1"])
     dense = gains.size > MOST_HEAT_LABELS**2

@@ -11,12 +11,14 @@ from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
 from cardsim.core.blocks import Series
+from cardsim.core.estimate import Estimate
 
 # Okabe and Ito's palette, which the colour-blind can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#F0E442")
 BLUE, VERMILION = COLOURS[:2]
 INK, FAINT, GRID = "#1c2128", "#59636e", "#e3e7eb"
 TITLE, LABEL, SMALL = 12.0, 9.5, 8.5  # points
+ROOMY = 6.0  # inches: a narrower figure is for a phone
 LINE = 0.15  # inches, for a line of small text
 
 
@@ -58,14 +60,17 @@ def tick_text(value: float, percent: bool = False) -> str:
     return digits.replace("-", "−") + suffix + "%" * percent
 
 
-def value_text(value: float, margin: float, largest: float, percent: bool) -> str:
-    """A value to the place that its interval supports, or if it is exact, to three figures of the largest."""
-    if not math.isfinite(value):
-        return ""
-    scale = 100 if percent else 1
-    grain = margin if 0 < margin < math.inf else largest / 100 or 1
-    places = min(6, max(0, -math.floor(math.log10(grain * scale))))
-    return f"{value * scale:z,.{places}f}".replace("-", "−") + "%" * percent
+def value_texts(series: Series, percent: bool) -> list[str]:
+    """Values with their intervals. Exact ones are given to three figures of the largest."""
+    largest = max((abs(value) for value in series.values if math.isfinite(value)), default=0)
+    places = Estimate(0, margin=largest / 100).places(percent)
+    pairs = zip(series.values, margins_of(series), strict=True)
+    return [
+        Estimate(value, margin=margin).text(percent, places=None if margin else places)
+        if math.isfinite(value)
+        else ""
+        for value, margin in pairs
+    ]
 
 
 def margins_of(series: Series) -> NDArray[np.float64]:

@@ -26,13 +26,11 @@ def _convergence(inquiry: Inquiry) -> Lines:
     start = sum(x < min(FEWEST_PLOTTED, plot.x[-1] / 30) for x in plot.x)
     (running,) = plot.series
     margins = running.margins and running.margins[start:]
-    lines = [Series("simulated, with its 95% interval", running.values[start:], margins)]
+    lines = [Series("simulated", running.values[start:], margins)]
     if inquiry.exact:
         measure, value = headline(inquiry.scenario, inquiry.exact)
         lines.append(Series(f"calculated: {written(measure, value)}", [value.mean] * len(plot.x[start:])))
-    return replace(
-        plot, x=plot.x[start:], series=lines, note="" if inquiry.exact else "The band is the 95% interval."
-    )
+    return replace(plot, x=plot.x[start:], series=lines, note="")
 
 
 def _how_it_was_found(inquiry: Inquiry) -> Iterator[str]:

@@ -42,14 +42,12 @@ def seats(inquiry: Inquiry) -> Iterator[Block]:
     ]
     rows = inquiry.play(replace(inquiry.study, scenarios=tuple(scenarios), n=inquiry.n, precision=None)).rows
     inquiry.keep("seats", scenarios, rows)
-    best = best_rows(scenarios, rows)
-    names = [str(index + 1) for index in sorted(best)]
-    finding = (
-        f"Seat {names[0]} is best"
-        if len(best) == 1
-        else f"Seats {', '.join(names[:-1])} and {names[-1]} are best"
+    best, *close = (str(index + 1) for index in best_rows(scenarios, rows))
+    finding = f"Seat {best} is best" + (
+        f", though not clearly ahead of {' or '.join(sorted(close))}" if close else ""
     )
-    finding = "No seat is clearly better than another" if len(best) == count else finding
+    if len(close) + 1 == count:
+        finding = "No seat is clearly better than another"
     edges = [replace(row.result, mean=row.result.mean - (par or 0)) for row in rows]
     texts = [each.text(metric.percent, signed=par is not None) for each in edges]
     labels, better = [each.label for each in scenarios], "higher" if game.higher_is_better(rules) else "lower"
@@ -59,11 +57,13 @@ def seats(inquiry: Inquiry) -> Iterator[Block]:
         else metric.title
     )
     yield Heading("The edge of each seat")
-    yield Text(f"{finding}, when everybody plays {player.text}.", strong=True)
-    note = f"{rows[0].n:,} {game.unit}s, with 95% intervals. {better.capitalize()} is better."
+    yield Text(f"{finding}.", strong=True)
+    note = (
+        f"{rows[0].n:,} {game.unit}s in which everybody plays {player.text}. {better.capitalize()} is better."
+    )
     yield Bars(finding, axis, "", labels, series(axis, edges), texts, percent=metric.percent, note=note)
     lines = [[label, summary.written(metric, row.result)] for label, row in zip(labels, rows, strict=True)]
-    yield Listing(["", metric.title], lines)
+    yield Listing(["", metric.title], lines, f"When everybody plays {player.text}", plotted=not par)
 
 
 def league(inquiry: Inquiry) -> Iterator[Block]:
@@ -95,4 +95,5 @@ def breakdowns(inquiry: Inquiry) -> Iterator[Block]:
                 continue
             if 1 < len(averages) <= MOST_BARS:
                 yield replace(breakdown_plot(scenario, row, measure), note="")
+                block = replace(block, plotted=not measure.how_often)
         yield block
