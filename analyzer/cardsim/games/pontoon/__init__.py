@@ -1,10 +1,15 @@
 """Pontoon, and what a strategy for it needs."""
 
 from cardsim.games.pontoon.bags import HI_LO, how_many, true_count
+from cardsim.games.pontoon.game import Pontoon
+from cardsim.games.pontoon.odds import shoot_odds
 from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.pontoon.views import Action, FirstShoot, FourthShoot, Hand, SplitShoot, Stake
 
+GAME = Pontoon()
+
 __all__ = [
+    "GAME",
     "HI_LO",
     "Action",
     "FirstShoot",
@@ -14,5 +19,6 @@ __all__ = [
     "SplitShoot",
     "Stake",
     "how_many",
+    "shoot_odds",
     "true_count",
 ]

@@ -1,6 +1,8 @@
 """What is measured of a round, and of a sitting."""
 
+from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,12 +12,26 @@ from cardsim.games.pontoon.hands import BUST, PONTOON, STANDINGS, TRICK
 from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.pontoon.settlement import payouts
 
-# The places of the measures. Those after OUTCOME are kept only in sittings.
-HOUSE_EDGE, WIN, PUSH, LOSS, WAGERED_EDGE, BY_HAND, OUTCOME = range(7)
+HOUSE_EDGE, WIN, PUSH, LOSS, WAGERED_EDGE, BY_HAND, OUTCOME = range(7)  # the measures that are always kept
+AS_PUNTER, AS_BANKER, PASSES, FAIR_PRICE = range(4)  # those of a bank that passes, from `Places.bank`
 
 # A round's kind is the standing of the punter's one hand, or one of these.
-WAS_SPLIT, WAS_CHECKED = STANDINGS, STANDINGS + 1
+WAS_SPLIT, WAS_CHECKED, WAS_BANKING = range(STANDINGS, STANDINGS + 3)
+MOST_COUNT = 6  # true counts beyond this share a row
+BANKING, SHOOTING = "As banker", "Shoot bets"
 _LOWEST_NAMED = 15
+
+Observation = tuple[int, int, int, int]  # the measure, row, value and weight
+
+
+class Places(NamedTuple):
+    """Where the measures of a sitting are, or 0 for those that its rules do not call for."""
+
+    bank: int
+    shoot: int
+    true_count: int
+    banking_row: int  # of `OUTCOME`
+    shoot_row: int
 
 
 def _kind_names(rules: PontoonRules) -> dict[int, str]:
@@ -29,6 +45,8 @@ def _kind_names(rules: PontoonRules) -> dict[int, str]:
         names[WAS_SPLIT] = "Split"
     if rules.banker_checks:
         names[WAS_CHECKED] = "Banker's pontoon"
+    if rules.bank_passes:
+        names[WAS_BANKING] = BANKING
     return names
 
 
@@ -41,7 +59,24 @@ def hand_rows(rules: PontoonRules) -> tuple[str, ...]:
 def row_of_kind(rules: PontoonRules) -> Ints:
     """The row of that breakdown for each kind of round."""
     names, rows = _kind_names(rules), hand_rows(rules)
-    return np.array([rows.index(names[k]) if k in names else 0 for k in range(WAS_CHECKED + 1)], np.int64)
+    return np.array([rows.index(names[k]) if k in names else 0 for k in range(WAS_BANKING + 1)], np.int64)
+
+
+def outcome_rows(rules: PontoonRules) -> tuple[str, ...]:
+    """The rows of the breakdown by outcome. They count hands, and share out the whole profit."""
+    return *payouts(rules), *[SHOOTING] * (rules.kitty > 0), *[BANKING] * rules.bank_passes
+
+
+def observations(first_stake: int, wagered: int, profit: int, row: int) -> tuple[Observation, ...]:
+    """What both kernels record of a punter's round."""
+    return (
+        (HOUSE_EDGE, 0, -profit, first_stake),
+        (WIN, 0, int(profit > 0), 1),
+        (PUSH, 0, int(profit == 0), 1),
+        (LOSS, 0, int(profit < 0), 1),
+        (WAGERED_EDGE, 0, -profit, wagered),
+        (BY_HAND, row, profit, 1),
+    )
 
 
 def result(rules: PontoonRules) -> Measure:
@@ -49,31 +84,57 @@ def result(rules: PontoonRules) -> Measure:
     return Measure("profit", "Profit per round", rules.scale, signed=True)
 
 
+def _of_the_bank(rules: PontoonRules) -> list[Measure]:
+    return [
+        Measure("as_punter", "Profit as punter", rules.scale, signed=True),
+        Measure("as_banker", "Profit as banker", rules.scale, signed=True),
+        Measure("bank_passes", "Bank passes", percent=True),
+        Measure("fair_price", "Fair price of the bank", rules.scale * rules.players, signed=True),
+    ]
+
+
+def _by_count(rules: PontoonRules) -> Measure:
+    inner = (f"{count:+}".replace("+0", "0").replace("-", "−") for count in range(1 - MOST_COUNT, MOST_COUNT))
+    rows = f"−{MOST_COUNT} or less", *inner, f"+{MOST_COUNT} or more"
+    # Where the bank passes, a punter's rounds are not all the rounds, so their shares would not add up.
+    return Measure(
+        "by_true_count",
+        "Punter's edge",
+        rules.scale,
+        percent=True,
+        signed=True,
+        rows_are="True count",
+        rows=rows,
+        how_often=not rules.bank_passes,
+    )
+
+
+@lru_cache(maxsize=256)
 def measures(rules: PontoonRules) -> tuple[Measure, ...]:
     """Every measure under these rules."""
     scale = rules.scale
-    return (
+    average = Measure("", "Average result", scale, signed=True, how_often=True)
+    kept = [
         Measure("house_edge", "House edge", scale, percent=True),
         Measure("win", "Win", percent=True),
         Measure("push", "Push", percent=True),
         Measure("loss", "Lose", percent=True),
         Measure("edge_per_wager", "Loss per unit wagered", scale, percent=True),
-        Measure(
-            "by_hand",
-            "Average result",
-            scale,
-            signed=True,
-            rows_are="Your hand",
-            rows=hand_rows(rules),
-            how_often=True,
-        ),
-        Measure(
-            "outcome",
-            "Average result",
-            scale,
-            signed=True,
-            rows_are="Outcome",
-            rows=tuple(payouts(rules)),
-            how_often=True,
-        ),
-    )
+        replace(average, name="by_hand", rows_are="Your hand", rows=hand_rows(rules)),
+        replace(average, name="outcome", rows_are="Outcome", rows=outcome_rows(rules)),
+    ]
+    if rules.bank_passes:
+        kept += _of_the_bank(rules)
+    if rules.kitty:
+        kept.append(Measure("shoot_return", "Profit per unit shot", percent=True, signed=True))
+    if rules.carries_cards_over:
+        kept.append(_by_count(rules))
+    return tuple(kept)
+
+
+def places(rules: PontoonRules) -> Places:
+    """Where a sitting records."""
+    named = {measure.name: place for place, measure in enumerate(measures(rules))}
+    rows = {name: row for row, name in enumerate(outcome_rows(rules))}
+    firsts = (named.get(name, 0) for name in ("as_punter", "shoot_return", "by_true_count"))
+    return Places._make([*firsts, rows.get(BANKING, 0), rows.get(SHOOTING, 0)])

@@ -10,6 +10,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, model_validator
 from cardsim.core.rules import Rules, key
 
 _NUMBER = r"\d{1,6}(?:\.\d{0,6})?|\.\d{1,6}"
+MOST_SHOT = 10_000  # on one bet: lost bets can double the kitty again and again, and sums must stay exact
 _LARGEST_SUM = 2**31  # a trial's sums are squared in 64 bits
 
 
@@ -86,7 +87,7 @@ class PontoonRules(Rules):
         "When the cards are shuffled; a share is how much of the shoe is dealt first.",
     )
     bank_passes: bool = key(False, _YES_NO, "A punter who wins with an unsplit pontoon takes the bank.")
-    kitty: int = key(0, "0–10000", "The units that a banker puts up for shoot bets.", ge=0, le=10_000)
+    kitty: int = key(0, "0–1000", "The units that a banker puts up for shoot bets.", ge=0, le=1000)
     sitting: int = key(
         100, "1–10000", "The rounds in a sitting, where one round depends on the last.", ge=1, le=10_000
     )
@@ -100,6 +101,11 @@ class PontoonRules(Rules):
     def in_sittings(self) -> bool:
         """Whether one round depends on the last."""
         return self.shuffle != "every-round" or self.bank_passes or self.kitty > 0
+
+    @property
+    def carries_cards_over(self) -> bool:
+        """Whether a round may be dealt from what the last one left. An infinite shoe never changes."""
+        return self.shuffle != "every-round" and self.packs > 0
 
     @property
     def seats(self) -> int:
@@ -124,7 +130,7 @@ class PontoonRules(Rules):
     @model_validator(mode="after")
     def _sums_stay_exact(self) -> Self:
         staked = self.max_stake * (1 + self.buys * self.buy_max) * self.most_hands
-        a_round = (staked * max(1, *self._payouts) + self.kitty) * self.scale * self.seats
+        a_round = (staked * max(1, *self._payouts) + MOST_SHOT * (self.kitty > 0)) * self.scale * self.seats
         rounds = self.sitting if self.in_sittings else 1
         if a_round * rounds * (self.seats if self.bank_passes else 1) >= _LARGEST_SUM:
             raise ValueError(

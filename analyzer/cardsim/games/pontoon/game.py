@@ -1,0 +1,161 @@
+"""Pontoon, as the engine sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from cardsim.core.game import Decision, Exact, Game, Question, Runner, Scenario, Shortcut, Solution
+from cardsim.core.values import spell
+from cardsim.games.pontoon import measures, settlement, words
+from cardsim.games.pontoon.rules import PRESETS, PontoonRules
+from cardsim.games.pontoon.views import DECISIONS
+
+if TYPE_CHECKING:
+    from cardsim.core.blocks import Block
+    from cardsim.core.estimate import Row
+    from cardsim.core.rng import Ints
+    from cardsim.core.strategy import Strategy
+    from cardsim.core.tally import Measure
+    from cardsim.games.pontoon.general import Playing
+
+_WINNERS = ("banker", "push", "punter")
+_VARIATIONS: dict[str, Sequence[Any]] = {
+    "decks": (1, 2, 8),
+    "max-stake": (1, 5),
+    "min-stick": (0, 15, 16),
+    "trick-cards": (5, 6, "none"),
+    "ties": _WINNERS,
+    "pontoon-ties": _WINNERS,
+    "pontoon-pays": (1, "3:2", 2, 3),
+    "trick-pays": (1, 2, 3),
+    "twenty-one-pays": (1, 2),
+    "banker-pontoon-takes": (1, 2),
+    "banker-trick-takes": (1, 2),
+    "banker-sticks": (16, 17, 18),
+    "buys": (0, 1, 3),
+    "buy-max": (1, 2),
+    "split": ("none", "aces", "rank", "value"),
+    "max-hands": (2, 4),
+}
+_AT_THE_TABLE: dict[str, Sequence[Any]] = {
+    "players": (1, 3, 7),
+    "shuffle": ("every-round", "after-pontoon", "75%"),
+    "bank-passes": (False, True),
+    "kitty": (0, 10),
+}
+
+
+class Pontoon(Game[PontoonRules]):
+    """Punters against a banker."""
+
+    name = "pontoon"
+    title = "Pontoon"
+    rules = PontoonRules
+    presets: ClassVar = PRESETS
+    decisions = DECISIONS
+    default_strategy = "book+flat+odds"
+    simple_strategies = ("threshold:stick=15..18", "mimic", "book", "random")
+    shortcuts = (
+        Shortcut("stick", "Stick at this total or more, else twist. Never buy or split.", "threshold"),
+        Shortcut("soft-stick", "With --stick: stick on a soft total only from here.", "threshold"),
+    )
+    examples = (
+        "cardsim pontoon --stick 16 -n 1e6",
+        "cardsim pontoon --stick 15..19 -n 1e8 -o stick.png",
+        "cardsim pontoon --rules casino --strategy book --precision 0.01%",
+        "cardsim pontoon --rules british-table",
+        "cardsim pontoon --strategy mine.py:greedy --show 3",
+    )
+    unit = "round"
+    headline = "house_edge"
+    banked = True
+    solve_options: ClassVar = {"banker": "With --hand: the banker's card, where it shows."}
+
+    def describe(self, rules: PontoonRules) -> str:
+        return words.describe(rules)
+
+    def rules_in_words(self, rules: PontoonRules) -> list[str]:
+        return words.rules_in_words(rules)
+
+    def result(self, rules: PontoonRules) -> Measure:
+        return measures.result(rules)
+
+    def measures(self, rules: PontoonRules) -> tuple[Measure, ...]:
+        return measures.measures(rules)
+
+    def seats(self, rules: PontoonRules) -> int:
+        return rules.seats
+
+    def par(self, rules: PontoonRules) -> float | None:
+        return 0 if rules.bank_passes else None
+
+    def explain(self, rules: PontoonRules, value: float) -> str:
+        amount = f"{abs(100 * value):.{1 if abs(value) >= 0.01 else 2}f}"
+        who = "as a punter you" if rules.bank_passes else "you"
+        return f"{who} {'win' if value < 0 else 'lose'} about {amount} for every 100 first staked"
+
+    def remarks(self, scenario: Scenario, row: Row) -> list[Block]:
+        from cardsim.games.pontoon.remarks import remarks
+
+        return remarks(scenario, row)
+
+    def asked(self, rules: PontoonRules) -> Sequence[Decision]:
+        shoots = rules.kitty > 0
+        arises = True, rules.max_stake > 1, shoots, shoots and rules.most_hands > 1, shoots
+        return [decision for decision, does in zip(DECISIONS, arises, strict=True) if does]
+
+    def trial_length(self, rules: PontoonRules) -> int:
+        return rules.sitting if rules.in_sittings else 1
+
+    def kernel(self, scenario: Scenario) -> Playing:
+        from cardsim.games.pontoon.general import kernel
+
+        return kernel(scenario)
+
+    def runner(self, scenarios: Sequence[Scenario]) -> Runner:
+        from cardsim.games.pontoon.runner import PontoonRunner
+
+        return PontoonRunner(scenarios)
+
+    def history(self, scenario: Scenario, seed: int, start: int, stop: int) -> Ints:
+        from cardsim.games.pontoon.general import Planned
+
+        scenario = replace(scenario, seat=scenario.seat or 0)
+        if not scenario.rules.in_sittings:
+            return super().history(scenario, seed, start, stop)
+        rounds = np.zeros((stop - start) * scenario.rules.sitting, np.int64)
+        Planned.of(scenario).recording_match(rounds).play(seed, np.arange(start, stop, dtype=np.int64))
+        return rounds
+
+    def variations(self, rules: PontoonRules) -> Mapping[str, Sequence[Any]]:
+        settings = rules.settings().items()
+        flips = {
+            key: [not now] for key, now in settings if isinstance(now, bool) and key not in _AT_THE_TABLE
+        }
+        return _VARIATIONS | flips | (_AT_THE_TABLE if rules.in_sittings else {})
+
+    def payouts(self, rules: PontoonRules) -> Mapping[str, str]:
+        lines = settlement.payouts(rules).items()
+        prices = {name: ("+" * (odds > 0) + spell(odds)).replace("-", "−") for name, odds in lines}
+        others = {measures.SHOOTING: "±1", measures.BANKING: ""}
+        return {row: (prices | others)[row] for row in measures.outcome_rows(rules)}
+
+    def read_chart(self, path: Path) -> list[Strategy]:
+        from cardsim.games.pontoon.charts import read_chart
+
+        return read_chart(path)
+
+    def exact(self, scenario: Scenario) -> Exact:
+        from cardsim.games.pontoon.solver import exact
+
+        return exact(scenario)
+
+    def solve(self, rules: PontoonRules, question: Question) -> Solution | None:
+        from cardsim.games.pontoon.solver import solve
+
+        return solve(rules, question)

@@ -1,0 +1,155 @@
+"""What the general kernel is given: the rules as numbers, the graphs to walk, and room for a round."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.core.rng import Ints
+from cardsim.games.pontoon.bags import HI_LO
+from cardsim.games.pontoon.graph import CHOSEN, PAIRED, Graph, banker_graph, rules_graph
+from cardsim.games.pontoon.hands import pair_classes
+from cardsim.games.pontoon.measures import Places, places, row_of_kind
+from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.pontoon.settlement import outcomes, settlement
+from cardsim.games.pontoon.shoe import Shoe, new_shoe
+
+# The columns of `Setup.hands`. A punter's hands are together, in order of play, and the first says
+# who holds them, how many they are, and the first stake.
+NODE, SIZE, HELD, FACE_DOWN, SHOT, SEAT, HANDS, FIRST_STAKE, RANKS = range(9)
+MOST_HANDS, MOST_CARDS = 4, 23
+BANKERS_HAND = 7 * MOST_HANDS
+
+# The entries of `Setup.bank`.
+HOLDER, KITTY, OPEN_SHOTS, SHOWN_CARD, ROUNDS_KEPT = range(5)
+
+NEVER = 1 << 62
+
+
+class Law(NamedTuple):
+    """The rules that the graphs and the settlement table do not hold."""
+
+    players: int
+    max_stake: int
+    most_hands: int
+    banker_shows: bool
+    banker_checks: bool
+    scale: int
+    rounds: int
+    cut: int  # how many cards are dealt before a shuffle is due
+    bank_passes: bool
+    wins_pontoon_ties: bool
+    kitty: int
+
+
+class Tables(NamedTuple):
+    """All that is looked up. A side is 1 for the strategy under study, and 0 for the others."""
+
+    nodes: Ints
+    starts: Ints  # [side, banker's card, split value]
+    bankers_start: int
+    stakes: Ints  # [side, first card]; 0 where the punter must be asked
+    pair_classes: Ints
+    settlement: Ints
+    outcomes: Ints
+    row_of_kind: Ints
+
+
+class Setup(NamedTuple):
+    """Everything that a round reads and writes."""
+
+    law: Law
+    tables: Tables
+    shoe: Shoe
+    hands: Ints
+    bank: Ints
+
+
+class Sitting(NamedTuple):
+    """And what a run of rounds needs as well."""
+
+    setup: Setup
+    places: Places
+    tags: tuple[float, ...]  # of the true count that results are broken down by
+    scores_everyone: bool  # all play alike, so one seating does for all of them
+    history: Ints  # each round's result, as long as there is room
+
+
+class Plan(NamedTuple):
+    """As much of a player as could be tabulated."""
+
+    play: Graph | None = None
+    stakes: Ints | None = None
+
+
+def _joined(graphs: Sequence[Graph]) -> tuple[Ints, list[Ints]]:
+    """The nodes of several graphs in one array, and where each graph's hands start in it."""
+    parts, starts, offset = [], [], 0
+    for graph in graphs:
+        parts.append(graph.nodes.copy())
+        parts[-1][:, 1 : PAIRED + 1] += offset
+        parts[-1][:, CHOSEN:] += offset
+        starts.append(graph.starts + offset)
+        offset += len(graph.nodes)
+    return np.concatenate(parts), starts
+
+
+def new_tables(rules: PontoonRules, ours: Plan, theirs: Plan) -> Tables:
+    """The tables for two sides. Whatever a plan leaves out is asked as it arises."""
+    plans = theirs, ours
+    graphs = [plan.play or rules_graph(rules) for plan in plans]
+    distinct = graphs[:1] if graphs[0] is graphs[1] else graphs
+    nodes, (bankers, *starts) = _joined([banker_graph(rules), *distinct])
+    unplanned = np.full(11, rules.max_stake == 1, np.int64)
+    return Tables(
+        nodes,
+        np.array([starts[0], starts[-1]]),
+        int(bankers[0, 0]),
+        np.array([unplanned if plan.stakes is None else plan.stakes for plan in plans]),
+        pair_classes(rules),
+        settlement(rules),
+        outcomes(rules),
+        row_of_kind(rules),
+    )
+
+
+def _cut(rules: PontoonRules) -> int:
+    if not rules.carries_cards_over:
+        return 0
+    if rules.shuffle == "after-pontoon":
+        return NEVER
+    return ceil(round(float(rules.shuffle.removesuffix("%")) * 52 * rules.packs / 100, 6))
+
+
+def new_setup(rules: PontoonRules, tables: Tables) -> Setup:
+    """Fresh working space around some tables."""
+    law = Law(
+        rules.players,
+        rules.max_stake,
+        rules.most_hands,
+        rules.banker_shows,
+        rules.banker_checks,
+        rules.scale,
+        rules.sitting,
+        _cut(rules),
+        rules.bank_passes,
+        rules.pontoon_ties == "punter",
+        rules.kitty,
+    )
+    may_run_out = rules.packs > 0 and (rules.players > 1 or rules.carries_cards_over)
+    shoe = new_shoe(rules.packs, law.cut == NEVER, may_run_out)
+    hands = np.zeros((BANKERS_HAND + 1, RANKS + MOST_CARDS), np.int64)
+    return Setup(law, tables, shoe, hands, np.zeros(ROUNDS_KEPT + 1, np.int64))
+
+
+def new_sitting(
+    rules: PontoonRules,
+    tables: Tables,
+    tags: tuple[float, ...] = HI_LO,
+    scores_everyone: bool = False,
+    history: Ints | None = None,
+) -> Sitting:
+    """Fresh working space for sittings."""
+    kept = np.zeros(0, np.int64) if history is None else history
+    return Sitting(new_setup(rules, tables), places(rules), tags, scores_everyone, kept)

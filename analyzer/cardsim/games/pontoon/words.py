@@ -1,0 +1,139 @@
+"""Pontoon's rules, as a player would say them."""
+
+from fractions import Fraction
+
+from cardsim.core.values import spell
+from cardsim.games.pontoon.rules import PRESETS, PontoonRules
+
+_NAMES = {
+    "british": "British Pontoon",
+    "family": "Family Pontoon",
+    "simple": "Simple Pontoon",
+    "casino": "Casino Pontoon",
+    "blackjack": "Pontoon as blackjack",
+    "british-table": "British Pontoon at the table",
+    "shoot": "Shoot Pontoon",
+}
+
+
+def _counted(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def _shoe(rules: PontoonRules) -> str:
+    if not rules.packs:
+        return "an infinite shoe"
+    when = {"every-round": "every round", "after-pontoon": "only after a pontoon"}
+    shuffled = when.get(rules.shuffle, f"after {rules.shuffle} is dealt")
+    return f"{_counted(rules.packs, 'pack')}, shuffled {shuffled}"
+
+
+def describe(rules: PontoonRules) -> str:
+    """The nearest preset's name, the main rules, and any other key that differs from that preset."""
+    settings = rules.settings()
+
+    def changes(preset: str) -> dict[str, object]:
+        theirs = PontoonRules.of(PRESETS[preset]).settings()
+        return {key: value for key, value in settings.items() if value != theirs[key]}
+
+    preset = min(PRESETS, key=lambda name: len(changes(name)))
+    parts = [_NAMES[preset], _shoe(rules), f"banker sticks on {rules.banker_sticks}"]
+    parts += [f"{rules.players} punters"] * (rules.players > 1)
+    said = {"decks", "shuffle", "banker-sticks", *["players"] * (rules.players > 1)}
+    return " · ".join(parts + [f"{k}={spell(v)}" for k, v in changes(preset).items() if k not in said])
+
+
+def _odds(odds: Fraction) -> str:
+    return "even money" if odds == 1 else f"{odds.numerator} to {odds.denominator}"
+
+
+def _takes(odds: Fraction) -> str:
+    return "the stake" if odds == 1 else f"{spell(odds)} times the stake"
+
+
+def _dealing(rules: PontoonRules) -> list[str]:
+    stake = "1 unit" if rules.max_stake == 1 else f"from 1 to {rules.max_stake} units"
+    punters = "One punter plays" if rules.players == 1 else f"{rules.players} punters play"
+    least = f"{rules.min_stick} or more" if rules.min_stick else "any total"
+    trick = (
+        ""
+        if rules.trick_cards == "none"
+        else f" then a trick ({rules.trick_cards} cards without passing 21),"
+    )
+    return [
+        f"{punters} against a banker, with {_shoe(rules)}.",
+        "Court cards count 10, and an ace 11 or 1. The best hand is a pontoon (an ace and a ten-card as the"
+        f" first two cards),{trick} then the highest total up to 21.",
+        f"A punter sees one card, stakes {stake}, and is dealt a second. "
+        + (
+            "The banker's first card is then face up."
+            if rules.banker_shows
+            else "Both the banker's cards are hidden."
+        ),
+        "A banker's pontoon is shown at once, and ends the round on first stakes."
+        if rules.banker_checks
+        else "The banker does not look for a pontoon until the punters have played.",
+        f"A punter may twist a card for nothing, or stick on {least}."
+        " A hand over 21 is bust, and loses at once.",
+    ]
+
+
+def _buying(rules: PontoonRules) -> str:
+    if not rules.buys:
+        return "Cards cannot be bought."
+    price = "the first stake" if rules.buy_max == 1 else "once or twice the first stake"
+    buys = rules.buys if rules.twist_after_buy else 1
+    sentences = [
+        f"A hand may buy {'one card' if buys == 1 else f'up to {buys} cards, each'} by adding {price}."
+    ]
+    sentences += ["No buy may cost more than the last."] * (
+        rules.buy_shrinks and min(buys, rules.buy_max) > 1
+    )
+    sentences += [f"It may {'still' if rules.buy_after_twist else 'not'} buy once it has twisted."]
+    return " ".join(sentences + ["A bought card ends the hand."] * (not rules.twist_after_buy))
+
+
+def _splitting(rules: PontoonRules) -> str:
+    if rules.most_hands == 1:
+        return "Pairs cannot be split."
+    pairs = {"aces": "Two aces", "rank": "Two cards of one rank", "value": "Two cards of one value"}[
+        rules.split
+    ]
+    sentences = [f"{pairs} may be split, into at most {rules.max_hands} hands."]
+    sentences += [f"An ace and a ten-card made so are {'a pontoon' if rules.split_pontoon else 'only 21'}."]
+    sentences += ["A split ace gets one card and ends."] * (not rules.split_aces_play)
+    return " ".join(sentences + ["A split hand cannot buy."] * (rules.buys > 0 and not rules.buy_after_split))
+
+
+def _settling(rules: PontoonRules) -> list[str]:
+    winners = {"banker": "the banker wins", "push": "nobody pays", "punter": "the punter wins"}
+    soft = rules.banker_twists_soft and rules.banker_sticks < 21
+    tricks = rules.trick_cards != "none"
+    pays = [f"A punter's pontoon wins {_odds(rules.pontoon_pays)}"]
+    pays += [f"a trick {_odds(rules.trick_pays)}"] * tricks
+    pays += [f"a winning 21 {_odds(rules.twenty_one_pays)}"] * (rules.twenty_one_pays != 1)
+    trick = f" His trick beats all but a pontoon, and takes {_takes(rules.banker_trick_takes)}." * tricks
+    return [
+        f"The banker twists below {rules.banker_sticks}{f', and on soft {rules.banker_sticks}' * soft}.",
+        f"{', '.join(pays)}, and any other winning hand even money, on the whole stake.",
+        f"The banker's pontoon takes {_takes(rules.banker_pontoon_takes)}.{trick}",
+        f"On equal totals {winners[rules.ties]}. If both have a pontoon, {winners[rules.pontoon_ties]}.",
+    ]
+
+
+def _at_the_table(rules: PontoonRules) -> list[str]:
+    sentences = {
+        "Used cards go under the pack in order: bust hands at once, then the others, the banker's last.": (
+            rules.carries_cards_over and rules.shuffle == "after-pontoon"
+        ),
+        "A punter who wins with a pontoon, not from a split, takes the bank.": rules.bank_passes,
+        f"The banker puts up a kitty of {rules.kitty}. Punters may shoot against it at even money: "
+        "on the first card, on a later hand of a split, and before a fourth card.": rules.kitty > 0,
+        f"A sitting is {_counted(rules.sitting, 'round')}, from a fresh shuffle.": rules.in_sittings,
+    }
+    return [sentence for sentence, applies in sentences.items() if applies]
+
+
+def rules_in_words(rules: PontoonRules) -> list[str]:
+    """How a round goes."""
+    return [*_dealing(rules), _buying(rules), _splitting(rules), *_settling(rules), *_at_the_table(rules)]

@@ -1,0 +1,65 @@
+"""Simple ways to play a hand."""
+
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim import Between, ForbiddenError, Rng, strategy
+from cardsim.games.pontoon import Action, Hand, PontoonRules
+
+Total = Annotated[int, Between(0, 21)]
+
+
+def _check_thresholds(rules: PontoonRules, stick: int, soft_stick: int | None) -> None:
+    for name, total in ("stick", stick), ("soft-stick", soft_stick):
+        if total is not None and total < rules.min_stick:
+            raise ForbiddenError(
+                f"{name} cannot be {total}: these rules allow sticking only on {rules.min_stick} or more."
+                f" Use {rules.min_stick} to 21, or add --set min-stick={total}."
+            )
+
+
+@strategy(check=_check_thresholds)
+def threshold(hand: Hand, stick: Total = 16, soft_stick: Total | None = None) -> Action:
+    """Stick at `stick` or more, or on a soft total at `soft-stick` if that is given. Never buy or split."""
+    if soft_stick is not None and hand.soft:
+        stick = soft_stick
+    return Action.STICK if hand.total >= stick else Action.TWIST
+
+
+def _bankers_limits(rules: PontoonRules) -> list[int]:
+    return [rules.banker_sticks, min(rules.banker_sticks + rules.banker_twists_soft, 21)]
+
+
+@strategy(prepare=_bankers_limits)
+def mimic(hand: Hand, table: NDArray[np.float64]) -> Action:
+    """Play as the banker does, twisting on where a punter may not stick."""
+    return Action.STICK if hand.can_stick and hand.total >= table[int(hand.soft)] else Action.TWIST
+
+
+@strategy
+def book(hand: Hand) -> Action:
+    """Play the Wizard of Odds' chart for casino Pontoon, falling back to a legal move under other rules."""
+    if hand.pair == 1 or hand.pair == 8:
+        return Action.SPLIT
+    if hand.cards >= 4:
+        buys, sticks = hand.soft or hand.total <= 16, not hand.soft and hand.total >= 18
+    elif hand.soft:
+        buys, sticks = hand.cards == 3 and hand.total >= 19, hand.total >= 19
+    else:
+        buys, sticks = (10 if hand.cards == 2 else 9) <= hand.total <= 11, hand.total >= 15
+    if buys and hand.can_buy:
+        return Action.BUY
+    return Action.STICK if sticks and hand.can_stick else Action.TWIST
+
+
+@strategy(name="random")
+def random_play(hand: Hand, rng: Rng) -> Action:
+    """Pick evenly among the legal moves. Each price of a card is a move."""
+    pick = rng.integers(1 + hand.max_price + hand.can_stick + hand.can_split)
+    if pick == 0:
+        return Action.TWIST
+    if pick <= hand.max_price:
+        return Action.BUY if pick == 1 else Action.BUY_MAX
+    return Action.STICK if hand.can_stick and pick == hand.max_price + 1 else Action.SPLIT

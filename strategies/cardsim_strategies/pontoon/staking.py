@@ -1,0 +1,41 @@
+"""What to stake on the first card."""
+
+from typing import Annotated
+
+from cardsim import Between, ForbiddenError, Rng, strategy
+from cardsim.games.pontoon import HI_LO, PontoonRules, Stake, true_count
+
+
+def _check_units(rules: PontoonRules, units: int) -> None:
+    if units > rules.max_stake:
+        raise ForbiddenError(
+            f"units cannot be {units}: these rules allow a first stake of at most {rules.max_stake}."
+            f" Add --set max-stake={units}."
+        )
+
+
+@strategy(check=_check_units)
+def flat(view: Stake, units: Annotated[int, Between(1, 100)] = 1) -> int:
+    """Stake the same on every card."""
+    return units
+
+
+@strategy
+def hi_lo(
+    view: Stake,
+    start: Annotated[int, Between(-10, 10)] = 2,
+    ramp: Annotated[int, Between(0, 100)] = 2,
+    tags: tuple[float, ...] = HI_LO,
+) -> int:
+    """Count cards. Stake 1, and `ramp` more for each point of true count from `start` up, to the limit.
+
+    The tags are what each card adds to the count, from ace to ten. The first card itself is ignored.
+    """
+    points = int(true_count(view.seen, view.packs, tags)) - start + 1
+    return min(1 + ramp * max(points, 0), view.max_stake)
+
+
+@strategy(name="random")
+def random_stake(view: Stake, rng: Rng) -> int:
+    """Pick evenly among the stakes allowed."""
+    return 1 + rng.integers(view.max_stake)
