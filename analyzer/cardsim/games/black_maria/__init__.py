@@ -1,0 +1,30 @@
+"""Black Maria, and what its strategies may use."""
+
+from cardsim.games.black_maria.game import GAME
+from cardsim.games.black_maria.views import (
+    ACE_OF_SPADES,
+    KING_OF_SPADES,
+    QUEEN_OF_SPADES,
+    Deal,
+    Passing,
+    Turn,
+    penalty,
+    receiver,
+)
+from cardsim.games.black_maria.worlds import imagine, imagine_passing, passing_playout, playout
+
+__all__ = [
+    "ACE_OF_SPADES",
+    "GAME",
+    "KING_OF_SPADES",
+    "QUEEN_OF_SPADES",
+    "Deal",
+    "Passing",
+    "Turn",
+    "imagine",
+    "imagine_passing",
+    "passing_playout",
+    "penalty",
+    "playout",
+    "receiver",
+]

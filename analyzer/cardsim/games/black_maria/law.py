@@ -1,0 +1,89 @@
+"""The rules of play, as pure functions that real deals and imagined ones both obey."""
+
+from cardsim.core.bits import lowest
+from cardsim.core.cards import CLUBS, HEARTS, PACK, above, holds, of_suit, only, suit_of
+from cardsim.core.rng import Ints
+from cardsim.games.black_maria.views import QUEEN_OF_SPADES, Deal, Turn, penalty, receiver
+from cardsim.games.tricks.hands import HAND, PASSED, RECEIVED, hand_of
+from cardsim.games.tricks.trick import (
+    NO_CARD,
+    Trick,
+    first_trick,
+    following,
+    gather,
+    lay,
+    prefer,
+    score_of,
+    seat_to_play,
+)
+
+ALL_HEARTS = of_suit(PACK, HEARTS)
+BREAKS_HEARTS = ALL_HEARTS | only(QUEEN_OF_SPADES)
+
+
+def exchange(deal: Deal, world: Ints) -> None:
+    """Hand over the cards that every seat has chosen to pass."""
+    for seat in range(deal.players):
+        cards = world[PASSED + seat]
+        world[HAND + seat] ^= cards
+        world[HAND + receiver(deal, seat)] ^= cards
+        world[RECEIVED + receiver(deal, seat)] = cards
+
+
+def lowest_club(deal: Deal) -> int:
+    """The lowest club in play."""
+    return lowest(of_suit(deal.pack, CLUBS))
+
+
+def opening(deal: Deal, world: Ints) -> Trick:
+    """The first trick, before its lead."""
+    leader = 0
+    if deal.lowest_club_opens:
+        for seat in range(deal.players):
+            leader += seat * holds(world[HAND + seat], lowest_club(deal))
+    return first_trick(only(deal.players) - 1, leader)
+
+
+def legal_cards(deal: Deal, trick: Trick, hand: int) -> int:
+    """The cards of a hand that may be played."""
+    cards = following(hand, trick)
+    if trick.played == trick.cards:
+        if deal.lowest_club_opens:
+            cards = prefer(cards, only(lowest_club(deal)))
+        if deal.clean_first_trick:
+            cards = prefer(cards, ~deal.penalties)
+    if deal.break_hearts and trick.led == NO_CARD and not trick.played & BREAKS_HEARTS:
+        cards = prefer(cards, ~ALL_HEARTS)
+    return cards
+
+
+def turn_of(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
+    """What the seat that is to play knows."""
+    seat, hand = seat_to_play(trick), hand_of(trick, world)
+    legal = legal_cards(deal, trick, hand)
+    return Turn(hand, legal, trick, world[PASSED + seat], world[RECEIVED + seat], deal, history)
+
+
+def after(deal: Deal, trick: Trick, card: int) -> Trick:
+    """Play a card. Only a higher card of its suit beats it."""
+    return lay(trick, card, above(of_suit(PACK, suit_of(card)), card), True)
+
+
+def take(deal: Deal, trick: Trick) -> Trick:
+    """The winner of a full trick takes its penalties."""
+    return gather(trick, penalty(deal, trick.cards))
+
+
+def is_decided(deal: Deal, trick: Trick) -> bool:
+    """Whether every penalty card has been taken, so that the tricks to come change nothing."""
+    return not deal.penalties & ~(trick.played ^ trick.cards)
+
+
+def final_penalty(deal: Deal, trick: Trick, seat: int) -> int:
+    """A seat's score at the end."""
+    if deal.moon:
+        total = penalty(deal, deal.pack)
+        for shooter in range(deal.players):
+            if score_of(trick, shooter) == total:
+                return 0 if shooter == seat else total
+    return score_of(trick, seat)

@@ -1,0 +1,63 @@
+"""What a player of Black Maria knows."""
+
+from typing import NamedTuple
+
+from cardsim.core.bits import count
+from cardsim.core.cards import ACE, HEARTS, KING, QUEEN, SPADES, make_card, of_suit
+from cardsim.core.rng import Ints
+from cardsim.games.tricks.trick import Trick
+
+QUEEN_OF_SPADES, KING_OF_SPADES, ACE_OF_SPADES = (make_card(rank, SPADES) for rank in (QUEEN, KING, ACE))
+
+
+class Deal(NamedTuple):
+    """The rules of this deal."""
+
+    players: int
+    pack: int  # the cards in play
+    penalties: int  # those that cost something
+    queen: int
+    king: int
+    ace: int
+    pass_step: int  # how many seats to the left the passed cards go
+    lowest_club_opens: bool
+    clean_first_trick: bool
+    break_hearts: bool
+    moon: bool
+
+
+class Passing(NamedTuple):
+    """Which cards do you pass? Answer with a set of `number` of them."""
+
+    hand: int
+    number: int
+    seat: int
+    deal: Deal
+
+
+class Turn(NamedTuple):
+    """Which card do you play? Answer with one of `legal`."""
+
+    hand: int
+    legal: int
+    trick: Trick
+    passed: int
+    received: int
+    deal: Deal
+    history: Ints
+
+
+def penalty(deal: Deal, cards: int) -> int:
+    """The points for taking these cards."""
+    return (
+        count(of_suit(cards, HEARTS))
+        + deal.queen * ((cards >> QUEEN_OF_SPADES) & 1)
+        + deal.king * ((cards >> KING_OF_SPADES) & 1)
+        + deal.ace * ((cards >> ACE_OF_SPADES) & 1)
+    )
+
+
+def receiver(deal: Deal, seat: int) -> int:
+    """The seat that this one passes to."""
+    ahead = seat + deal.pass_step
+    return ahead - deal.players * (ahead >= deal.players)

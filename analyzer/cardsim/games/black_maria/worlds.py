@@ -1,0 +1,91 @@
+"""For strategies that search: deal the hidden cards in a way that fits what is known, and play them out."""
+
+from collections.abc import Callable
+
+from cardsim.core.bits import count
+from cardsim.core.cards import PACK, holds, of_suit, suit_of
+from cardsim.core.rng import Ints, Rng
+from cardsim.games.black_maria import law
+from cardsim.games.black_maria.views import Passing, Turn, receiver
+from cardsim.games.tricks.hands import (
+    HAND,
+    KNOWN,
+    PASSED,
+    POSSIBLE,
+    RECEIVED,
+    deal_hidden,
+    draw,
+    note_held,
+    note_hidden,
+)
+from cardsim.games.tricks.trick import card_at, seat_at
+from cardsim.games.tricks.turns import play_on
+
+
+def _note_lack_of_choice(turn: Turn, world: Ints) -> None:
+    """One who plays a barred card has shown that they hold no other kind."""
+    deal, history = turn.deal, turn.history
+    if deal.clean_first_trick:
+        for index in range(min(deal.players, len(history))):
+            card, led = card_at(history, index), card_at(history, 0)
+            if holds(deal.penalties, card):
+                followed = index > 0 and suit_of(card) == suit_of(led)
+                other_suits = ~of_suit(PACK, suit_of(led)) if followed else 0
+                world[POSSIBLE + seat_at(history, index)] &= deal.penalties | other_suits
+    if deal.break_hearts:
+        for index in range(len(history)):
+            if holds(law.BREAKS_HEARTS, card_at(history, index)):
+                if index % deal.players == 0 and holds(law.ALL_HEARTS, card_at(history, index)):
+                    world[POSSIBLE + seat_at(history, index)] &= law.ALL_HEARTS
+                break
+
+
+def imagine(turn: Turn, rng: Rng, world: Ints) -> None:
+    """Fill `world` with hands that fit the cards played, the voids shown and the cards passed."""
+    deal, trick = turn.deal, turn.trick
+    unseen = deal.pack & ~(trick.played | turn.hand | turn.passed)
+    note_hidden(trick, turn.hand, unseen, world)
+    note_held(receiver(deal, trick.seat), turn.passed & ~trick.played, world)
+    _note_lack_of_choice(turn, world)
+    deal_hidden(trick, unseen, True, rng, world)
+    for seat in range(deal.players):
+        world[PASSED + seat] = turn.received if receiver(deal, seat) == trick.seat else 0
+        world[RECEIVED + seat] = turn.passed if receiver(deal, trick.seat) == seat else 0
+    world[PASSED + trick.seat], world[RECEIVED + trick.seat] = turn.passed, turn.received
+
+
+def playout(policy: Callable[[Turn], int]) -> Callable[[Turn, int, Ints], int]:
+    """`value(turn, card, world)`: minus the penalty, if you play the card and then all play the policy."""
+    finish = play_on(law.turn_of, law.after, law.take, law.is_decided, policy)
+
+    def value(turn: Turn, card: int, world: Ints) -> int:
+        end = finish(turn.deal, law.after(turn.deal, turn.trick, card), world)
+        return -law.final_penalty(turn.deal, end, turn.trick.seat)
+
+    return value
+
+
+def imagine_passing(passing: Passing, rng: Rng, world: Ints) -> None:
+    """Fill `world` with a deal of the cards that you do not hold."""
+    pack = passing.deal.pack ^ passing.hand
+    for seat in range(passing.deal.players):
+        world[KNOWN + seat] = passing.hand if seat == passing.seat else draw(pack, count(passing.hand), rng)
+        pack &= ~world[KNOWN + seat]
+
+
+def passing_playout(
+    passer: Callable[[Passing], int], policy: Callable[[Turn], int]
+) -> Callable[[Passing, int, Ints], int]:
+    """`value(passing, cards, world)`: minus the penalty, if you pass the cards and others use `passer`."""
+    finish = play_on(law.turn_of, law.after, law.take, law.is_decided, policy)
+
+    def value(passing: Passing, cards: int, world: Ints) -> int:
+        deal = passing.deal
+        for seat in range(deal.players):
+            hand = world[HAND + seat] = world[KNOWN + seat]
+            theirs = seat != passing.seat
+            world[PASSED + seat] = passer(Passing(hand, passing.number, seat, deal)) if theirs else cards
+        law.exchange(deal, world)
+        return -law.final_penalty(deal, finish(deal, law.opening(deal, world), world), passing.seat)
+
+    return value

@@ -1,0 +1,7 @@
+"""Knock Out Whist, and what its strategies may use."""
+
+from cardsim.games.knock_out_whist.game import GAME
+from cardsim.games.knock_out_whist.views import Deal, Naming, Turn
+from cardsim.games.knock_out_whist.worlds import imagine, imagine_naming, naming_playout, playout
+
+__all__ = ["GAME", "Deal", "Naming", "Turn", "imagine", "imagine_naming", "naming_playout", "playout"]

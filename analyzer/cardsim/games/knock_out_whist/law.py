@@ -1,0 +1,44 @@
+"""The rules of play, as pure functions that real hands and imagined ones both obey."""
+
+from cardsim.core.bits import count, lowest
+from cardsim.core.cards import PACK, above, of_suit, only, suit_of
+from cardsim.core.rng import Ints
+from cardsim.games.knock_out_whist.views import Deal, Turn
+from cardsim.games.tricks.hands import hand_of
+from cardsim.games.tricks.trick import Trick, following, gather, lay, score_of
+
+
+def turn_of(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
+    """What the seat that is to play knows."""
+    hand = hand_of(trick, world)
+    return Turn(hand, following(hand, trick), trick, deal, history)
+
+
+def after(deal: Deal, trick: Trick, card: int) -> Trick:
+    """Play a card. A higher card of its suit beats it, and so does a trump if it is not one."""
+    suit = of_suit(PACK, suit_of(card))
+    return lay(trick, card, above(suit, card) | of_suit(~suit, deal.trumps), True)
+
+
+def take(deal: Deal, trick: Trick) -> Trick:
+    """The winner of a full trick counts it."""
+    return gather(trick, 1)
+
+
+def is_over(deal: Deal, trick: Trick) -> bool:
+    """Whether every trick of the hand has been taken."""
+    return count(trick.played ^ trick.cards) == deal.size * count(trick.seats)
+
+
+def standings(trick: Trick) -> tuple[int, int]:
+    """At the end of a hand: the seats that stay in, and those that took most tricks."""
+    seats = trick.seats
+    survivors = best = most = 0
+    while seats:
+        seat = lowest(seats)
+        seats ^= only(seat)
+        tricks = score_of(trick, seat)
+        survivors |= (tricks > 0) << seat
+        best = best * (tricks <= most) | (tricks >= most) << seat
+        most = max(most, tricks)
+    return survivors, best

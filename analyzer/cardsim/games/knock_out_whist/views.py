@@ -1,0 +1,32 @@
+"""What a player of Knock Out Whist knows."""
+
+from typing import NamedTuple
+
+from cardsim.core.rng import Ints
+from cardsim.games.tricks.trick import Trick
+
+
+class Deal(NamedTuple):
+    """What is settled for this hand."""
+
+    size: int  # the cards dealt to each
+    trumps: int  # a suit
+    turned: int  # the card turned up, or NO_CARD if trumps were named
+
+
+class Naming(NamedTuple):
+    """Which suit do you name as trumps? You will lead."""
+
+    hand: int
+    seat: int
+    seats: int  # those who are still in, as a set
+
+
+class Turn(NamedTuple):
+    """Which card do you play? Answer with one of `legal`."""
+
+    hand: int
+    legal: int
+    trick: Trick
+    deal: Deal
+    history: Ints

@@ -1,0 +1,56 @@
+"""For strategies that search: deal the hidden cards in a way that fits what is known, and play them out."""
+
+from collections.abc import Callable
+
+from cardsim.core.bits import count
+from cardsim.core.cards import PACK, only
+from cardsim.core.rng import Ints, Rng
+from cardsim.games.knock_out_whist import law
+from cardsim.games.knock_out_whist.views import Deal, Naming, Turn
+from cardsim.games.tricks.hands import deal_hidden, note_hidden
+from cardsim.games.tricks.trick import NO_CARD, Trick, first_trick
+from cardsim.games.tricks.turns import play_on
+
+Judge = Callable[[Deal, int, int, int], int]
+
+
+def _imagine(trick: Trick, hand: int, unseen: int, rng: Rng, world: Ints) -> None:
+    note_hidden(trick, hand, unseen, world)
+    deal_hidden(trick, unseen, False, rng, world)
+
+
+def imagine(turn: Turn, rng: Rng, world: Ints) -> None:
+    """Fill `world` with hands that fit the cards played, the voids shown and the card turned up."""
+    turned = 0 if turn.deal.turned == NO_CARD else only(turn.deal.turned)
+    _imagine(turn.trick, turn.hand, PACK & ~(turn.hand | turn.trick.played | turned), rng, world)
+
+
+def imagine_naming(naming: Naming, rng: Rng, world: Ints) -> None:
+    """Fill `world` with a deal of the cards that you do not hold."""
+    _imagine(first_trick(naming.seats, naming.seat), naming.hand, PACK ^ naming.hand, rng, world)
+
+
+def playout(policy: Callable[[Turn], int], judge: Judge) -> Callable[[Turn, int, Ints], int]:
+    """`value(turn, card, world)`, if you play the card and then all play the policy to the end of the hand.
+
+    The value is `judge(deal, your seat, the seats that stay in, the seats with most tricks)`.
+    """
+    finish = play_on(law.turn_of, law.after, law.take, law.is_over, policy)
+
+    def value(turn: Turn, card: int, world: Ints) -> int:
+        survivors, best = law.standings(finish(turn.deal, law.after(turn.deal, turn.trick, card), world))
+        return judge(turn.deal, turn.trick.seat, survivors, best)
+
+    return value
+
+
+def naming_playout(policy: Callable[[Turn], int], judge: Judge) -> Callable[[Naming, int, Ints], int]:
+    """`value(naming, suit, world)`: as `playout`, if you name that suit."""
+    finish = play_on(law.turn_of, law.after, law.take, law.is_over, policy)
+
+    def value(naming: Naming, suit: int, world: Ints) -> int:
+        deal = Deal(count(naming.hand), suit, NO_CARD)
+        survivors, best = law.standings(finish(deal, first_trick(naming.seats, naming.seat), world))
+        return judge(deal, naming.seat, survivors, best)
+
+    return value

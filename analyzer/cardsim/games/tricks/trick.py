@@ -1,0 +1,108 @@
+"""Following suit and taking tricks. A `Trick` is a value: laying a card on one makes the next."""
+
+from typing import NamedTuple
+
+from cardsim.core.bits import count, lowest
+from cardsim.core.cards import PACK, of_suit, only, suit_of
+from cardsim.core.rng import Ints
+
+NO_CARD = -1
+MOST_SEATS = 8
+_SCORE_BITS = 9
+
+
+class Trick(NamedTuple):
+    """The trick being played, and what the earlier ones showed. Everybody at the table knows all of it."""
+
+    seats: int  # the seats that are playing, as a set
+    seat: int  # whose turn it is
+    waiting: int  # how many have yet to play to it, this seat included
+    led: int  # the card led, or NO_CARD
+    best: int  # the card that is winning, or NO_CARD
+    winner: int  # the seat that played it
+    beaters: int  # the cards that would beat it
+    cards: int  # the cards in this trick
+    played: int  # the cards in this trick and all the earlier ones
+    voids: int  # read by `void_suits`
+    scores: int  # read by `score_of`
+
+
+def first_trick(seats: int, leader: int) -> Trick:
+    """An empty trick at the start of play."""
+    return Trick(seats, leader, count(seats), NO_CARD, NO_CARD, leader, PACK, 0, 0, 0, 0)
+
+
+def seat_to_play(trick: Trick) -> int:
+    """`trick.seat`, as an index: the mask spares compiled code a test for a negative one."""
+    return trick.seat & (MOST_SEATS - 1)
+
+
+def seat_after(trick: Trick, seat: int) -> int:
+    """The next seat to the left that is playing."""
+    twice_round = trick.seats | trick.seats << MOST_SEATS
+    return lowest(twice_round & -(2 << seat)) & (MOST_SEATS - 1)
+
+
+def void_suits(trick: Trick, seat: int) -> int:
+    """The suits, as a set, that a seat has shown it lacks by not following."""
+    return (trick.voids >> 4 * seat) & 15
+
+
+def score_of(trick: Trick, seat: int) -> int:
+    """What a seat has taken so far: penalty points in Black Maria, and tricks in the other games."""
+    return (trick.scores >> _SCORE_BITS * seat) & ((1 << _SCORE_BITS) - 1)
+
+
+def prefer(cards: int, wanted: int) -> int:
+    """Those of the cards that are wanted, or all of them if none is."""
+    both = cards & wanted
+    return both if both else cards
+
+
+def following(hand: int, trick: Trick) -> int:
+    """The cards that may be played by one who must follow suit."""
+    return hand if trick.led == NO_CARD else prefer(hand, of_suit(PACK, suit_of(trick.led)))
+
+
+def lay(trick: Trick, card: int, beaters: int, must_follow: bool) -> Trick:
+    """The trick with one more card. `beaters` are the cards that would beat this one, if it is winning."""
+    led = card if trick.led == NO_CARD else trick.led
+    wins = -((trick.beaters >> card) & 1)  # a mask, because a branch here is a coin toss to the processor
+    shows_void = must_follow & (suit_of(card) != suit_of(led))
+    return Trick(
+        trick.seats,
+        seat_after(trick, trick.seat),
+        trick.waiting - 1,
+        led,
+        trick.best ^ (wins & (trick.best ^ card)),
+        trick.winner ^ (wins & (trick.winner ^ trick.seat)),
+        trick.beaters & (beaters | ~wins),
+        trick.cards | only(card),
+        trick.played | only(card),
+        trick.voids | shows_void << (4 * trick.seat + suit_of(led)),
+        trick.scores,
+    )
+
+
+def gather(trick: Trick, worth: int) -> Trick:
+    """Score a full trick for its winner, who leads to the next."""
+    seats, winner = trick.seats, trick.winner
+    scores = trick.scores + (worth << _SCORE_BITS * winner)
+    return Trick(
+        seats, winner, count(seats), NO_CARD, NO_CARD, winner, PACK, 0, trick.played, trick.voids, scores
+    )
+
+
+def move_of(seat: int, card: int) -> int:
+    """An entry of a history."""
+    return seat << 6 | card
+
+
+def seat_at(history: Ints, index: int) -> int:
+    """Who played the card at this place in a history."""
+    return int(history[index] >> 6)
+
+
+def card_at(history: Ints, index: int) -> int:
+    """The card at this place in a history."""
+    return int(history[index] & 63)

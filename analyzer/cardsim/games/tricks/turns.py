@@ -1,0 +1,91 @@
+"""A turn to play a card: asking for it, telling of it, and playing on from it in an imagined world.
+
+Every game's `Turn` has `hand`, `legal`, `trick`, `deal` and `history`.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from cardsim.core.bits import count
+from cardsim.core.cards import card_name, card_names, holds
+from cardsim.core.game import Decision
+from cardsim.core.marks import narrator
+from cardsim.core.rng import Ints
+from cardsim.core.table import Table, ask, tell
+from cardsim.games.tricks.trick import NO_CARD, Trick, card_at, move_of, seat_at, seat_to_play
+
+PLAY = 0  # every trick game's first decision
+
+
+def is_legal(turn: Any, card: int) -> bool:
+    """Whether the card may be played."""
+    return holds(turn.legal, card)
+
+
+def play_decision(view: type, describe_deal: Callable[[Any], str] = lambda deal: "") -> Decision:
+    """The decision of which card to play."""
+
+    def describe(turn: Any) -> str:
+        trick = turn.trick
+        so_far = f"the {card_name(trick.led)} was led and the {card_name(trick.best)} is winning"
+        return (
+            f"{describe_deal(turn.deal)}seat {trick.seat + 1} holds {card_names(turn.hand)};"
+            f" {'it leads' if trick.led == NO_CARD else so_far}."
+        )
+
+    return Decision(
+        "play",
+        view,
+        "Which card do you play?",
+        is_legal,
+        lambda turn: card_names(turn.legal),
+        card_name,
+        describe,
+    )
+
+
+def asker(
+    turn_of: Callable[[Any, Trick, Ints, Ints], Any], after: Callable[[Any, Trick, int], Trick]
+) -> Callable[[Any, Table, Any, Trick], Trick]:
+    """A function that fills a trick by a game's rules, asking each seat in turn for its card."""
+
+    def fill(setup: Any, table: Table, deal: Any, trick: Trick) -> Trick:
+        while trick.waiting:
+            seat, played = seat_to_play(trick), count(trick.played)
+            turn = turn_of(deal, trick, setup.world, setup.history[:played])
+            # `solve --hand` forces one card from one hand.
+            card = setup.forced_move if turn.hand == setup.forced_hand else ask(table, seat, PLAY, turn)
+            setup.history[played] = move_of(seat, card)
+            trick = after(deal, trick, card)
+        return trick
+
+    return fill
+
+
+@narrator
+def tell_trick(trick: Trick, history: Ints, points: int) -> None:
+    """One line for a full trick."""
+    end, size = count(trick.played), count(trick.cards)
+    cards = " ".join(card_name(card_at(history, index)) for index in range(end - size, end))
+    leader, cost = seat_at(history, end - size), f", for {points}" if points else ""
+    tell("Trick {}, led by {:seat}: {}. {:Seat} takes it{}.", end // size, leader, cards, trick.winner, cost)
+
+
+def play_on(
+    turn_of: Callable[[Any, Trick, Ints, Ints], Any],
+    after: Callable[[Any, Trick, int], Trick],
+    take: Callable[[Any, Trick], Trick],
+    is_over: Callable[[Any, Trick], bool],
+    policy: Callable[[Any], int],
+) -> Callable[[Any, Trick, Ints], Trick]:
+    """A function that finishes a deal by a game's rules. Every seat plays the policy, shown no history."""
+
+    def finish(deal: Any, trick: Trick, world: Ints) -> Trick:
+        history = world[:0]
+        while not is_over(deal, trick):
+            while trick.waiting:
+                trick = after(deal, trick, policy(turn_of(deal, trick, world, history)))
+            trick = take(deal, trick)
+        return trick
+
+    return finish

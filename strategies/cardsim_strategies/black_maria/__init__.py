@@ -1,0 +1,28 @@
+"""Strategies for Black Maria. Join one for passing to one for play, as in `high-cards+duck`."""
+
+from cardsim_strategies.black_maria.counting import counter
+from cardsim_strategies.black_maria.passing import (
+    danger,
+    high_cards,
+    high_hearts,
+    random_pass,
+    top_spades,
+    void_suit,
+)
+from cardsim_strategies.black_maria.playing import duck, lowest_card, random_card
+from cardsim_strategies.black_maria.searching import search_card, search_pass
+
+__all__ = [
+    "counter",
+    "danger",
+    "duck",
+    "high_cards",
+    "high_hearts",
+    "lowest_card",
+    "random_card",
+    "random_pass",
+    "search_card",
+    "search_pass",
+    "top_spades",
+    "void_suit",
+]

@@ -1,0 +1,85 @@
+"""What the strategies of the trick games share, above all the search."""
+
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim import Between, Rng, kernel
+from cardsim.cards import PACK, below, highest, holds, lowest, of_suit, only, suit_of
+from cardsim.games.tricks import WORLD, Trick
+
+View = TypeVar("View")
+Memory = NDArray[np.int64]
+Playouts = Annotated[int, Between(8, 100_000)]
+
+MOST_MOVES = 40
+MOVES, TOTALS, SEARCH_MEMORY = (
+    WORLD,
+    WORLD + MOST_MOVES,
+    WORLD + 2 * MOST_MOVES,
+)  # where the search keeps them
+
+
+def distinct(cards: int, favourite: int, trick: Trick, special: int) -> int:
+    """One of each run of cards that play alike, since all between them have gone. `special` ones are kept."""
+    live, kept, last = PACK & ~(trick.played ^ trick.cards), cards, cards
+    while last:
+        card = lowest(last)
+        last ^= only(card)
+        neighbour = highest(below(of_suit(live, suit_of(card)), card))
+        if holds(cards, neighbour) and not special & (only(card) | only(neighbour)):
+            keeps_lower = neighbour == favourite or not holds(kept, neighbour)
+            kept ^= only(card if keeps_lower else neighbour)
+    return kept
+
+
+def list_moves(moves: int, favourite: int, memory: Memory) -> int:
+    """Write down a favourite move and the other members of a set, and say how many moves that makes."""
+    memory[MOVES], listed, moves = favourite, 1, moves & ~only(favourite)
+    while moves:
+        memory[MOVES + listed] = lowest(moves)
+        moves &= moves - 1
+        listed += 1
+    return listed
+
+
+def _rank(moves: int, memory: Memory) -> None:
+    """Sort the moves by their totals, best first. Equal ones keep their order."""
+    for index in range(1, moves):
+        move, total, place = memory[MOVES + index], memory[TOTALS + index], index
+        while place and memory[TOTALS + place - 1] < total:
+            memory[MOVES + place], memory[TOTALS + place] = (
+                memory[MOVES + place - 1],
+                memory[TOTALS + place - 1],
+            )
+            place -= 1
+        memory[MOVES + place], memory[TOTALS + place] = move, total
+
+
+def searcher(
+    imagine: Callable[[View, Rng, Memory], None], value: Callable[[View, int, Memory], int], head_start: int
+) -> Callable[[View, int, int, Rng, Memory], int]:
+    """`best(view, moves, playouts, rng, memory)`: the best of the moves that are listed in memory.
+
+    It tries every move on the same imagined deals, drops the worse half, and goes on with the rest. Each such
+    round has an equal share of the playouts, so most of them go to the moves that are hard to tell apart.
+    The first move listed has a head start, so that a few lucky playouts do not overrule good advice.
+    """
+
+    @kernel
+    def best(view: View, moves: int, playouts: int, rng: Rng, memory: Memory) -> int:
+        rounds = highest(moves - 1) + 1
+        for index in range(moves):
+            memory[TOTALS + index] = head_start * (index == 0)
+        while moves > 1:
+            for _ in range(max(1, playouts // (rounds * moves))):
+                imagine(view, rng, memory)
+                for index in range(moves):
+                    memory[TOTALS + index] += value(view, memory[MOVES + index], memory)
+            _rank(moves, memory)
+            moves = (moves + 1) // 2
+        return int(memory[MOVES])
+
+    return best
