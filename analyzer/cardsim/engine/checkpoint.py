@@ -12,11 +12,11 @@ from cardsim.core.errors import CardsimError, notes
 from cardsim.core.files import check_writable, read_bytes, replacing
 from cardsim.core.players import Part, Player
 from cardsim.core.reach import fingerprint, reached
+from cardsim.core.tally import Tally
 from cardsim.core.values import spell
 from cardsim.core.version import __version__
 from cardsim.engine.job import Chunk
 from cardsim.engine.options import Options
-from cardsim.engine.parcel import read_tallies
 from cardsim.engine.run import Progress, Run
 from cardsim.engine.sources import OUR_PACKAGES, digest, files_of
 from cardsim.engine.study import Study
@@ -124,8 +124,10 @@ class Checkpoint:
             _check_identity(path, saved["study"], self._identity)
             _check_length(path, saved, study)
             notes.info(f"Going on from {saved['done']:,} {study.game.unit}s in {path}.")
-            history = [read_tallies(each) for each in saved["history"]]
-            self.run = Run(study, Progress(saved["done"], read_tallies(saved["tallies"]), history))
+            tallies, *history = (
+                list(map(Tally.from_plain, each)) for each in [saved["tallies"], *saved["history"]]
+            )
+            self.run = Run(study, Progress(saved["done"], tallies, history))
         self._saved, self._failing = self.run.progress.done, False
         self._due = time.monotonic() + SECONDS_APART
 

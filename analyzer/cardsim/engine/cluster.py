@@ -3,6 +3,7 @@
 import logging
 import os
 import pkgutil
+import re
 import subprocess
 import sys
 import tempfile
@@ -15,9 +16,10 @@ from typing import Any
 import numpy as np
 
 from cardsim.core.errors import CardsimError, notes
+from cardsim.core.tally import Tally
 from cardsim.core.version import __version__
 from cardsim.engine.job import Chunk
-from cardsim.engine.parcel import build, pack, read_tallies
+from cardsim.engine.parcel import build, pack
 from cardsim.engine.study import Study
 from cardsim.engine.workers import Workers
 
@@ -70,6 +72,17 @@ def worker_process(address: str, folder: str, *options: str) -> Iterator[subproc
             process.kill()
 
 
+def empty_cluster() -> distributed.LocalCluster:
+    """A scheduler in this process, on loopback. Dask's own workers would import the user's script again."""
+    return distributed.LocalCluster(
+        n_workers=0,
+        host=LOOPBACK,
+        silence_logs=False,
+        dashboard_address=f"{LOOPBACK}:0",  # it serves its health there even without a dashboard
+        scheduler_kwargs={"dashboard": False},
+    )
+
+
 @contextmanager
 def scheduler(address: str, jobs: int) -> Iterator[str]:
     """The address of a scheduler. For `local`, one is started on loopback, with so many workers."""
@@ -80,14 +93,7 @@ def scheduler(address: str, jobs: int) -> Iterator[str]:
         folder = stack.enter_context(
             tempfile.TemporaryDirectory(prefix="cardsim-", ignore_cleanup_errors=True)
         )
-        hub = distributed.LocalCluster(
-            n_workers=0,
-            host=LOOPBACK,
-            silence_logs=False,
-            dashboard_address=f"{LOOPBACK}:0",
-            scheduler_kwargs={"dashboard": False},
-        )
-        stack.enter_context(hub)
+        hub = stack.enter_context(empty_cluster())
         processes = [stack.enter_context(worker_process(hub.scheduler_address, folder)) for _ in range(jobs)]
         while len(hub.scheduler_info["workers"]) < jobs:
             if any(process.poll() is not None for process in processes):
@@ -97,10 +103,13 @@ def scheduler(address: str, jobs: int) -> Iterator[str]:
 
 
 def _connect(address: str) -> distributed.Client:
+    match = re.fullmatch(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\w:%]+\]):(\d{1,5})", address)
+    if not match or not 0 < int(match[1]) < 2**16:
+        raise CardsimError(f"--cluster cannot be '{address:.60}': it takes HOST:PORT, or local.")
     try:
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, OverflowError):
-        raise CardsimError(f"--cluster cannot be '{address:.60}': it takes HOST:PORT, or local.") from None
+    except (TypeError, ValueError) as error:  # such as tls:// without certificates
+        raise CardsimError(f"Cannot connect to {address}: {error}") from None
     except OSError:
         raise CardsimError(
             f"No Dask scheduler answers at {address}. Start one with 'dask scheduler', or name 'local'."
@@ -152,7 +161,7 @@ class _Pending:
                 break
             except TimeoutError:
                 self._session.threads()
-        tallies = read_tallies(plain)
+        tallies = [Tally.from_plain(each) for each in plain]
         for tally, data in zip(tallies, results, strict=True):
             tally.results = None if data is None else np.frombuffer(data, "<i8")
         return Chunk(tallies, seconds)

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import invalidate_caches
@@ -10,13 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from cardsim.core import plugins
 from cardsim.core.game import Game, Scenario
 from cardsim.core.players import Part, assemble, read_parts
 from cardsim.core.registry import find_game
-from cardsim.core.tally import Tally
 from cardsim.core.version import __version__
 from cardsim.engine.function_source import plug_in_source
 from cardsim.engine.sources import CHARTS, OUR_PACKAGES, Files, digest, files_of, with_imports
@@ -31,11 +27,6 @@ def build() -> str:
     folders = [Path(spec.origin).parent for spec in map(find_spec, OUR_PACKAGES) if spec and spec.origin]
     texts = [path.read_text("utf-8") for folder in folders for path in folder.rglob("*.py")]
     return f"{__version__} (source {digest(sorted(texts))[:8]})"
-
-
-def read_tallies(plain: Sequence[Any]) -> list[Tally]:
-    """Tallies, from what `Tally.plain` gave."""
-    return [Tally(np.array(sums, dtype=object), *counts) for sums, *counts in plain]
 
 
 def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:

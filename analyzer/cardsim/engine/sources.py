@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.core.files import read_text
-from cardsim.core.players import _CHART_SUFFIXES
+from cardsim.core.players import CHART_SUFFIXES
 
 OUR_PACKAGES = ("cardsim", "cardsim_strategies")
 CHARTS = "charts"  # the name under which a folder of charts travels
@@ -71,7 +71,7 @@ def with_imports(name: str, source: str, beside: Path | None = None) -> Files:
 def files_of(path: Path) -> Files:
     """What a worker needs to play the plug-in, the chart or the folder of charts at this path."""
     if path.is_dir():
-        charts = (each for each in sorted(path.iterdir()) if each.suffix.lower() in _CHART_SUFFIXES)
+        charts = (each for each in sorted(path.iterdir()) if each.suffix.lower() in CHART_SUFFIXES)
         return {f"{CHARTS}/{each.name}": read_text(each) for each in charts}
     if path.suffix.lower() == ".py":
         return with_imports(path.name, read_text(path), path.resolve().parent)

@@ -54,11 +54,8 @@ def search_whole(space: Space, budget: float, judge: Judge) -> Iterator[Point]:
 
 
 def evolve(space: Space, budget: float, judge: Judge, seed: int) -> Iterator[Point]:
-    """The best of each generation of CMA-ES, then the leaders of a race between averages of the last means.
-
-    Its variant "with margin" keeps trying the neighbours of a parameter that has few values.
-    """
-    from cmaes import CMAwM
+    """The best of each generation of CMA-ES, then the leaders of a race between averages of its means."""
+    from cmaes import CMA
 
     free = [index for index, axis in enumerate(space.axes) if len(axis.values) > 1]
     tops = np.array([len(space.axes[index].values) - 1.0 for index in free])
@@ -68,25 +65,24 @@ def evolve(space: Space, budget: float, judge: Judge, seed: int) -> Iterator[Poi
         point[free] = np.clip(np.rint(places), 0, tops)
         return tuple(point.tolist())
 
-    optimizer = CMAwM(
+    optimizer = CMA(
         mean=np.array(space.home, dtype=float)[free],
         sigma=1.0,
         cov=np.diag(np.maximum(tops / 4, 0.5) ** 2),
-        bounds=np.column_stack([np.zeros_like(tops), tops]),
-        steps=np.ones_like(tops),
+        bounds=np.column_stack([np.full_like(tops, -0.5), tops + 0.5]),  # all that rounds to a place
         population_size=12 + len(free),  # larger than usual, because scores are noisy
         seed=seed % 2**32,
     )
     generations, means, best = 20 + 3 * len(free), [], space.home
     for generation in range(1, generations + 1):
         asked = [optimizer.ask() for _ in range(optimizer.population_size)]
-        points = [point_at(places) for places, _ in asked]
+        points = [point_at(places) for places in asked]
         # Later generations lie closer together, so they need more deals to be told apart.
         share = (1 - FINAL_SHARE) * generation / sum(range(generations + 1))
         scores = judge(list(dict.fromkeys(points)), budget * share).scores
         worst = min(scores.values(), default=0) - 1
-        optimizer.tell([(raw, -scores.get(at, worst)) for (_, raw), at in zip(asked, points, strict=True)])
-        means.append(np.clip(optimizer.mean, 0, tops))
+        optimizer.tell([(raw, -scores.get(at, worst)) for raw, at in zip(asked, points, strict=True)])
+        means.append(optimizer.mean.copy())
         if scores:
             best = max(scores, key=scores.__getitem__)
             yield best

@@ -13,9 +13,10 @@ from cardsim.engine.options import Options
 from cardsim.engine.statistics import headline
 from cardsim.engine.tune import Search, Tuner
 from cardsim.present.commands import Interrupted
+from cardsim.present.comparison import changes
 from cardsim.present.progress import progress_bar
 from cardsim.present.results import Results
-from cardsim.present.summary import change, written
+from cardsim.present.summary import written
 
 MOST_LISTED = 6
 
@@ -58,7 +59,7 @@ class Tuning(Results):
         if (delta.mean > 0) != game.higher_is_better(tuned.rules):
             return "The winner did worse than the starting values: keep those."
         measure = game.result(tuned.rules)
-        by = f"{change(tuned, row)}{f' per 100 {game.unit}s' if game.banked else ''}"
+        by = f"{changes(tuned, [row])[0]}{f' per 100 {game.unit}s' if game.banked else ''}"
         return f"The winner beats the starting values: {measure.title.lower()} {by}."
 
     def _method(self) -> str:
