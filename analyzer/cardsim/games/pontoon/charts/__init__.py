@@ -1,0 +1,1 @@
+"""Strategy charts: ours and other people's. docs/charts.md gives their forms."""

@@ -1,0 +1,103 @@
+"""What `cardsim solve pontoon` says: best play with its edge and chart, and a strategy's mistakes."""
+
+from dataclasses import replace
+
+from cardsim.core.blocks import Block, Listing, Text
+from cardsim.core.errors import CardsimError
+from cardsim.core.game import Exact, Question, Solution
+from cardsim.core.players import Player
+from cardsim.games.pontoon.charts.chart import CARDS, card_label
+from cardsim.games.pontoon.charts.write import chart_blocks, chart_csv
+from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.pontoon.solver import caveats
+from cardsim.games.pontoon.solver.advice import advise
+from cardsim.games.pontoon.solver.best import best_of, play_of
+from cardsim.games.pontoon.solver.charting import best_chart
+from cardsim.games.pontoon.solver.exact import value_of
+from cardsim.games.pontoon.solver.mistakes import Mistake, mistakes
+from cardsim.games.pontoon.solver.pack import shoe_of
+from cardsim.games.pontoon.solver.wording import percent, signed
+
+_MISTAKES_SHOWN = 12
+
+
+def _edge(value: Exact) -> str:
+    edge = value.figures["house_edge"]
+    return f"the house edge is {signed(100 * edge).removeprefix('+')}%"
+
+
+def _headline(rules: PontoonRules, best: Exact) -> str:
+    edge = best.figures["house_edge"]
+    where = "in a round from a fresh shuffle, " if rules.in_sittings else ""
+    words = f"With best play, {where}{_edge(best)}: you {'win' if edge < 0 else 'lose'}"
+    words += f" about {abs(100 * edge):.2f} for every 100 first staked."
+    return words + (f" The profit per round is {signed(best.mean)} units." if rules.max_stake > 1 else "")
+
+
+def _first_cards(rules: PontoonRules) -> tuple[Listing, dict[str, dict[str, float]]]:
+    best, counts = best_of(rules), shoe_of(rules).counts
+    by_card = {
+        card_label(card): {
+            "profit": float(best.first_cards[card]) * sum(counts) / counts[card - 1],
+            "stake": int(best.play.stakes[card]),
+        }
+        for card in CARDS
+    }
+    rows = [(card, str(each["stake"]), signed(each["profit"])) for card, each in by_card.items()]
+    return Listing(("First card", "Stake", "Profit per unit"), rows, "What to stake"), by_card
+
+
+def _loss(rules: PontoonRules, units: float) -> str:
+    return f"{percent(units)} of {'a unit' if rules.max_stake > 1 else 'the stake'} per round"
+
+
+def _mistake_list(rules: PontoonRules, found: list[Mistake], gap: float) -> Listing:
+    shown, rest = found[:_MISTAKES_SHOWN], found[_MISTAKES_SHOWN:]
+    if rest:
+        often, cost = sum(each.often for each in rest), sum(each.cost for each in rest)
+        shown.append(Mistake(f"{len(rest)} more", "", "", "", often, cost))
+    rows = [
+        (
+            each.hand + (f", against {each.banker}" if each.banker else ""),
+            *(each.played, each.best, percent(each.often, 2), percent(each.cost), f"{each.cost / gap:.0%}"),
+        )
+        for each in shown
+    ]
+    return Listing(("Hand", "Plays", "Best", "How often", "Cost", "Share"), rows, "Its costliest mistakes")
+
+
+def _judged(rules: PontoonRules, player: Player, best: Exact) -> Solution:
+    play = play_of(rules, player)
+    value, found = value_of(rules, play), mistakes(rules, play)
+    gap = best.mean - value.mean
+    blocks: list[Block] = [Text(f"{player.text} makes no mistake: it is best play.", strong=True)]
+    if found:
+        words = f"{player.text} gives up {_loss(rules, gap)}: with it {_edge(value)}."
+        blocks = [Text(words, strong=True), _mistake_list(rules, found, gap)]
+    return Solution(blocks, {player.text: value}, {"mistakes": [each._asdict() for each in found]})
+
+
+def solve(rules: PontoonRules, question: Question) -> Solution:
+    """Best play in a round from a fresh shuffle."""
+    if question.hand is not None:
+        return advise(rules, question)
+    if "banker" in question.options:
+        raise CardsimError("--banker goes with --hand, as in --hand 10,6 --banker 7.")
+    caveat = caveats.of_best_play(rules)
+    best = value_of(rules, best_of(rules).play)
+    best = replace(best, caveat=f"{caveat} {best.caveat}".strip())
+    judged = _judged(rules, question.player, best) if question.player else Solution([], {})
+    chart, play = best_chart(rules)
+    charted = value_of(rules, play)
+    stakes, first_cards = _first_cards(rules)
+    gap = best.mean - charted.mean
+    loss = (
+        f"The chart gives up {_loss(rules, gap)} against play on the exact cards: with it {_edge(charted)}."
+    )
+    blocks: list[Block] = [Text(_headline(rules, best), strong=True), *chart_blocks(chart)]
+    blocks += [stakes] if rules.max_stake > 1 else []
+    blocks += [Text(loss if gap > 1e-13 else "The chart gives up nothing against play on the exact cards.")]
+    blocks += [*judged.blocks, *([Text(caveat, aside=True)] if caveat else [])]
+    values = {"optimal": best, "best chart": charted, **judged.values}
+    details = {"chart_loss": gap, "first_cards": first_cards, **judged.details}
+    return Solution(blocks, values, details, chart_csv(chart))
