@@ -16,6 +16,7 @@ from cardsim.core.plugins import blame
 from cardsim.core.reach import fingerprint, reached
 from cardsim.core.rng import Floats, Rng
 from cardsim.core.rules import Rules
+from cardsim.core.strategy import Strategy
 
 CHANCE, MEMORY = 0, 1  # the words of a seat's state
 
@@ -61,12 +62,15 @@ def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> in
     return int(move)
 
 
-def _uses_own_chance(function: Callable[..., Any]) -> bool:
+def refuse_own_chance(strategy: Strategy) -> None:
+    """Refuse a strategy that draws from `random` or `numpy.random`: no seed of ours could repeat it."""
     generators = random.Random, np.random.RandomState, np.random.Generator
-    return any(
-        value is random or value is np.random or isinstance(getattr(value, "__self__", value), generators)
-        for value in reached(function)
-    )
+    for value in reached(strategy.function):
+        if value is random or value is np.random or isinstance(getattr(value, "__self__", value), generators):
+            raise CardsimError(
+                f"Strategy '{strategy.name}' draws random numbers of its own, which no seed repeats."
+                " Give it an argument named rng, and call rng.random() or rng.integers(n)."
+            )
 
 
 def _why_not(error: Exception, function: Callable[..., Any]) -> str:
@@ -112,11 +116,7 @@ class BoundAnswer:
     def __init__(self, answer: Answer, rules: Rules) -> None:
         self.answer = answer
         self.slow = False  # whether `compiled` had to leave it in plain Python
-        if _uses_own_chance(answer.strategy.function):
-            raise CardsimError(
-                f"Strategy '{answer.strategy.name}' draws random numbers of its own, which no seed"
-                " repeats. Give it an argument named rng, and call rng.random() or rng.integers(n)."
-            )
+        refuse_own_chance(answer.strategy)
         table = answer.table(rules)
         self._table: Floats = np.ascontiguousarray(() if table is None else table, dtype=np.float64)
         self._numbers = [0.0]  # never empty, so that its address is its own

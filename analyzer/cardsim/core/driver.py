@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from cardsim.core.answers import CHANCE, MEMORY
 from cardsim.core.kernel import Kernel, kernel
 from cardsim.core.rng import Ints, Rng, word
-from cardsim.core.table import SQUARES, TOUCHED, TRIAL, Table
+from cardsim.core.table import LISTED, SQUARES, TOUCHED, TRIAL, Table
 from cardsim.core.tally import RESULT, VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED
 
 NEARLY_FULL = 1 << 61
@@ -54,7 +54,7 @@ def sit_down(room: Room, trial: int, seating: int) -> Table:
 def _bank_cell(room: Room, cell: int) -> int:
     """Move a cell of the trial into the sums, and say how large they have grown."""
     value, weight = room.cells[cell, VALUE], room.cells[cell, WEIGHT]
-    room.cells[cell, VALUE] = room.cells[cell, WEIGHT] = 0
+    room.cells[cell, VALUE] = room.cells[cell, WEIGHT] = room.cells[cell, LISTED] = 0
     sums = room.sums[cell]
     sums[VALUE] += value
     sums[WEIGHT] += weight

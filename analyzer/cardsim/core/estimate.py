@@ -29,6 +29,7 @@ def unseen_bound(trials: int) -> float:
 
 def number(value: float, places: int, percent: bool = False, signed: bool = False) -> str:
     """A number as results show it, never as -0."""
+    signed = signed and value != 0
     return f"{value * (100 if percent else 1):{'+' if signed else ''}z,.{places}f}{'%' if percent else ''}"
 
 

@@ -1,4 +1,4 @@
-"""How Python hands arguments to a kernel: flattened into one frame of 64-bit words. `emit` reads them back."""
+"""How Python hands arguments to a kernel: flattened into a frame of 64-bit words, which `emit` reads."""
 
 import ctypes
 import struct

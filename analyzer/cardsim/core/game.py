@@ -48,6 +48,7 @@ class Shortcut:
     help: str
     strategy: str = ""
     decision: str = ""
+    phrase: str = ""  # such as 'you stick on {}', for a heading
 
 
 @dataclass(frozen=True)

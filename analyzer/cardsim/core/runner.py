@@ -61,7 +61,7 @@ class Match:
             states=states,
             state_addresses=states.ctypes.data + states.strides[0] * np.arange(seats, dtype=np.int64),
             first_cells=np.array(starts, np.int64),
-            cells=np.zeros((starts[-1], 2), np.int64),
+            cells=np.zeros((starts[-1], 3), np.int64),
             touched=np.zeros(starts[-1] + 1, np.int64),
             counters=np.zeros(3, np.int64),
             sums=np.zeros((starts[-1], SUMS), np.int64),

@@ -11,6 +11,7 @@ from cardsim.core.rng import Ints, Rng
 from cardsim.core.tally import RESULT, VALUE, WEIGHT
 
 CODE, DATA = range(2)  # the addresses kept for each answer
+LISTED = 2  # beside a cell's VALUE and WEIGHT: whether it is in `Table.touched`
 TOUCHED, SQUARES, TRIAL = range(3)  # the entries of `Table.counters`
 
 
@@ -22,7 +23,7 @@ class Table(NamedTuple):
     answers: Ints  # [seat, decision, CODE or DATA]
     states: Ints  # the address of each seat's own chance and memory
     first_cells: Ints
-    cells: Ints  # [cell, VALUE or WEIGHT], for this trial
+    cells: Ints  # [cell, VALUE or WEIGHT or LISTED], for this trial
     touched: Ints  # the cells that this trial has recorded in
     counters: Ints
 
@@ -41,10 +42,11 @@ def score(table: Table, result: int) -> None:
 
 
 def record_weighted(table: Table, measure: int, row: int, value: int, weight: int) -> None:
-    """Add to both sides of a ratio, such as profit per unit staked. The weight is above 0."""
+    """Add to both sides of a ratio, such as profit per unit staked."""
     cell = table.first_cells[measure] + row
     table.touched[table.counters[TOUCHED]] = cell
-    table.counters[TOUCHED] += table.cells[cell, WEIGHT] == 0
+    table.counters[TOUCHED] += 1 - table.cells[cell, LISTED]
+    table.cells[cell, LISTED] = 1
     table.cells[cell, VALUE] += value
     table.cells[cell, WEIGHT] += weight
 

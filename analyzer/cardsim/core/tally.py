@@ -31,6 +31,7 @@ class Measure:
     rows_are: str = ""
     rows: tuple[str, ...] = ()
     how_often: bool = False
+    detail: bool = False  # shown only in reports and data files
 
 
 def first_cells(measures: Sequence[Measure]) -> list[int]:

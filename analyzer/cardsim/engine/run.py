@@ -13,8 +13,9 @@ from cardsim.engine.study import Study
 from cardsim.engine.workers import Pending, Workers
 
 LONG_RUN_SECONDS = 60
+LONGEST_WAIT_SECONDS = 10  # for a steady rate, before a forecast is made without one
 MOST_TRACED = 50  # a study with more rows than this keeps no history
-SECONDS_A_ROW = 0.005  # the least that a chunk spends on a row, which has a fixed cost to cover
+SECONDS_A_ROW = 0.002  # the least that a chunk spends on a row, which has a fixed cost to cover
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class Forecast:
         self._marks.append((time.perf_counter(), self._run.progress.done))
         (then, before), (now, done) = self._marks[0], self._marks[-1]
         steady = len(self._marks) == self._marks.maxlen and done - before < 0.8 * done
-        if steady and not self._said:
+        if (steady or now - then > LONGEST_WAIT_SECONDS) and not self._said:
             seconds = (self._run.expected - done) * (now - then) / (done - before)
             if seconds > LONG_RUN_SECONDS:
                 self._said = True

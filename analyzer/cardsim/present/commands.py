@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from cardsim.core.errors import CardsimError
-from cardsim.core.game import Game, Question, Solution
+from cardsim.core.game import Game, Question, Scenario, Solution
 from cardsim.core.players import check_player, read_player
 from cardsim.core.registry import find_game
 from cardsim.engine.execute import Outcome, execute
@@ -83,6 +83,17 @@ def _question(game: Game[Any], given: Options, variant: Variant, **asked: Any) -
     return Question(player=player, seat=given.seat and given.seat - 1, **asked)
 
 
+def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
+    """Rank the scenarios on other deals, so that the study can measure each against the likely best."""
+    trial = replace(study, seed=-1 - study.seed, n=max(min(study.n, ADVICE_DEALS) // 4, 1), precision=None)
+    outcome = carry_out(trial, Options(jobs=given.jobs, progress=given.progress), Results).outcome
+    sign = -1 if study.game.higher_is_better(study.scenarios[0].rules) else 1
+    ranked = sorted(
+        zip(study.scenarios, outcome.rows, strict=True), key=lambda pair: sign * pair[1].result.mean
+    )
+    return tuple(scenario for scenario, _ in ranked)
+
+
 def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
     scenario, *others = read_scenarios(game, given)
     if others:
@@ -92,6 +103,7 @@ def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
     study = plan(scenarios, given)
     if not (given.n or given.precision):
         study = replace(study, n=min(study.n, ADVICE_DEALS))
+    study = replace(study, scenarios=_best_first(study, given))
     remarks = game.remarks_on_hand(scenario.rules, question)
     return carry_out(study, given, lambda outcome: Advice(outcome, remarks))
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from cardsim.core.blocks import Bars, Block, Heat, Listing, Text
+from cardsim.core.blocks import Block, Heat, Listing, Text
 from cardsim.engine.execute import Outcome
 from cardsim.engine.league import Standing, standings
 from cardsim.present.output import Output
-from cardsim.present.pictures import series
+from cardsim.present.pictures import bars
 from cardsim.present.results import Results
 from cardsim.present.summary import setting, written
 
@@ -38,7 +38,7 @@ class League(Results):
         return pd.DataFrame(self._fields()["ranking"])
 
     def title(self) -> str:
-        return setting(self._outcome.study.scenarios, with_players=False)
+        return setting(self.outcome.study.scenarios, with_players=False)
 
     def _winner(self) -> str:
         doubt = (
@@ -73,7 +73,7 @@ class League(Results):
         margin = widest.text(self._metric.percent).partition(" ")[2]
         rows = [[line[0], *texts] for line, texts in zip(lines, self._texts(places), strict=True)]
         title = f"{self._metric.title} of the row, when every other seat plays the column (at worst {margin})"
-        blocks.append(Listing(["", *(str(place) for place, _ in ranked)], rows, title))
+        blocks.append(Listing(["", *(str(place) for place, _ in ranked)], rows, title, plotted=True))
         return [*blocks, Text(f"The ranking is by the average of each row. {note}", aside=True)]
 
     def _texts(self, places: int) -> list[list[str]]:
@@ -86,20 +86,10 @@ class League(Results):
     def _pictures(self, kind: str | None) -> Sequence[Block]:
         if kind is not None:
             return Output._pictures(self, kind)
-        metric, first = self._metric, self._outcome.study.scenarios[0]
+        metric, first = self._metric, self.outcome.study.scenarios[0]
         if len(self._grid[0]) == 1:
-            averages = series(metric.title, [each.average for each in self._ranking])
-            return [
-                Bars(
-                    self._winner(),
-                    metric.title,
-                    "",
-                    self._names,
-                    averages,
-                    percent=metric.percent,
-                    note=self.title(),
-                )
-            ]
+            averages = [(name, each.average) for name, each in zip(self._names, self._ranking, strict=True)]
+            return [bars(self._winner(), metric, averages, self.title())]
         widest = max((cell for row in self._grid for cell in row), key=lambda cell: cell.margin)
         values = [[cell.mean for cell in row] for row in self._grid]
         par = first.game.par(first.rules)

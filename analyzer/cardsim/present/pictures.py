@@ -11,7 +11,8 @@ from cardsim.engine.execute import Outcome
 from cardsim.engine.run import MOST_TRACED
 from cardsim.engine.statistics import headline, simulated_rows
 from cardsim.engine.study import Study
-from cardsim.present.summary import finding, setting, written
+from cardsim.present.comparison import finding
+from cardsim.present.summary import setting, written
 
 MOST_LINES = 8
 
@@ -58,24 +59,28 @@ def _sweep(outcome: Outcome, key: str) -> Plot:
     return Lines(title, key, measure.title, x, drawn, percent=measure.percent, note=setting(scenarios))
 
 
+def bars(
+    title: str, measure: Measure, found: Sequence[tuple[str, Estimate]], note: str, kind: str = ""
+) -> Bars:
+    """A bar for each labelled estimate. `kind` says what the labels are."""
+    labels, values = zip(*found, strict=True)
+    texts = [written(measure, value) for value in values]
+    drawn = series(measure.title, values)
+    return Bars(title, measure.title, kind, labels, drawn, texts=texts, percent=measure.percent, note=note)
+
+
+def _title(outcome: Outcome, verb: str) -> str:
+    if len(outcome.rows) > 1:
+        return finding(outcome.study.scenarios, outcome.rows)
+    measure, value = headline(outcome.study.scenarios[0], outcome.rows[0])
+    return f"{measure.title} {verb} {written(measure, value)}"
+
+
 def _comparison(outcome: Outcome) -> Plot:
     scenarios = outcome.study.scenarios
     measure, values = _leads(scenarios, outcome.rows)
-    title = (
-        finding(scenarios, outcome.rows)
-        if len(values) > 1
-        else f"{measure.title} {written(measure, values[0])}"
-    )
-    labels = [each.label for each in scenarios]
-    return Bars(
-        title,
-        measure.title,
-        "",
-        labels,
-        series(measure.title, values),
-        percent=measure.percent,
-        note=setting(scenarios),
-    )
+    found = [(scenario.label, value) for scenario, value in zip(scenarios, values, strict=True)]
+    return bars(_title(outcome, "is"), measure, found, setting(scenarios))
 
 
 def convergence(outcome: Outcome) -> Plot:
@@ -83,14 +88,10 @@ def convergence(outcome: Outcome) -> Plot:
     scenarios, progress = outcome.study.scenarios, outcome.progress
     steps = [simulated_rows(scenarios, tallies, in_full=False) for tallies in progress.history]
     steps = [rows for rows in steps if 30 <= rows[0].trials < outcome.rows[0].trials] + [list(outcome.rows)]
-    measure, last = _leads(scenarios, outcome.rows)
+    measure, _ = _leads(scenarios, outcome.rows)
     by_row = zip(*(_leads(scenarios, rows)[1] for rows in steps), strict=True)
     drawn = [series(scenario.label, values) for scenario, values in zip(scenarios, by_row, strict=True)]
-    title = (
-        f"{measure.title} settles at {written(measure, last[0])}"
-        if len(last) == 1
-        else finding(scenarios, outcome.rows)
-    )
+    title = _title(outcome, "settles at")
     x_label, x = f"{outcome.study.game.unit.capitalize()}s played", [rows[0].n for rows in steps]
     return Lines(
         title, x_label, measure.title, x, drawn, True, percent=measure.percent, note=setting(scenarios)
@@ -99,21 +100,12 @@ def convergence(outcome: Outcome) -> Plot:
 
 def breakdown_plot(scenario: Scenario, row: Row, measure: Measure) -> Plot:
     """One breakdown of one scenario, as bars."""
-    found = {cell.label: cell.average for cell in row.breakdowns.get(measure.name, ()) if cell.average}
+    found = [(cell.label, cell.average) for cell in row.breakdowns.get(measure.name, ()) if cell.average]
     if not found:
         raise CardsimError(f"These results have nothing to draw for --plot {measure.name}.")
-    top = max(found, key=lambda label: found[label].mean)
-    title = f"{measure.title} is highest for {measure.rows_are.lower()}: {top}"
-    values = series(measure.title, list(found.values()))
-    return Bars(
-        title,
-        measure.title,
-        measure.rows_are,
-        list(found),
-        values,
-        percent=measure.percent,
-        note=setting([scenario]),
-    )
+    top, _ = max(found, key=lambda each: each[1].mean)
+    title = f"{measure.title}, by {measure.rows_are.lower()}: highest for {top}"
+    return bars(title, measure, found, setting([scenario]), measure.rows_are)
 
 
 def _breakdowns(study: Study) -> dict[str, Measure]:

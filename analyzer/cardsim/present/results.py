@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cardsim.core.blocks import Block, Heading
 from cardsim.engine.execute import Outcome
 from cardsim.present import summary
+from cardsim.present.comparison import comparison
 from cardsim.present.output import Output
 from cardsim.present.pictures import picture
 from cardsim.present.records import breakdown_records, result_record
@@ -19,18 +20,18 @@ class Results(Output):
     """What `simulate` and `compare` give back."""
 
     def __init__(self, outcome: Outcome) -> None:
-        self._outcome = outcome
+        self.outcome = outcome
         self._found = list(zip(outcome.study.scenarios, outcome.rows, strict=True))
 
     @property
     def seed(self) -> int:
         """The seed that gives these results again."""
-        return self._outcome.study.seed
+        return self.outcome.study.seed
 
     @property
     def partial(self) -> bool:
         """Whether Ctrl-C cut the study short."""
-        return self._outcome.partial
+        return self.outcome.partial
 
     @cached_property
     def breakdowns(self) -> "pd.DataFrame":
@@ -40,15 +41,15 @@ class Results(Output):
         return pd.DataFrame(self._fields()["breakdowns"])
 
     def title(self) -> str:
-        return summary.setting(self._outcome.study.scenarios)
+        return summary.setting(self.outcome.study.scenarios)
 
     def _findings(self) -> list[Block]:
         if len(self._found) == 1:
             return summary.one_result(*self._found[0])
-        return summary.comparison(self._outcome.study.scenarios, self._outcome.rows)
+        return comparison(self.outcome.study.scenarios, self.outcome.rows)
 
     def blocks(self, terminal: bool = False) -> Sequence[Block]:
-        outcome = self._outcome
+        outcome = self.outcome
         return [
             *summary.stories(outcome),
             Heading(self.title()),
@@ -58,19 +59,19 @@ class Results(Output):
         ]
 
     def _pictures(self, kind: str | None) -> Sequence[Block]:
-        return [picture(self._outcome, kind)]
+        return [picture(self.outcome, kind)]
 
     def _records(self) -> list[dict[str, Any]]:
         return [result_record(*each) for each in self._found]
 
     def _fields(self) -> dict[str, Any]:
         return {
-            "game": self._outcome.study.game.name,
-            "seed": self.seed if self._outcome.rows[0].trials else None,
+            "game": self.outcome.study.game.name,
+            "seed": self.seed if self.outcome.rows[0].trials else None,
             "partial": self.partial,
             "breakdowns": [record for each in self._found for record in breakdown_records(*each)],
         } | (
-            {"shown": [{"trial": t, "lines": lines} for t, lines in self._outcome.stories]}
-            if self._outcome.stories
+            {"shown": [{"trial": t, "lines": lines} for t, lines in self.outcome.stories]}
+            if self.outcome.stories
             else {}
         )

@@ -1,10 +1,9 @@
 """What `solve` found: a solver's answer, or the first moves of a hand ranked by simulation."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from cardsim.core.blocks import Bars, Block, Chart, Heading, Listing, Plot
+from cardsim.core.blocks import Block, Chart, Heading, Plot
 from cardsim.core.estimate import Estimate
 from cardsim.core.game import Game, Solution
 from cardsim.engine.execute import Outcome
@@ -12,7 +11,7 @@ from cardsim.engine.statistics import exact_row
 from cardsim.engine.variants import Variant
 from cardsim.present import summary
 from cardsim.present.output import Output
-from cardsim.present.pictures import series
+from cardsim.present.pictures import bars
 from cardsim.present.records import record
 from cardsim.present.results import Results
 
@@ -36,18 +35,8 @@ class Solved(Output):
         blocks = super()._pictures(kind)
         if any(isinstance(block, Plot | Chart) for block in blocks):
             return blocks
-        metric, records = self._game.result(self._found[0][0].rules), self._records()
-        values = series(metric.title, [Estimate(each["mean"]) for each in records])
-        return [
-            Bars(
-                self.title(),
-                metric.title,
-                "",
-                [each["label"] for each in records],
-                values,
-                percent=metric.percent,
-            )
-        ]
+        values = [(each["label"], Estimate(each["mean"])) for each in self._records()]
+        return [bars(self.title(), self._game.result(self._found[0][0].rules), values, "")]
 
     def _records(self) -> list[dict[str, Any]]:
         return [
@@ -79,14 +68,6 @@ class Advice(Results):
         self._remarks = remarks
 
     def _findings(self) -> list[Block]:
-        scenarios, rows = self._outcome.study.scenarios, self._outcome.rows
-        game = scenarios[0].game
-        sign = -1 if game.higher_is_better(scenarios[0].rules) else 1
-        found = super()._findings()
-        for index, block in enumerate(found):
-            if isinstance(block, Listing) and len(block.rows) == len(rows) > 1:
-                ranked = sorted(
-                    zip(rows, block.rows, strict=True), key=lambda pair: sign * pair[0].result.mean
-                )
-                found[index] = replace(block, rows=[line for _, line in ranked])
-        return [*found, *self._remarks]
+        first, row = self._found[0]
+        said = first.game.remarks(first, row) if len(self._found) > 1 else []
+        return [*super()._findings(), *self._remarks, *said]

@@ -1,18 +1,17 @@
-"""A study's results in words and tables, answer first."""
+"""One scenario's results in words and tables, answer first, and the lines around every study."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cardsim.core.blocks import Block, Heading, Listing, Text
-from cardsim.core.estimate import Cell, Estimate, Row, unseen_bound
+from cardsim.core.estimate import Cell, Estimate, Row
 from cardsim.core.game import Game, Scenario
 from cardsim.core.rules import Rules
 from cardsim.core.tally import Measure
 from cardsim.engine.execute import Outcome
 from cardsim.engine.run import duration
-from cardsim.engine.statistics import best_rows, headline
-
-MOST_TOLD_IN_FULL = 12  # a longer comparison has only its main table
+from cardsim.engine.statistics import headline
 
 
 def written(measure: Measure, estimate: Estimate | None) -> str:
@@ -32,12 +31,21 @@ def rules_line(game: Game[Any], rule_sets: Sequence[Rules]) -> str:
     return " · ".join(parts if parts and game.title in parts[0] else [game.title, *parts])
 
 
+def _you_play(scenario: Scenario) -> str:
+    for shortcut in scenario.game.shortcuts:
+        start = f"{shortcut.strategy}:{shortcut.option}="
+        value = scenario.player.text.removeprefix(start)
+        if shortcut.phrase and re.fullmatch(r"[\w-]+", value) and value != scenario.player.text:
+            return shortcut.phrase.format(value)
+    return f"you play {scenario.player.text}"
+
+
 def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
     """What these scenarios have in common, in a line."""
     game, first = scenarios[0].game, scenarios[0]
     parts = [rules_line(game, [each.rules for each in scenarios])]
     if with_players:
-        parts += _shared(f"you play {each.player.text}" for each in scenarios)
+        parts += _shared(map(_you_play, scenarios))
         copied = game.banked and all(each.against == each.player for each in scenarios)
         if not copied and any(game.seats(each.rules) > 1 for each in scenarios):
             parts += _shared(f"the others play {each.against.text}" for each in scenarios)
@@ -64,121 +72,42 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
 
 
 def breakdown_table(measure: Measure, cells: Sequence[Cell]) -> Listing:
-    """One breakdown. Rows that never came up are left out unless their rarity is the point."""
-    if measure.how_often:
-        rows = [[c.label, c.how_often.text(percent=True), written(measure, c.average)] for c in cells]
-        rows = [row for row, cell in zip(rows, cells, strict=True) if cell.average or cell.how_often.bound]
-        return Listing([measure.rows_are, "How often", measure.title], rows)
-    return Listing(
-        [measure.rows_are, measure.title],
-        [[c.label, written(measure, c.average)] for c in cells if c.average],
-    )
+    """One breakdown. The rows that never came up share one line, which bounds how often they can."""
+    seen = [cell for cell in cells if cell.average]
+    if not measure.how_often:
+        return Listing(
+            [measure.rows_are, measure.title], [[c.label, written(measure, c.average)] for c in seen]
+        )
+    rows = [[c.label, c.how_often.text(percent=True), written(measure, c.average)] for c in seen]
+    unseen = [cell.how_often for cell in cells if not cell.average and cell.how_often.bound]
+    rows += [["Any other", unseen[0].text(percent=True), ""]] if unseen else []
+    return Listing([measure.rows_are, "How often", measure.title], rows)
+
+
+def _figures(scenario: Scenario, row: Row) -> list[list[str]]:
+    """The figures beside the headline. One that only repeats the headline is left out."""
+    game = scenario.game
+    metric, (lead, value) = game.result(scenario.rules), headline(scenario, row)
+    lines = [] if lead == metric else [[metric.title, written(metric, row.result)]]
+    for measure in game.measures(scenario.rules):
+        figure = row.figures.get(measure.name)
+        if figure and not measure.detail and (figure != value or lead == metric):
+            lines.append([measure.title, written(measure, figure)])
+    if row.sd is not None and not metric.percent:
+        lines.append([f"Swing of one {game.unit} (standard deviation)", f"{row.sd:,.2f}"])
+    return lines
 
 
 def one_result(scenario: Scenario, row: Row) -> list[Block]:
     """Everything about one scenario."""
-    game = scenario.game
-    lead, value = headline(scenario, row)
-    metric, measures = game.result(scenario.rules), game.measures(scenario.rules)
-    figures = [
-        [each.title, written(each, row.figures[each.name])]
-        for each in measures
-        if each.name in row.figures and each != lead
+    game, (lead, value) = scenario.game, headline(scenario, row)
+    answer = f"{lead.title}   {written(lead, value)}   ({_meaning(scenario, row, lead, value)})"
+    tables = [Listing(["Figure", "Value"], _figures(scenario, row))] + [
+        breakdown_table(measure, row.breakdowns[measure.name])
+        for measure in game.measures(scenario.rules)
+        if measure.name in row.breakdowns and not measure.detail
     ]
-    if lead != metric:
-        figures.insert(0, [metric.title, written(metric, row.result)])
-    if row.sd is not None and not metric.percent:
-        figures.append([f"Typical swing of one {game.unit} (standard deviation)", f"{row.sd:,.2f}"])
-    blocks: list[Block] = [
-        Text(f"{lead.title}   {written(lead, value)}   ({_meaning(scenario, row, lead, value)})", strong=True)
-    ]
-    blocks += [Listing(["Figure", "Value"], figures)] if figures else []
-    tables = [
-        breakdown_table(each, row.breakdowns[each.name]) for each in measures if each.name in row.breakdowns
-    ]
-    return blocks + [table for table in tables if table.rows] + game.remarks(scenario, row)
-
-
-def _verdict(scenario: Scenario, row: Row) -> str:
-    """Who gains by this row, against the first."""
-    game = scenario.game
-    if row.delta is None:
-        return "not comparable"
-    if row.differing == 0:
-        return f"no {game.unit} differed (under {100 * unseen_bound(row.trials):.1g}% can)"
-    if not row.delta.is_clear or abs(row.delta.mean) < 1e-12:
-        return "no clear difference" if row.trials else "no difference"
-    if (row.delta.mean > 0) == game.higher_is_better(scenario.rules):
-        return "you gain" if game.banked else "better for you"
-    return "the banker gains" if game.banked else "worse for you"
-
-
-def change(scenario: Scenario, row: Row) -> str:
-    """A row's difference from the first. Against a bank it is counted over 100 rounds."""
-    if row.delta is None or row.differing == 0:
-        return ""
-    if scenario.game.banked:
-        return row.delta.times(100).text(signed=True, places=None if row.trials else 4)
-    return row.delta.text(scenario.game.result(scenario.rules).percent, signed=True)
-
-
-def finding(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> str:
-    """Which row is best for the player, in a short sentence."""
-    best, *close = best_rows(scenarios, rows)
-    if not close:
-        return f"{scenarios[best].label} is best for you"
-    if len(close) + 1 == len(rows):
-        return (
-            "No row is clearly better than another" if rows[0].trials else "Every row is as good as the next"
-        )
-    others = ", ".join(scenarios[index].label for index in close[:3]) + (
-        " and more" if len(close) > 3 else ""
-    )
-    return f"{scenarios[best].label} is best for you, but " + (
-        f"not clearly ahead of {others}" if rows[0].trials else f"level with {others}"
-    )
-
-
-def _figures_table(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
-    game = scenarios[0].game
-    measures = {each.name: each for scenario in scenarios for each in game.measures(scenario.rules)}
-    shown = [
-        each
-        for each in measures.values()
-        if each.name != game.headline and all(each.name in row.figures for row in rows)
-    ][:4]
-    lines = [
-        [s.label, *(written(m, row.figures[m.name]) for m in shown)]
-        for s, row in zip(scenarios, rows, strict=True)
-    ]
-    return [Listing(["", *(measure.title for measure in shown)], lines)] if shown else []
-
-
-def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
-    """Several scenarios, each against the first."""
-    game, first = scenarios[0].game, scenarios[0]
-    leads = [headline(scenario, row) for scenario, row in zip(scenarios, rows, strict=True)]
-    best = best_rows(scenarios, rows)[0]
-    lead = leads[0][0]
-    answer = f"{finding(scenarios, rows)}: {lead.title[0].lower()}{lead.title[1:]} {written(*leads[best])}."
-    lines = [
-        [
-            scenario.label,
-            written(measure, value) + ("" if measure.name == lead.name else f" {measure.name}"),
-            change(scenario, row),
-            "the baseline" if scenario is first else _verdict(scenario, row),
-        ]
-        for scenario, row, (measure, value) in zip(scenarios, rows, leads, strict=True)
-    ]
-    against = f"Change per 100 {game.unit}s" if game.banked else "Change"
-    blocks: list[Block] = [Text(answer, strong=True), Listing(["", lead.title, against, "In short"], lines)]
-    if len(rows) <= MOST_TOLD_IN_FULL:
-        blocks += _figures_table(scenarios, rows)
-    metric = game.result(first.rules).title.lower()
-    note = f"Change is in your {metric}, against the first row."
-    if rows[0].trials:
-        note = f"± gives the 95% interval. {note} Naming the best allows for the number of rows."
-    return [*blocks, Text(note, aside=True)]
+    return [Text(answer, strong=True), *(each for each in tables if each.rows), *game.remarks(scenario, row)]
 
 
 def footer(outcome: Outcome, timed: bool) -> list[Block]:
@@ -195,7 +124,7 @@ def footer(outcome: Outcome, timed: bool) -> list[Block]:
     )
     if len(game.seatings(first)) > 1:
         count += ", each played from every seat" + ("," if timed else "")
-    time = f" in {duration(outcome.seconds)}" if timed else ""
+    time = f" in {duration(outcome.seconds)}" if timed and outcome.seconds else ""
     partial = "PARTIAL RESULT, stopped early: " if outcome.partial else ""
     return [*blocks, Text(f"{partial}{count}{time} · repeat with --seed {study.seed}", aside=True)]
 
