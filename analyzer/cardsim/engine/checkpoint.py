@@ -12,7 +12,7 @@ from cardsim.core.errors import CardsimError, notes
 from cardsim.core.files import check_writable, read_bytes, replacing
 from cardsim.core.players import Part, Player
 from cardsim.core.reach import fingerprint, reached
-from cardsim.core.tally import Tally
+from cardsim.core.tally import Tally, first_cells
 from cardsim.core.values import spell
 from cardsim.core.version import __version__
 from cardsim.engine.job import Chunk
@@ -45,7 +45,7 @@ def _choices(player: Player) -> list[Any]:
 
 def _identity(study: Study) -> dict[str, Any]:
     """All that decides a study's tallies. Each key is what to call a difference in it."""
-    scenarios = study.scenarios
+    scenarios, rules = study.scenarios, [each.rules for each in study.scenarios]
     players = [player for each in scenarios for player in (each.player, each.against)]
     parts = {(part.source, *part.strategies.values()): part for player in players for part in player.parts}
     code = dict.fromkeys(digest(_code(part)) for part in parts.values())
@@ -54,7 +54,7 @@ def _identity(study: Study) -> dict[str, Any]:
         "game": study.game.name,
         "seed": study.seed,
         "number of rows": len(scenarios),
-        "rules": digest([each.rules.settings() for each in scenarios]),
+        "rules": digest([(each.settings(), first_cells(study.game.measures(each))) for each in rules]),
         "strategies": digest([_choices(player) for player in players]),
         "seating": digest([[(each.seat, each.given) for each in scenarios], study.pools]),
         "code": digest(list(code)),

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from cardsim.core.errors import CardsimError, notes
 from cardsim.core.estimate import Row
@@ -13,7 +14,10 @@ from cardsim.engine.run import Progress, Run
 from cardsim.engine.statistics import exact_rows, simulated_rows
 from cardsim.engine.study import Study
 from cardsim.engine.trials import trials_file
-from cardsim.engine.workers import threads
+from cardsim.engine.workers import Workers, threads
+
+if TYPE_CHECKING:
+    from cardsim.engine.checkpoint import Checkpoint
 
 
 @dataclass(frozen=True)
@@ -52,13 +56,32 @@ def _calculate(study: Study, options: Options) -> Outcome:
     )
 
 
+def _checkpoint(study: Study, options: Options) -> "Checkpoint | None":
+    if options.checkpoint is None:
+        return None
+    from cardsim.engine.checkpoint import Checkpoint
+
+    return Checkpoint(options.checkpoint, study, options)
+
+
+def _workers(job: Job, options: Options) -> AbstractContextManager[Workers]:
+    if options.cluster is None:
+        return threads(job, options.jobs)
+    from cardsim.engine.cluster import cluster_workers
+
+    return cluster_workers(job.study, options.cluster, options.jobs)
+
+
 def execute(
     study: Study, options: Options, on_progress: Callable[[float], None] = lambda share: None
 ) -> Outcome:
     """The outcome of a study. Ctrl-C makes it partial, unless nothing at all was finished."""
     if options.exact:
         return _calculate(study, options)
-    job, run = Job(study), Run(study)
+    checkpoint = _checkpoint(study, options)
+    run = checkpoint.run if checkpoint else Run(study)
+    study, resumed = run.study, run.progress.done > 0
+    job = Job(study)
     stories = _stories(job, options.show)
     starts: list[float] = []  # the clock starts after the first chunk, which compiles
     watchers: list[Callable[[Chunk], None]] = [
@@ -68,15 +91,18 @@ def execute(
     partial = False
     try:
         with ExitStack() as stack:
+            if checkpoint:
+                watchers.append(checkpoint.watch)
+                stack.callback(checkpoint.save)
             if options.trials:
                 watchers.append(stack.enter_context(trials_file(options.trials, study)))
-            workers = stack.enter_context(threads(job, options.jobs))
+            workers = stack.enter_context(_workers(job, options))
             run.play(workers, watchers, keep=options.trials is not None)
     except KeyboardInterrupt:
         if not run.progress.done:
             raise
         partial = True
-    seconds = time.perf_counter() - starts[0] if starts else 0.0
+    seconds = time.perf_counter() - starts[0] if starts and not resumed else 0.0
     if study.precision and not run.precise and not partial:
         notes.warning(f"The cap of {study.n:,} came before the precision was confirmed. Raise -n to go on.")
     rows = simulated_rows(study.scenarios, run.progress.tallies)

@@ -1,0 +1,175 @@
+import errno
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import cardsim
+from cardsim import CardsimError
+from cardsim.engine import checkpoint
+from cardsim.engine.run import Run
+from cardsim.games.pontoon import Action
+
+SAMPLE = Path(__file__).parent.parent / "samples" / "checkpoint-format-1.json"
+PLUG_IN = """
+import limits
+from cardsim.games.pontoon import Action, Hand
+
+def mine(hand: Hand, extra: int = 0):
+    return Action.STICK if hand.total >= limits.STICK + extra else Action.TWIST
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "run.json"
+
+
+def play(**options):
+    return cardsim.simulate(
+        **{"game": "pontoon", "strategy": "threshold:stick=16,17", "n": 5000, "seed": 1} | options
+    )
+
+
+def assert_same(one, other):
+    assert one.text("json") == other.text("json")
+    assert one.outcome.progress == other.outcome.progress  # the history too, which `--plot` draws
+
+
+@pytest.mark.parametrize("rules", ["british", "british,british-table"])
+def test_a_larger_n_extends_it(path, rules):
+    for n in (1, 333, 5000, 5000):
+        resumed = play(n=n, rules=rules, checkpoint=path)
+        assert json.loads(path.read_text())["done"] == n
+    assert_same(resumed, play(rules=rules))
+
+
+def test_what_is_done_is_not_played_again(path, monkeypatch):
+    play(checkpoint=path)
+    counts, merge = [], Run._merge
+    monkeypatch.setattr(
+        Run,
+        "_merge",
+        lambda run, stop, chunk: counts.append(chunk.tallies[0].trials) or merge(run, stop, chunk),
+    )
+    play(n=5100, checkpoint=path)
+    assert sum(counts) == 100
+
+
+def test_a_league_goes_on_with_the_checkpoint_s_own_seed(path):
+    entrants = ["threshold", "random"]
+    seed = cardsim.league("chase-the-face", entrants, n=100, checkpoint=path).seed
+    resumed = cardsim.league("chase-the-face", entrants, n=300, checkpoint=path)
+    assert_same(resumed, cardsim.league("chase-the-face", entrants, n=300, seed=seed))
+
+
+def test_a_precision_may_only_grow_finer(path):
+    play(n=None, precision=0.01, checkpoint=path)
+    assert_same(play(n=None, precision=0.003, checkpoint=path), play(n=None, precision=0.003))
+    with pytest.raises(CardsimError, match=r"only go on with --precision 0\.003 or finer"):
+        play(n=None, precision=0.01, checkpoint=path)
+
+
+def test_the_stored_sample_of_format_1_still_resumes(path, monkeypatch):
+    shutil.copy(SAMPLE, path)
+    monkeypatch.setattr(checkpoint, "__version__", "0.1.0")
+    study = {
+        "game": "chase-the-face",
+        "strategy": "threshold",
+        "against": "threshold",
+        "seat": 1,
+        "rules": "le-her",
+    }
+    resumed = cardsim.simulate(**study, n=1000, checkpoint=path)
+    assert resumed.seed == 7
+    assert_same(resumed, cardsim.simulate(**study, n=1000, seed=7))
+
+
+def assert_refused(path, message, **options):
+    before = path.read_bytes()
+    with pytest.raises(CardsimError, match=message):
+        play(checkpoint=path, **options)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"seed": 2}, "its seed is 1, not 2"),
+        ({"game": "chase-the-face", "strategy": "random"}, "its game is pontoon"),
+        ({"strategy": "threshold"}, "its number of rows is 2, not 1"),
+        ({"strategy": "threshold:stick=17,16"}, "different strategies"),
+        ({"set": "ties=push"}, "different rules"),
+        ({"seat": 1}, "different seating"),
+        ({"n": 4999}, "already holds 5,000 rounds"),
+        ({"n": None, "precision": 0.1}, "only go on with -n"),
+        ({"trials": "trials.csv"}, "Give only one"),
+    ],
+)
+def test_another_study_is_refused(path, options, message):
+    play(checkpoint=path)
+    assert_refused(path, message, **options)
+
+
+def test_another_version_is_refused(path, monkeypatch):
+    play(checkpoint=path)
+    monkeypatch.setattr(checkpoint, "__version__", "99.0")
+    assert_refused(path, f"its version of cardsim is {cardsim.__version__}, not 99.0")
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data[: len(data) // 2], "is damaged"),
+        (lambda data: data.replace(b'"done": 5000', b'"done": 4000'), "is damaged"),
+        (lambda data: data.replace(b'"format": 1', b'"format": 2'), "has format 2"),
+        (lambda data: b"", "is not a checkpoint"),
+        (lambda data: b"\xff\xfe\x00", "is not a checkpoint"),
+        (lambda data: b"[" * 100_000, "is not a checkpoint"),
+        (lambda data: b'{"format": 1, "results": []}', "is not a checkpoint"),
+    ],
+)
+def test_a_damaged_file_is_refused(path, damage, message):
+    play(checkpoint=path)
+    path.write_bytes(damage(path.read_bytes()))
+    assert_refused(path, message)
+
+
+@pytest.mark.parametrize("edited", ["mine.py", "limits.py"])
+def test_an_edited_plug_in_is_refused(path, tmp_path, edited, request):
+    request.addfinalizer(lambda: sys.modules.pop("limits", None))
+    (tmp_path / "mine.py").write_text(PLUG_IN)
+    (tmp_path / "limits.py").write_text("STICK = 16")
+    mine = f"{tmp_path / 'mine.py'}:mine"
+    play(strategy=mine, checkpoint=path)
+    assert_same(play(strategy=mine, n=6000, checkpoint=path), play(strategy=mine, n=6000))
+    text = (tmp_path / edited).read_text()
+    (tmp_path / edited).write_text(text.replace("16", "17").replace(">=", ">"))
+    assert_refused(path, "code or chart was edited", strategy=mine, n=7000)
+
+
+def test_a_changed_function_is_refused(path):
+    def sticking_on(total):
+        return lambda hand: Action.STICK if hand.total >= total else Action.TWIST
+
+    play(strategy=sticking_on(16), checkpoint=path)
+    assert play(strategy=sticking_on(16), n=6000, checkpoint=path).table["n"][0] == 6000
+    assert_refused(path, "code or chart was edited", strategy=sticking_on(17), n=7000)
+
+
+def test_a_full_disk_costs_neither_the_checkpoint_nor_the_result(path, monkeypatch, caplog):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    play(n=1000, checkpoint=path)
+    before, whole = path.read_bytes(), play()
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint, "SECONDS_APART", 0)
+        patch.setattr(os, "fsync", full)
+        assert_same(play(checkpoint=path), whole)
+    assert caplog.text.count("No space left on device") == 1
+    assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], before)
+    assert_same(play(checkpoint=path), whole)

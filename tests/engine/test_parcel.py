@@ -1,0 +1,143 @@
+"""A packed study plays the same without the files, or the functions, that it was made from."""
+
+import json
+import linecache
+import math
+import shutil
+import sys
+from functools import cache
+from typing import Annotated, Literal
+
+import numpy as np
+import pytest
+
+import cardsim
+from cardsim import Between, CardsimError, strategy
+from cardsim.core.registry import find_game
+from cardsim.engine.job import Job
+from cardsim.engine.options import Options
+from cardsim.engine.parcel import pack, unpack
+from cardsim.engine.study import plan, read_scenarios
+from cardsim.games.pontoon import Action, Hand
+from cardsim_strategies.pontoon import mimic
+
+NOTEBOOK = """
+import enum, typing
+from cardsim.games.pontoon import Action
+
+class Nerve(enum.IntEnum):
+    LOW = 15
+    HIGH = 19
+
+class Limits(typing.NamedTuple):
+    hard: int
+    soft: int = Nerve.HIGH
+
+LIMITS = Limits(17)
+
+def in_a_cell(hand, nerve: Nerve = Nerve.LOW):
+    limit = max(nerve, LIMITS.soft if hand.soft else LIMITS.hard)
+    return Action.STICK if hand.total >= limit else Action.TWIST
+"""
+BY_CARDS = np.array([0, 0, 15, 17, 19, 21])
+
+
+def study_of(strategy, **options):
+    game = find_game("pontoon")
+    given = Options.read(game, {"strategy": strategy, "seed": 3} | options)
+    return plan(read_scenarios(game, given), given)
+
+
+def assert_travels(study, home, then=lambda: None):
+    expected, parcel = Job(study).play(0, 2000).tallies, pack(study)
+    then()
+    assert Job(unpack(parcel, home)).play(0, 2000).tallies == expected
+    return expected
+
+
+def test_built_in_strategies_travel_by_name(tmp_path):
+    study = study_of(
+        ["threshold:stick=15..17", "book"], rules="casino,family", players=2, seat=2, against="mimic"
+    )
+    assert_travels(study, tmp_path)
+    assert not any(files for files, _ in json.loads(pack(study))["sources"])
+
+
+def test_a_plug_in_takes_its_modules_and_a_worker_forgets_the_old_ones(tmp_path, request):
+    def forget():
+        for name in [name for name in sys.modules if name.startswith("club_")]:
+            del sys.modules[name]
+
+    request.addfinalizer(forget)
+    parcels = []
+    for stick in (15, 19):
+        folder = tmp_path / f"user {stick}"
+        (folder / "club_lore").mkdir(parents=True)
+        (folder / "unrelated.py").write_text("PRIVATE = 1")
+        (folder / "club_numbers.py").write_text(f"STICK = {stick}  # café", "utf-8")
+        (folder / "club_lore" / "__init__.py").write_text("from .limits import STICK")
+        (folder / "club_lore" / "limits.py").write_text("from club_numbers import STICK")
+        (folder / "mine.py").write_text(
+            "import club_lore\nfrom cardsim.games.pontoon import Action\n"
+            "def mine(hand, more=0):\n"
+            "    return Action.STICK if hand.total >= club_lore.STICK + more else Action.TWIST"
+        )
+        parcels.append(pack(study_of(f"{folder / 'mine.py'}:mine:more=1")))
+        forget()
+        shutil.rmtree(folder)
+    for parcel, stick in zip(parcels, (16, 20), strict=True):
+        assert "PRIVATE" not in parcel
+        expected = Job(study_of(f"threshold:stick={stick}")).play(0, 2000).tallies
+        assert Job(unpack(parcel, tmp_path / "worker")).play(0, 2000).tallies == expected
+
+
+def test_a_chart_travels(tmp_path):
+    chart = tmp_path / "best.csv"
+    cardsim.solve("pontoon", rules="simple").save(chart)
+    assert_travels(study_of(str(chart), rules="simple"), tmp_path / "worker", then=chart.unlink)
+
+
+@cache
+def limit(cards):
+    return math.floor(BY_CARDS[cards]) if cards < len(BY_CARDS) else limit(cards - 1)
+
+
+def prepared(rules, shift):
+    return np.array([rules.min_stick + shift])
+
+
+@strategy(name="renamed", prepare=prepared)
+def elaborate(
+    hand: Hand, table, shift: Annotated[float, Between(0, 3)] = 1, *, mood: Literal["Bold", "shy"] = "Bold"
+):
+    enough = hand.total >= max(limit(hand.cards), table[0]) + (mood == "Bold")
+    return Action.STICK if enough or hand.total == 21 else Action.TWIST
+
+
+def sticking_on(total):
+    return lambda hand: Action.STICK if hand.total >= total else Action.TWIST
+
+
+def test_functions_travel_as_text(tmp_path):
+    study = study_of([elaborate, sticking_on(15), sticking_on(18), mimic])
+    tallies = assert_travels(study, tmp_path)
+    assert tallies[1] != tallies[2]
+
+
+def test_a_function_travels_from_a_notebook(tmp_path, monkeypatch):
+    monkeypatch.setitem(linecache.cache, "<cell 1>", (0, None, NOTEBOOK.splitlines(True), "<cell 1>"))
+    cell = {"__name__": "__main__"}
+    exec(compile(NOTEBOOK, "<cell 1>", "exec"), cell)
+    assert_travels(study_of(cell["in_a_cell"]), tmp_path)
+
+
+def test_what_has_no_text_is_refused(tmp_path):
+    source = "def typed(hand):\n    return hand.total < 17\n"
+    (tmp_path / "edited.py").write_text(source.replace("<", "<="))
+    for file, cause in [("<stdin>", "cannot be found"), (tmp_path / "edited.py", "has been edited")]:
+        scope = {"__name__": "__main__"}
+        exec(compile(source, file, "exec"), scope)
+        with pytest.raises(CardsimError, match=f"'typed' cannot be sent to a cluster, because .*{cause}"):
+            pack(study_of(scope["typed"]))
+    with pytest.raises(CardsimError, match=r"an object of type \w+Path"):
+        pack(study_of(sticking_on(tmp_path)))
