@@ -1,5 +1,6 @@
 """Strategies for Pontoon."""
 
+from cardsim_strategies.pontoon.optimal import *  # noqa: F403
 from cardsim_strategies.pontoon.playing import *  # noqa: F403
 from cardsim_strategies.pontoon.shooting import *  # noqa: F403
 from cardsim_strategies.pontoon.staking import *  # noqa: F403

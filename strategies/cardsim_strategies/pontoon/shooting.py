@@ -13,7 +13,7 @@ Kitties = Annotated[int, Between(1, 100)]
 Table = NDArray[np.float64]
 
 
-def _bets(rules: PontoonRules, above: float, kitties: int) -> Table:
+def _bets(rules: PontoonRules, above: float = 0.5, kitties: int = 1) -> Table:
     return np.where(shoot_odds(rules) > above, float(kitties * rules.kitty), 0.0)
 
 
@@ -34,6 +34,25 @@ def odds_fourth(view: FourthShoot, table: Table, above: Chance = 0.5, kitties: K
     """Likewise before a fourth card."""
     hand = view.hand
     return min(view.room, int(table[hand.banker, 2 + 2 * view.buying + hand.soft, hand.total]))
+
+
+# The default strategy must answer every decision. No solver does so for shoot bets, so it goes by the odds.
+@strategy(name="optimal", prepare=_bets)
+def default_first(view: FirstShoot, table: Table) -> int:
+    """Shoot as `odds` does."""
+    return odds_first(view, table)
+
+
+@strategy(name="optimal", prepare=_bets)
+def default_split(view: SplitShoot, table: Table) -> int:
+    """Shoot as `odds` does."""
+    return odds_split(view, table)
+
+
+@strategy(name="optimal", prepare=_bets)
+def default_fourth(view: FourthShoot, table: Table) -> int:
+    """Shoot as `odds` does."""
+    return odds_fourth(view, table)
 
 
 @strategy(name="no-shoot")

@@ -4,6 +4,7 @@ from cardsim.games.pontoon.bags import HI_LO, how_many, true_count
 from cardsim.games.pontoon.game import Pontoon
 from cardsim.games.pontoon.odds import shoot_odds
 from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.pontoon.solver.lookup import best_move, best_play, best_stakes
 from cardsim.games.pontoon.views import Action, FirstShoot, FourthShoot, Hand, SplitShoot, Stake
 
 GAME = Pontoon()
@@ -18,6 +19,9 @@ __all__ = [
     "PontoonRules",
     "SplitShoot",
     "Stake",
+    "best_move",
+    "best_play",
+    "best_stakes",
     "how_many",
     "shoot_odds",
     "true_count",

@@ -58,11 +58,21 @@ class Pontoon(Game[PontoonRules]):
     rules = PontoonRules
     presets: ClassVar = PRESETS
     decisions = DECISIONS
-    default_strategy = "book+flat+odds"
+    default_strategy = "optimal"
     simple_strategies = ("threshold:stick=15..18", "mimic", "book", "random")
     shortcuts = (
-        Shortcut("stick", "Stick at this total or more, else twist. Never buy or split.", "threshold"),
-        Shortcut("soft-stick", "With --stick: stick on a soft total only from here.", "threshold"),
+        Shortcut(
+            "stick",
+            "Stick at this total or more, else twist. Never buy or split.",
+            "threshold",
+            phrase="you stick on {}",
+        ),
+        Shortcut(
+            "soft-stick",
+            "With --stick: stick on a soft total only from here.",
+            "threshold",
+            phrase="you stick on soft {}",
+        ),
     )
     examples = (
         "cardsim pontoon --stick 16 -n 1e6",
@@ -128,9 +138,7 @@ class Pontoon(Game[PontoonRules]):
         scenario = replace(scenario, seat=scenario.seat or 0)
         if not scenario.rules.in_sittings:
             return super().history(scenario, seed, start, stop)
-        rounds = np.zeros((stop - start) * scenario.rules.sitting, np.int64)
-        Planned.of(scenario).recording_match(rounds).play(seed, np.arange(start, stop, dtype=np.int64))
-        return rounds
+        return Planned(scenario).history(seed, np.arange(start, stop, dtype=np.int64))
 
     def variations(self, rules: PontoonRules) -> Mapping[str, Sequence[Any]]:
         settings = rules.settings().items()
@@ -146,16 +154,16 @@ class Pontoon(Game[PontoonRules]):
         return {row: (prices | others)[row] for row in measures.outcome_rows(rules)}
 
     def read_chart(self, path: Path) -> list[Strategy]:
-        from cardsim.games.pontoon.charts import read_chart
+        from cardsim.games.pontoon.charts.play import read_chart
 
         return read_chart(path)
 
     def exact(self, scenario: Scenario) -> Exact:
-        from cardsim.games.pontoon.solver import exact
+        from cardsim.games.pontoon.solver.exact import exact
 
         return exact(scenario)
 
     def solve(self, rules: PontoonRules, question: Question) -> Solution | None:
-        from cardsim.games.pontoon.solver import solve
+        from cardsim.games.pontoon.solver.findings import solve
 
         return solve(rules, question)

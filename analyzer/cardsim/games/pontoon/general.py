@@ -1,8 +1,9 @@
 """Set a scenario up for the general kernel, with its strategies as tables wherever they can be."""
 
+import threading
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,10 +15,14 @@ from cardsim.core.players import Player
 from cardsim.core.rng import Ints
 from cardsim.core.runner import Match
 from cardsim.core.table import Table
-from cardsim.core.tally import Tally, exact_dot
+from cardsim.core.tally import RESULT, Tally, exact_dot
+from cardsim.games.pontoon.alone import ENDING_BITS, STANDING_BITS, STANDING_MASK, Alone, play_alone
 from cardsim.games.pontoon.bags import HI_LO
+from cardsim.games.pontoon.hands import STANDINGS
+from cardsim.games.pontoon.ledger import settle, sums_of
 from cardsim.games.pontoon.play import play_round
-from cardsim.games.pontoon.setup import Plan, Tables, new_setup, new_sitting, new_tables
+from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.pontoon.setup import Plan, Sitting, Tables, new_setup, new_sitting, new_tables
 from cardsim.games.pontoon.sitting import play_sitting
 from cardsim.games.pontoon.tabulate import tabulate_play, tabulate_stake
 from cardsim.games.pontoon.views import DECISIONS, PLAY, STAKE
@@ -34,17 +39,11 @@ def _tags(player: Player) -> tuple[float, ...]:
     return HI_LO
 
 
-def kernel(
-    scenario: Scenario,
-    tables: Tables | None = None,
-    scores_everyone: bool = False,
-    history: Ints | None = None,
-) -> Playing:
-    """The kernel and a new setup. Without tables, every decision is put to its strategy."""
-    rules = scenario.rules
-    tables = tables or new_tables(rules, Plan(), Plan())
+def kernel(scenario: Scenario) -> Playing:
+    """The kernel in its plainest form, which puts every decision to its strategy, and a new setup."""
+    rules, tables = scenario.rules, new_tables(scenario.rules, Plan(), Plan())
     if rules.in_sittings:
-        return play_sitting, new_sitting(rules, tables, _tags(scenario.player), scores_everyone, history)
+        return play_sitting, new_sitting(rules, tables, _tags(scenario.player), False, 0)
     return play_round, new_setup(rules, tables)
 
 
@@ -55,41 +54,34 @@ def _plays_alike(one: Player, other: Player) -> bool:
     )
 
 
-@dataclass
+def _plan(player: Player, rules: PontoonRules) -> Plan:
+    play, stake = (player.answers[DECISIONS[decision]] for decision in (PLAY, STAKE))
+    return Plan(tabulate_play(play, rules), tabulate_stake(stake, rules))
+
+
 class Planned:
     """A scenario, with as much of each side's play as could be tabulated."""
 
-    scenario: Scenario
-    ours: Plan
-    theirs: Plan
-    alike: bool
-
-    @classmethod
-    def of(cls, scenario: Scenario) -> "Planned":
-        """Tabulate a scenario's players."""
-        rules = scenario.rules
-
-        def plan(player: Player) -> Plan:
-            play, stake = (player.answers[DECISIONS[decision]] for decision in (PLAY, STAKE))
-            return Plan(tabulate_play(play, rules), tabulate_stake(stake, rules))
-
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        game, rules = scenario.game, scenario.rules
         alike = rules.seats == 1 or _plays_alike(scenario.player, scenario.against)
-        ours = plan(scenario.player)
-        return cls(scenario, ours, ours if alike else plan(scenario.against), alike)
+        self.ours = _plan(scenario.player, rules)
+        self.theirs = self.ours if alike else _plan(scenario.against, rules)
+        self.seatings = len(game.seatings(scenario))
+        # What divides a trial's integer result to give its average profit.
+        self.divisor: int = rules.scale * self.seatings * game.trial_length(rules)
+        # Where all play alike, every seating of a sitting is the same game: play one, and score every seat.
+        self._scores_everyone = alike and scenario.seat is None and rules.in_sittings
+        self._thread = threading.local()
 
     @cached_property
-    def divisor(self) -> int:
-        """What divides a trial's integer result to give its average profit."""
-        game, rules = self.scenario.game, self.scenario.rules
-        return int(rules.scale * len(game.seatings(self.scenario)) * game.trial_length(rules))
+    def _tables(self) -> Tables:
+        return new_tables(self.scenario.rules, self.ours, self.theirs)
 
     @cached_property
-    def match(self) -> Match:
-        """The general kernel's way to play it."""
-        return self.recording_match(None)
-
-    def recording_match(self, history: Ints | None) -> Match:
-        """A match that writes each round's result to `history`. It compiles no answer that is in a table."""
+    def _match(self) -> Match:
+        """A match of the game with its kernel changed for ours. It compiles no answer that is in a table."""
         scenario, players = self.scenario, [self.scenario.player, self.scenario.against]
         asked = list(scenario.game.asked(scenario.rules))
         for decision, ours, theirs in zip(DECISIONS, self.ours, self.theirs, strict=False):
@@ -99,17 +91,39 @@ class Planned:
                 # The tabulated side is never asked, so it borrows the answer that has to be compiled anyway.
                 answer = players[ours is not None].answers[decision]
                 players = [replace(each, answers={**each.answers, decision: answer}) for each in players]
-        # Where all play alike, each seating of a sitting is the same game, so one is played and all scored.
-        everyone = self.alike and scenario.seat is None and scenario.rules.in_sittings
         game: Any = copy(scenario.game)
-        game.asked = lambda rules: asked
-        game.kernel = lambda _: kernel(scenario, self._tables, everyone, history)
-        seat = 0 if everyone else scenario.seat
+        game.asked, game.kernel = lambda _: asked, lambda _: self._thread.playing
+        seat = 0 if self._scores_everyone else scenario.seat
         return Match(replace(scenario, game=game, player=players[0], against=players[1], seat=seat))
 
-    @cached_property
-    def _tables(self) -> Tables:
-        return new_tables(self.scenario.rules, self.ours, self.theirs)
+    def _play(self, playing: Playing, seed: int, trials: Ints) -> Tally:
+        self._thread.playing = playing
+        return self._match.play(seed, trials)
+
+    def _sitting(self, kept: int) -> Sitting:
+        scenario = self.scenario
+        return new_sitting(scenario.rules, self._tables, _tags(scenario.player), self._scores_everyone, kept)
+
+    def play(self, seed: int, trials: Ints) -> Tally:
+        """The tally of any trials on the general kernel, with their results."""
+        rules = self.scenario.rules
+        if rules.in_sittings:
+            return self._play((play_sitting, self._sitting(0)), seed, trials)
+        setup = new_setup(rules, self._tables)
+        if rules.players > 1:
+            return self._play((play_round, setup), seed, trials)
+        counts = np.zeros((rules.max_stake, 1 << ENDING_BITS, STANDINGS), np.int64)
+        tally = self._play((play_alone, Alone(setup.law, setup.tables, setup.shoe, counts)), seed, trials)
+        stakes, endings, banker = met = np.nonzero(counts)
+        rounds = settle(rules, stakes + 1, endings >> STANDING_BITS, endings & STANDING_MASK, banker)
+        tally.sums[RESULT + 1 :] += sums_of(rules, rounds, counts[met])[RESULT + 1 :]
+        return tally
+
+    def history(self, seed: int, sittings: Ints) -> Ints:
+        """The profit of each round of these sittings, for a scenario with one seat."""
+        sitting = self._sitting(len(sittings) * self.scenario.rules.sitting)
+        self._play((play_sitting, sitting), seed, sittings)
+        return sitting.history
 
 
 def differ(member: Planned, results: Ints, first: Planned, firsts: Ints) -> NDArray[np.bool_]:

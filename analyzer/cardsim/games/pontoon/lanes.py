@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.core.kernel import Kernel
-from cardsim.core.rng import HALF_WORD, Ints, mix, step, word
+from cardsim.core.rng import HALF_WORD, Ints, word
 from cardsim.games.pontoon.shoe import RESERVED
 
 LANES = 512
@@ -53,14 +53,21 @@ def new_work() -> Shorts:
     return room[-room.ctypes.data % 64 // 2 :][:_WORK]
 
 
+def _draw_two(work: Shorts, slot: int, lane: int, bits: int, size: int, removes: int) -> None:
+    left = size - slot * removes
+    work[_PLACE + slot * LANES + lane] = (bits >> 32 & HALF_WORD) * (left & 511) >> 32
+    work[_PLACE + (slot + 1) * LANES + lane] = (bits & HALF_WORD) * (left - removes & 511) >> 32
+
+
 def _draw_places(work: Shorts, key: int, trial: int, size: int, removes: int) -> None:
+    """As `shoe.two_places` does. The pairs are written out, since a loop within would not be vectorised."""
     for lane in range(LANES):
         first = word(key, trial + lane)
-        for pair in range(RESERVED):
-            bits = mix(step(first, pair)) if pair else first
-            left = size - 2 * pair * removes
-            work[_PLACE + 2 * pair * LANES + lane] = (bits >> 32 & HALF_WORD) * (left & 511) >> 32
-            work[_PLACE + (2 * pair + 1) * LANES + lane] = (bits & HALF_WORD) * (left - removes & 511) >> 32
+        _draw_two(work, 0, lane, first, size, removes)
+        _draw_two(work, 2, lane, word(first, 1), size, removes)
+        _draw_two(work, 4, lane, word(first, 2), size, removes)
+        _draw_two(work, 6, lane, word(first, 3), size, removes)
+        _draw_two(work, 8, lane, word(first, 4), size, removes)
 
 
 def _decode(work: Shorts, packs: int, removes: int) -> None:

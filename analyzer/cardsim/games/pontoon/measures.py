@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.core.rng import Ints
+from cardsim.core.table import Table, record_weighted, score
 from cardsim.core.tally import Measure
 from cardsim.games.pontoon.hands import BUST, PONTOON, STANDINGS, TRICK
 from cardsim.games.pontoon.rules import PontoonRules
@@ -68,15 +69,22 @@ def outcome_rows(rules: PontoonRules) -> tuple[str, ...]:
 
 
 def observations(first_stake: int, wagered: int, profit: int, row: int) -> tuple[Observation, ...]:
-    """What both kernels record of a punter's round."""
+    """What is recorded of a punter's round. Arrays of rounds may be given too."""
     return (
         (HOUSE_EDGE, 0, -profit, first_stake),
-        (WIN, 0, int(profit > 0), 1),
-        (PUSH, 0, int(profit == 0), 1),
-        (LOSS, 0, int(profit < 0), 1),
+        (WIN, 0, 1 * (profit > 0), 1),
+        (PUSH, 0, 1 * (profit == 0), 1),
+        (LOSS, 0, 1 * (profit < 0), 1),
         (WAGERED_EDGE, 0, -profit, wagered),
         (BY_HAND, row, profit, 1),
     )
+
+
+def record_round(table: Table, first_stake: int, wagered: int, profit: int, row: int) -> None:
+    """Score a punter's round, and record all but the outcomes of its hands."""
+    score(table, profit)
+    for measure, place, value, weight in observations(first_stake, wagered, profit, row):
+        record_weighted(table, measure, place, value, weight)
 
 
 def result(rules: PontoonRules) -> Measure:
@@ -121,7 +129,7 @@ def measures(rules: PontoonRules) -> tuple[Measure, ...]:
         Measure("loss", "Lose", percent=True),
         Measure("edge_per_wager", "Loss per unit wagered", scale, percent=True),
         replace(average, name="by_hand", rows_are="Your hand", rows=hand_rows(rules)),
-        replace(average, name="outcome", rows_are="Outcome", rows=outcome_rows(rules)),
+        replace(average, name="outcome", rows_are="Outcome", rows=outcome_rows(rules), detail=True),
     ]
     if rules.bank_passes:
         kept += _of_the_bank(rules)

@@ -1,7 +1,7 @@
 """The general kernel: one round, under any rules and with any strategies."""
 
 from cardsim.core.rng import Ints
-from cardsim.core.table import Table, ask, record, record_weighted, score
+from cardsim.core.table import Table, ask, record
 from cardsim.games.pontoon import story
 from cardsim.games.pontoon.bags import bag_of
 from cardsim.games.pontoon.graph import (
@@ -19,7 +19,7 @@ from cardsim.games.pontoon.graph import (
     TOTAL,
 )
 from cardsim.games.pontoon.hands import BUST, PONTOON
-from cardsim.games.pontoon.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, observations
+from cardsim.games.pontoon.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
 from cardsim.games.pontoon.rules import MOST_SHOT
 from cardsim.games.pontoon.setup import (
     BANKERS_HAND,
@@ -38,6 +38,7 @@ from cardsim.games.pontoon.setup import (
     SHOWN_CARD,
     SIZE,
     Setup,
+    Tables,
 )
 from cardsim.games.pontoon.shoe import (
     ANYONE,
@@ -105,24 +106,44 @@ def _seen_from(shoe: Shoe, hands: Ints, first: int, hand: int) -> int:
     return int(seen)
 
 
-def _view(setup: Setup, first: int, hand: int, node: int) -> Hand:
-    hands, facts = setup.hands, setup.tables.nodes[node]
+def hand_view(
+    nodes: Ints, node: int, banker: int, packs: int, split: int, held: int, seen: int, shot: int
+) -> Hand:
+    """What a punter knows of the hand at a node."""
+    total, soft, cards, stake = (
+        nodes[node, TOTAL],
+        nodes[node, SOFT] != 0,
+        nodes[node, CARDS],
+        nodes[node, STAKED],
+    )
+    pair, price, can_stick = nodes[node, PAIR], nodes[node, MAX_PRICE], nodes[node, CAN_STICK] != 0
     return Hand(
-        facts[TOTAL],
-        facts[SOFT] != 0,
-        facts[CARDS],
-        facts[PAIR],
-        facts[STAKED],
-        setup.bank[SHOWN_CARD],
-        facts[CAN_STICK] != 0,
-        facts[MAX_PRICE] != 0,
-        facts[PAIR] != 0,
-        facts[MAX_PRICE],
-        setup.shoe.packs,
+        total,
+        soft,
+        cards,
+        pair,
+        stake,
+        banker,
+        can_stick,
+        price != 0,
+        pair != 0,
+        price,
+        packs,
+        split,
+        held,
+        seen,
+        shot,
+    )
+
+
+def _view(setup: Setup, first: int, hand: int, node: int) -> Hand:
+    _, tables, shoe, hands, bank = setup
+    split, seen = (
         value_of(hands[hand, RANKS]) * (hands[first, HANDS] > 1),
-        hands[hand, HELD],
-        _seen_from(setup.shoe, hands, first, hand),
-        hands[hand, SHOT],
+        _seen_from(shoe, hands, first, hand),
+    )
+    return hand_view(
+        tables.nodes, node, bank[SHOWN_CARD], shoe.packs, split, hands[hand, HELD], seen, hands[hand, SHOT]
     )
 
 
@@ -136,14 +157,16 @@ def _shoot(hands: Ints, bank: Ints, hand: int, units: int) -> None:
     bank[OPEN_SHOTS] += units
 
 
+def is_pair(tables: Tables, rank: int, other: int) -> bool:
+    """Whether the rules let these two cards be split."""
+    return bool((tables.pair_classes[rank] == tables.pair_classes[other]) & (tables.pair_classes[rank] != 0))
+
+
 def _second_card(setup: Setup, first: int, hand: int) -> int:
     """The column that a hand's second card leads on by."""
-    hands, classes = setup.hands, setup.tables.pair_classes
-    one, other = hands[hand, RANKS], hands[hand, RANKS + 1]
-    pairs = (
-        (classes[one] == classes[other]) & (classes[one] != 0) & (hands[first, HANDS] < setup.law.most_hands)
-    )
-    return PAIRED if pairs else value_of(other)
+    rank, other = setup.hands[hand, RANKS], setup.hands[hand, RANKS + 1]
+    has_room = setup.hands[first, HANDS] < setup.law.most_hands
+    return PAIRED if is_pair(setup.tables, rank, other) & has_room else value_of(other)
 
 
 def _deal(setup: Setup, table: Table) -> None:
@@ -285,9 +308,7 @@ def record_punter(setup: Setup, table: Table, first: int, banker: int, profit: i
     tables, hands = setup.tables, setup.hands
     kind = WAS_SPLIT if hands[first, HANDS] > 1 else tables.nodes[hands[first, NODE], STANDING]
     row = tables.row_of_kind[WAS_CHECKED if setup.law.banker_checks and banker == PONTOON else kind]
-    score(table, profit)
-    for measure, place, value, weight in observations(hands[first, FIRST_STAKE], wagered, profit, row):
-        record_weighted(table, measure, place, value, weight)
+    record_round(table, hands[first, FIRST_STAKE], wagered, profit, row)
 
 
 def play_round(setup: Setup, table: Table) -> None:

@@ -14,20 +14,20 @@ from cardsim.games.pontoon.vector import VectorGroup, entry_of
 
 MOST_TOGETHER = 64  # scenarios in one pass of the vector kernel
 MOST_CODES = 1 << 15  # beyond this, their counts would crowd the processor's cache
-BATCH = 1 << 17  # trials whose results are held at once, to pair scenarios that are played apart
+BATCH = 1 << 18  # trials whose results are held at once, to pair scenarios that are played apart
 
 Group = tuple[Sequence[int], Callable[[int, int, int, bool], list[Tally]]]  # places in the study, and `play`
 
 
 def _play_general(member: Planned, seed: int, start: int, stop: int, keep: bool) -> list[Tally]:
-    return [member.match.play(seed, np.arange(start, stop, dtype=np.int64))]
+    return [member.play(seed, np.arange(start, stop, dtype=np.int64))]
 
 
 class PontoonRunner:
     """Plays scenarios whose trials are of one length."""
 
     def __init__(self, scenarios: Sequence[Scenario]) -> None:
-        self._members = [Planned.of(scenario) for scenario in scenarios]
+        self._members = [Planned(scenario) for scenario in scenarios]
         self._groups: list[Group] = []
         by_packs: dict[int, list[tuple[int, Entry]]] = {}
         for place, member in enumerate(self._members):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.core.rng import Ints
-from cardsim.games.pontoon.bags import HI_LO
 from cardsim.games.pontoon.graph import CHOSEN, PAIRED, Graph, banker_graph, rules_graph
 from cardsim.games.pontoon.hands import pair_classes
 from cardsim.games.pontoon.measures import Places, places, row_of_kind
@@ -144,12 +143,7 @@ def new_setup(rules: PontoonRules, tables: Tables) -> Setup:
 
 
 def new_sitting(
-    rules: PontoonRules,
-    tables: Tables,
-    tags: tuple[float, ...] = HI_LO,
-    scores_everyone: bool = False,
-    history: Ints | None = None,
+    rules: PontoonRules, tables: Tables, tags: tuple[float, ...], scores_everyone: bool, kept: int
 ) -> Sitting:
-    """Fresh working space for sittings."""
-    kept = np.zeros(0, np.int64) if history is None else history
-    return Sitting(new_setup(rules, tables), places(rules), tags, scores_everyone, kept)
+    """Fresh working space for sittings, with room for the results of `kept` rounds."""
+    return Sitting(new_setup(rules, tables), places(rules), tags, scores_everyone, np.zeros(kept, np.int64))

@@ -81,9 +81,7 @@ def two_places(deal: Rng, pair: int, size: int, next_size: int) -> tuple[int, in
     return (bits >> 32 & HALF_WORD) * size >> 32, (bits & HALF_WORD) * next_size >> 32
 
 
-def reserve(shoe: Shoe, deal: Rng) -> None:
-    """Set cards aside for the punter under study and the banker, so that neither's play moves the other's."""
-    state, removes = shoe.state, int(shoe.packs > 0)
+def _reserve(state: Ints, deal: Rng, removes: int) -> None:
     low, high, size, own, bankers = state[LOW], state[HIGH], state[SHUFFLED], 0, 0
     for pair in range(RESERVED):
         place, next_place = two_places(deal, pair, size, size - removes)
@@ -93,6 +91,14 @@ def reserve(shoe: Shoe, deal: Rng) -> None:
         bankers |= rank << 4 * pair
         size -= 2 * removes
     state[LOW], state[HIGH], state[SHUFFLED], state[HERO], state[BANKER] = low, high, size, own, bankers
+
+
+def reserve(shoe: Shoe, deal: Rng) -> None:
+    """Set cards aside for the punter under study and the banker, so that neither's play moves the other's."""
+    if shoe.packs:  # two calls, so that each is compiled for its constant
+        _reserve(shoe.state, deal, 1)
+    else:
+        _reserve(shoe.state, deal, 0)
 
 
 def is_empty(shoe: Shoe) -> bool:
@@ -122,6 +128,17 @@ def _come_round(shoe: Shoe) -> None:
         state[SHUFFLED] += 1
 
 
+def draw_shuffled(shoe: Shoe, deal: Rng) -> int:
+    """One of the shuffled cards that are not reserved."""
+    state = shoe.state
+    removes = int(shoe.packs > 0)
+    rank, state[LOW], state[HIGH] = _take_out(
+        state[LOW], state[HIGH], deal.integers(state[SHUFFLED]), removes
+    )
+    state[SHUFFLED] -= removes
+    return rank
+
+
 def draw(shoe: Shoe, deal: Rng, taker: int) -> int:
     """The next card for `HERO`, `BANKER` or `ANYONE`, from a shoe that is not empty."""
     state = shoe.state
@@ -138,12 +155,7 @@ def draw(shoe: Shoe, deal: Rng, taker: int) -> int:
     if state[IN_ORDER]:
         state[IN_ORDER] -= 1
         return _next_in_queue(shoe)
-    removes = int(shoe.packs > 0)
-    rank, state[LOW], state[HIGH] = _take_out(
-        state[LOW], state[HIGH], deal.integers(state[SHUFFLED]), removes
-    )
-    state[SHUFFLED] -= removes
-    return rank
+    return draw_shuffled(shoe, deal)
 
 
 def show(shoe: Shoe, cards: int) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from cardsim.core.answers import BoundAnswer, checked_answer
+from cardsim.core.answers import checked_answer, refuse_own_chance
 from cardsim.core.errors import CardsimError
 from cardsim.core.players import Answer
 from cardsim.core.rng import Ints
@@ -44,7 +44,7 @@ def _asker(answer: Answer, rules: PontoonRules) -> Callable[[Any], int]:
     """A function that puts a view to the strategy twice, since a table would freeze a tossed coin."""
     if {"rng", "memory"} & set(answer.strategy.supplied):
         raise _Reached("seen")
-    BoundAnswer(answer, rules)
+    refuse_own_chance(answer.strategy)
     supplied = {}
     if answer.strategy.supplied:
         supplied["table"] = np.array(answer.table(rules), np.float64)

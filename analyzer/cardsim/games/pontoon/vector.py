@@ -1,25 +1,23 @@
 """Play scenarios on the vector kernel, and hand the rounds that it cannot finish to the general one."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardsim.core.rng import Ints, stream_key
-from cardsim.core.tally import RESULT, Tally, exact_dot, first_cells
+from cardsim.core.tally import RESULT, VALUE_SQUARED, Tally, exact_dot
 from cardsim.games.pontoon.endings import Entry, Folded
 from cardsim.games.pontoon.general import Planned, differ, pair
 from cardsim.games.pontoon.graph import MOVE, Graph
-from cardsim.games.pontoon.hands import PONTOON
-from cardsim.games.pontoon.lanes import SLOTS, new_work, play_lanes
-from cardsim.games.pontoon.measures import OUTCOME, WAS_CHECKED, measures, observations, row_of_kind
+from cardsim.games.pontoon.lanes import SLOTS, Codes, new_work, play_lanes
+from cardsim.games.pontoon.ledger import Rounds, settle, sums_of
+from cardsim.games.pontoon.measures import measures
 from cardsim.games.pontoon.rules import PontoonRules
-from cardsim.games.pontoon.settlement import outcomes, settlement
 from cardsim.games.pontoon.views import SPLIT
 
 _LONGEST_CALL = 1 << 24
 _MOST_LEFT = 1 << 19  # the rounds of one call, if any of them may be left unfinished
+_ENOUGH_LEFT = 1 << 16  # to be worth a call of the general kernel
 _PIPS_IN_A_PACK, _MOST_PIPS_IN_A_HAND = 340, 30
 
 
@@ -38,89 +36,69 @@ def entry_of(planned: Planned) -> Entry | None:
     return Entry(rules, ours, stakes) if _cannot_run_dry(rules, theirs) else None
 
 
-class _Ledger:
-    """What each finished code means to one scenario."""
-
-    def __init__(self, planned: Planned, folded: Folded, index: int) -> None:
-        scenario, rules = planned.scenario, planned.scenario.rules
-        first_stake, stake, standing = (each[index, :, None] for each in folded.punter)
-        banker = folded.banker.standing[index]
-        # The vector kernel plays a hand out even when a banker's pontoon has already ended the round.
-        checked = rules.banker_checks & (banker == PONTOON)
-        standing = np.where(checked & (standing != PONTOON), 21, standing)
-        wagered = first_stake * np.where(checked, 1, stake)
-        profits = (wagered * settlement(rules)[standing, banker]).ravel()
-        row = row_of_kind(rules)[np.where(checked, WAS_CHECKED, standing)]
-        self.seatings = len(scenario.game.seatings(scenario))
-        self.results: Ints = profits * self.seatings
-        self.measures = measures(rules)
-        rounds = np.broadcast_arrays(first_stake, wagered, row, outcomes(rules)[standing, banker])
-        self._rounds = np.array([profits, *(each.ravel() for each in rounds)])
-
-    def tally(self, counts: Ints) -> Tally:
-        """The tally of rounds with these codes. Every seating of a round has the same result."""
-        met = np.flatnonzero(counts)
-        rounds: dict[tuple[int, ...], int] = {}
-        for kind, times in zip(
-            map(tuple, self._rounds[:, met].T.tolist()), counts[met].tolist(), strict=True
-        ):
-            rounds[kind] = rounds.get(kind, 0) + times
-        starts, tally = first_cells(self.measures), Tally.empty(self.measures)
-        cells: dict[tuple[int, int, int], int] = {}
-        for (profit, first_stake, wagered, row, outcome), times in rounds.items():
-            recorded = *observations(first_stake, wagered, profit, row), (OUTCOME, outcome, profit, 1)
-            for cell in (
-                (RESULT, profit, 1),
-                *((starts[m] + at, value, weight) for m, at, value, weight in recorded),
-            ):
-                cells[cell] = cells.get(cell, 0) + times
-            tally.trials += times
-            tally.squares += times * self.seatings * profit**2
-            tally.nonzero += times * (profit != 0)
-        for (place, value, weight), times in cells.items():
-            tally.sums[place] += _sums(value * self.seatings, weight * self.seatings) * times
-        return tally
-
-
-def _sums(value: int, weight: int) -> NDArray[Any]:
-    return np.array([value, weight, value * value, value * weight, weight * weight], object)
+def _rounds(rules: PontoonRules, folded: Folded, index: int, codes: Ints) -> Rounds:
+    """What these finished codes mean to one scenario."""
+    punter, banker = np.divmod(codes, folded.banker.standing.shape[1])
+    first_stake, stake, standing = (each[index, punter] for each in folded.punter)
+    return settle(rules, first_stake, stake, standing, folded.banker.standing[index, banker])
 
 
 class VectorGroup:
     """Scenarios with one number of packs, played in a single pass over their deals."""
 
     def __init__(self, members: Sequence[Planned], folded: Folded) -> None:
-        self._members, self._lanes, self._codes = members, folded.lanes, folded.codes
-        self._ledgers = [_Ledger(member, folded, index) for index, member in enumerate(members)]
+        self._members, self._folded = members, folded
+
+    def _run(self, seed: int, start: int, stop: int, counts: Ints, codes: Codes) -> Iterator[Ints]:
+        """Count the trials' codes, and give the unfinished trials a batch at a time."""
+        lanes, key, work = self._folded.lanes, stream_key(seed, "deal"), new_work()
+        may_leave = len(counts) > lanes.unfinished
+        size = _MOST_LEFT if may_leave else _LONGEST_CALL
+        left, listed = np.empty(may_leave * min(size + _ENOUGH_LEFT, stop - start), np.int64), 0
+        for low in range(start, stop, size):
+            high = min(low + size, stop)
+            listed += play_lanes(lanes, key, low, high, work, counts, codes[low - start :], left[listed:])
+            if listed >= _ENOUGH_LEFT or (listed and high == stop):
+                yield left[:listed]
+                listed = 0
+
+    def _finished(self, counts: Ints, codes: Codes) -> list[Tally]:
+        """The tallies of the finished rounds. Their results hold nothing of use for the unfinished ones."""
+        met, tallies = np.flatnonzero(counts), []
+        times, first = counts[met], self._members[0]
+        for index, member in enumerate(self._members):
+            rules, seatings = member.scenario.rules, member.seatings
+            rounds = _rounds(rules, self._folded, index, met)
+            results = seatings * rounds.profit
+            if index == 0:
+                firsts = results
+            sums = sums_of(rules, rounds, times, seatings)
+            tally = Tally(sums, int(times.sum()), sums[RESULT, VALUE_SQUARED] // seatings)
+            tally.nonzero = int(times[results != 0].sum())
+            tally.cross = exact_dot(results * firsts, times)
+            tally.differing = int(times[differ(member, results, first, firsts)].sum())
+            by_code = np.zeros(len(counts), np.int64)
+            by_code[met] = results
+            tally.results = by_code.take(codes, mode="clip")
+            tallies.append(tally)
+        return tallies
 
     def play(self, seed: int, start: int, stop: int, keep: bool = False) -> list[Tally]:
         """A tally for each member, paired with the first."""
-        finished, key, work = self._lanes.unfinished, stream_key(seed, "deal"), new_work()
-        may_leave = self._codes > finished
-        size = _MOST_LEFT if may_leave else _LONGEST_CALL
-        counts, left = (
-            np.zeros(self._codes, np.int64),
-            np.empty(may_leave * min(size, stop - start), np.int64),
-        )
-        codes = np.empty(keep * (stop - start), np.uint32)
-        totals = [Tally.empty(ledger.measures) for ledger in self._ledgers]
-        patches: list[tuple[Ints, list[Tally]]] = []
-        for low in range(start, stop, size):
-            high = min(low + size, stop)
-            if listed := play_lanes(self._lanes, key, low, high, work, counts, codes[low - start :], left):
-                rest = [member.match.play(seed, left[:listed]) for member in self._members]
-                for index, member in enumerate(self._members):
-                    pair(member, rest[index], self._members[0], rest[0])
-                    totals[index] += rest[index]
-                patches += [(left[:listed] - start, rest)] * keep
-        first = self._ledgers[0].results
-        for index, (ledger, member) in enumerate(zip(self._ledgers, self._members, strict=True)):
-            totals[index] += ledger.tally(counts[:finished])
-            totals[index].cross += exact_dot(ledger.results * first, counts[:finished])
-            unequal = differ(member, ledger.results, self._members[0], first)
-            totals[index].differing += int(counts[:finished][unequal].sum())
+        counts, codes = np.zeros(self._folded.codes, np.int64), np.empty(keep * (stop - start), np.uint32)
+        totals = [Tally.empty(measures(member.scenario.rules)) for member in self._members]
+        patches = []
+        for trials in self._run(seed, start, stop, counts, codes):
+            rest = [member.play(seed, trials) for member in self._members]
+            for index, member in enumerate(self._members):
+                pair(member, rest[index], self._members[0], rest[0])
+                totals[index] += rest[index]
             if keep:
-                totals[index].results = kept = ledger.results.take(codes, mode="clip")
+                patches.append((trials - start, rest))
+        for index, tally in enumerate(self._finished(counts[: self._folded.lanes.unfinished], codes)):
+            totals[index] += tally
+            if keep and tally.results is not None:
+                totals[index].results = tally.results
                 for places, rest in patches:
-                    kept[places] = rest[index].results
+                    tally.results[places] = rest[index].results
         return totals
