@@ -32,7 +32,7 @@ def make_limits(rules):
 @strategy(prepare=make_limits, memory=4)
 def everything(holding: toy.Holding, rng: Rng, memory, table, tags=(1.0, 2.5), mood=Mood.WILD, cap=None):
     memory[3] += 1
-    limit = table[holding.seat, 1] + tags[1] + rng.integers(4) + memory[3] + np.ones(2).sum()
+    limit = table[holding.seat, 1] + tags[1] + rng.integers(4) + rng.random() + memory[3] + np.ones(2).sum()
     if cap is not None:
         limit = min(limit, cap)
     return mood == Mood.WILD and rank_of(holding.card) < limit + holding.swapped.sum()
@@ -96,6 +96,10 @@ def gambler(holding):
     return random.random() < 0.5
 
 
+def numpy_gambler(holding):
+    return np.random.rand() < 0.5
+
+
 @pytest.mark.parametrize(
     ("player", "message"),
     [
@@ -104,6 +108,7 @@ def gambler(holding):
         (out_of_bounds, rf"test_compiling.py, line {out_of_bounds.__code__.co_firstlineno + 1}: IndexError"),
         (meddler, "read-only"),
         (gambler, "argument named rng"),
+        (numpy_gambler, "argument named rng"),
     ],
 )
 def test_a_faulty_strategy_is_named_with_its_fault(player, message):

@@ -1,5 +1,6 @@
 import pytest
 
+import cardsim
 from cardsim import CardsimError
 from cardsim.core.players import expand, read_parts, read_player
 from cardsim.core.registry import find_game
@@ -32,3 +33,18 @@ def test_ranges_and_lists_expand_in_the_order_given():
     assert [varied for _, varied, _ in expand(parts)] == [
         {"step": step, "stay-above": stay} for step in ("3", "2") for stay in ("70", "50")
     ]
+
+
+def test_a_function_that_is_defined_again_is_another_player():
+    def sticking_at(total):
+        def mine(hand):
+            return 0 if hand.total >= total else 1
+
+        return mine
+
+    means = [
+        cardsim.simulate("pontoon", sticking_at(total), n=5000, seed=1).table["mean"][0] for total in (16, 19)
+    ]
+    assert means == list(cardsim.simulate("pontoon", stick="16,19", n=5000, seed=1).table["mean"])
+    game = find_game("pontoon")
+    assert read_player(game, sticking_at(16)) != read_player(game, sticking_at(19))

@@ -1,5 +1,6 @@
 """The `cardsim` command: which command was asked for, and how it ends."""
 
+import gc
 import io
 import logging
 import os
@@ -131,6 +132,7 @@ def run(words: Sequence[str]) -> int:
 def main() -> NoReturn:
     """The installed command."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our threads are our own, and numpy then loads sooner
+    gc.set_threshold(200_000)  # start-up makes many objects and almost no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -138,4 +140,5 @@ def main() -> NoReturn:
     if status == INTERRUPTED:  # do not wait for the chunks in flight
         sys.stdout.flush()
         os._exit(status)
+    gc.freeze()  # spare the exit a last collection
     sys.exit(status)

@@ -4,7 +4,7 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -104,7 +104,7 @@ def deliver(work: "Callable[..., Output]", *args: Any, **options: Any) -> None:
         raise unknown("format", form, FORMATS)
     for path in paths:
         check_destination(path)
-    check_distinct(paths, options)
+    check_distinct(paths, args, options)
     try:
         results = work(*args, **options)
     except KeyboardInterrupt as stop:
@@ -130,10 +130,15 @@ def print_results(results: "Output", form: str) -> None:
         raise CardsimError(f"Cannot write the results: {error.strerror}.") from None
 
 
-def check_distinct(outputs: list[Path], options: Mapping[str, Any]) -> None:
+def check_distinct(outputs: list[Path], args: Sequence[Any], options: Mapping[str, Any]) -> None:
     """Refuse to write over one of the command's own inputs, or to write two things to one file."""
     written = [*outputs, *(Path(options[name]) for name in ("trials", "checkpoint") if name in options)]
-    texts = [*options.get("strategy", ()), options.get("against", ""), options.get("rules", "")]
+    texts = [
+        *map(str, args[1:]),
+        *options.get("strategy", ()),
+        options.get("against", ""),
+        options.get("rules", ""),
+    ]
     read = [
         Path(re.sub(r"(?<=\.py):.*", "", part)) for text in texts for part in re.split(r"[+,]", text) if part
     ]

@@ -16,7 +16,7 @@ from cardsim.core.emit import object_file, optimised
 from cardsim.core.kernel import Kernel
 from cardsim.core.machine import Compiled, target
 from cardsim.core.marks import NARRATORS, PRIMITIVES
-from cardsim.core.reach import fingerprint, globals_used, helper, is_helper_module, members_used, names_used
+from cardsim.core.reach import fingerprint, helper, is_helper_module, references, scope_of
 
 TRUSTED = {"_nrt": False, "error_model": "numpy"}
 GUARDED = {"_nrt": True, "error_model": "python", "boundscheck": True}
@@ -62,21 +62,26 @@ def _clone(function: FunctionType, name: str) -> FunctionType:
 
 
 def _link(clone: FunctionType, function: FunctionType, guarded: bool) -> None:
-    names = names_used(function)
-    clone.__globals__.update({k: _compiled(v, names, guarded) for k, v in globals_used(function).items()})
-    for cell, source in zip(clone.__closure__ or (), function.__closure__ or (), strict=True):
-        cell.cell_contents = _compiled(source.cell_contents, names, guarded)
+    """Point a clone's outside names at compiled code. A module of helpers gets a stand-in."""
+    scope, names = scope_of(function), clone.__globals__
+    for (*modules, name), value in references(function).items():
+        if modules and not is_helper_module(scope[modules[0]]):
+            names[modules[0]] = scope[modules[0]]
+            continue
+        members = names
+        for module in modules:
+            members = vars(members.setdefault(module, ModuleType(module)))
+        members[name] = _compiled(value, guarded)
+    for name, cell in zip(function.__code__.co_freevars, clone.__closure__ or (), strict=True):
+        cell.cell_contents = names.get(name)
 
 
-def _compiled(value: Any, names: list[str], guarded: bool) -> Any:
-    """What stands for a global inside compiled code."""
+def _compiled(value: Any, guarded: bool) -> Any:
+    """What stands for an outside value in compiled code."""
     if isinstance(value, FunctionType) and value in NARRATORS:
         return intrinsics.say_nothing
     if is_helper_module(value):
-        module = ModuleType(value.__name__)
-        others = [name for name in names if name != value.__name__.rpartition(".")[2]]
-        vars(module).update({k: _compiled(v, others, guarded) for k, v in members_used(value, names).items()})
-        return module
+        return ModuleType(value.__name__)  # used as a value, so what is taken from it cannot be followed
     if isinstance(value, FunctionType) and value in PRIMITIVES:
         import_module(PRIMITIVES[value])
     function = helper(value)

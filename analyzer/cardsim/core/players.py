@@ -88,11 +88,12 @@ class Part:
 
 @dataclass(frozen=True)
 class Player:
-    """An answer for each of a game's decisions. Players that were written alike are equal."""
+    """An answer for each of a game's decisions. Two are equal if their text and functions are."""
 
     text: str
     parts: tuple[Part, ...] = field(compare=False)
     answers: Mapping[Decision, Answer] = field(compare=False)
+    functions: tuple[Callable[..., Any], ...] = ()
 
 
 def _decision_of(game: Game[Any], strategy: Strategy) -> Decision:
@@ -184,7 +185,8 @@ def assemble(game: Game[Any], parts: Sequence[Part]) -> Player:
         part = _answering(parts, decision) or _answering(read_parts(game, game.default_strategy), decision)
         assert part, f"the default strategy of {game.name} must answer '{decision.name}'"
         answers[decision] = part.answer(decision)
-    return Player("+".join(part.text for part in parts), tuple(parts), answers)
+    functions = tuple(answer.strategy.function for answer in answers.values())
+    return Player("+".join(part.text for part in parts), tuple(parts), answers, functions)
 
 
 def read_player(game: Game[Any], strategy: StrategyLike) -> Player:

@@ -2,7 +2,8 @@
 
 import dis
 import sys
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from enum import Enum
 from functools import cache
 from hashlib import blake2b
@@ -42,51 +43,57 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
-def names_used(function: FunctionType) -> list[str]:
-    """Every global and attribute name in a function's body."""
-    return sorted({name for code in _codes(function.__code__) for name in code.co_names})
+@cache
+def _dotted_names(code: CodeType) -> list[tuple[str, ...]]:
+    """The outside names that some code reads, each with the attributes that it takes from them."""
+    paths: list[list[str]] = []
+    following = False
+    for step in (step for each in _codes(code) for step in dis.get_instructions(each)):
+        if step.opname == "LOAD_GLOBAL" or (step.opname == "LOAD_DEREF" and step.argval in code.co_freevars):
+            paths.append([step.argval])
+            following = True
+        elif following and step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            paths[-1].append(step.argval)
+        elif step.opname != "EXTENDED_ARG":
+            following = False
+    return sorted(set(map(tuple, paths)))
+
+
+def scope_of(function: FunctionType) -> Mapping[str, Any]:
+    """What a function's outside names stand for."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return ChainMap({name: cell.cell_contents for name, cell in cells}, function.__globals__)
+
+
+def references(function: FunctionType) -> dict[tuple[str, ...], Any]:
+    """What a function reads from outside, by dotted name. Names are followed as far as modules lead."""
+    scope, found = scope_of(function), {}
+    for path in _dotted_names(function.__code__):
+        if path[0] in scope:
+            value, depth = scope[path[0]], 1
+            while depth < len(path) and isinstance(value, ModuleType) and hasattr(value, path[depth]):
+                value, depth = getattr(value, path[depth]), depth + 1
+            found[path[:depth]] = value
+    return found
 
 
 def globals_used(function: FunctionType) -> dict[str, Any]:
     """The globals that a function reads."""
-    scope = function.__globals__
-    names = {
-        code.co_names[argument >> 1]
-        for code in _codes(function.__code__)
-        for _, operation, argument in dis._unpack_opargs(code.co_code)  # type: ignore[attr-defined]
-        if operation == dis.opmap["LOAD_GLOBAL"]
-    }
-    return {name: scope[name] for name in sorted(names) if name in scope}
+    names = (path[0] for path in references(function) if path[0] not in function.__code__.co_freevars)
+    return {name: function.__globals__[name] for name in names}
 
 
-def members_used(module: ModuleType, names: list[str]) -> dict[str, Any]:
-    """The members of a module that have one of these names."""
-    return {name: vars(module)[name] for name in names if name in vars(module)}
-
-
-def reached(value: object, names: list[str] | None = None, seen: set[int] | None = None) -> Iterator[object]:
-    """A value and everything that it leads to, each function or module once, in a stable order."""
+def reached(value: object, seen: set[FunctionType] | None = None) -> Iterator[object]:
+    """A value and everything that it leads to, in a stable order. Each function is entered once."""
     seen = set() if seen is None else seen
-    function = helper(value)
-    if function or isinstance(value, ModuleType):
-        if id(value) in seen and function:
-            return
-        seen.add(id(value))
     yield value
-    children: list[object] = []
-    if function:
-        names = names_used(function)
-        children += [*globals_used(function).values(), *(function.__defaults__ or ())]
-        children += [cell.cell_contents for cell in function.__closure__ or ()]
-    elif isinstance(value, ModuleType):
-        members = members_used(value, names or []).values()
-        children += [
-            member for member in members if not (isinstance(member, ModuleType) and id(member) in seen)
-        ]
-    elif isinstance(value, tuple):
-        children += value
+    children: tuple[object, ...] = value if isinstance(value, tuple) else ()
+    if (function := helper(value)) and function not in seen:
+        seen.add(function)
+        defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
+        children = *references(function).values(), *defaults
     for child in children:
-        yield from reached(child, names, seen)
+        yield from reached(child, seen)
 
 
 @cache
@@ -96,14 +103,16 @@ def _source_hash(module: str) -> str:
     return blake2b(Path(found.origin).read_bytes()).hexdigest()
 
 
+def _describe_code(code: CodeType) -> str:
+    constants = [_describe_code(each) if isinstance(each, CodeType) else each for each in code.co_consts]
+    return repr((code.co_code, code.co_names, code.co_varnames, constants))
+
+
 def _describe(value: object) -> str:
     if function := helper(value):
-        return function.__qualname__ + "".join(map(_describe, _codes(function.__code__)))
+        return type(value).__name__ + function.__qualname__ + _describe_code(function.__code__)
     if isinstance(value, FunctionType) and value in PRIMITIVES:
         return value.__name__ + _source_hash(PRIMITIVES[value])
-    if isinstance(value, CodeType):
-        constants = [constant for constant in value.co_consts if not isinstance(constant, CodeType)]
-        return repr((value.co_code, value.co_names, value.co_varnames, constants))
     if isinstance(value, np.ndarray):
         return repr((value.dtype, value.shape, blake2b(value.tobytes()).digest()))
     if isinstance(value, type):
