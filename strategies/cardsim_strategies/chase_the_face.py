@@ -2,8 +2,12 @@
 
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cardsim import Between, Rng, strategy
-from cardsim.games.chase_the_face import NO_CARD, Turn
+from cardsim.cards import count
+from cardsim.games.chase_the_face import NO_CARD, Turn, best_play, chance_of_swapping
 
 
 @strategy(name="random")
@@ -18,7 +22,62 @@ def threshold(turn: Turn, swap_below: Annotated[int, Between(1, 13)] = 8) -> boo
     return turn.rank < swap_below
 
 
+def sure_to_lose(turn: Turn) -> bool:
+    """For a card that is not safe: whether every other is a king, or the one that it was swapped for."""
+    return count(turn.kings) + (turn.gave_up != NO_CARD) == turn.players - 1
+
+
 @strategy
-def shrewd(turn: Turn) -> bool:
-    """Never swaps a card that beats the one it was made to give up."""
-    return turn.rank < 6 and not NO_CARD < turn.gave_up < turn.card
+def careful(turn: Turn, swap_below: Annotated[int, Between(1, 13)] = 7) -> bool:
+    """As `threshold`, but keeps a card that beats the one it gave up, and swaps one that is sure to lose."""
+    return (not turn.safe) & (sure_to_lose(turn) | (turn.rank < swap_below))
+
+
+def fine_rank(turn: Turn) -> float:
+    """The rank with its suit as a fraction, from 7 for the 7♣ to 7¾ for the 7♠."""
+    return turn.card / 4
+
+
+def usual_limit(turn: Turn, climb: float) -> float:
+    """The fine rank to swap below. The more players, the likelier it is that one of them holds less."""
+    return 2 + 29 / (turn.players + 3) + climb * turn.place / (turn.players - 1)
+
+
+@strategy
+def by_seat(
+    turn: Turn,
+    level: Annotated[float, Between(-3, 3)] = 0.0,
+    climb: Annotated[float, Between(-3, 3)] = 1.0,
+) -> bool:
+    """Swaps below a rank that depends on the seat and the number of players.
+
+    For the first seat it is about 8 with two players and 5 with eight, plus `level`. It rises by `climb`
+    ranks from there to the dealer.
+    """
+    return fine_rank(turn) < usual_limit(turn, climb) + level
+
+
+@strategy
+def shrewd(
+    turn: Turn,
+    climb: Annotated[float, Between(0, 3)] = 1.3,
+    relief: Annotated[float, Between(0, 1)] = 0.42,
+    spite: Annotated[float, Between(-2, 2)] = 0.1,
+) -> bool:
+    """Reasons from the card it gave up, the swaps so far, the kings on show and the lives.
+
+    It is `careful`, with the limit of `by-seat`. That falls by the share `relief` once an earlier player is
+    left with a passed card, and rises by `spite` for each life that its neighbour has over its own.
+    """
+    chases = count(turn.swapped & ~(turn.swapped >> 1))  # each run of swaps carries one card along
+    one_has_stopped = chases > (turn.gave_up != NO_CARD)
+    limit = usual_limit(turn, climb) * (1 - relief * one_has_stopped)
+    neighbour = min(turn.place + 1, turn.players - 1)
+    limit += spite * (turn.lives[neighbour] - turn.lives[turn.place])
+    return (not turn.safe) & (sure_to_lose(turn) | (fine_rank(turn) < limit))
+
+
+@strategy(prepare=best_play)
+def optimal(turn: Turn, rng: Rng, table: NDArray[np.float64]) -> bool:
+    """Follows the chart of `cardsim solve` for the number still in, which it first takes a moment to find."""
+    return rng.random() < chance_of_swapping(table, turn)

@@ -32,6 +32,7 @@ def test_thoughtful_strategies_clearly_beat_random_and_the_simplest(subject):
 def test_no_quick_strategy_clearly_beats_the_default(subject):
     case, default = subject.case, subject.game.default_strategy
     slow = {name for name, way in case.ways.items() if way.trials}
+    slow |= {name for name, functions in subject.strategies.items() if any(each.slow for each in functions)}
     rivals = sorted(set(subject.strategies) - slow - set(case.may_beat_default))
     leads = {name: lead(subject, subject.way(name).text, default) for name in rivals}
     assert {name: errors for name, errors in leads.items() if errors > CLEAR} == {}

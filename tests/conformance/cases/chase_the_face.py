@@ -1,4 +1,4 @@
-from conformance.protocol import Case
+from conformance.protocol import Case, Way
 from reference.chase_the_face import play
 
 CASE = Case(
@@ -7,7 +7,10 @@ CASE = Case(
     variants=[
         {"players": 20, "lives": 1, "ties": "all"},
         {"players": 2, "lives": 10, "ties": "all", "cut-king": "loses"},
+        {"players": 2, "lives": 1, "ties": "all"},
     ],
     simplest="threshold",
-    thoughtful=["shrewd"],
+    thoughtful=["careful", "by-seat", "shrewd", "optimal"],
+    ways={"optimal": Way(rules={"players": 4})},  # it solves each size of table before it plays
+    may_beat_default={"optimal": "it is not quick to start"},
 )

@@ -2,8 +2,9 @@
 
 from cardsim.games.chase_the_face.game import ChaseTheFace
 from cardsim.games.chase_the_face.rules import ChaseRules
+from cardsim.games.chase_the_face.solver.chart import best_play, chance_of_swapping
 from cardsim.games.chase_the_face.views import NO_CARD, Turn
 
 GAME = ChaseTheFace()
 
-__all__ = ["GAME", "NO_CARD", "ChaseRules", "Turn"]
+__all__ = ["GAME", "NO_CARD", "ChaseRules", "Turn", "best_play", "chance_of_swapping"]

@@ -1,10 +1,12 @@
 """Chase the Face, as the engine sees it."""
 
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
 
+from cardsim.core.blocks import Block, Text
 from cardsim.core.cards import RANK_NAMES
-from cardsim.core.game import Game, Scenario, Shortcut
+from cardsim.core.estimate import Row
+from cardsim.core.game import Exact, Game, Question, Scenario, Shortcut, Solution
 from cardsim.core.table import Table
 from cardsim.core.tally import Measure
 from cardsim.games.chase_the_face.play import Setup, play, setup_of
@@ -21,6 +23,7 @@ class ChaseTheFace(Game[ChaseRules]):
     presets: ClassVar = PRESETS
     decisions = (SWAP,)
     default_strategy = "shrewd"
+    simple_strategies = ("threshold:swap-below=4..9",)
     unit = "game"
     default_n = 200_000
     shortcuts = (
@@ -28,7 +31,7 @@ class ChaseTheFace(Game[ChaseRules]):
     )
     examples = (
         "cardsim chase-the-face --swap-below 2..13 --players 5 -o swap.png",
-        "cardsim chase-the-face --rules le-her --swap-below 7,8 --seat 1 --exact",
+        "cardsim chase-the-face --rules le-her --swap-below 7,8 --against careful:swap-below=9 --exact",
         "cardsim solve chase-the-face --players 4",
     )
 
@@ -47,9 +50,6 @@ class ChaseTheFace(Game[ChaseRules]):
     def par(self, rules: ChaseRules) -> float:
         return 1 / rules.players
 
-    def explain(self, rules: ChaseRules, value: float) -> str:
-        return f"an even share is {1 / rules.players:.1%}"
-
     def measures(self, rules: ChaseRules) -> tuple[Measure, ...]:
         seats, lost = seat_names(rules.players), "Rounds lost"
         return (
@@ -62,3 +62,27 @@ class ChaseTheFace(Game[ChaseRules]):
 
     def kernel(self, scenario: Scenario) -> tuple[Callable[[Setup, Table], None], Setup]:
         return play, setup_of(scenario.rules)
+
+    def remarks(self, scenario: Scenario, row: Row) -> list[Block]:
+        edge = row.figures["dealer_edge"]
+        state = ("better" if edge.mean > 0 else "worse") if edge.is_clear else "not clearly better or worse"
+        meaning = (
+            "Rounds are counted while everybody is still in. The dealer's advantage is the others' average"
+            " chance of losing one, less the dealer's."
+        )
+        return [Text(f"The dealer is {state} off than the average player."), Text(meaning, aside=True)]
+
+    def variations(self, rules: ChaseRules) -> Mapping[str, Sequence[Any]]:
+        return {"lives": (1, 3, 5), "ties": ("suit", "all", "first"), "cut-king": ("counts", "void", "loses")}
+
+    def exact(self, scenario: Scenario) -> Exact:
+        from cardsim.games.chase_the_face.solver.exact import exact
+
+        return exact(scenario)
+
+    def solve(self, rules: ChaseRules, question: Question) -> Solution:
+        from cardsim.games.chase_the_face.solver import advice, findings
+
+        return (
+            findings.solve(self, rules, question) if question.hand is None else advice.advise(rules, question)
+        )

@@ -16,6 +16,7 @@ from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import (
     Showdown,
     exchange,
+    is_safe,
     kings_shown,
     losers,
     may_swap,
@@ -85,7 +86,8 @@ def take_turns(setup: Setup, table: Table, living: int) -> int:
         if may_swap(kings, place):
             card = cards[place]
             gave_up = setup.dealt[place] if holds(swapped << 1, place) else NO_CARD
-            turn = Turn(card, rank_of(card), gave_up, place, living, kings, swapped, lives)
+            safe = is_safe(setup.showdown, card, gave_up)
+            turn = Turn(card, rank_of(card), gave_up, safe, place, living, kings, swapped, lives)
             swaps = ask(table, setup.seats[place], SWAP, turn)
             exchange(cards, place, swaps)
             swapped |= swaps << place

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cardsim.core.cards import KING, holds, only, rank_of
 from cardsim.core.rng import Ints
 from cardsim.games.chase_the_face.rules import ChaseRules
+from cardsim.games.chase_the_face.views import NO_CARD
 
 
 class Showdown(NamedTuple):
@@ -38,6 +39,13 @@ def kings_shown(cards: Ints, players: int) -> int:
 def may_swap(kings: int, place: int) -> bool:
     """A king stays where it is, so neither its holder nor the player before has a choice."""
     return not holds(kings | kings >> 1, place)
+
+
+def is_safe(showdown: Showdown, card: int, gave_up: int) -> bool:
+    """Whether a card beats the one given up for it, which stays with the player before."""
+    if showdown.suits_count:
+        return (gave_up != NO_CARD) & (card > gave_up)
+    return (gave_up != NO_CARD) & (rank_of(card) >= rank_of(gave_up) + showdown.all_who_tie_lose)
 
 
 def exchange(cards: Ints, place: int, swaps: int) -> None:

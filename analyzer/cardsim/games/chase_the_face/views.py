@@ -18,6 +18,7 @@ class Turn(NamedTuple):
     card: int  # the card that you hold now
     rank: int  # its rank, from 1 for an ace to 12 for a queen: you are not asked about a king
     gave_up: int  # the card that the player before took from you, or NO_CARD
+    safe: bool  # whether your card beats that one, so that keeping it cannot lose
     place: int
     players: int  # how many are still in
     kings: int  # the places that show a king, a bit for each

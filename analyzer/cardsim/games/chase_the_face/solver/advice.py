@@ -1,0 +1,86 @@
+"""What `solve --hand` says: whether to keep one card or swap it, from each seat."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from cardsim.core.bits import count, lowest
+from cardsim.core.blocks import Listing, Text
+from cardsim.core.cards import ACE, KING, card_name, make_card, parse_cards, rank_of, suit_of
+from cardsim.core.errors import CardsimError
+from cardsim.core.estimate import Estimate
+from cardsim.core.game import Exact, Question, Solution
+from cardsim.core.rng import Floats
+from cardsim.games.chase_the_face.rules import ChaseRules, seat_names
+from cardsim.games.chase_the_face.showdown import is_safe, showdown_of
+from cardsim.games.chase_the_face.solver import duel, sampled
+from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, OWN, PASSED, STOPPED, best_chart
+
+SEEN = {OWN: "dealt to you", PASSED: "passed to you", STOPPED: "after a stop", AMONG_KINGS: "against kings"}
+
+
+def read_card(hand: str) -> int:
+    """The one card of a hand, with aces low."""
+    cards = parse_cards(hand)
+    if count(cards) != 1:
+        raise CardsimError(f"A hand in Chase the Face is one card, such as 7H, not {count(cards)}.")
+    card = lowest(cards)
+    if rank_of(card) == KING:
+        raise CardsimError(f"There is no choice with the {card_name(card)}: a king is shown and kept.")
+    return make_card(1, suit_of(card)) if rank_of(card) == ACE else card
+
+
+def _exact_risks(rules: ChaseRules, card: int) -> sampled.Risks:
+    """As `sampled.risks`, for two players."""
+    totals: dict[tuple[int, int], Floats] = defaultdict(lambda: np.zeros(3))
+    for choice, *deals in duel.losses_by_move(rules, duel.following(rules, duel.equilibrium(rules))):
+        if choice.card == card and not is_safe(showdown_of(rules), card, choice.gave_up):
+            totals[choice.place, choice.situation] += np.array(deals, float)
+    return {
+        turn: (Estimate(keep / deals), Estimate(swap / deals))
+        for turn, (keep, swap, deals) in sorted(totals.items())
+        if deals
+    }
+
+
+def _verdict(keep: Estimate, swap: Estimate) -> str:
+    if keep.high < swap.low - 1e-12:
+        return "keep"
+    if swap.high < keep.low - 1e-12:
+        return "swap"
+    return "too close to call" if keep.low < keep.high else "either"
+
+
+def advise(rules: ChaseRules, question: Question) -> Solution:
+    """The chance of losing the round by each move, when the others follow the chart."""
+    if question.player:
+        raise CardsimError("With --hand, everybody follows the chart of best play. Leave out --strategy.")
+    card, seats = read_card(question.hand or ""), seat_names(rules.players)
+    if rules.players == 2:
+        risks = _exact_risks(rules, card)
+    else:
+        risks = sampled.risks(rules, best_chart(rules), card, question.progress)
+    risks = {(place, seen): each for (place, seen), each in risks.items() if question.seat in (None, place)}
+
+    rows, values, dealt = [], {}, defaultdict(list)
+    for (place, seen), (keep, swap) in risks.items():
+        verdict = _verdict(keep, swap)
+        rows.append([seats[place], SEEN[seen], keep.text(percent=True), swap.text(percent=True), verdict])
+        if seen == OWN:
+            dealt[verdict].append(str(place + 1))
+        for move, risk in sorted([("keep", keep), ("swap", swap)], key=lambda pair: pair[1].mean):
+            label = f"seat {place + 1}, {SEEN[seen]}: {move} and survive the round"
+            values[label] = Exact(1 - risk.mean, se=risk.se, caveat="Simulated." if risk.se else "")
+
+    advice = "; ".join(
+        f"{verdict} in seat{'s' * (len(at) > 1)} {', '.join(at)}" for verdict, at in dealt.items()
+    )
+    note = (
+        "The others follow the chart of best play. A passed card is one that does not beat the card you gave"
+        " up: keep any that does. After a stop, an earlier player has been left with a passed card. "
+        + ("These chances are exact." if rules.players == 2 else "± gives the 95% interval.")
+    )
+    table = Listing(["Seat", "The card", "Lose by keeping", "Lose by swapping", "Best"], rows)
+    return Solution(
+        [Text(f"Dealt the {card_name(card)}: {advice}.", strong=True), table, Text(note, aside=True)], values
+    )

@@ -1,0 +1,66 @@
+"""The exact chance that a function of a random stream answers True, by trying every way that it can go."""
+
+from collections.abc import Callable
+
+MOST_WAYS = 200
+
+
+class Script:
+    """Stands in for an `Rng`. It takes the branches that it is given, then the first of each new draw."""
+
+    def __init__(self, branches: tuple[int, ...]) -> None:
+        self.branches = list(branches)
+        self.draws: list[list[float]] = []  # the chance of each branch, at each draw so far
+
+    def branch(self, chances: list[float]) -> int:
+        """Which way the next draw goes."""
+        self.draws.append(chances)
+        if len(self.draws) > len(self.branches):
+            self.branches.append(0)
+        return self.branches[len(self.draws) - 1]
+
+    def integers(self, limit: int) -> int:
+        """As `Rng.integers`."""
+        return self.branch([1 / limit] * min(limit, MOST_WAYS + 1))
+
+    def random(self) -> "Uniform":
+        """As `Rng.random`, but the number can only be compared."""
+        return Uniform(self)
+
+
+class Uniform:
+    """A random number of which nothing is settled but the range that comparisons have narrowed it to."""
+
+    def __init__(self, script: Script) -> None:
+        self.script, self.low, self.high = script, 0.0, 1.0
+
+    def __lt__(self, level: float) -> bool:
+        if not self.low < level < self.high:
+            return bool(level >= self.high)
+        lower = (level - self.low) / (self.high - self.low)
+        is_lower = self.script.branch([lower, 1 - lower]) == 0
+        self.low, self.high = (self.low, level) if is_lower else (level, self.high)
+        return is_lower
+
+    def __gt__(self, level: float) -> bool:
+        return not self < level
+
+    __le__, __ge__ = __lt__, __gt__
+
+
+def chance_of(answer: Callable[[Script], int]) -> float | None:
+    """The chance that `answer(rng)` is true, or None if it can go too many ways."""
+    total = 0.0
+    untried: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
+    for _ in range(MOST_WAYS):
+        branches, chance = untried.pop()
+        script = Script(branches)
+        is_true = answer(script)
+        for depth, (first, *others) in enumerate(script.draws[len(branches) :], len(branches)):
+            taken = script.branches[:depth]
+            untried += [((*taken, way), chance * share) for way, share in enumerate(others, 1)]
+            chance *= first
+        total += chance * is_true
+        if not untried:
+            return total
+    return None
