@@ -110,6 +110,16 @@ def test_no_trial_is_lost_or_counted_twice_as_workers_die_and_join(hub, tmp_path
     assert len(tasks) > 15 > max(tasks)
 
 
+def test_a_worker_s_warnings_and_errors_reach_the_user(hub, tmp_path, caplog):
+    (tmp_path / "odd.py").write_text("def odd(turn):\n    return {1: object()}[turn.rank] is None")
+    hub.add("only")
+    with pytest.raises(CardsimError, match=r"On worker 'only' .* failed in odd.py, line 2: KeyError"):
+        cardsim.simulate("chase-the-face", f"{tmp_path / 'odd.py'}:odd", cluster=hub.address)
+    (tmp_path / "odd.py").write_text("def odd(turn):\n    return {1: object()}.get(turn.rank) is None")
+    cardsim.simulate("chase-the-face", f"{tmp_path / 'odd.py'}:odd", n=10, cluster=hub.address)
+    assert "Strategy 'odd' cannot be compiled" in caplog.text
+
+
 @pytest.mark.parametrize("joins", ["before", "during"])
 def test_a_worker_of_another_version_is_refused_by_name(hub, tmp_path, joins):
     (tmp_path / "older.py").write_text("import cardsim.core.version as v\nv.__version__ = '0.0.1'")

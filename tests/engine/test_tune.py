@@ -32,7 +32,7 @@ def many(
 
 def space(ranges="", start=""):
     settings = (split_settings(text) if text else {} for text in (start, ranges))
-    return Space(read_parts(toy.GAME, many), *settings)
+    return Space(read_parts(toy.GAME, many), *settings, toy.GAME.decisions)
 
 
 def spans(space):
@@ -214,10 +214,11 @@ def test_ctrl_c_names_the_leader_so_far(monkeypatch):
         ({"strategy": "random"}, "'random' has no parameter to tune"),
         ({"strategy": ["threshold", "random"]}, "one strategy and one set of rules"),
         ({"players": "2..4"}, "one strategy and one set of rules"),
+        ({"game": "pontoon", "strategy": "book+odds"}, "no parameter left to tune under these rules"),
         ({"budget": "lots"}, "--budget cannot be"),
         ({"checkpoint": "tune.json"}, "keeps no checkpoint"),
     ],
 )
 def test_bad_input(options, message):
     with pytest.raises(CardsimError, match=message):
-        cardsim.tune("chase-the-face", **{"strategy": "threshold"} | options)
+        cardsim.tune(**{"game": "chase-the-face", "strategy": "threshold"} | options)

@@ -45,13 +45,11 @@ RECOUNT_SECONDS = 1.0
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Dask logs, with tracebacks, the same faults that it raises."""
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL + 1)
-    try:
+    with ExitStack() as stack:
+        for log in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL + 1)
         yield
-    finally:
-        log.setLevel(level)
 
 
 @contextmanager
@@ -123,7 +121,7 @@ def _check_versions(client: distributed.Client) -> None:
         if isinstance(version, ImportError) or (isinstance(version, str) and version != __version__):
             name = client.scheduler_info(n_workers=-1)["workers"].get(address, {}).get("name", address)
             theirs = "no cardsim" if isinstance(version, ImportError) else f"cardsim {version}"
-            raise remote.mismatch(remote.worker_name(name, address), theirs, __version__)
+            raise CardsimError(remote.mismatch(remote.worker_name(name, address), theirs, __version__))
 
 
 class _Session:
@@ -134,6 +132,7 @@ class _Session:
         # A task, not scattered data, so that the scheduler can make it again when its workers die.
         self._parcel = client.submit(str.strip, parcel, pure=False)
         self._counted, self._threads = -RECOUNT_SECONDS, 1
+        self._warned: set[str] = set()
 
     def threads(self) -> int:
         """How many threads the workers have. They may come and go."""
@@ -149,6 +148,19 @@ class _Session:
         arguments = build(), self._parcel, start, stop, keep
         return _Pending(self, self._client.submit(remote.play, *arguments, pure=False, priority=-start))
 
+    def receive(self, reply: dict[str, Any]) -> Chunk:
+        """The chunk in a worker's reply. Every worker has the same warnings, so each is given once."""
+        if "error" in reply:
+            raise CardsimError(reply["error"])
+        for warning in reply["warnings"]:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                notes.warning(warning)
+        tallies = [Tally.from_plain(each) for each in reply["tallies"]]
+        for tally, data in zip(tallies, reply["results"], strict=True):
+            tally.results = None if data is None else np.frombuffer(data, "<i8")
+        return Chunk(tallies, reply["seconds"])
+
 
 class _Pending:
     def __init__(self, session: _Session, future: "distributed.Future[Any]") -> None:
@@ -157,14 +169,9 @@ class _Pending:
     def result(self) -> Chunk:
         while True:
             try:
-                plain, results, seconds = self._future.result(RECOUNT_SECONDS)
-                break
+                return self._session.receive(self._future.result(RECOUNT_SECONDS))
             except TimeoutError:
                 self._session.threads()
-        tallies = [Tally.from_plain(each) for each in plain]
-        for tally, data in zip(tallies, results, strict=True):
-            tally.results = None if data is None else np.frombuffer(data, "<i8")
-        return Chunk(tallies, seconds)
 
     def cancel(self) -> None:
         self._future.release()

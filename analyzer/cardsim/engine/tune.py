@@ -21,7 +21,7 @@ from cardsim.engine.variants import read_variants
 
 BUDGET_PER_DEAL = 20  # the default budget, for each deal on which the winner is scored
 FEWEST_TRIALS = 10  # that a candidate plays in a heat, however small the budget
-SECONDS_TO_FORECAST = 4
+MARKS_TO_FORECAST, SECONDS_TO_FORECAST = 24, 2
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ class Tuner:
             )
         self._game, self._rules, self._options = game, variant.rules, options
         self._against = None if options.against is None else read_player(game, options.against)
-        self.space = Space(read_parts(game, (options.strategy or [game.default_strategy])[0]), start, ranges)
+        parts = read_parts(game, (options.strategy or [game.default_strategy])[0])
+        self.space = Space(parts, start, ranges, game.asked(self._rules))
         try:
             self._start = replace(self._scenario(None), label="start")
         except ForbiddenError as error:
@@ -69,8 +70,7 @@ class Tuner:
         self._budget = budget or BUDGET_PER_DEAL * plan([self._start], replace(options, precision=None)).n
         self._tried: set[Point] = set()
         self._heats = self._plays = 0
-        self._first_mark: tuple[float, float] | None = None
-        self._forecast = False
+        self._marks: list[tuple[float, float]] | None = []  # (time, plays), until the forecast is made
         self._on_progress: Callable[[float], None] = lambda share: None
         self.search: Search | None = None
 
@@ -81,11 +81,13 @@ class Tuner:
     def _report(self, plays: float) -> None:
         """Move the progress bar, and say once if the search will be long."""
         self._on_progress(plays / self._budget)
-        then, before = self._first_mark = self._first_mark or (time.perf_counter(), plays)
-        seconds = time.perf_counter() - then
-        if not self._forecast and seconds > SECONDS_TO_FORECAST and plays > before:
-            self._forecast = True
-            if (left := seconds * (self._budget - plays) / (plays - before)) > LONG_RUN_SECONDS:
+        if self._marks is None:
+            return
+        self._marks.append((now := time.perf_counter(), plays))
+        then, before = self._marks[len(self._marks) // 2]  # the first chunks are small, and compile
+        if len(self._marks) >= MARKS_TO_FORECAST and now - then > SECONDS_TO_FORECAST and plays > before:
+            self._marks = None
+            if (left := (now - then) * (self._budget - plays) / (plays - before)) > LONG_RUN_SECONDS:
                 notes.warning(f"The search will take up to {duration(left)}. A smaller --budget is quicker.")
 
     def _judge(self, points: Sequence[Point], plays: float) -> Heat:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import count
 
 from cardsim.core.errors import CardsimError, ForbiddenError, notes, unknown
+from cardsim.core.game import Decision
 from cardsim.core.players import Part
 from cardsim.core.strategy import Parameter
 from cardsim.core.values import expand_range, is_range, spell
@@ -83,12 +84,17 @@ def _is_open(text: str) -> bool:
     return is_range(text) or "," in text
 
 
-def _axes(parts: Sequence[Part], start: dict[str, str]) -> Iterator[Axis]:
+def _axes(parts: Sequence[Part], start: dict[str, str], asked: Sequence[Decision]) -> Iterator[Axis]:
     """The parameters that were given ranges or lists; failing those, all unset ones that declare a range."""
     named = any(_is_open(text) for part in parts for text in part.settings.values())
     for index, part in enumerate(parts):
+        heard = {
+            name for each in asked if each in part.strategies for name in part.strategies[each].parameters
+        }
         for name, parameter in part.parameters.items():
             text = part.settings.get(name, "")
+            if name not in heard and not text:  # its decision does not arise under these rules
+                continue
             values = (
                 _given(parameter, text) if _is_open(text) else [] if text or named else _declared(parameter)
             )
@@ -113,14 +119,20 @@ def _with_ranges(parts: Sequence[Part], ranges: dict[str, str]) -> list[Part]:
 class Space:
     """Every combination of the values of some axes."""
 
-    def __init__(self, parts: Sequence[Part], start: dict[str, str], ranges: dict[str, str]) -> None:
+    def __init__(
+        self, parts: Sequence[Part], start: dict[str, str], ranges: dict[str, str], asked: Sequence[Decision]
+    ) -> None:
         self._parts = parts = _with_ranges(parts, ranges)
-        self.axes = list(_axes(parts, start))
+        self.axes = list(_axes(parts, start, asked))
         if not self.axes:
             text = "+".join(part.text for part in parts)
             names = [name for part in parts for name in part.parameters]
-            advice = f" Give one a range, as in {names[0]}=1..9." if names else ""
-            raise CardsimError(f"'{text}' has no parameter {'left ' if names else ''}to tune.{advice}")
+            raise CardsimError(
+                f"'{text}' has no parameter left to tune under these rules."
+                f" Give one a range, as in {names[0]}=1..9."
+                if names
+                else f"'{text}' has no parameter to tune. See those that do with: cardsim strategies GAME"
+            )
         for name in start.keys() - {axis.name for axis in self.axes}:
             raise unknown("parameter to start from,", name, dict.fromkeys(axis.name for axis in self.axes))
         self.size = math.prod(len(axis.values) for axis in self.axes)
