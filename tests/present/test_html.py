@@ -13,10 +13,10 @@ def test_users_text_is_never_markup():
 
 @needs_browser
 def test_every_kind_of_block_fits_a_phone_and_a_desktop(tmp_path):
-    save_blocks(every_block(AWKWARD), tmp_path / "page.html", AWKWARD)
+    save_blocks(every_block(AWKWARD), tmp_path / "page.html", f"{AWKWARD}!")
     for layout in layouts(tmp_path / "page.html", [360, 1280]):
         assert layout["overflow"] == 0
         assert layout["plots"] == 5
-        assert layout["headings"] == [AWKWARD, AWKWARD]
+        assert layout["headings"] == [f"{AWKWARD}!", AWKWARD]
         assert len(set(layout["ids"])) == len(layout["ids"])
         assert all(address.startswith(("#", "data:")) for address in layout["addresses"])

@@ -116,6 +116,8 @@ def test_at_the_table_everything_is_simulated(few_variations):
     )
     assert list(sections(report)) == SECTIONS
     assert (report.table.house_edge_se > 0).all()
+    # The bank passes round, so the overall profit is always 0. The punter's edge still moves.
+    assert first(Bars, sections(report)["What each rule is worth"]).labels == ["ties=push"]
     shares = [each["share"] for each in json.loads(report.text("json"))["outcomes"]]
     assert sum(shares) == pytest.approx(rows(report, "edge")["mean"].iloc[0])
 

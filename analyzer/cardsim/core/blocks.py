@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-_FIGURE = re.compile(r"(?:(?:under|over|about) )?[^A-Za-z]*\d(?:[^A-Za-z]|\b(?:to|in|exact)\b)*")
+_FIGURE = re.compile(r"(?:(?:under|over|about) )?[^A-Za-z–]*\d(?:[^A-Za-z–]|\b(?:to|in|exact)\b)*")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Listing:
     def figure_columns(self) -> list[bool]:
         """For each column, whether it is mostly figures. The first holds names, whatever they look like."""
         filled = ([row[index] for row in self.rows if row[index]] for index in range(1, len(self.columns)))
-        return [False, *(2 * sum(map(is_figure, cells)) > len(cells) for cells in filled)]
+        return [False, *(4 * sum(map(is_figure, cells)) > 3 * len(cells) for cells in filled)]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,11 @@ from cardsim.present.charts import with_sheets
 FEWEST_SECTIONS_TO_LIST = 4
 
 
+def _typeset(cell: str) -> str:
+    """A figure with a true minus sign, that a narrow page may break only before its ±."""
+    return re.sub("^-", "−", cell).replace("± ", "±\N{NO-BREAK SPACE}") if is_figure(cell) else cell
+
+
 def _inline_svg(plot: Plot, narrow: bool, salt: int) -> Markup:
     """A plot whose element ids are its own, since all the plots of a page share one set of ids."""
     from cardsim.present.plots import figure, image
@@ -33,7 +38,7 @@ def to_html(blocks: Sequence[Block], title: str) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.tests["figure"] = is_figure
+    templates.tests["figure"], templates.filters["typeset"] = is_figure, _typeset
     parts = [
         ("Plot" if isinstance(each, Plot) else type(each).__name__, each) for each in with_sheets(blocks)
     ]

@@ -19,7 +19,6 @@ INDENT = "  "
 GAP = "   "
 LONGEST_PROSE = 110
 NARROWEST_WORDS = 18  # a column of words is wrapped no tighter than this
-UNLIMITED = 10**6
 
 _STAND_INS = {"±": "+/-", "≤": "<=", "≥": ">=", "→": "->", "←": "<-", "½": "1/2", "ö": "oe"}
 _STAND_INS |= dict(zip("−–—·•×≈♣♦♥♠‘’“”", "---|*x~CDHS''\"\"", strict=True))
@@ -85,11 +84,12 @@ def _column_widths(rows: Sequence[Sequence[str]], room: int) -> list[int]:
 
 
 class Page:
-    """Lays blocks out for one width and one encoding."""
+    """Lays blocks out for one width and one encoding. With no width, only words are wrapped."""
 
-    def __init__(self, width: int, encoding: str | None) -> None:
-        self.room = width - len(INDENT)
-        self.prose = self.room if width == UNLIMITED else min(self.room, LONGEST_PROSE)
+    def __init__(self, width: int | None, encoding: str | None) -> None:
+        self.room = width - len(INDENT) if width else sys.maxsize
+        self.prose = min(self.room, LONGEST_PROSE)
+        self.table = self.room if width else LONGEST_PROSE
         self.encoding = encoding
 
     def _safe(self, text: str) -> str:
@@ -113,7 +113,7 @@ class Page:
 
     def _listing(self, block: Listing) -> Iterator[Line]:
         rows = [[self._safe(cell) for cell in row] for row in (block.columns, *block.rows)]
-        widths, right = _column_widths(rows, self.room), block.figure_columns()
+        widths, right = _column_widths(rows, self.table), block.figure_columns()
         yield from self._words(block.title, "bold") if block.title else ()
         for number, panel in enumerate(_panels(widths, self.room, len(GAP))):
             yield from [[]] if number else ()
@@ -179,7 +179,7 @@ class Page:
 
 
 def show(blocks: Sequence[Block], file: TextIO | None = None) -> None:
-    """Print blocks. Lines are as long as they need to be in a file or a pipe, unless COLUMNS is set."""
+    """Print blocks. In a file or a pipe a table is never split, unless COLUMNS is set."""
     from rich.console import Console
     from rich.segment import Segment, Segments
 
@@ -187,7 +187,7 @@ def show(blocks: Sequence[Block], file: TextIO | None = None) -> None:
     console = Console(
         file=file, color_system=None if os.environ.get("NO_COLOR") else "auto", force_jupyter=False
     )
-    width = console.width if file.isatty() or os.environ.get("COLUMNS") else UNLIMITED
+    width = console.width if file.isatty() or os.environ.get("COLUMNS") else None
     segments = []
     for line in Page(width, getattr(file, "encoding", None)).lines(blocks):
         segments += [Segment(text, console.get_style(style or "none")) for text, style in line]

@@ -15,7 +15,7 @@ from cardsim.present.charts import sheet_of
 from cardsim.present.plots.crib import Crib
 from cardsim.present.plots.frame import draw, height_of
 
-WIDE, NARROW = 8.0, 4.0  # inches
+WIDE, NARROW = 8.0, 3.7  # inches
 A4 = 8.27, 11.69
 DOTS_PER_INCH = 130
 

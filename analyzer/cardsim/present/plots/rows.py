@@ -48,7 +48,15 @@ def draw_bars(plot: Bars, axes: Axes, width: float) -> None:
     places, step = np.arange(len(values)), math.ceil(len(values) / MOST_LABELS) or 1
     axes.barh(places, values, 0.68, color=[VERMILION if value < 0 else BLUE for value in values])
     if margins.any():
-        axes.errorbar(values, places, xerr=margins, fmt="none", ecolor=INK, elinewidth=1, capsize=2.5)
+        axes.errorbar(
+            values[margins > 0],
+            places[margins > 0],
+            xerr=margins[margins > 0],
+            fmt="none",
+            ecolor=INK,
+            elinewidth=1,
+            capsize=2.5,
+        )
     axes.axvline(0, color=FAINT, linewidth=0.8)
     axes.set_yticks(places[::step], _bar_labels(plot, width))
     axes.set_ylim(len(values) - 0.4, -0.6)

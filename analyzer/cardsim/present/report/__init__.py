@@ -22,7 +22,6 @@ from cardsim.present.summary import setting
 
 BANKROLL, ROUNDS = 50, 200
 MOST_BANKROLL = 10**9
-LONGER = 10  # than a plain run, where there is a calculation to check
 
 AGAINST_A_BANK: tuple[Section, ...] = (
     edge.edge,
@@ -115,9 +114,7 @@ def _main_study(game: Game[Any], given: Options) -> Study:
     scenario, *others = read_scenarios(game, given)
     if others:
         raise CardsimError("A report is about one strategy under one set of rules. Use compare for several.")
-    study = plan([scenario], given)
-    lengthened = game.banked and game.trial_length(scenario.rules) == 1 and not (given.n or given.precision)
-    return replace(study, n=study.n * LONGER) if lengthened else study
+    return plan([scenario], given)
 
 
 def reporting(game: str, bankroll: Any = None, rounds: Any = None, **options: Any) -> Callable[[], Report]:

@@ -48,16 +48,10 @@ def _changes(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Change]
         gain = Estimate(
             base.mean - edge.mean, math.hypot(base.se, edge.se), math.hypot(base.margin, edge.margin)
         )
-        if row.delta and mirror and mirrored[0]:
-            gain = row.delta
-        found.append(
-            Change(
-                scenario,
-                edge,
-                gain,
-                row.differing != 0 if row.differing is not None else abs(gain.mean) > NOTHING,
-            )
-        )
+        matters = abs(gain.mean) > NOTHING
+        if row.delta and row.differing is not None and mirror and mirrored[0]:
+            gain, matters = row.delta, row.differing > 0
+        found.append(Change(scenario, edge, gain, matters))
     return sorted(found, key=lambda change: -change.gain.mean)
 
 
@@ -109,6 +103,10 @@ def rule_values(inquiry: Inquiry) -> Iterator[Block]:
         yield Listing(["Change", "Instead of", measure.title, "Your gain"], lines)
     if idle := [each.scenario.label for each in changes if not each.matters]:
         yield Text(f"These made no difference: {', '.join(idle)}.")
+    if rows[0].trials:
+        yield Text(
+            "Where two intervals overlap, their order may be chance. Raise -n to part them.", aside=True
+        )
     yield Text(f"The command “cardsim rules {inquiry.game.name}” says what each key means.", aside=True)
 
 
@@ -136,9 +134,8 @@ def simple_strategies(inquiry: Inquiry) -> Iterator[Block]:
         [base, *(each.edge for each in changes)],
     )
     costs = [_text(each.gain.times(-1)) for each in changes]
-    title = f"The best of the others, {labels[1]}, gives the bank {costs[0]} more than {labels[0]} play"
-    if changes[0].gain.high >= 0:
-        title = f"{labels[1]} is not clearly worse than {labels[0]} play"
+    ends = dict.fromkeys(f"{labels[1:][end]} costs {costs[end]}" for end in (0, -1))
+    title = f"Against {labels[0]} play, {' and '.join(ends)}"
     texts = [_text(edge) for edge in edges]
     yield Heading("Simple strategies")
     yield Bars(title, measure.title, "", labels, series(measure.title, edges), texts, percent=True)

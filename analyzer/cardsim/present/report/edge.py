@@ -68,6 +68,8 @@ def edge(inquiry: Inquiry) -> Iterator[Block]:
     else:
         yield Text("This play under these rules cannot be calculated exactly, so it is only simulated.")
     yield from inquiry.game.remarks(inquiry.scenario, simulated)
+    if exact and exact.caveat:
+        yield Text(exact.caveat, aside=True)
     yield Text(f"± gives the 95% interval, from {simulated.n:,} {inquiry.game.unit}s.", aside=True)
 
 
@@ -87,6 +89,10 @@ def chart(inquiry: Inquiry) -> Iterator[Block]:
         dropwhile(lambda block: not isinstance(block, Chart), solution.blocks if solution else ())
     ):
         yield Heading("How to play")
+        if inquiry.game.trial_length(inquiry.scenario.rules) > 1:
+            yield Text(
+                f"This section and its figures are for one {inquiry.game.unit} on its own, from a fresh shuffle."
+            )
         yield from (
             Heading(each.text, each.level + 1) if isinstance(each, Heading) else each for each in blocks
         )

@@ -16,6 +16,7 @@ from cardsim.engine.statistics import exact_row
 from cardsim.engine.study import Study
 from cardsim.present.records import result_record
 
+LONGER = 100  # than a plain run, where there is a calculation to check
 SIDE_SHARE = 4  # a side study plays this many times fewer than the main one
 FEWEST_ON_THE_SIDE = 1000
 MOST_SOLVERS = 2  # at once: each holds its own tables
@@ -62,12 +63,15 @@ class Inquiry:
     @cached_property
     def simulated(self) -> Outcome:
         """The main run."""
-        return self.play(self.study)
+        length_given = self.options.n or self.options.precision
+        return self.play(
+            replace(self.study, n=self.study.n * LONGER) if self.exact and not length_given else self.study
+        )
 
     @cached_property
     def exact(self) -> Row | None:
-        """The main scenario by calculation, where that can be had."""
-        return calculate(self.scenario)
+        """The main scenario by calculation, where it is against a bank and that can be had."""
+        return calculate(self.scenario) if self.game.banked else None
 
     @property
     def n(self) -> int:
@@ -77,7 +81,9 @@ class Inquiry:
     def on_the_side(self, scenarios: Sequence[Scenario]) -> Outcome:
         """A shorter simulation of other scenarios, on the first of the same deals."""
         n = max(self.n // SIDE_SHARE, min(self.n, FEWEST_ON_THE_SIDE))
-        return self.play(replace(self.study, scenarios=tuple(scenarios), n=n, precision=None))
+        return self.play(
+            replace(self.study, scenarios=tuple(scenarios), n=min(n, self.study.n), precision=None)
+        )
 
     def _calculated(self, scenarios: Sequence[Scenario]) -> Iterator[Row | None]:
         pool = ThreadPoolExecutor(min(self.options.jobs, MOST_SOLVERS))
