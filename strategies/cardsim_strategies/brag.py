@@ -20,6 +20,8 @@ from cardsim.games.brag import (
 Percentile = Annotated[float, Between(0, 100)]
 Chance = Annotated[float, Between(0, 1)]
 
+LOOSE_RETIRING = 0.3  # how readily a loose player retires, where a careful one is 1
+
 
 def _raise_by(turn: Turn, step: int) -> int:
     return min(turn.stake + step, turn.max_stake)
@@ -111,33 +113,38 @@ def slow_play(
 def _chance_of_best(turn: Turn, respect: float, doubt: float, answer: int) -> float:
     """The chance of beating everybody still in, were each to stake `answer` more.
 
-    The more that a player has staked, measured in starting pools, the smaller the share of the best hands
-    that theirs is taken to come from. Of all other hands, they bluff with the share `doubt`.
+    At a careful table, the more that a player has staked, the nearer the top their hand must be. At a loose
+    one they may hold anything. `doubt` is the chance of a loose table before any betting: each stake makes
+    that likelier, and each player who retires makes it less so.
     """
     better, starting_pool = 1 - turn.percentile / 100, turn.pool
     for bet in turn.bets:
         starting_pool -= bet
-    chance = 1.0
+    careful, loose = 1 - doubt, doubt
+    careful_and_beaten, loose_and_beaten = careful, loose
     for seat in range(turn.players):
-        staked, is_in = answer, seat != turn.seat
+        staked, is_in = answer, True
         for index in range(seat, len(turn.bets), turn.players):
             staked += turn.bets[index]
             is_in &= turn.bets[index] != RETIRE
-        if is_in:
+        if not is_in:
+            loose, loose_and_beaten = loose * LOOSE_RETIRING, loose_and_beaten * LOOSE_RETIRING
+        elif seat != turn.seat:
             share = starting_pool / (starting_pool + respect * staked)
-            beaten = doubt * (1 - better) + (1 - doubt) * max(0.0, share - better)
-            chance *= beaten / (doubt + (1 - doubt) * share)
-    return chance
+            careful *= share
+            careful_and_beaten *= max(0.0, share - better)
+            loose_and_beaten *= 1 - better
+    return (careful_and_beaten + loose_and_beaten) / (careful + loose)
 
 
 @strategy
 def pot_odds(
     turn: Turn,
-    respect: Annotated[float, Between(0, 5)] = 2,
-    doubt: Chance = 0.1,
+    respect: Annotated[float, Between(0, 5)] = 1.5,
+    doubt: Chance = 0.15,
     margin: Annotated[float, Between(0, 3)] = 1,
-    raise_above: Chance = 0.6,
-    match_above: Chance = 0.5,
+    raise_above: Chance = 0.7,
+    match_above: Chance = 0.6,
 ) -> int:
     """Judges its chance of holding the best hand from how many are still in, who has yet to speak, and
     what each has staked. It stays only when the pool repays the price, and raises when it would still

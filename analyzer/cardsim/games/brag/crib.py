@@ -94,9 +94,13 @@ def plot(found: Equilibrium, situation: Situation) -> Shares:
     marks = {
         float(edges[classes.index(each)]): class_name(each)
         for each in dict.fromkeys(classes)
-        if held[np.equal(classes, each)].sum() > 0.001
+        if held[np.equal(classes, each)].sum() > 0.01
     }
-    when = f"after stakes of {situation.label}" if situation.stakes else "opening"
+    when = (
+        f"after {'stakes' if situation.stakes[1:] else 'a stake'} of {situation.label}"
+        if situation.stakes
+        else "opening"
+    )
     possible = (True, True, max(situation.moves) > situation.stake, SEE in situation.moves)
     return Shares(
         f"The {SEATS[situation.seat]}, {when}, bluffs with {situation.bluffs @ held:.0%} of hands",

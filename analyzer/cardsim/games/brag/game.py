@@ -88,7 +88,7 @@ class Brag(Game[BragRules]):
             Measure("win", "You take or share the pool", percent=True),
             Measure("won_unseen", "You take it unseen", percent=True),
             Measure("unseen", "Anybody takes it unseen", percent=True),
-            Measure("best_hand", "You are dealt the best hand", percent=True),
+            Measure("best_hand", "You are dealt the best hand, or an equal", percent=True, detail=True),
             Measure(
                 "by_class", "Profit", scale, signed=True, rows_are="Your hand", rows=classes, how_often=True
             ),

@@ -30,6 +30,7 @@ class Situation:
     chances: Floats  # [move, bucket]
     held: Floats  # [bucket]: the chance that the player is dealt such a hand, and bets as they have
     how_often: float  # roughly: this ignores card removal
+    is_last: bool  # whether the hands are shown straight after it, so that nobody can be bluffed
 
     @property
     def seat(self) -> int:
@@ -64,7 +65,8 @@ class Situation:
         """By bucket, the chance of a bluff: betting on with a hand no better than one that mostly retires."""
         retiring, matching, raising, _ = self.kinds
         given_up = np.flatnonzero((retiring > 0.5) & (self.held > self.held.sum() * RARE))
-        return np.asarray((matching + raising) * (np.arange(len(retiring)) <= given_up.max(initial=-1)))
+        weak = np.arange(len(retiring)) <= (-1 if self.is_last else given_up.max(initial=-1))
+        return np.asarray((matching + raising) * weak)
 
 
 def common_situations(found: Equilibrium) -> list[Situation]:
@@ -77,7 +79,8 @@ def common_situations(found: Equilibrium) -> list[Situation]:
             return
         after = list(children(tree, node))
         moves = tree.move[after].tolist()
-        situations.append(Situation(node, stakes, moves, found.chances[after], held, how_often))
+        is_last = bool((tree.actor[after] == OVER).all())
+        situations.append(Situation(node, stakes, moves, found.chances[after], held, how_often, is_last))
         for child, move in zip(after, moves, strict=True):
             visit(child, (*stakes, move), opposed, held * found.chances[child])
 

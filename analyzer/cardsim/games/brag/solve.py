@@ -70,7 +70,7 @@ def _judged(rules: BragRules, question: Question, game: Solved, progress: Progre
         context = f"As {crib.SEATS[question.seat]}, best play would make {game.value(question.seat):+.3f}."
     caveat = (
         "It uses chance, so it was sampled: the opponent learnt from one sample, and the 95% interval is from"
-        f" fresh ones. That errs low. On the first sample, which errs high, the opponent takes {ceiling:.4f}."
+        f" fresh ones. That tends to be low; the first sample tends to be high, and gave {ceiling:.4f}."
         if taken.se
         else ""
     )

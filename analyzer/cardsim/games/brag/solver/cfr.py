@@ -144,7 +144,7 @@ def minimise_regret(
             _learn(tree, work, learner, age / (age + 1), float((done + 1) ** 3))
         progress((done + 1) / iterations)
     chances = np.ones((nodes, buckets))
-    for node in np.flatnonzero(tree.actor != OVER):
+    for node in np.flatnonzero(tree.actor != OVER).tolist():
         moves = list(children(tree, node))
         made = total[moves] + ~total[moves].any(axis=0)  # a bucket that never comes here plays evenly
         chances[moves] = made / made.sum(axis=0)

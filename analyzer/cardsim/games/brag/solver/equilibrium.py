@@ -17,7 +17,7 @@ from cardsim.games.brag.solver.tree import OVER, Tree, betting_tree, children, t
 ITERATIONS = 500
 # A bucket's most hands, and its most as a share of all better hands: big pools are fought among the best.
 BUCKET_HANDS, BUCKET_SHARE = 200, 0.04
-MOST_NODES = 60_000  # at 22 kB a node, when a strategy is judged hand by hand, this keeps under 2 GB
+MOST_NODES = 60_000  # keeps under 2 GB even when a strategy is judged, at a byte for each hand and move
 
 
 def check_solvable(rules: BragRules) -> None:
@@ -69,7 +69,7 @@ class Equilibrium:
     def reach(self) -> Floats:
         """By [node, bucket]: the chance that whoever moves to the node makes all their moves on the way."""
         reach = self.chances.copy()
-        for node in np.flatnonzero(self.tree.actor != OVER):
+        for node in np.flatnonzero(self.tree.actor != OVER).tolist():
             for child in children(self.tree, node):
                 reach[list(children(self.tree, child))] *= reach[node]
         return reach

@@ -26,7 +26,7 @@ from cardsim.games.brag.views import BET, Turn
 
 # A strategy that uses chance plays each hand this often for the opponent to learn from, and as often again,
 # in batches, for the opponent to be scored on.
-PLAYS, PLAYS_IF_SLOW, BATCHES = 160, 8, 8
+PLAYS, PLAYS_IF_SLOW, BATCHES = 80, 8, 8
 STEPS_A_CALL = 20_000_000
 
 
@@ -42,7 +42,9 @@ class Probe(NamedTuple):
     states: Ints  # [its turns so far, word]: its chance and memory
     addresses: Ints  # of those states
     bets: Ints
-    counts: NDArray[np.uint8]  # [node, hand]
+    lines: NDArray[np.bool_]  # the nodes that the opponent may go to
+    rows: Ints  # [node]: for each of the strategy's own moves, its row of `counts`
+    counts: NDArray[np.uint8]  # [row, hand]
     at_hand: Ints  # the hand being played, in case the strategy fails
 
 
@@ -83,10 +85,11 @@ def _play_every_line(tree: Tree, hands: Field, probe: Probe, hand: int) -> None:
     while node < len(tree.end):
         taken = tree.depth[node]
         if node != ROOT:
-            if taken % 2 == probe.seat:
+            ours = taken % 2 != probe.seat
+            if ours and probe.bets[taken - 1] == tree.move[node]:
+                probe.counts[probe.rows[node], hand] += 1
+            elif not ours and probe.lines[node]:
                 probe.bets[taken - 1] = tree.move[node]
-            elif probe.bets[taken - 1] == tree.move[node]:
-                probe.counts[node, hand] += 1
             else:
                 node = tree.end[node]
                 continue
@@ -115,8 +118,10 @@ class Judge:
         self._words = MEMORY + (strategy.memory if "memory" in strategy.supplied else 0)
         self._plays = 1 if "rng" not in strategy.supplied else PLAYS_IF_SLOW if self._answer.slow else PLAYS
 
-    def _ranges(self, seat: int, batch: int, plays: int, progress: Progress) -> Opponent:
+    def _ranges(self, response: Response, batch: int, plays: int, progress: Progress) -> Opponent:
         tree, hands, size = self._tree, self._hands, len(self._hands.cards)
+        seat = 1 - response.seat
+        rows = np.cumsum(tree.depth % 2 != seat, dtype=np.int64)
         states = np.zeros((self._terms.circuits + 1, self._words), np.int64)
         probe = Probe(
             self._terms,
@@ -128,7 +133,9 @@ class Judge:
             states,
             states.ctypes.data + states.strides[0] * np.arange(len(states), dtype=np.int64),
             bets=np.zeros(2 * self._terms.circuits, np.int64),
-            counts=np.zeros((len(tree.end), size), np.uint8),
+            lines=response.lines,
+            rows=rows,
+            counts=np.zeros((rows[-1] + 1, size), np.uint8),
             at_hand=np.zeros(1, np.int64),
         )
         step = 10 if self._answer.slow else max(1, STEPS_A_CALL // (len(tree.end) * plays))
@@ -142,11 +149,11 @@ class Judge:
                     _play_hands.py_func(tree, hands, slowly, hand, hand + 1)
                 raise
             progress(start / size)
-        return lambda node: probe.counts[node] / plays
+        return lambda node: probe.counts[rows[node]] / plays
 
     def _taken(self, response: Response, batch: int, plays: int, progress: Progress) -> float:
-        ranges = self._ranges(1 - response.seat, batch, plays, part_of(progress, 0, 1 / 2))
-        return response.profit(ranges, part_of(progress, 1 / 2, 1 / 2), learn=batch == 0)
+        ranges = self._ranges(response, batch, plays, part_of(progress, 0, 1 / 2))
+        return response.profit(ranges, part_of(progress, 1 / 2, 1 / 2))
 
     def verdict(self, seat: int, progress: Progress) -> Verdict:
         """The verdict on the strategy when it sits in this seat."""
@@ -154,8 +161,9 @@ class Judge:
         if self._plays == 1:
             taken = self._taken(response, 0, 1, progress)
             return Verdict(Estimate(taken), taken)
-        ceiling = self._taken(response, 0, self._plays, part_of(progress, 0, 1 / 4))
-        scoring, plays = part_of(progress, 1 / 4, 3 / 4), self._plays // BATCHES
+        ceiling = self._taken(response, 0, self._plays, part_of(progress, 0, 1 / 2))
+        response.commit()
+        scoring, plays = part_of(progress, 1 / 2, 1 / 2), self._plays // BATCHES
         scores = [
             self._taken(response, batch + 1, plays, part_of(scoring, batch / BATCHES, 1 / BATCHES))
             for batch in range(BATCHES)

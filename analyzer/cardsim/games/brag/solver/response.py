@@ -1,7 +1,6 @@
 """The best response to a strategy, for every hand on its own and with card removal."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,41 +21,52 @@ def part_of(progress: Progress, start: float, share: float) -> Progress:
     return lambda done: progress(start + share * done)
 
 
-@dataclass
 class Response:
     """A player in one seat, who learns the opponent's strategy but never sees their cards."""
 
-    tree: Tree
-    hands: Field
-    seat: int
-    plan: dict[int, NDArray[np.uint8]] = field(default_factory=dict)  # by node: each hand's choice of child
-    first_moves: dict[int, Floats] = field(default_factory=dict)  # by node: [child, hand], the mean profit
+    def __init__(self, tree: Tree, hands: Field, seat: int) -> None:
+        self.tree, self.hands, self.seat = tree, hands, seat
+        self.first_moves: dict[int, Floats] = {}  # by node: [child, hand], the mean profit
+        self.lines = np.ones(len(tree.end), bool)  # the nodes that it may go to
+        self._plan: dict[int, NDArray[np.uint8]] = {}  # by node: each hand's choice of child
+        self._learning = True
 
-    def profit(self, opponent: Opponent, progress: Progress, learn: bool = True) -> float:
-        """The profit a deal against an opponent, from the best play or else from the plan learnt before."""
-        tree, every_hand = self.tree, np.arange(len(self.hands.cards))
+    def profit(self, opponent: Opponent, progress: Progress) -> float:
+        """The profit a deal from the best play against an opponent; or after `commit`, from the same play."""
+        against = showdown(self.hands, np.ones(len(self.hands.cards)))
+        return float(self._worth(ROOT, against, opponent, progress).sum() / self.hands.deals)
 
-        def worth(node: int, against: Floats) -> Floats:
-            """Each hand's profit from here on, summed over the opposing hands that get here."""
-            if tree.actor[node] == OVER:
-                gain = -tree.gain[node] if self.seat else tree.gain[node]
-                return np.asarray(gain * against[MEETS] + tree.swing[node] * against[LEADS])
-            progress(node / len(tree.end))
-            if tree.actor[node] != self.seat:
-                total = np.zeros(len(every_hand))
-                for child in children(tree, node):
-                    if (reach := opponent(child)).any():
-                        total += worth(child, showdown(self.hands, reach))
-                return total
-            worths = np.array([worth(child, against) for child in children(tree, node)])
-            if learn:
-                self._learn(node, worths, against[MEETS])
-            return worths[self.plan.get(node, UNPLANNED), every_hand]
+    def commit(self) -> None:
+        """Stop learning, and keep to the play that was best against the last opponent."""
+        self._learning, self.lines[:] = False, False
+        pending = [(ROOT, np.ones(len(self.hands.cards), bool))]
+        while pending:
+            node, here = pending.pop()
+            self.lines[node] = True
+            for index, child in enumerate(children(self.tree, node)):
+                ours = self.tree.actor[node] == self.seat
+                going = here & (self._plan.get(node, UNPLANNED) == index) if ours else here
+                if going.any():
+                    pending.append((child, going))
 
-        total = worth(ROOT, showdown(self.hands, np.ones(len(every_hand))))
-        return float(total.sum() / self.hands.deals)
-
-    def _learn(self, node: int, worths: Floats, met: Floats) -> None:
-        self.plan[node] = worths.argmax(axis=0).astype(np.uint8)
-        if self.tree.depth[node] == self.seat:
+    def _worth(self, node: int, against: Floats, opponent: Opponent, progress: Progress) -> Floats:
+        """Each hand's profit from here on, summed over the opposing hands that get here."""
+        tree, total = self.tree, np.zeros(len(self.hands.cards))
+        if not self.lines[node]:
+            return total
+        if tree.actor[node] == OVER:
+            gain = -tree.gain[node] if self.seat else tree.gain[node]
+            return np.asarray(gain * against[MEETS] + tree.swing[node] * against[LEADS])
+        progress(node / len(tree.end))
+        if tree.actor[node] != self.seat:
+            for child in children(tree, node):
+                if (reach := opponent(child)).any():
+                    total += self._worth(child, showdown(self.hands, reach), opponent, progress)
+            return total
+        worths = np.array([self._worth(child, against, opponent, progress) for child in children(tree, node)])
+        if self._learning:
+            self._plan[node] = worths.argmax(axis=0).astype(np.uint8)
+        if tree.depth[node] == self.seat:
+            met = against[MEETS]
             self.first_moves[node] = np.divide(worths, met, out=np.zeros_like(worths), where=met > 0)
+        return np.asarray(worths[self._plan.get(node, UNPLANNED), np.arange(len(total))])

@@ -42,14 +42,6 @@ def children(tree: Tree, node: int) -> Iterator[int]:
         child = int(tree.end[child])
 
 
-def node_after(tree: Tree, moves: tuple[int, ...]) -> int:
-    """The node that these moves lead to."""
-    node = ROOT
-    for move in moves:
-        node = next(child for child in children(tree, node) if tree.move[child] == move)
-    return node
-
-
 def grow(antes: tuple[int, int], costs: Callable[[tuple[int, ...]], Mapping[int, int]]) -> Tree:
     """The tree of a game. `costs` gives what each move costs after the moves so far, or none at the end.
 
