@@ -36,14 +36,16 @@ GROUPS = (
 
 Weight = Annotated[float, Between(-20, 30)]
 Rate = Annotated[float, Between(-2, 8)]
+Rank = Annotated[int, Between(2, 14)]
 Guards = Annotated[int, Between(0, 10)]
 
 
-def highest_of(passing: Passing, first: int, kept: int) -> int:
-    """The highest cards: those of `first` before any others, and those of `kept` only as a last resort."""
-    left = passing.hand
+def highest_of(passing: Passing, wanted: int, guards: int) -> int:
+    """Top spades with fewer than `guards` below them, then the wanted cards, then other high ones."""
+    left, spades = passing.hand, LOW_SPADES | TOP_SPADES
+    exposed = TOP_SPADES if count(left & LOW_SPADES) < guards else 0
     for _ in range(passing.number):
-        left ^= only(highest(prefer(prefer(left, ~kept), first)))
+        left ^= only(highest(prefer(prefer(prefer(left, exposed), wanted), ~spades)))
     return passing.hand ^ left
 
 
@@ -59,49 +61,53 @@ def random_pass(passing: Passing, rng: Rng) -> int:
 @strategy
 def high_cards(passing: Passing) -> int:
     """Pass the highest ranks, ♠ before ♥, ♦ and ♣."""
-    return highest_of(passing, 0, 0)
+    left = passing.hand
+    for _ in range(passing.number):
+        left ^= only(highest(left))
+    return passing.hand ^ left
 
 
 @strategy
-def top_spades(passing: Passing, guards: Guards = 4) -> int:
+def top_spades(passing: Passing, guards: Guards = 6) -> int:
     """Pass the Q♠, K♠ and A♠ unless `guards` lower spades protect them, then high cards of other suits."""
-    if count(passing.hand & LOW_SPADES) >= guards:
-        return highest_of(passing, 0, LOW_SPADES | TOP_SPADES)
-    return highest_of(passing, TOP_SPADES, LOW_SPADES)
+    return highest_of(passing, 0, guards)
 
 
 @strategy
-def void_suit(passing: Passing) -> int:
-    """Pass the shortest of clubs, diamonds and hearts, so as to discard sooner, then high cards."""
-    shortest = passing.hand
-    for suit in (CLUBS, DIAMONDS, HEARTS):
-        if 0 < count(of_suit(passing.hand, suit)) < count(shortest):
-            shortest = of_suit(passing.hand, suit)
-    return highest_of(passing, shortest, LOW_SPADES)
+def void_suit(passing: Passing, guards: Guards = 6, lowest_rank: Rank = 8) -> int:
+    """As `top-spades`, but after them empty a short suit, unless it has a card below `lowest-rank`."""
+    room = passing.number - count(top_spades(passing, guards) & TOP_SPADES)
+    shortest = 0
+    for suit in (HEARTS, DIAMONDS, CLUBS):
+        cards = of_suit(passing.hand, suit)
+        if count(cards) <= room and rank_of(lowest(cards)) >= lowest_rank:
+            shortest, room = cards, count(cards) - 1
+    return highest_of(passing, shortest, guards)
 
 
 @strategy
-def high_hearts(passing: Passing, lowest_rank: Annotated[int, Between(2, 14)] = 10) -> int:
-    """Pass hearts of `lowest-rank` and up (jack 11, ace 14), then high cards."""
-    return highest_of(passing, above(of_suit(PACK, HEARTS), make_card(lowest_rank, CLUBS)), LOW_SPADES)
+def high_hearts(passing: Passing, guards: Guards = 6, lowest_rank: Rank = 12) -> int:
+    """As `top-spades`, but after them pass hearts of `lowest-rank` and up (jack 11, ace 14)."""
+    return highest_of(passing, above(of_suit(PACK, HEARTS), make_card(lowest_rank, CLUBS)), guards)
 
 
 @strategy
 def danger(
     passing: Passing,
-    queen: Weight = 4.0,
-    king_or_ace: Weight = 17.0,
-    low_spade: Weight = -6.0,
-    heart: Rate = 1.0,
-    guard: Rate = 2.0,
-    length: Rate = 1.5,
-    floor: Rate = 0.5,
+    queen: Weight = 24.5,
+    king_or_ace: Weight = 23.5,
+    low_spade: Weight = -15.0,
+    heart: Rate = 1.5,
+    guard: Rate = 1.7,
+    length: Rate = 1.15,
+    floor: Rate = 0.4,
 ) -> int:
     """Pass the most dangerous card, one at a time, by a weighted score that starts from its rank.
 
     `queen`, `king-or-ace` and `low-spade` are added for those spades, and `heart` for a heart. A top spade
     loses `guard` for each lower spade held. Any other card loses `length` for each card of its suit, and
     gains `floor` for each rank of the lowest one, since a suit with no low card cannot duck.
+    The defaults were found by `cardsim tune`, under the standard rules against `danger+counter`.
     """
     left = passing.hand
     for _ in range(passing.number):

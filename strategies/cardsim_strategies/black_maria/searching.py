@@ -2,7 +2,7 @@
 
 from cardsim import Rng, strategy
 from cardsim.cards import count
-from cardsim.games.black_maria import Passing, Turn, imagine, imagine_passing, passing_playout, playout
+from cardsim.games.black_maria import Passing, Turn, imagine, passing_imaginer, passing_playout, playout
 from cardsim_strategies.black_maria.counting import counter
 from cardsim_strategies.black_maria.passing import TOP_SPADES, danger
 from cardsim_strategies.tricks import MOVES, SEARCH_MEMORY, Memory, Playouts, distinct, list_moves, searcher
@@ -11,7 +11,7 @@ SPARE = 2  # the cards weighed beyond those that must be passed
 HEAD_START = 60  # in points over all playouts, for the move that the policy would make
 
 best_card = searcher(imagine, playout(counter), HEAD_START)
-best_pass = searcher(imagine_passing, passing_playout(danger, counter), HEAD_START)
+best_pass = searcher(passing_imaginer(danger), passing_playout(counter), HEAD_START)
 
 
 @strategy(name="search", memory=SEARCH_MEMORY, slow=True)

@@ -11,7 +11,7 @@ from cardsim.games.black_maria.views import (
     penalty,
     receiver,
 )
-from cardsim.games.black_maria.worlds import imagine, imagine_passing, passing_playout, playout
+from cardsim.games.black_maria.worlds import imagine, passing_imaginer, passing_playout, playout
 
 __all__ = [
     "ACE_OF_SPADES",
@@ -22,7 +22,7 @@ __all__ = [
     "Passing",
     "Turn",
     "imagine",
-    "imagine_passing",
+    "passing_imaginer",
     "passing_playout",
     "penalty",
     "playout",

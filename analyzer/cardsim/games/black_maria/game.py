@@ -114,7 +114,7 @@ class BlackMaria(Game[BlackMariaRules]):
             "The first lead is any card, from the dealer's left."
             if rules.opening == "eldest"
             else "The first lead is the lowest club, from whoever has it.",
-            "You must follow suit when you can. Aces are high, with no trumps. Win a trick, and you lead next.",
+            "Follow suit if you can. Aces are high, with no trumps. Win a trick, and you lead next.",
             rules.clean_first_trick and "Penalty cards stay off the first trick, unless you have no choice.",
             rules.break_hearts
             and "Until a heart or the Q♠ is played, you may lead a heart only if you hold nothing else.",

@@ -12,6 +12,7 @@ from cardsim.games.tricks.trick import (
     following,
     gather,
     lay,
+    one_has_all,
     prefer,
     score_of,
     seat_to_play,
@@ -81,9 +82,6 @@ def is_decided(deal: Deal, trick: Trick) -> bool:
 
 def final_penalty(deal: Deal, trick: Trick, seat: int) -> int:
     """A seat's score at the end."""
-    if deal.moon:
-        total = penalty(deal, deal.pack)
-        for shooter in range(deal.players):
-            if score_of(trick, shooter) == total:
-                return 0 if shooter == seat else total
+    if deal.moon and one_has_all(trick):
+        return penalty(deal, deal.pack) - score_of(trick, seat)
     return score_of(trick, seat)

@@ -65,26 +65,29 @@ def playout(policy: Callable[[Turn], int]) -> Callable[[Turn, int, Ints], int]:
     return value
 
 
-def imagine_passing(passing: Passing, rng: Rng, world: Ints) -> None:
-    """Fill `world` with a deal of the cards that you do not hold."""
-    pack = passing.deal.pack ^ passing.hand
-    for seat in range(passing.deal.players):
-        world[KNOWN + seat] = passing.hand if seat == passing.seat else draw(pack, count(passing.hand), rng)
-        pack &= ~world[KNOWN + seat]
+def passing_imaginer(passer: Callable[[Passing], int]) -> Callable[[Passing, Rng, Ints], None]:
+    """`imagine(passing, rng, world)`: deal the cards that you do not hold, to players who use `passer`."""
+
+    def imagine_passes(passing: Passing, rng: Rng, world: Ints) -> None:
+        deal, pack = passing.deal, passing.deal.pack ^ passing.hand
+        world[KNOWN + passing.seat] = passing.hand
+        for seat in range(deal.players):
+            if seat != passing.seat:
+                hand = world[KNOWN + seat] = draw(pack, count(passing.hand), rng)
+                world[PASSED + seat] = passer(Passing(hand, passing.number, seat, deal))
+                pack ^= hand
+
+    return imagine_passes
 
 
-def passing_playout(
-    passer: Callable[[Passing], int], policy: Callable[[Turn], int]
-) -> Callable[[Passing, int, Ints], int]:
-    """`value(passing, cards, world)`: minus the penalty, if you pass the cards and others use `passer`."""
+def passing_playout(policy: Callable[[Turn], int]) -> Callable[[Passing, int, Ints], int]:
+    """`value(passing, cards, world)`: minus the penalty, if you pass the cards and all play the policy."""
     finish = play_on(law.turn_of, law.after, law.take, law.is_decided, policy)
 
     def value(passing: Passing, cards: int, world: Ints) -> int:
-        deal = passing.deal
+        deal, world[PASSED + passing.seat] = passing.deal, cards
         for seat in range(deal.players):
-            hand = world[HAND + seat] = world[KNOWN + seat]
-            theirs = seat != passing.seat
-            world[PASSED + seat] = passer(Passing(hand, passing.number, seat, deal)) if theirs else cards
+            world[HAND + seat] = world[KNOWN + seat]
         law.exchange(deal, world)
         return -law.final_penalty(deal, finish(deal, law.opening(deal, world), world), passing.seat)
 

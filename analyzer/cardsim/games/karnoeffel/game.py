@@ -39,9 +39,9 @@ def _in_order(text: str) -> list[int]:
 def _read_question(question: Question) -> tuple[int, list[int]]:
     """The hand that is asked about, and the face-up cards that are known, from seat 0."""
     hand = read_cards(question.hand or "", "--hand", ALL_CARDS, range(CARDS_EACH, CARDS_EACH + 1))
-    others = question.options.get("face_up")
+    others = question.options.get("shown")
     if others is not None:
-        read_cards(others, "--face-up", ALL_CARDS, range(SEATS - 1, SEATS), hand)
+        read_cards(others, "--shown", ALL_CARDS, range(SEATS - 1, SEATS), hand)
     return hand, _in_order(question.hand or "")[:1] + _in_order(others or "")
 
 
@@ -59,7 +59,7 @@ class Karnoeffel(Game[KarnoeffelRules]):
     decisions = (play_decision(Turn, lambda deal: f"{SUIT_NAMES[deal.chosen]} are chosen; "),)
     default_strategy = "partner"
     solve_options: ClassVar = {
-        "face_up": "With --hand, whose first card is your own face-up one: the other three, from your left."
+        "shown": "With --hand, whose first card is your own face-up one: the other three, from your left."
     }
     examples: ClassVar = (
         "cardsim karnoeffel --strategy partner --against greedy",
@@ -135,13 +135,13 @@ class Karnoeffel(Game[KarnoeffelRules]):
         leads = hand
         if not rules.devil_opens and of_rank(hand, DEVIL):
             if len(shown) < SEATS:
-                raise CardsimError("Your 7 may be the Devil, which may not open. Settle it with --face-up.")
+                raise CardsimError("Your 7 may be the Devil, which may not open. Settle it with --shown.")
             leads &= ~only(make_card(DEVIL, _chosen(shown)))
         return {label: (hand, card, *shown) for label, card in named_cards("Lead", leads).items()}
 
     def remarks_on_hand(self, rules: KarnoeffelRules, question: Question) -> list[Block]:
         _, shown = _read_question(question)
-        rest = "These average over the other face-up cards, and so over the chosen suit. Use --face-up."
+        rest = "These average over the other face-up cards, and so over the chosen suit. Use --shown."
         if len(shown) == SEATS:
             rest = f"The chosen suit is {SUIT_NAMES[_chosen(shown)]}."
         return [Text(f"Your face-up card is the first one given, the {card_name(shown[0])}. {rest}")]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cardsim.core.bits import count, lowest
+from cardsim.core.bits import count, highest, lowest
 from cardsim.core.cards import PACK, of_suit, only, suit_of
 from cardsim.core.rng import Ints
 
@@ -51,6 +51,11 @@ def void_suits(trick: Trick, seat: int) -> int:
 def score_of(trick: Trick, seat: int) -> int:
     """What a seat has taken so far: penalty points in Black Maria, and tricks in the other games."""
     return (trick.scores >> _SCORE_BITS * seat) & ((1 << _SCORE_BITS) - 1)
+
+
+def one_has_all(trick: Trick) -> bool:
+    """Whether just one seat has scored."""
+    return lowest(trick.scores) // _SCORE_BITS == highest(trick.scores) // _SCORE_BITS
 
 
 def prefer(cards: int, wanted: int) -> int:
