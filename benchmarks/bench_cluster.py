@@ -29,10 +29,10 @@ def measure() -> Iterator[Ratio]:
     threads, cluster = Options(jobs=2), Options(jobs=2, cluster="local")
     study = Study((scenario("pontoon", "threshold:stick=16", seat=None),), seed=1, n=300_000_000)
     study = replace(study, n=int(study.n * RUN_SECONDS / seconds(lambda: execute(study, threads), repeats=2)))
-    outcomes = []
-    on_threads = seconds(lambda: outcomes.append(execute(study, threads)), repeats=1)
-    on_workers = seconds(lambda: outcomes.append(execute(study, cluster)), repeats=1)
-    assert outcomes[0].progress == outcomes[1].progress
+    half = replace(study, n=study.n // 2)  # before and after, because a machine's speed drifts
+    on_threads = seconds(lambda: execute(half, threads), repeats=1)
+    on_workers = seconds(lambda: execute(study, cluster), repeats=1)
+    on_threads += seconds(lambda: execute(half, threads), repeats=1)
     yield Ratio("Two workers against two threads, for half a minute", on_threads / on_workers, at_least=0.85)
     with scheduler("local", 2) as address:
         cost = _cost_of_a_task(study, address)

@@ -40,6 +40,12 @@ CHUNK_SECONDS = 0.5
 MOST_CHUNKS_A_SECOND = 50  # with more threads than this keeps busy, chunks grow instead
 CHUNKS_A_THREAD = 3
 RECOUNT_SECONDS = 1.0
+_WORKER_SETTINGS = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # Watching itself a hundred times a second would cost a worker some 3%.
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
+}
 
 
 @contextmanager
@@ -59,7 +65,7 @@ def worker_process(address: str, folder: str, *options: str) -> Iterator[subproc
     command += ["--nthreads=1", "--no-nanny", "--memory-limit=0", f"--death-timeout={START_SECONDS}"]
     command += [f"--host={LOOPBACK}", "--no-dashboard", f"--dashboard-address={LOOPBACK}:0"]
     command += [f"--local-directory={folder}"]
-    quiet, environment = subprocess.DEVNULL, {"OPENBLAS_NUM_THREADS": "1", **os.environ}
+    quiet, environment = subprocess.DEVNULL, {**_WORKER_SETTINGS, **os.environ}
     # In a session of its own it does not hear Ctrl-C, which is ours to answer.
     with subprocess.Popen(
         command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, start_new_session=True
