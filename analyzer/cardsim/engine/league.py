@@ -63,10 +63,8 @@ def plan_league(game: Game[Any], options: Options) -> Study:
         for against in ([player] if solitary else players)
     ]
     study = plan(scenarios, options)
-    if not options.n and not options.precision:
-        study = replace(
-            study, n=max(int(float(f"{study.n / size**2 * 2:.0e}")) if size > 1 else study.n, 500)
-        )
+    if not (options.n or options.precision or solitary):  # about the work of five single runs
+        study = replace(study, n=min(study.n, max(int(float(f"{5 * study.n / size**2:.0e}")), 500)))
     pools = tuple(tuple(range(start, start + size)) for start in range(0, len(scenarios), size))
     return replace(study, pools=pools)
 

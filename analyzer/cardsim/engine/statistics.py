@@ -132,7 +132,11 @@ def exact_row(exact: Exact, measures: Sequence[Measure]) -> Row:
         ]
         for name, cells in exact.breakdowns.items()
     }
-    figures = {name: Estimate(float(value)) for name, value in exact.figures.items()}
+    figures = {
+        name: Estimate(float(exact.figures[name]))
+        for name in [*labels, *exact.figures]
+        if name in exact.figures
+    }
     result = Estimate(float(exact.mean), exact.se, exact.se * critical_value(10**9))
     return Row(result, sd=exact.sd, figures=figures, breakdowns=breakdowns, caveat=exact.caveat)
 

@@ -58,11 +58,13 @@ def finding(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> str:
 
 
 def _figures_table(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
-    game = scenarios[0].game
+    leads = [headline(scenario, row)[1] for scenario, row in zip(scenarios, rows, strict=True)]
     shown = [
         each
-        for each in game.measures(scenarios[0].rules)
-        if each.name != game.headline and not each.detail and all(each.name in row.figures for row in rows)
+        for each in scenarios[0].game.measures(scenarios[0].rules)
+        if not each.detail
+        and all(each.name in row.figures for row in rows)
+        and [row.figures[each.name] for row in rows] != leads
     ][:MOST_FIGURES]
     columns = [column([row.figures[each.name] for row in rows], each.percent, each.signed) for each in shown]
     lines = list(zip((each.label for each in scenarios), *columns, strict=True))

@@ -66,6 +66,9 @@ class League(Results):
         note = (
             "± gives the 95% interval. A gap is called real only after allowing for every pair of strategies."
         )
+        first = self.outcome.study.scenarios[0]
+        if len(first.game.asked(first.rules)) > 1:
+            note += f" Decisions that a strategy leaves out are made by {first.game.default_strategy}."
         if len(self._grid[0]) == 1:
             return [*blocks, Text(note, aside=True)]
         widest = max((cell for row in self._grid for cell in row), key=lambda cell: cell.margin)
