@@ -92,9 +92,9 @@ def _plain(label: str) -> Rows:
         return ()
     if match := re.fullmatch(r"(?:pairs?(?:of)?|p)[-:]?(.+)", text):
         return _pair(match[1]) or _two_cards(match[1])
-    if match := re.fullmatch(r"(?:soft|a)[-:]?(.+)|(.+?)s(?:oft)?", text):
-        return _totals(SOFT, match[1] or match[2]) or _pair(text)
-    return _totals(HARD, re.sub(r"^(hard|h|n)[-:]?|h(ard)?$", "", text))
+    soft = re.fullmatch(r"(?:soft|a)[-:]?(.+)|(.+?)s(?:oft)?", text)
+    hard = _totals(HARD, re.sub(r"^(hard|h|n)[-:]?|h(ard)?$", "", text))
+    return hard or (_totals(SOFT, soft[1] or soft[2]) or _pair(text) if soft else ())
 
 
 def _after_s(reading: Reading) -> Reading:
@@ -138,6 +138,6 @@ def is_stake(label: str) -> bool:
 
 def is_label(label: str) -> bool:
     """Whether this could label a row."""
-    if family(label) != "plain" and re.search(r"\d[ ,]+\d|^s ", _tidy(label)):
+    if family(label) != "plain" and re.search(r"\d[ ,]+\d", _tidy(label)):
         return False
     return is_stake(label) or any(reading(label) for _, reading in READINGS[family(label)])

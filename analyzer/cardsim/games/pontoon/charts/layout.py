@@ -14,7 +14,7 @@ from cardsim.games.pontoon.charts.spellings import is_move
 
 _SEPARATORS = "\t;,| "
 _VERSION = re.compile(r"#? *cardsim chart\W*(?:version\W*)?(\d{1,9})\W*", re.I)
-_COUNT = re.compile(r"(\d) *(?:\+|or more)? *cards?(?: *\+| or more)?", re.I)
+_COUNT = re.compile(r"([2-9]) *(?:\+|or more)? *cards?(?: *\+| or more)?", re.I)
 _FEWEST_RANKS = 7  # a line that ends in this many different cards is a header
 _MOST_LABEL_CELLS = 4  # 'hard 8 or less', in a file that is separated by spaces
 
@@ -46,7 +46,7 @@ class Line:
 
 def _split(line: str, separator: str) -> list[str]:
     """The cells of a line, up to any comment, without the empty ones at its end."""
-    text = " ".join(line.split()) if separator == " " else line
+    text = re.sub(r"(?i)(double) (down)", r"\1\2", " ".join(line.split())) if separator == " " else line
     try:
         cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
@@ -68,8 +68,6 @@ def _grid(text: str) -> list[list[str]]:
     # Spaces also part the words inside cells, so they win only where nothing else comes near.
     scores[-1] //= 3
     grid = grids[scores.index(max(scores))]
-    if scores[-1] == max(scores):
-        grid = [re.sub(r"(?i)\b(double) (down)", r"\1\2", "\n".join(cells)).split("\n") for cells in grid]
     margin = min((_empty_before(cells) for cells in grid if sum(map(is_move, cells)) > 1), default=0)
     return [cells[min(margin, _empty_before(cells)) :] for cells in grid]
 
@@ -87,7 +85,7 @@ def _card_columns(cells: Sequence[str]) -> tuple[str, list[int]]:
     cards: list[int] = []
     for cell in reversed(cells):
         card = card_value(cell)
-        if card is None or (card in cards and card != 10) or cards.count(10) == 4 == card - 6:
+        if card is None or (card in cards and card != 10) or (card == 10 and cards.count(10) == 4):
             break
         cards.insert(0, card)
     return " ".join(cells[: len(cells) - len(cards)]).strip(), cards
@@ -111,11 +109,13 @@ def _columns(cells: Sequence[str], where: str) -> tuple[Column, ...]:
     return tuple(Column(int(count[1]) if count else 0, card) for card in cards)
 
 
-def _label_and_cells(cells: Sequence[str]) -> tuple[str, list[str]]:
+def _label_and_cells(cells: Sequence[str], width: int) -> tuple[str, list[str]]:
     """A label such as A,7 or 'hard 16' may have been parted along with the cells."""
     for size in range(min(_MOST_LABEL_CELLS, len(cells)), 1, -1):
         label = " ".join(cells[:size])
-        if all(cells[:size]) and is_label(label):
+        # T is a ten as well as a twist, and the number of cells tells which.
+        takes_a_move = any(map(is_move, cells[1:size])) and (label.lower(), len(cells)) != ("t t", width + 2)
+        if all(cells[:size]) and not takes_a_move and is_label(label):
             return label, list(cells[size:])
     return cells[0], list(cells[1:])
 
@@ -162,7 +162,7 @@ def read_lines(path: Path, kind: str = "") -> Iterator[Line]:
         text = " ".join(cells)
         if cells[0].startswith("#") and (cells[0] != "#" or not all(map(card_value, cells[1:]))):
             continue
-        label, rest = _label_and_cells(cells)
+        label, rest = _label_and_cells(cells, len(header.columns))
         if columns := _columns(cells, f"{path}, line {number}"):
             header, heading = Header(columns, number, kind_named(text) or heading), kind
         elif _is_row(label, rest, len(header.columns)):

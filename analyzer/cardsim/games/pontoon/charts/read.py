@@ -35,6 +35,7 @@ SUFFIXES = (".csv", ".tsv", ".txt")
 _MOST_READINGS = 200
 _MUST_REACH = {HARD: (8, 17), SOFT: (13, 19)}  # for its end rows to stand for all beyond them
 _OFTEN_LEFT_OUT = (4, 5, 10)  # pairs that some charts never split, and so do not list
+_ONLY_PAIRS: dict[Rows, int] = {(Row(SOFT, 12),): 1, (Row(HARD, 4),): 2}
 _Reading = list[Rows]  # the hands of each line
 
 
@@ -92,15 +93,10 @@ def _stakes(lines: Sequence[Line]) -> dict[int, int]:
 
 
 def _hands(line: Line, reading: Reading) -> Rows:
-    """A row that says whether to split is a pair, if only one pair can have its label."""
+    """A row that says whether to split is a pair, if one pair and no other hand has its label."""
     rows = reading(line.label)
-    only_pair = {(Row(HARD, 11),): 1, (Row(HARD, 4),): 2, (Row(SOFT, 12),): 1}.get(rows)
-    is_pair = (
-        only_pair
-        and any(map(is_for_pairs, line.cells))
-        and (only_pair == 2 or rows[0].kind == SOFT or line.label == "11")
-    )
-    return (Row(PAIR, only_pair),) if only_pair and is_pair else rows
+    card = 1 if rows and line.label == "11" else _ONLY_PAIRS.get(rows)
+    return (Row(PAIR, card),) if card and any(map(is_for_pairs, line.cells)) else rows
 
 
 def _readings(lines: Sequence[Line]) -> Iterator[_Reading]:
@@ -181,22 +177,13 @@ class _Filling:
         columns, (low, high) = self._columns(cards), _MUST_REACH[kind]
         needed = [row for row in ROWS if row.kind == kind and row.can_have(cards)]
         given = [row for row in needed if (row, columns[0]) in self.cells]
+        first = min([row for row in given if row.number <= low] + [max(Row(kind, low), needed[0])])
+        last = max([*given, Row(kind, high)])
         for row in needed:
-            if row in given:
-                continue
-            if given and row < given[0] and given[0].number <= low:
-                end = given[0]
-            elif given and row > given[-1] and given[-1].number >= high:
-                end = given[-1]
-            elif (
-                row.number < low
-                and any(row.number < other.number <= low for other in needed)
-                and not (given and given[0] < row)
-            ):
-                continue  # the row that would stand for it is missing too, and is the one to name
-            else:
+            end = min(max(row, first), last)
+            if end not in given:
                 among = f" of {cards} cards" if len(self.counts) > 1 else ""
-                raise CardsimError(f"{self.path} has no row for {row.label}{among}.")
+                raise CardsimError(f"{self.path} has no row for {end.label}{among}.")
             self.cells |= {(row, column): self.cells[end, column] for column in columns}
 
     def _check_pairs(self) -> None:

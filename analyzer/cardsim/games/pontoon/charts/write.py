@@ -62,7 +62,7 @@ def chart_csv(chart: StrategyChart) -> str:
     """The text of our file."""
     lines = [["cardsim chart", f"version {FORMAT}"]]
     for cards, columns in _sections(chart):
-        table = _table(chart, columns, lambda cell: "/".join(move.value for move in cell))
+        table = _table(chart, columns, lambda cell: "/".join(move.value for move in cell) or "no")
         lines += [
             [],
             [cards or "hand", *map(_heading, columns)],
@@ -78,7 +78,7 @@ def chart_csv(chart: StrategyChart) -> str:
 
 
 def _letters(cell: Cell) -> str:
-    return _LETTERS[cell[0]] + ("s" if Move.STICK in cell[1:] else "")
+    return _LETTERS[cell[0]] + ("s" if Move.STICK in cell[1:] else "") if cell else ""
 
 
 def _runs(kind: str, table: list[tuple[Row, list[str]]]) -> dict[str, list[str]]:

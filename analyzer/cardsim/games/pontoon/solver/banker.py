@@ -36,7 +36,7 @@ class Banker:
 
     def __init__(self, rules: PontoonRules, shoe: Shoe) -> None:
         self._shoe, self._shows = shoe, rules.banker_shows
-        self._handfuls = handfuls(rules, shoe)
+        self._handfuls = handfuls(rules)
         orders, standings = self._count_orders(rules)
         ends = [np.flatnonzero(standings == standing) for standing in banker_standings(rules)[1:]]
         self._steps, rows = self._steps_to(np.concatenate(ends))

@@ -58,8 +58,8 @@ def _weights(rules: PontoonRules, can_resplit: Bools) -> Floats:
 
 
 def work_out(rules: PontoonRules, shoe: Shoe) -> Chances:
-    """The chances when dealing from this shoe."""
-    tree = grow(rules, shoe)
+    """The chances when dealing from this shoe, which may lack some of its cards."""
+    tree = grow(rules)
     deals, can_resplit = tree.deals, np.zeros(11, bool)
     with_room = (deals.origin > 0) & (deals.second == PAIRED)
     can_resplit[deals.first[with_room]] = (tree.fact(PAIR)[tree.roots[with_room]] > 0) & (

@@ -1,5 +1,6 @@
 """The best chart: one cell for all the hands of a total, chosen by how often the chart itself meets each."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.pontoon.solver.best import best_of
 from cardsim.games.pontoon.solver.chances import chances_of
 from cardsim.games.pontoon.solver.tree import Tree
-from cardsim.games.pontoon.solver.walk import Play, Round
+from cardsim.games.pontoon.solver.walk import TIE, Play, Round
 from cardsim.games.pontoon.views import BUY, BUY_MAX, SPLIT, STICK, TWIST
 
 # Plainest first, so that a cell names no move that it never makes.
@@ -34,7 +35,7 @@ _CELLS: tuple[Cell, ...] = (
     (Move.SPLIT,),
 )
 _MOST_PASSES = 8
-_UNREACHED = 1e-9  # the weight of a hand that the chart never meets, which settles the cells it never uses
+_UNREACHED = 1e-6  # the weight of a hand that the chart never meets, which settles the cells it never uses
 
 
 class _Groups(NamedTuple):
@@ -46,7 +47,8 @@ class _Groups(NamedTuple):
     moves: Ints  # [cell, group]: what each of `_CELLS` makes them do
 
 
-def _most_cards(rules: PontoonRules) -> int:
+def most_cards_of(rules: PontoonRules) -> int:
+    """The last number of cards that players tell apart under these rules. It stands for more too."""
     if rules.trick_cards != "none":
         return rules.trick_cards - 1
     return 2 if rules.banker_shows else 4
@@ -85,12 +87,14 @@ def _choose(groups: _Groups, by_move: Floats, weights: Floats) -> Ints:
     )
     scores = np.zeros((len(groups.places) + 1, len(_CELLS), bankers))
     np.add.at(scores, groups.place, totals[groups.moves.T, np.arange(count)[:, None]])
-    return scores.argmax(axis=1)
+    nearly_best = scores.max(axis=1, keepdims=True) - TIE * np.abs(scores).max(axis=1, keepdims=True)
+    cells: Ints = (scores >= nearly_best).argmax(axis=1)
+    return cells
 
 
 def best_chart(rules: PontoonRules) -> tuple[StrategyChart, Play]:
     """Start from best play, and mend each cell in turn until none changes."""
-    best, chances, most_cards = best_of(rules), chances_of(rules), _most_cards(rules)
+    best, chances, most_cards = best_of(rules), chances_of(rules), most_cards_of(rules)
     tree, moves, stakes = chances.tree, best.play.moves, best.play.stakes
     groups = _groups(tree, most_cards)
     # A chart splits a pair whenever it may, or never: so only its first chance to do so is weighed.
@@ -118,13 +122,20 @@ def best_chart(rules: PontoonRules) -> tuple[StrategyChart, Play]:
 def _as_chart(
     rules: PontoonRules, places: list[tuple[Row, int]], chosen: Ints, stakes: Ints
 ) -> StrategyChart:
-    most_cards, bankers = _most_cards(rules), VALUES if rules.banker_shows else (HIDDEN,)
+    most_cards, bankers = most_cards_of(rules), VALUES if rules.banker_shows else (HIDDEN,)
     cells = {
         (row, Column(cards, banker)): _CELLS[cell]
         for (row, cards), by_banker in zip(places, chosen.tolist(), strict=False)
         for banker, cell in zip(bankers, by_banker, strict=True)
     }
+    # Only a pair makes these totals, and one pack may be too few to leave it unsplit in any other way.
+    for card, total in (1, Row(SOFT, 12)), (2, Row(HARD, 4)):
+        for column in (Column(2, banker) for banker in bankers):
+            if cells.get((Row(PAIR, card), column), (Move.SPLIT,)) != (Move.SPLIT,):
+                cells[total, column] = cells[Row(PAIR, card), column]
     # Other rules may reach hands that these do not, such as a soft 21 that is no pontoon.
+    for card, banker in product(VALUES, bankers) if any(row.kind == PAIR for row, _ in places) else ():
+        cells.setdefault((Row(PAIR, card), Column(2, banker)), ())
     for row in ROWS:
         for cards in range(2, most_cards + 1):
             for banker in bankers if row.kind != PAIR and row.can_have(cards) else ():

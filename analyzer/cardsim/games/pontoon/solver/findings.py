@@ -58,7 +58,7 @@ def _mistake_list(rules: PontoonRules, found: list[Mistake], gap: float) -> List
         shown.append(Mistake(f"{len(rest)} more", "", "", "", often, cost))
     rows = [
         (
-            each.hand + (f", against {each.banker}" if each.banker else ""),
+            each.hand + (f" against {each.against}" if each.against else ""),
             *(each.played, each.best, percent(each.often, 2), percent(each.cost), f"{each.cost / gap:.0%}"),
         )
         for each in shown
@@ -83,9 +83,9 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
         return advise(rules, question)
     if "banker" in question.options:
         raise CardsimError("--banker goes with --hand, as in --hand 10,6 --banker 7.")
-    caveat = caveats.of_best_play(rules)
     best = value_of(rules, best_of(rules).play)
-    best = replace(best, caveat=f"{caveat} {best.caveat}".strip())
+    best = replace(best, caveat=f"{caveats.of_best_play(rules)} {best.caveat}".strip())
+    caveat = f"{caveats.of_best_play(rules)} {caveats.of_a_value(rules, splits=False)}".strip()
     judged = _judged(rules, question.player, best) if question.player else Solution([], {})
     chart, play = best_chart(rules)
     charted = value_of(rules, play)

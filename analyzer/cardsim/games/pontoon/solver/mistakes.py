@@ -4,18 +4,20 @@ A mistake costs what its move gives up if play is perfect from then on, times ho
 These costs add up to exactly the gap between the two values.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from cardsim.games.pontoon import graph
-from cardsim.games.pontoon.charts.chart import HARD, PAIR, SOFT, Row, card_label
+from cardsim.games.pontoon.charts.chart import CARDS, HARD, PAIR, SOFT, Row, card_label
 from cardsim.games.pontoon.hands import VALUES
 from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.pontoon.solver.best import Best, best_of, round_of
+from cardsim.games.pontoon.solver.charting import most_cards_of
 from cardsim.games.pontoon.solver.pack import shoe_of
-from cardsim.games.pontoon.solver.walk import MOVES, Play, Round, Values, resplits
+from cardsim.games.pontoon.solver.walk import MOVES, TIE, Play, Round, Values, resplits
 from cardsim.games.pontoon.solver.wording import move_name
 from cardsim.games.pontoon.views import SPLIT
 
@@ -26,44 +28,50 @@ class Mistake(NamedTuple):
     """A wrong move in one kind of hand."""
 
     hand: str
-    banker: str  # his card, if it shows
+    against: str  # the banker's cards, if they show
     played: str
     best: str
     often: float  # times a round
     cost: float  # units a round
 
 
-def _banker(rules: PontoonRules, place: int) -> str:
-    return card_label(place + 1) if rules.banker_shows else ""
+def _against(rules: PontoonRules, bankers: Iterable[int]) -> str:
+    """Such as '2–6, A', from places on the banker's axis."""
+    order = sorted(CARDS.index(banker + 1) for banker in set(bankers))
+    runs = (
+        [CARDS[place] for _, place in run] for _, run in groupby(enumerate(order), lambda at: at[1] - at[0])
+    )
+    spans = ("–".join(map(card_label, dict.fromkeys((run[0], run[-1])))) for run in runs)
+    return ", ".join(spans) if rules.banker_shows else ""
+
+
+def _hand_name(total: int, soft: int, cards: int, pair: int, most_cards: int, has_more: bool) -> str:
+    if pair:
+        return Row(PAIR, pair).label
+    count = f", {cards}{'+' * (has_more and cards == most_cards)} cards" if most_cards > 2 else ""
+    return Row(SOFT if soft else HARD, total).label + count
 
 
 def _wrong_moves(played: Round, values: Values, play: Play) -> Iterator[Mistake]:
-    tree, moves = played.chances.tree, play.moves
+    rules, tree, moves = played.rules, played.chances.tree, play.moves
     is_resplit = (moves == SPLIT) & (tree.split > 0)[:, None]
-    reach = played.reach(moves, np.ones(11))
-    hand, banker = np.nonzero(reach * (moves != values.moves) * ~is_resplit)
-    made, best = moves[hand, banker], values.moves[hand, banker]
-    cost = (values.returns[hand, banker] - values.by_move[made, hand, banker]) * played.reach(
-        moves, play.stakes
-    )[hand, banker]
-    often = (reach * played.chance)[hand, banker]
-    pair = tree.fact(graph.PAIR)[hand] * ((made == SPLIT) | (best == SPLIT))
-    facts = (
-        *(tree.fact(column)[hand] for column in (graph.TOTAL, graph.SOFT, graph.CARDS)),
-        pair,
-        banker,
-        made,
-        best,
+    reach, staked = played.reach(moves, np.ones(11)), played.reach(moves, play.stakes)
+    lost = values.returns - np.take_along_axis(values.by_move, moves[None], axis=0)[0]
+    hand, banker = wrong = np.nonzero(reach * (np.abs(lost) > TIE * np.abs(played.chance)) * ~is_resplit)
+    made, best, most_cards = moves[wrong], values.moves[wrong], most_cards_of(rules)
+    total, soft, cards, pair = (
+        tree.fact(each)[hand] for each in (graph.TOTAL, graph.SOFT, graph.CARDS, graph.PAIR)
     )
-    shape = 22, 2, 22, 11, 10, MOVES, MOVES
-    keys, group = np.unique(np.ravel_multi_index(facts, shape), return_inverse=True)
-    sums = np.bincount(group, often).tolist(), np.bincount(group, cost).tolist()
-    for key, *figures in zip(np.transpose(np.unravel_index(keys, shape)).tolist(), *sums, strict=True):
-        total, soft, cards, value, place, move, right = key
-        name = (
-            Row(PAIR, value).label if value else f"{Row(SOFT if soft else HARD, total).label}, {cards} cards"
-        )
-        yield Mistake(name, _banker(played.rules, place), move_name(move), move_name(right), *figures)
+    facts = total, soft, np.minimum(cards, most_cards), pair * ((made == SPLIT) | (best == SPLIT)), made, best
+    shape = 22, 2, most_cards + 1, 11, MOVES, MOVES
+    keys, groups = np.unique(np.ravel_multi_index(facts, shape), return_inverse=True)
+    often, cost = (
+        np.bincount(groups, each[wrong]).tolist() for each in (reach * played.chance, staked * lost)
+    )
+    for group, key in enumerate(np.transpose(np.unravel_index(keys, shape)).tolist()):
+        name = _hand_name(key[0], key[1], key[2], key[3], most_cards, rules.trick_cards == "none")
+        against = _against(rules, banker[groups == group].tolist())
+        yield Mistake(name, against, move_name(key[4]), move_name(key[5]), often[group], cost[group])
 
 
 def _wrong_resplits(played: Round, values: Values, play: Play, best: Best) -> Iterator[Mistake]:
@@ -78,7 +86,7 @@ def _wrong_resplits(played: Round, values: Values, play: Play, best: Best) -> It
     ):
         made, right = habits[::-1] if played.again[value, place] else habits
         figures = float(often[value, place]), float(cost[value, place])
-        yield Mistake(Row(PAIR, value).label, _banker(played.rules, place), made, right, *figures)
+        yield Mistake(Row(PAIR, value).label, _against(played.rules, [place]), made, right, *figures)
 
 
 def _wrong_stakes(rules: PontoonRules, play: Play, best: Best) -> Iterator[Mistake]:
@@ -98,4 +106,4 @@ def mistakes(rules: PontoonRules, play: Play) -> list[Mistake]:
         *_wrong_resplits(played, values, play, best),
         *_wrong_stakes(rules, play, best),
     )
-    return sorted((each for each in found if abs(each.cost) > _NOTHING), key=lambda each: -each.cost)
+    return sorted((each for each in found if each.cost > _NOTHING), key=lambda each: -each.cost)

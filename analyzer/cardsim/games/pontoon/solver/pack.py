@@ -72,6 +72,6 @@ def _handfuls(shoe: Shoe, most_cards: int) -> Handfuls:
     return Handfuls(np.concatenate(layers), np.concatenate(plus), tuple(sizes[:-1]))
 
 
-def handfuls(rules: PontoonRules, shoe: Shoe) -> Handfuls:
+def handfuls(rules: PontoonRules) -> Handfuls:
     """Every set of cards that the punter or the banker can hold."""
-    return _handfuls(shoe, 21 if rules.trick_cards == "none" else rules.trick_cards)
+    return _handfuls(shoe_of(rules), 21 if rules.trick_cards == "none" else rules.trick_cards)

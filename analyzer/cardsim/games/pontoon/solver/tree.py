@@ -20,7 +20,7 @@ from cardsim.games.pontoon.graph import (
 )
 from cardsim.games.pontoon.hands import VALUES
 from cardsim.games.pontoon.rules import PontoonRules
-from cardsim.games.pontoon.solver.pack import EMPTY, NONE, Shoe, handfuls
+from cardsim.games.pontoon.solver.pack import EMPTY, NONE, handfuls
 from cardsim.games.pontoon.solver.splits import KINDS, OTHER_RANK, OTHER_VALUE, PAIRING, all_pair
 from cardsim.games.pontoon.views import BUY, BUY_MAX, STICK, TWIST
 
@@ -112,9 +112,9 @@ def _deals(rules: PontoonRules, graph: Graph) -> Deals:
     return Deals(*map(np.array, zip(*deals, strict=True)))
 
 
-def grow(rules: PontoonRules, shoe: Shoe) -> Tree:
+def grow(rules: PontoonRules) -> Tree:
     """The tree of these rules."""
-    graph, (bags, plus, _) = rules_graph(rules), handfuls(rules, shoe)
+    graph, (bags, plus, _) = rules_graph(rules), handfuls(rules)
     states, legal, deals = graph.nodes, _legal(graph.nodes), _deals(rules, graph)
     onward = states[states[:, CHOSEN + TWIST : CHOSEN + BUY_MAX + 1], 1:PAIRED]
     shape = 11, len(bags), len(states), KINDS

@@ -21,6 +21,7 @@ from cardsim.games.pontoon.solver.tree import DRAWS, Bools
 from cardsim.games.pontoon.views import SPLIT, STICK, TWIST
 
 MOVES = 5
+TIE = 1e-12  # moves that differ by less are equal but for rounding, and the plainest is made
 
 
 class Play(NamedTuple):
@@ -111,7 +112,8 @@ class Round:
 
         def choose(layer: slice, legal: Bools) -> None:
             if moves is None:
-                best = np.where(legal[:, layer, None], by_move[:, layer], -np.inf).argmax(axis=0)
+                allowed = np.where(legal[:, layer, None], by_move[:, layer], -np.inf)
+                best = (allowed >= allowed.max(axis=0) - TIE * np.abs(self.chance[layer])).argmax(axis=0)
                 made[layer] = best[tree.likeliest_twin[layer] - layer.start]
             returns[layer] = np.take_along_axis(by_move[:, layer], made[None, layer], axis=0)[0]
 

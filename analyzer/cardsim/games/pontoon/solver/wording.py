@@ -12,7 +12,7 @@ def move_name(move: int) -> str:
 
 def signed(value: float, places: int = 4) -> str:
     """With its sign, unless it rounds to 0."""
-    text = f"{value:+.{places}f}".replace("-", "−")
+    text = f"{value:+.{places}f}"
     return text if round(value, places) else text[1:]
 
 
