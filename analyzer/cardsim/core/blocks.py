@@ -89,6 +89,7 @@ class Bars(Plot):
     labels: Sequence[str]
     series: Series
     texts: Sequence[str] | None = None
+    higher_is_better: bool = field(default=True, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from itertools import cycle, groupby
 
 from cardsim.core.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text
 
-# From Paul Tol's "light" scheme: made to sit behind black text, and distinct to the colour-blind.
-TINTS = ("#EEDD88", "#77AADD", "#EE8866", "#44BB99", "#99DDFF", "#FFAABB", "#BBCC33", "#DDDDDD")
+# From Paul Tol's "light" and "pale" schemes, which sit behind black text and suit the colour-blind.
+TINTS = ("#EEDD88", "#77AADD", "#EE8866", "#44BB99", "#CCEEFF", "#FFAABB", "#BBCC33", "#DDDDDD")
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from cardsim.present.plots.frame import draw, height_of
 
 WIDE, NARROW = 8.0, 3.7  # inches
 A4 = 8.27, 11.69
+PRINT_MARGIN = 0.5
 DOTS_PER_INCH = 130
 
 # No dates and no library versions, so that the same findings make the same file.
@@ -53,16 +54,16 @@ def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, pa
         picture = _blank(width, height_of(plot, width))
         draw(plot, picture, width)
         return picture
-    plot_height = min(height_of(plot, A4[0]), A4[1] / 2) if plot else 0
-    crib = Crib(sheet_of(charts), title, (A4[0], A4[1] - plot_height), margin=0.5 if page else 0.15)
-    width, height = A4 if page else (A4[0] if plot else crib.width, crib.height + plot_height)
+    margin = PRINT_MARGIN if page else 0.15
+    below = min(height_of(plot, A4[0]), A4[1] / 2) + margin if plot else 0
+    crib = Crib(sheet_of(charts), title, (A4[0], A4[1] - below), margin)
+    width, height = A4 if page else (A4[0] if plot else crib.width, crib.height + below)
     picture = _blank(width, height)
     if plot:
-        top, bottom = picture.subfigures(
-            2, 1, height_ratios=[height - plot_height, plot_height], squeeze=False
-        ).flat
-        crib.draw(top, width, height - plot_height)
-        draw(plot, bottom, width)
+        rows, columns = [height - below, below - margin, margin], [margin, width - 2 * margin, margin]
+        grid = picture.add_gridspec(3, 3, height_ratios=rows, width_ratios=columns, hspace=0, wspace=0)
+        crib.draw(picture.add_subfigure(grid[0, :]), width, rows[0])
+        draw(plot, picture.add_subfigure(grid[1, 1]), columns[1])
     else:
         picture.set_layout_engine("none")
         crib.draw(picture, width, height)

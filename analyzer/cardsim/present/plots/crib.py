@@ -41,7 +41,7 @@ def _panel(chart: Chart) -> Panel:
     )
     columns = list(zip(chart.columns, *chart.cells, strict=True))
     cell_widths = [max(0.2, *(inches(text, LABEL) for text in column)) + PAD for column in columns]
-    if max(cell_widths) < 2 * min(cell_widths):
+    if max(cell_widths) < 1.4 * min(cell_widths):
         cell_widths = [max(cell_widths)] * len(columns)
     width = max(1.5, label_width + max(sum(cell_widths), inches(chart.columns_are, LABEL)))
     title = wrapped(chart.title, width, LABEL, bold=True, most_lines=6)

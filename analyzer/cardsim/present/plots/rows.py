@@ -43,10 +43,15 @@ def bars_height(plot: Bars, width: float) -> float:
 
 
 def draw_bars(plot: Bars, axes: Axes, width: float) -> None:
-    """Bars from zero, coloured by sign, with their values in a column on the right."""
+    """Bars from zero, blue on the player's side of it, with their values in a column on the right."""
     values, margins = np.array(plot.series.values, float), margins_of(plot.series)
     places, step = np.arange(len(values)), math.ceil(len(values) / MOST_LABELS) or 1
-    axes.barh(places, values, 0.68, color=[VERMILION if value < 0 else BLUE for value in values])
+    axes.barh(
+        places,
+        values,
+        0.68,
+        color=[BLUE if (value >= 0) == plot.higher_is_better else VERMILION for value in values],
+    )
     if margins.any():
         axes.errorbar(
             values[margins > 0],

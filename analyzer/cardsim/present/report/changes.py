@@ -138,6 +138,15 @@ def simple_strategies(inquiry: Inquiry) -> Iterator[Block]:
     title = f"Against {labels[0]} play, {' and '.join(ends)}"
     texts = [_text(edge) for edge in edges]
     yield Heading("Simple strategies")
-    yield Bars(title, measure.title, "", labels, series(measure.title, edges), texts, percent=True)
+    yield Bars(
+        title,
+        measure.title,
+        "",
+        labels,
+        series(measure.title, edges),
+        texts,
+        percent=True,
+        higher_is_better=False,
+    )
     lines = [list(line) for line in zip(labels, texts, ["", *costs], strict=True)]
     yield Listing(["Strategy", measure.title, f"Cost against {labels[0]}"], lines)

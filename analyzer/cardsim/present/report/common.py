@@ -10,7 +10,7 @@ from cardsim.present.pictures import convergence
 from cardsim.present.report.inquiry import Inquiry
 from cardsim.present.summary import written
 
-FEWEST_PLOTTED = 1000  # before this many, the interval is so wide that it would flatten the rest
+PLOTTED_SPAN = 3000  # times: before that, the interval is so wide that it flattens the rest
 
 
 def rules(inquiry: Inquiry) -> Iterator[Block]:
@@ -23,7 +23,7 @@ def _convergence(inquiry: Inquiry) -> Lines:
     """The running mean of the main run, closing in on the exact value if there is one."""
     plot = convergence(inquiry.simulated)
     assert isinstance(plot, Lines)
-    start = sum(x < min(FEWEST_PLOTTED, plot.x[-1] / 30) for x in plot.x)
+    start = sum(x < plot.x[-1] / PLOTTED_SPAN for x in plot.x)
     (running,) = plot.series
     margins = running.margins and running.margins[start:]
     lines = [Series("simulated", running.values[start:], margins)]

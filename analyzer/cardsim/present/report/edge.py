@@ -90,9 +90,7 @@ def chart(inquiry: Inquiry) -> Iterator[Block]:
     ):
         yield Heading("How to play")
         if inquiry.game.trial_length(inquiry.scenario.rules) > 1:
-            yield Text(
-                f"This section and its figures are for one {inquiry.game.unit} on its own, from a fresh shuffle."
-            )
+            yield Text(f"This section's figures are for a single {inquiry.game.unit} from a fresh shuffle.")
         yield from (
             Heading(each.text, each.level + 1) if isinstance(each, Heading) else each for each in blocks
         )

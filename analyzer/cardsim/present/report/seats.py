@@ -50,7 +50,7 @@ def seats(inquiry: Inquiry) -> Iterator[Block]:
         finding = "No seat is clearly better than another"
     edges = [replace(row.result, mean=row.result.mean - (par or 0)) for row in rows]
     texts = [each.text(metric.percent, signed=par is not None) for each in edges]
-    labels, better = [each.label for each in scenarios], "higher" if game.higher_is_better(rules) else "lower"
+    labels, higher = [each.label for each in scenarios], game.higher_is_better(rules)
     axis = (
         f"{metric.title}, less an equal share of {Estimate(par).text(metric.percent, places=2)}"
         if par
@@ -58,10 +58,18 @@ def seats(inquiry: Inquiry) -> Iterator[Block]:
     )
     yield Heading("The edge of each seat")
     yield Text(f"{finding}.", strong=True)
-    note = (
-        f"{rows[0].n:,} {game.unit}s in which everybody plays {player.text}. {better.capitalize()} is better."
+    note = f"{rows[0].n:,} {game.unit}s in which everybody plays {player.text}. {'Higher' if higher else 'Lower'} is better."
+    yield Bars(
+        finding,
+        axis,
+        "",
+        labels,
+        series(axis, edges),
+        texts,
+        percent=metric.percent,
+        note=note,
+        higher_is_better=higher,
     )
-    yield Bars(finding, axis, "", labels, series(axis, edges), texts, percent=metric.percent, note=note)
     lines = [[label, summary.written(metric, row.result)] for label, row in zip(labels, rows, strict=True)]
     yield Listing(["", metric.title], lines, f"When everybody plays {player.text}", plotted=not par)
 

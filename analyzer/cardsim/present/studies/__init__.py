@@ -54,6 +54,8 @@ def _plan(ask: Ask, folder: Path, shared: Mapping[str, Any]) -> Task:
     outputs = [folder / name for name in options.pop("output", ())]
     side_files = {key: folder / options[key] for key in _SIDE_FILES if key in options}
     if options.get("exact"):
+        if idle := [key for key in ("precision", *_SIDE_FILES) if key in options]:
+            raise CardsimError(f"exact plays no trials, so {idle[0]} has no use with it.")
         shared = {**shared, "cluster": None}
     work = _PLANNERS[ask.command](ask.game, *options.pop("variants", ()), **options | side_files, **shared)
     return Task(work, outputs, list(side_files.values()))
