@@ -1,5 +1,6 @@
 import pytest
 
+from cardsim.core.errors import notes
 from cardsim.core.registry import GAMES
 
 pytest.register_assert_rewrite("conformance.replay")
@@ -10,3 +11,10 @@ from conformance.subject import subject_of  # noqa: E402
 @pytest.fixture(params=GAMES)
 def subject(request):
     return subject_of(request.param)
+
+
+@pytest.fixture(autouse=True)
+def every_strategy_compiles(monkeypatch):
+    """One that does not is played in plain Python after a warning, and these tests would crawl."""
+    warn = notes.warning
+    monkeypatch.setattr(notes, "warning", lambda text: (pytest.fail if "be compiled" in text else warn)(text))

@@ -1,0 +1,20 @@
+"""Pelmanism: turn up pairs from memory."""
+
+from cardsim.games.pelmanism.game import Pelmanism
+from cardsim.games.pelmanism.rules import MOST_CARDS, PelmanismRules
+from cardsim.games.pelmanism.solver.tactics import best_play, pays_to_waste
+from cardsim.games.pelmanism.views import NOWHERE, TAKEN, UNSEEN, Layout
+
+GAME = Pelmanism()
+
+__all__ = [
+    "GAME",
+    "MOST_CARDS",
+    "NOWHERE",
+    "TAKEN",
+    "UNSEEN",
+    "Layout",
+    "PelmanismRules",
+    "best_play",
+    "pays_to_waste",
+]

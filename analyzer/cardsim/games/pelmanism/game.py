@@ -1,0 +1,101 @@
+"""Pelmanism, as the engine sees it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from cardsim.core.blocks import Block, Text
+from cardsim.core.estimate import Row
+from cardsim.core.game import Exact, Game, Question, Scenario, Shortcut, Solution
+from cardsim.core.table import Table
+from cardsim.core.tally import Measure
+from cardsim.games.pelmanism.play import Setup, play, setup_of, whole_win
+from cardsim.games.pelmanism.rules import PelmanismRules, in_a_line, in_words
+from cardsim.games.pelmanism.views import TURN
+
+
+class Pelmanism(Game[PelmanismRules]):
+    """A trial is a whole game."""
+
+    name = "pelmanism"
+    title = "Pelmanism"
+    rules = PelmanismRules
+    presets: ClassVar = {"standard": {}}
+    decisions = (TURN,)
+    default_strategy = "crafty:fight=yes"
+    simple_strategies = ("perfect", "recent", "fading", "none")
+    unit = "game"
+    default_n = 50_000
+    shortcuts = (
+        Shortcut(
+            "memory", "How well you remember: perfect, none, recent:cards=K, fading:rate=R.", decision="turn"
+        ),
+    )
+    examples = (
+        "cardsim pelmanism --memory perfect --players 1",
+        "cardsim pelmanism --memory recent:cards=4..40..4 --against fading",
+        "cardsim solve pelmanism --set pairs=7",
+    )
+
+    def describe(self, rules: PelmanismRules) -> str:
+        return in_a_line(rules)
+
+    def rules_in_words(self, rules: PelmanismRules) -> list[str]:
+        return in_words(rules)
+
+    def seats(self, rules: PelmanismRules) -> int:
+        return rules.players
+
+    def result(self, rules: PelmanismRules) -> Measure:
+        if rules.players == 1:
+            return Measure("turns", "Turns")
+        return Measure("win", "Games won", scale=whole_win(rules.players), percent=True)
+
+    def higher_is_better(self, rules: PelmanismRules) -> bool:
+        return rules.players > 1
+
+    def par(self, rules: PelmanismRules) -> float | None:
+        return 1 / rules.players if rules.players > 1 else None
+
+    def measures(self, rules: PelmanismRules) -> tuple[Measure, ...]:
+        alone = Measure("pairs_taken", "Pairs taken"), Measure("stalemates", "Stalemates", percent=True)
+        if rules.players == 1:
+            return alone
+        seats, scale = tuple(str(seat + 1) for seat in range(rules.players)), whole_win(rules.players)
+        return (
+            *alone,
+            Measure("starter_lead", "Starter's lead in pairs", scale=rules.players - 1, signed=True),
+            Measure("game_turns", "Turns in a game"),
+            Measure("win_by_seat", "Games won", scale, percent=True, rows_are="Seat", rows=seats),
+            Measure("pairs_by_seat", "Pairs taken", rows_are="Seat", rows=seats),
+        )
+
+    def kernel(self, scenario: Scenario) -> tuple[Callable[[Setup, Table], None], Setup]:
+        return play, setup_of(scenario.rules)
+
+    def remarks(self, scenario: Scenario, row: Row) -> list[Block]:
+        if scenario.rules.players == 1:
+            unfinished = Text("A stalemate counts the turns played so far, though the table is not clear.")
+            return [unfinished] if row.figures["stalemates"].mean else []
+        if scenario.player != scenario.against:
+            return []
+        lead = row.figures["starter_lead"]
+        effect = ("gains" if lead.mean > 0 else "costs") if lead.is_clear else "does not clearly gain or cost"
+        return [Text(f"Starting {effect} pairs, against the average of the other seats.")]
+
+    def variations(self, rules: PelmanismRules) -> Mapping[str, Sequence[Any]]:
+        packs: dict[str, Sequence[Any]] = {
+            "decks": (1, 2),
+            "jokers": (True, False),
+            "match": ("rank", "colour"),
+        }
+        return packs if rules.pairs == "none" else {"pairs": (rules.pairs - 1, rules.pairs + 1)}
+
+    def exact(self, scenario: Scenario) -> Exact:
+        from cardsim.games.pelmanism.solver.exact import exact
+
+        return exact(scenario)
+
+    def solve(self, rules: PelmanismRules, question: Question) -> Solution | None:
+        from cardsim.games.pelmanism.solver.findings import solve
+
+        return solve(self, rules, question) if question.hand is None else None

@@ -1,0 +1,148 @@
+"""The kernel: one whole game, in plain Python that is also compiled."""
+
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.core.marks import narrator
+from cardsim.core.rng import Ints
+from cardsim.core.table import Table, ask, record, score, tell
+from cardsim.games.pelmanism.rules import PelmanismRules, cards_of, kind_sizes
+from cardsim.games.pelmanism.sightings import (
+    Sightings,
+    forget_all,
+    known_pair,
+    next_fresh,
+    partner,
+    show,
+    sightings_of,
+    take,
+)
+from cardsim.games.pelmanism.views import NOWHERE, Layout
+
+TURN = 0  # its place in `Pelmanism.decisions`
+PAIRS, STALEMATE, STARTER_LEAD, TURNS, WIN_BY_SEAT, PAIRS_BY_SEAT = range(6)  # and in `Pelmanism.measures`
+MISSES_TOLD = 30  # in a row: a stalemate would otherwise fill the screen
+
+
+class Setup(NamedTuple):
+    """The rules, and working space."""
+
+    players: int
+    stalemate: int
+    whole_win: int  # divisible among any number of winners
+    kind_of: Ints  # by card
+    sizes: Ints  # by kind
+    names: Ints  # [card, letter], for `--show`
+    cards: Ints  # by position
+    pairs: Ints  # by seat
+    seen: Sightings
+
+
+def whole_win(players: int) -> int:
+    """The scale of the Result."""
+    return lcm(*range(1, players + 1))
+
+
+def setup_of(rules: PelmanismRules) -> Setup:
+    """A new setup. Each thread needs its own."""
+    (names, kinds), sizes = zip(*cards_of(rules), strict=True), kind_sizes(rules)
+    return Setup(
+        players=rules.players,
+        stalemate=rules.stalemate,
+        whole_win=whole_win(rules.players),
+        kind_of=np.array(kinds, np.int64),
+        sizes=np.array(sizes, np.int64),
+        names=np.array(names, "U16").view(np.int64).reshape(len(names), -1),
+        cards=np.zeros(len(kinds), np.int64),
+        pairs=np.zeros(rules.players, np.int64),
+        seen=sightings_of(sizes),
+    )
+
+
+def play(setup: Setup, table: Table) -> None:
+    """Take turns until the table is clear, or nobody will clear it."""
+    lay_out(setup, table)
+    seen, left = setup.seen, len(setup.cards)
+    seat = turn = misses = fresh = lead = 0
+    while left and misses < setup.stalemate:
+        layout = Layout(NOWHERE, known_pair(seen), fresh, turn, lead, seen.kinds, seen.when, seen.unseen)
+        first = ask(table, seat, TURN, layout)
+        show(seen, first, setup.kind_of[setup.cards[first]], 2 * turn)
+        fresh = next_fresh(seen, fresh)
+
+        layout = Layout(first, partner(seen, first), fresh, turn, lead, seen.kinds, seen.when, seen.unseen)
+        second = ask(table, seat, TURN, layout)
+        show(seen, second, setup.kind_of[setup.cards[second]], 2 * turn + 1)
+        fresh = next_fresh(seen, fresh)
+
+        tell_turn(setup, seat, first, second, misses)
+        turn += 1
+        if seen.kinds[first] == seen.kinds[second]:
+            take(seen, first, second)
+            setup.pairs[seat] += 1
+            left, misses, lead = left - 2, 0, lead + 1
+        else:
+            seat = seat + 1 if seat + 1 < setup.players else 0
+            misses, lead = misses + 1, lead_of(setup.pairs, seat)
+    tell_ending(setup, turn, left)
+    settle(setup, table, turn, left)
+
+
+def lay_out(setup: Setup, table: Table) -> None:
+    """Shuffle: each card in turn takes a place among those laid, and any card there moves to the end."""
+    for card in range(len(setup.cards)):
+        position = table.deal.integers(card + 1)
+        setup.cards[card] = setup.cards[position]
+        setup.cards[position] = card
+    for seat in range(setup.players):
+        setup.pairs[seat] = 0
+    forget_all(setup.seen, setup.sizes)
+
+
+def lead_of(pairs: Ints, seat: int) -> int:
+    """This seat's pairs, less those of whoever else has most."""
+    most = 0
+    for other in range(len(pairs)):
+        most = max(most, pairs[other] * (other != seat))
+    return int(pairs[seat] - most)
+
+
+def settle(setup: Setup, table: Table, turns: int, left: int) -> None:
+    """Score the game as it stands."""
+    pairs, ours = setup.pairs, setup.pairs[table.hero]
+    record(table, PAIRS, 0, ours)
+    record(table, STALEMATE, 0, left > 0)
+    if setup.players == 1:
+        score(table, turns)
+        return
+    level = 0
+    for seat in range(setup.players):
+        level += pairs[seat] == ours
+    share = setup.whole_win // level if lead_of(pairs, table.hero) >= 0 else 0
+    score(table, share)
+    record(table, TURNS, 0, turns)
+    record(table, WIN_BY_SEAT, table.hero, share)
+    record(table, PAIRS_BY_SEAT, table.hero, ours)
+    # The starter's pairs less the others' average, in a scale of the number of others.
+    record(table, STARTER_LEAD, 0, setup.players * pairs[0] - (len(setup.cards) - left) // 2)
+
+
+@narrator
+def tell_turn(setup: Setup, seat: int, first: int, second: int, misses: int) -> None:
+    """The two cards, and whether they pair."""
+    one, other = (f"{setup.names[setup.cards[at]].view('U16')[0]} at {at}" for at in (first, second))
+    if setup.seen.kinds[first] == setup.seen.kinds[second]:
+        tell("{:Seat} turns {} and {}: a pair, making {}.", seat, one, other, setup.pairs[seat] + 1)
+    elif misses < MISSES_TOLD:
+        tell("{:Seat} turns {} and {}.", seat, one, other)
+    elif misses == MISSES_TOLD:
+        tell("More turns go by without a pair.")
+
+
+@narrator
+def tell_ending(setup: Setup, turns: int, left: int) -> None:
+    """How the game ended."""
+    ending = f"Stalemate, with {left} cards left," if left else "The table is clear"
+    tell("{} after {:,} turns. Pairs by seat: {}.", ending, turns, ", ".join(map(str, setup.pairs)))

@@ -1,0 +1,1 @@
+"""Best play at Pelmanism, for players who forget nothing and take every pair that they know."""

@@ -1,0 +1,45 @@
+"""The game's one decision: what a player can see, and what they may answer."""
+
+from typing import NamedTuple
+
+from cardsim.core.game import Decision
+from cardsim.core.rng import Ints
+
+NOWHERE = -1  # in place of a position
+UNSEEN, TAKEN = -1, -2  # in place of a kind
+
+
+class Layout(NamedTuple):
+    """All that has been shown. How much of it to remember is up to the strategy. Answer with a position.
+
+    Positions count from 0. Two cards of one *kind* are a pair, and kinds also count from 0.
+    """
+
+    first: int  # the position that is face up, or NOWHERE if this is the first card of the turn
+    match: int  # a seen card that pairs with `first`, or before that with another seen card; or NOWHERE
+    fresh: int  # the first position that has never been turned, or NOWHERE
+    turn: int  # how many turns have been finished, by all players
+    lead: int  # your pairs, less those of whoever else has most
+    kinds: Ints  # by position: the kind that was seen there, or UNSEEN, or TAKEN
+    when: Ints  # by position: how many cards had been turned before it last was, or UNSEEN
+    unseen: Ints  # by kind: how many cards have never been turned
+
+
+def is_face_down(layout: Layout, position: int) -> bool:
+    """Any card that is still on the table may be turned, seen or not."""
+    return 0 <= position < len(layout.kinds) and layout.kinds[position] != TAKEN and position != layout.first
+
+
+def choices(layout: Layout) -> str:
+    """The positions that may be turned."""
+    return ", ".join(str(each) for each in range(len(layout.kinds)) if is_face_down(layout, each))
+
+
+def describe(layout: Layout) -> str:
+    """The situation in words."""
+    card = "first card" if layout.first == NOWHERE else f"second card, with position {layout.first} face up"
+    seen = {position: kind for position, kind in enumerate(layout.kinds.tolist()) if kind >= 0}
+    return f"turn {layout.turn + 1}, {card}; the kinds seen, by position: {seen}"
+
+
+TURN = Decision("turn", Layout, "Which card do you turn up?", is_face_down, choices, describe=describe)
