@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from benchmarks.harness import Ratio, baseline_round, scenario, seconds, trial_time
-from cardsim import strategy
-from cardsim.core.game import Scenario
-from cardsim.core.runner import KernelRunner
+from benchmarks.harness import Ratio, baseline_round, scenario, trial_time
+from cardsim import Rng, strategy
 from cardsim.games.pontoon import Action, Hand
 
 
@@ -17,11 +15,10 @@ def greedy(hand: Hand, stick: int = 16) -> Action:
     return Action.STICK if hand.total >= stick else Action.TWIST
 
 
-def general_time(played: Scenario, trials: int = 2_000_000) -> float:
-    """The seconds for a round on the general kernel, which asks the compiled strategy at every decision."""
-    runner = KernelRunner([played])
-    runner.play(0, 0, 1000)
-    return seconds(lambda: runner.play(1, 0, trials)) / trials
+@strategy
+def untabulated(hand: Hand, rng: Rng) -> Action:
+    """The baseline's play. Asking for `rng` keeps it out of a table, so it is asked at every decision."""
+    return Action.STICK if hand.total >= 16 else Action.TWIST
 
 
 def measure() -> Iterator[Ratio]:
@@ -36,5 +33,7 @@ def measure() -> Iterator[Ratio]:
     for preset in "casino", "blackjack":
         time = trial_time(scenario("pontoon", "optimal", preset), trials=20_000_000)
         yield Ratio(f"Pontoon, `{preset}` with best play: speed against C", baseline / time, at_least=2)
-    time = general_time(sweep[1])
+    time = trial_time(scenario("pontoon", untabulated), trials=4_000_000)
     yield Ratio("Pontoon, the general kernel alone: speed against C", baseline / time, at_least=0.6)
+    time = trial_time(scenario("pontoon", untabulated, players=5), trials=500_000) / 5
+    yield Ratio("Pontoon, the general kernel with five punters: a hand's speed against C", baseline / time)

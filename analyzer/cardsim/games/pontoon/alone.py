@@ -6,18 +6,19 @@ a few numbers. It deals, asks and scores just as `play.play_round` does, in unde
 
 from typing import NamedTuple
 
-from cardsim.core.rng import Ints, Rng
-from cardsim.core.table import Table, ask, record, score
+from cardsim.core.rng import HALF_WORD, Ints, Rng
+from cardsim.core.table import TRIAL, Table, ask, record, score
 from cardsim.games.pontoon.bags import bag_of
 from cardsim.games.pontoon.graph import ASK, CHOSEN, MOVE, PAIRED, STAKED, STANDING
 from cardsim.games.pontoon.hands import PONTOON
+from cardsim.games.pontoon.holding import hand_view, is_pair
 from cardsim.games.pontoon.measures import OUTCOME, WAS_SPLIT, record_round
-from cardsim.games.pontoon.play import hand_view, is_pair
-from cardsim.games.pontoon.setup import Law, Tables
+from cardsim.games.pontoon.setup import Law, Tables, at
 from cardsim.games.pontoon.shoe import (
     BANKER,
     HERO,
     RESERVED,
+    SHUFFLED,
     Shoe,
     draw_shuffled,
     reserve,
@@ -36,46 +37,79 @@ class Alone(NamedTuple):
     law: Law
     tables: Tables
     shoe: Shoe
+    start: int  # the first of the trials that are in `dealt`
+    dealt: Ints  # from `deal_lanes`, or empty
     counts: Ints  # [first stake less 1, ending, banker's standing]: the unsplit rounds, to be recorded later
 
 
-def _play_hands(alone: Alone, table: Table, shown: int, checked: bool) -> tuple[int, int]:
+def _draw_unreserved(shoe: Shoe, deal: Rng) -> int:
+    """Few rounds need this, so one that was dealt ahead makes its shoe only now."""
+    if not shoe.state[SHUFFLED]:
+        shuffle(shoe)
+        reserve(shoe, deal)
+    return draw_shuffled(shoe, deal)
+
+
+def _reserved(alone: Alone, table: Table) -> tuple[int, int]:
+    """The punter's reserved cards, and the banker's."""
+    shoe = alone.shoe
+    if len(alone.dealt):
+        shoe.state[SHUFFLED] = 0
+        ranks = alone.dealt[table.counters[TRIAL] - alone.start]
+        return ranks & HALF_WORD, ranks >> 32
+    shuffle(shoe)
+    reserve(shoe, table.deal)
+    return shoe.state[HERO], shoe.state[BANKER]
+
+
+def _next_card(shoe: Shoe, deal: Rng, reserved: int) -> tuple[int, int]:
+    """The card after the lowest of the reserved ones, and those that are reserved from it on."""
+    reserved >>= 4
+    return reserved & 15 if reserved else _draw_unreserved(shoe, deal), reserved
+
+
+def _play_hands(alone: Alone, table: Table, reserved: int, shown: int, checked: bool) -> tuple[int, int]:
     """How many hands the punter ends with, and their endings, the last one lowest."""
-    law, tables, shoe, _ = alone
-    nodes, reserved = tables.nodes, shoe.state[HERO]
-    first = last = reserved & 15  # ranks in the hand being played
+    law, tables, shoe, nodes = alone.law, alone.tables, alone.shoe, alone.tables.nodes
+    first = reserved & 15  # the rank that the hand being played began with
     card = value_of(first)
-    node, held, cards = nodes[tables.starts[1, shown, 0], card], bag_of(card), 1
-    known = held + (bag_of(shown) if shown else 0)
+    start = at(nodes, tables.starts[1, shown, 0], card)
+    known = bag_of(card) + (bag_of(shown) if shown else 0)
     hands, waiting, endings = 1, 0, 0
     while True:
-        move = STICK if checked and cards == 2 else nodes[node, MOVE]
-        if move == ASK:
-            view = hand_view(nodes, node, shown, shoe.packs, card * (hands > 1), held, known - held, 0)
-            move = ask(table, 0, PLAY, view)
-            node = nodes[node, CHOSEN + move]
-        if move == STICK:
-            endings = endings << ENDING_BITS | nodes[node, STAKED] << STANDING_BITS | nodes[node, STANDING]
+        second, reserved = _next_card(shoe, table.deal, reserved)
+        pairs = is_pair(tables, first, second) & (hands < law.most_hands)
+        node = at(nodes, start, PAIRED if pairs else value_of(second))
+        held, known = bag_of(card) + bag_of(value_of(second)), known + bag_of(value_of(second))
+        move = STICK
+        while not checked:
+            move = at(nodes, node, MOVE)
+            if move == ASK:
+                view = hand_view(nodes, node, shown, shoe.packs, card * (hands > 1), held, known - held, 0)
+                move = ask(table, 0, PLAY, view)
+                node = at(nodes, node, CHOSEN + move)
+            if (move == STICK) | (move == SPLIT):
+                break
+            rank, reserved = _next_card(shoe, table.deal, reserved)
+            node = at(nodes, node, value_of(rank))
+            held, known = held + bag_of(value_of(rank)), known + bag_of(value_of(rank))
+        if move == SPLIT:
+            hands, waiting = hands + 1, waiting << 4 | second
+        else:
+            endings = (
+                endings << ENDING_BITS | at(nodes, node, STAKED) << STANDING_BITS | at(nodes, node, STANDING)
+            )
             if not waiting:
                 return hands, endings
             first, waiting = waiting & 15, waiting >> 4
-        elif move == SPLIT:
-            hands, waiting = hands + 1, waiting << 4 | last
-        else:
-            reserved >>= 4
-            last = reserved & 15 if reserved else draw_shuffled(shoe, table.deal)
-            pairs = cards == 1 and is_pair(tables, first, last) & (hands < law.most_hands)
-            node, cards = nodes[node, PAIRED if pairs else value_of(last)], cards + 1
-            held, known = held + bag_of(value_of(last)), known + bag_of(value_of(last))
-            continue
-        node, held, cards = tables.starts[1, shown, card], bag_of(card), 1
+        start = tables.starts[1, shown, card]
 
 
 def _bankers_standing(alone: Alone, deal: Rng, node: int) -> int:
     nodes = alone.tables.nodes
-    while nodes[node, MOVE] != STICK:
-        node = nodes[node, value_of(draw_shuffled(alone.shoe, deal))]
-    return int(nodes[node, STANDING])
+    while at(nodes, node, MOVE) != STICK:
+        node = at(nodes, node, value_of(_draw_unreserved(alone.shoe, deal)))
+    return at(nodes, node, STANDING)
 
 
 def _settle_split(tables: Tables, table: Table, stake: int, hands: int, endings: int, banker: int) -> None:
@@ -91,16 +125,14 @@ def _settle_split(tables: Tables, table: Table, stake: int, hands: int, endings:
 
 def play_alone(alone: Alone, table: Table) -> None:
     """One round. A hand that has ended stays where it is in the graph, so the banker takes all five cards."""
-    law, tables, shoe, counts = alone
-    shuffle(shoe)
-    reserve(shoe, table.deal)
-    bankers, node = shoe.state[BANKER], tables.bankers_start
+    law, tables, shoe, _, _, counts = alone
+    (own, bankers), node = _reserved(alone, table), tables.bankers_start
     for slot in range(RESERVED):
-        node = tables.nodes[node, value_of(bankers >> 4 * slot & 15)]
-    card = value_of(shoe.state[HERO] & 15)
+        node = at(tables.nodes, node, value_of(bankers >> 4 * slot & 15))
+    card = value_of(own & 15)
     stake = tables.stakes[1, card] or ask(table, 0, STAKE, Stake(card, law.max_stake, shoe.packs, 0))
-    checked = law.banker_checks and tables.nodes[node, STANDING] == PONTOON
-    hands, endings = _play_hands(alone, table, value_of(bankers & 15) * law.banker_shows, checked)
+    checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
+    hands, endings = _play_hands(alone, table, own, value_of(bankers & 15) * law.banker_shows, checked)
     banker = _bankers_standing(alone, table.deal, node)
     if hands > 1:
         _settle_split(tables, table, stake, hands, endings, banker)

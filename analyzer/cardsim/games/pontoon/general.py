@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from cardsim.core.game import Scenario
 from cardsim.core.players import Player
-from cardsim.core.rng import Ints
+from cardsim.core.rng import Ints, stream_key
 from cardsim.core.runner import Match
 from cardsim.core.table import Table
-from cardsim.core.tally import RESULT, Tally, exact_dot
+from cardsim.core.tally import RESULT, VALUE_SQUARED, Tally, exact_dot
 from cardsim.games.pontoon.alone import ENDING_BITS, STANDING_BITS, STANDING_MASK, Alone, play_alone
 from cardsim.games.pontoon.bags import HI_LO
 from cardsim.games.pontoon.hands import STANDINGS
+from cardsim.games.pontoon.lanes import LANES, deal_lanes, new_work
 from cardsim.games.pontoon.ledger import settle, sums_of
 from cardsim.games.pontoon.play import play_round
 from cardsim.games.pontoon.rules import PontoonRules
@@ -105,15 +106,20 @@ class Planned:
         return new_sitting(scenario.rules, self._tables, _tags(scenario.player), self._scores_everyone, kept)
 
     def play(self, seed: int, trials: Ints) -> Tally:
-        """The tally of any trials on the general kernel, with their results."""
+        """The tally of some trials, given in order, on the general kernel. It holds their results."""
         rules = self.scenario.rules
         if rules.in_sittings:
             return self._play((play_sitting, self._sitting(0)), seed, trials)
         setup = new_setup(rules, self._tables)
         if rules.players > 1:
             return self._play((play_round, setup), seed, trials)
+        in_a_row = len(trials) >= LANES and trials[-1] - trials[0] == len(trials) - 1
+        dealt = np.empty(len(trials) if in_a_row else 0, np.int64)
+        if in_a_row:
+            deal_lanes(rules.packs, stream_key(seed, "deal"), trials[0], new_work(), dealt)
         counts = np.zeros((rules.max_stake, 1 << ENDING_BITS, STANDINGS), np.int64)
-        tally = self._play((play_alone, Alone(setup.law, setup.tables, setup.shoe, counts)), seed, trials)
+        alone = Alone(setup.law, setup.tables, setup.shoe, trials[0], dealt, counts)
+        tally = self._play((play_alone, alone), seed, trials)
         stakes, endings, banker = met = np.nonzero(counts)
         rounds = settle(rules, stakes + 1, endings >> STANDING_BITS, endings & STANDING_MASK, banker)
         tally.sums[RESULT + 1 :] += sums_of(rules, rounds, counts[met])[RESULT + 1 :]
@@ -136,5 +142,8 @@ def differ(member: Planned, results: Ints, first: Planned, firsts: Ints) -> NDAr
 def pair(member: Planned, tally: Tally, first: Planned, firsts: Tally) -> None:
     """Pair a tally with the first scenario's. Both hold their results."""
     assert tally.results is not None and firsts.results is not None
+    if tally is firsts:
+        tally.cross, tally.differing = tally.sums[RESULT, VALUE_SQUARED], 0
+        return
     tally.cross = exact_dot(tally.results, firsts.results)
     tally.differing = int(np.count_nonzero(differ(member, tally.results, first, firsts.results)))

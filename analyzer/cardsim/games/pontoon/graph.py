@@ -51,81 +51,90 @@ class Place(NamedTuple):
 
 
 Policy = Callable[[Place], int]
-_Key = tuple[State, int, int, int, int | None]  # a place, and its move if that is already chosen
+Row = tuple[int, ...]
+_ITSELF, _UNASKED = (-1,) * PAIRED, (NOWHERE,) * 5
 
 
 class _Explorer:
-    """Numbers the nodes that a policy can reach."""
+    """Numbers the nodes that a policy can reach. Places with the same facts and future share a node."""
 
     def __init__(self, rules: PontoonRules, policy: Policy, by_split: bool, by_cards: bool) -> None:
-        self.rules, self.policy, self.by_split, self.by_cards = rules, policy, by_split, by_cards
+        self.rules, self.policy, self.by_split = rules, policy, by_split
         self.classes = pair_classes(rules).tolist()
-        self.keys: list[_Key] = [(State(ended=BUST), 0, 0, 0, STICK)]
-        self.numbers: dict[_Key, int] = {}
-        self.starts = np.zeros((11, 11), np.int64)
-        self.draws = cache(lambda state, price: [after_card(rules, state, value, price) for value in VALUES])
+        self.bags = [0, *(bag_of(value) * by_cards for value in VALUES)]
+        self.copies = [(rules.packs or 99) * (16 if value == 10 else 4) for value in range(11)]
+        self.rows: dict[Row, int] = {}
+        self.visited: dict[tuple[State, int, int, int], int] = {}
+        self.splits: list[tuple[int, int]] = []  # the banker's card and the value, of each split that is made
+        self.draws = cache(self._draws)
+        self.ended = cache(lambda state: self._numbered(state, STICK))
+        self.ended(State(ended=BUST))
 
-    def node(self, state: State, banker: int, split: int, held: int, move: int | None = None) -> int:
-        key = (state, banker, split, held, move) if state.ended is None else (state, 0, 0, 0, STICK)
-        number = self.numbers.setdefault(key, len(self.keys))
-        if number == len(self.keys):
-            self.keys.append(key)
-        return number
+    def _numbered(self, state: State, move: int, onward: Row = _ITSELF, chosen: Row = _UNASKED) -> int:
+        total = state.total
+        facts = state.stake, total, state.soft, state.cards, total >= self.rules.min_stick, state.max_price
+        return self.rows.setdefault(
+            (move, *onward, state.standing, *facts, state.pair, *chosen), len(self.rows)
+        )
+
+    def _draws(self, state: State, price: int) -> list[State | int]:
+        """The state after each value, or its node if the hand ends there."""
+        afters = (after_card(self.rules, state, value, price) for value in VALUES)
+        return [after if after.ended is None else self.ended(after) for after in afters]
 
     def _drawn(self, place: Place, value: int, state: State) -> int:
+        """The node of a place after a card, which has brought it to this state."""
+        if state.ended is not None:
+            return self.ended(state)
         _, banker, split, held = place
-        if self.by_cards and state.ended is None:
-            held += bag_of(value)
-            gone = how_many(held, value) + (banker == value) + (split == value)
-            if 0 < self.rules.packs * (16 if value == 10 else 4) < gone:
+        key = state, banker, split, held + self.bags[value]
+        if (node := self.visited.get(key)) is None:
+            if how_many(key[-1], value) + (banker == value) > self.copies[value]:
                 return NOWHERE
-        return self.node(state, banker, split, held)
+            after = Place._make(key)
+            node = self.visited[key] = self._moving(after, TWIST if state.cards < 2 else self.policy(after))
+        return node
 
-    def _draws(self, place: Place, price: int) -> list[int]:
+    def _onward(self, place: Place, price: int) -> Row:
         """Where each value leads, and then where a pair does."""
         state = place.state
-        value = state.hard
-        pairs = state.cards == 1 and self.classes[value]
-        always_pairs = pairs and not state.from_split and (value < 10 or self.classes[10] == self.classes[13])
-        paired = self._drawn(place, value, after_pairing(self.rules, state)) if pairs else NOWHERE
+        afters, paired = self.draws(state, price), NOWHERE
+        if state.cards == 1 and self.classes[state.hard]:
+            paired = self._drawn(place, state.hard, after_pairing(self.rules, state))
+            if not state.from_split and (state.hard < 10 or self.classes[10] == self.classes[13]):
+                afters = [paired if value == state.hard else after for value, after in enumerate(afters, 1)]
         drawn = [
-            paired if always_pairs and card == value else self._drawn(place, card, after)
-            for card, after in enumerate(self.draws(state, price), 1)
+            to if isinstance(to, int) else self._drawn(place, card, to) for card, to in enumerate(afters, 1)
         ]
-        return [*drawn, paired]
+        return *drawn, paired
 
-    def _start_split(self, place: Place) -> None:
-        value = place.state.pair
-        empty = empty_hand(self.rules, from_split=True)
-        start = Place(empty, place.banker, value if self.by_split else 0)
-        self.starts[place.banker, value] = self._drawn(start, value, after_card(self.rules, empty, value))
-
-    def _row(self, number: int) -> list[int]:
-        state, banker, split, held, move = self.keys[number]
-        place = Place(state, banker, split, held)
-        if move is None:
-            move = TWIST if state.cards < 2 else self.policy(place)
-        can_stick = state.total >= self.rules.min_stick
-        onward, chosen = [number] * PAIRED, [NOWHERE] * 5
+    def _moving(self, place: Place, move: int) -> int:
+        """The node that makes this move."""
+        state = place.state
         if move == ASK:
-            legal = can_stick, True, state.max_price, state.max_price, state.pair
-            chosen = [self.node(*place, each) if allowed else NOWHERE for each, allowed in enumerate(legal)]
-        elif move == SPLIT:
-            self._start_split(place)
-        elif move != STICK:
-            onward = self._draws(place, {TWIST: 0, BUY: 1, BUY_MAX: state.max_price}[move])
-        facts = state.stake, state.total, state.soft, state.cards, can_stick, state.max_price, state.pair
-        return [move, *onward, state.standing, *facts, *chosen]
+            legal = state.total >= self.rules.min_stick, True, state.max_price, state.max_price, state.pair
+            chosen = (self._moving(place, each) if allowed else NOWHERE for each, allowed in enumerate(legal))
+            return self._numbered(state, ASK, chosen=tuple(chosen))
+        if move == SPLIT and (place.banker, state.pair) not in self.splits:
+            self.splits.append((place.banker, state.pair))
+        if move in (STICK, SPLIT):
+            return self._numbered(state, move)
+        price = {TWIST: 0, BUY: 1, BUY_MAX: state.max_price}[move]
+        return self._numbered(state, move, self._onward(place, price))
 
     def graph(self, bankers: range) -> Graph:
+        starts, empty = np.zeros((11, 11), np.int64), empty_hand(self.rules, from_split=True)
         for banker in bankers:
-            self.starts[banker, 0] = self.node(empty_hand(self.rules), banker, 0, 0)
-        rows: list[list[int]] = []
-        while len(rows) < len(self.keys):
-            rows.append(self._row(len(rows)))
+            starts[banker, 0] = self._moving(Place(empty_hand(self.rules), banker), TWIST)
+        for banker, value in self.splits:
+            place = Place(empty, banker, value * self.by_split)
+            starts[banker, value] = self._drawn(place, value, after_card(self.rules, empty, value))
         if len(bankers) == 1:
-            self.starts[:] = self.starts[0]
-        return Graph(np.array(rows, np.int64), self.starts)
+            starts[:] = starts[0]
+        nodes = np.array(list(self.rows), np.int64)
+        onward = nodes[:, 1 : PAIRED + 1]
+        np.copyto(onward, np.arange(len(nodes))[:, None], where=onward < 0)
+        return Graph(nodes, starts)
 
 
 def policy_graph(rules: PontoonRules, policy: Policy, by_split: bool, by_cards: bool) -> Graph:

@@ -82,6 +82,15 @@ def _decode(work: Shorts, packs: int, removes: int) -> None:
             work[_RANK + slot * LANES + lane] = np.uint16((place >> 2) * reciprocal) >> 12
 
 
+def _deal(work: Shorts, packs: int, key: int, trial: int) -> None:
+    """The ranks of the reserved cards, for a trial in each lane from this one on."""
+    _draw_places(work, key, trial, 52 * max(packs, 1), int(packs > 0))
+    if packs:  # two calls, so that each is compiled for its constant
+        _decode(work, packs, 1)
+    else:
+        _decode(work, 1, 0)
+
+
 def _value(work: Shorts, slot: int, lane: int) -> np.int16:
     return min(work[_RANK + slot * LANES + lane], np.int16(9))
 
@@ -102,7 +111,8 @@ def _index(work: Shorts, shows: int) -> None:
 
 
 def _ending(endings: Endings, opening: np.int16, closing: np.int16) -> np.uint32:
-    return endings.closing[endings.opening[np.uint16(opening)] + np.uint16(closing)]
+    code: np.uint32 = endings.closing[endings.opening[np.uint16(opening)] + np.uint16(closing)]
+    return code
 
 
 def _code(lanes: Lanes, work: Shorts, lane: int) -> np.uint32:
@@ -116,13 +126,9 @@ def play_lanes(
 ) -> int:
     """Count the codes of these trials, and keep them in `codes` if it has room. List the unfinished trials in
     `left`, and say how many they are. If `left` is empty, there must be none."""
-    packs, removes, listed = max(lanes.packs, 1), int(lanes.packs > 0), 0
+    listed = 0
     for trial in range(start, stop, LANES):
-        _draw_places(work, key, trial, 52 * packs, removes)
-        if removes:
-            _decode(work, packs, 1)
-        else:
-            _decode(work, packs, 0)
+        _deal(work, lanes.packs, key, trial)
         _index(work, lanes.banker_shows)
         played = min(LANES, stop - trial)
         if len(left) == 0:
@@ -133,7 +139,19 @@ def play_lanes(
                 code = _code(lanes, work, lane)
                 counts[code] += 1
                 left[np.uint64(listed)] = trial + lane
-                listed += np.int64(code) >= lanes.unfinished
+                listed += int(np.int64(code) >= lanes.unfinished)
         for lane in range(played if len(codes) else 0):
             codes[np.uint64(trial - start + lane)] = _code(lanes, work, lane)
     return listed
+
+
+@partial(Kernel, wide=True)
+def deal_lanes(packs: int, key: int, start: int, work: Shorts, dealt: Ints) -> None:
+    """Deal ahead for the general kernel: the punter's reserved ranks, and then from bit 32 the banker's."""
+    for low in range(0, len(dealt), LANES):
+        _deal(work, packs, key, start + low)
+        for lane in range(min(LANES, len(dealt) - low)):
+            ranks = 0
+            for slot in range(SLOTS):
+                ranks |= work[_RANK + slot * LANES + lane] + 1 << 4 * (slot >> 1) + 32 * (slot & 1)
+            dealt[np.uint64(low + lane)] = ranks

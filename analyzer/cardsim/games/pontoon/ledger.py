@@ -37,7 +37,7 @@ def sums_of(rules: PontoonRules, rounds: Rounds, counts: Ints, seatings: int = 1
     """A tally's sums for so many of each kind of round, with the same result from every seating."""
     starts = first_cells(measures(rules))
     of_round: Any = rounds[:4]
-    recorded = [*observations(*of_round), (OUTCOME, rounds.outcome, rounds.profit, 1)]
+    recorded: list[Any] = [*observations(*of_round), (OUTCOME, rounds.outcome, rounds.profit, 1)]
     table = np.empty((3, 1 + len(recorded), len(counts)), np.int64)
     table[0, 0], table[1, 0], table[2, 0] = RESULT, rounds.profit, 1
     for index, (measure, row, value, weight) in enumerate(recorded, 1):

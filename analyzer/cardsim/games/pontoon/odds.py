@@ -1,6 +1,7 @@
 """The chance that a hand beats the banker's, for deciding on shoot bets."""
 
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def _bankers_endings(rules: PontoonRules) -> Floats:
     nodes, starts = banker_graph(rules)
 
     @cache
-    def endings(node: int) -> Floats:
+    def endings(node: int) -> Any:
         if nodes[node, MOVE] == STICK:
             return np.eye(STANDINGS)[nodes[node, STANDING]]
         return _CHANCES @ np.array([endings(after) for after in nodes[node, 1:11]])
@@ -55,7 +56,7 @@ def shoot_odds(rules: PontoonRules) -> Floats:
     profits, wins = settlement(rules) @ banker.T, np.tri(STANDINGS, k=-1) @ banker.T
 
     @cache
-    def worth(node: int) -> Floats:
+    def worth(node: int) -> Any:
         """[profit or chance of winning, banker's card]"""
         facts = nodes[node]
         if facts[MOVE] == STICK:

@@ -7,6 +7,11 @@ from cardsim.core.estimate import Estimate, Row
 from cardsim.core.game import Scenario
 
 BANKROLLS = (25, 50, 100, 200)  # in largest first stakes
+_CALM_SWING = 7  # about the most that a round swings by without shoot bets, in first stakes
+_WILD = (
+    "Lost shoot bets swell the kitty, and a few huge ones drive these figures, so the intervals may be too"
+    " narrow. Limit the size of the bets, or play many more rounds."
+)
 
 
 def risk_of_ruin(profit: float, variance: float, bankroll: float) -> float:
@@ -43,12 +48,18 @@ def _bank(price: Estimate, passes: Estimate | None) -> Block:
 
 def remarks(scenario: Scenario, row: Row) -> list[Block]:
     """Nothing for single rounds, whose swings the report shows."""
-    if not scenario.rules.in_sittings or row.trials < 2:
+    rules = scenario.rules
+    if not rules.in_sittings or row.trials < 2:
         return []
     blocks: list[Block] = []
     if "fair_price" in row.figures:
         blocks.append(_bank(row.figures["fair_price"], row.figures.get("bank_passes")))
     if row.result.margin:
         blocks.append(Text(f"Profit per 100 rounds: {row.result.times(100).text(signed=True)} units."))
-        blocks += _ruin(scenario, row)
+        if rules.bank_passes and scenario.player == scenario.against:
+            blocks.append(Text("Everybody plays alike, so that comes only of where you start.", aside=True))
+        else:
+            blocks += _ruin(scenario, row)
+    if rules.kitty and (row.sd or 0) > rules.kitty + _CALM_SWING * rules.max_stake:
+        blocks.append(Text(_WILD, aside=True))
     return blocks

@@ -130,7 +130,11 @@ class PontoonRules(Rules):
     @model_validator(mode="after")
     def _sums_stay_exact(self) -> Self:
         staked = self.max_stake * (1 + self.buys * self.buy_max) * self.most_hands
-        a_round = (staked * max(1, *self._payouts) + MOST_SHOT * (self.kitty > 0)) * self.scale * self.seats
+        a_round = (
+            (staked * max(Fraction(1), *self._payouts) + MOST_SHOT * (self.kitty > 0))
+            * self.scale
+            * self.seats
+        )
         rounds = self.sitting if self.in_sittings else 1
         if a_round * rounds * (self.seats if self.bank_passes else 1) >= _LARGEST_SUM:
             raise ValueError(

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core.rng import Ints
-from cardsim.games.pontoon.graph import CHOSEN, PAIRED, Graph, banker_graph, rules_graph
+from cardsim.core.rng import HALF_WORD, Ints
+from cardsim.games.pontoon.graph import CHOSEN, COLUMNS, PAIRED, Graph, banker_graph, rules_graph
 from cardsim.games.pontoon.hands import pair_classes
 from cardsim.games.pontoon.measures import Places, places, row_of_kind
 from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.pontoon.settlement import outcomes, settlement
-from cardsim.games.pontoon.shoe import Shoe, new_shoe
+from cardsim.games.pontoon.shoe import Shoe, may_run_out, new_shoe
 
 # The columns of `Setup.hands`. A punter's hands are together, in order of play, and the first says
 # who holds them, how many they are, and the first stake.
@@ -45,7 +45,7 @@ class Law(NamedTuple):
 class Tables(NamedTuple):
     """All that is looked up. A side is 1 for the strategy under study, and 0 for the others."""
 
-    nodes: Ints
+    nodes: Ints  # read with `at`
     starts: Ints  # [side, banker's card, split value]
     bankers_start: int
     stakes: Ints  # [side, first card]; 0 where the punter must be asked
@@ -82,16 +82,21 @@ class Plan(NamedTuple):
     stakes: Ints | None = None
 
 
+def at(nodes: Ints, node: int, column: int) -> int:
+    """One column of a node. The mask tells the compiler that the index is not negative."""
+    return int(nodes[node + column & HALF_WORD])
+
+
 def _joined(graphs: Sequence[Graph]) -> tuple[Ints, list[Ints]]:
-    """The nodes of several graphs in one array, and where each graph's hands start in it."""
+    """Several graphs in one flat array, and where each one's hands start. A node becomes its row's offset."""
     parts, starts, offset = [], [], 0
     for graph in graphs:
         parts.append(graph.nodes.copy())
-        parts[-1][:, 1 : PAIRED + 1] += offset
-        parts[-1][:, CHOSEN:] += offset
-        starts.append(graph.starts + offset)
-        offset += len(graph.nodes)
-    return np.concatenate(parts), starts
+        for links in parts[-1][:, 1 : PAIRED + 1], parts[-1][:, CHOSEN:]:
+            links[:] = links * COLUMNS + offset
+        starts.append(graph.starts * COLUMNS + offset)
+        offset += graph.nodes.size
+    return np.concatenate(parts).ravel(), starts
 
 
 def new_tables(rules: PontoonRules, ours: Plan, theirs: Plan) -> Tables:
@@ -136,8 +141,10 @@ def new_setup(rules: PontoonRules, tables: Tables) -> Setup:
         rules.pontoon_ties == "punter",
         rules.kitty,
     )
-    may_run_out = rules.packs > 0 and (rules.players > 1 or rules.carries_cards_over)
-    shoe = new_shoe(rules.packs, law.cut == NEVER, may_run_out)
+    left = 52 * rules.packs - max(law.cut - 1, 0)
+    shoe = new_shoe(
+        rules.packs, law.cut == NEVER, may_run_out(rules.packs, left, rules.players * law.most_hands + 1)
+    )
     hands = np.zeros((BANKERS_HAND + 1, RANKS + MOST_CARDS), np.int64)
     return Setup(law, tables, shoe, hands, np.zeros(ROUNDS_KEPT + 1, np.int64))
 

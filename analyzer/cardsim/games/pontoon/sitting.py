@@ -5,6 +5,7 @@ from cardsim.games.pontoon import story
 from cardsim.games.pontoon.bags import true_count
 from cardsim.games.pontoon.graph import STANDING
 from cardsim.games.pontoon.hands import BUST, PONTOON
+from cardsim.games.pontoon.holding import throw_in
 from cardsim.games.pontoon.measures import (
     AS_BANKER,
     AS_PUNTER,
@@ -15,7 +16,7 @@ from cardsim.games.pontoon.measures import (
     PASSES,
     WAS_BANKING,
 )
-from cardsim.games.pontoon.play import play_cards, record_punter, settle, throw_in
+from cardsim.games.pontoon.play import play_cards, record_punter, settle
 from cardsim.games.pontoon.setup import (
     BANKERS_HAND,
     FIRST_STAKE,
@@ -30,6 +31,7 @@ from cardsim.games.pontoon.setup import (
     SHOT,
     Setup,
     Sitting,
+    at,
 )
 from cardsim.games.pontoon.shoe import DEALT, SEEN, shuffle
 
@@ -37,7 +39,7 @@ NOBODY = -1
 
 
 def _standing(setup: Setup, hand: int) -> int:
-    return int(setup.tables.nodes[setup.hands[hand, NODE], STANDING])
+    return at(setup.tables.nodes, setup.hands[hand, NODE], STANDING)
 
 
 def _settle_shots(setup: Setup, first: int, banker: int) -> tuple[int, int]:
@@ -99,20 +101,26 @@ def _next_banker(setup: Setup, banker: int) -> int:
     return NOBODY
 
 
+def _anybody_has_pontoon(setup: Setup, banker: int) -> bool:
+    found = banker == PONTOON
+    for first in range(0, setup.law.players * MOST_HANDS, MOST_HANDS):
+        for hand in range(first, first + setup.hands[first, HANDS]):
+            found |= _standing(setup, hand) == PONTOON
+    return found
+
+
 def _clear_table(setup: Setup, banker: int) -> None:
-    """Put the hands under the pack in order of play, and shuffle if that is due."""
+    """Shuffle if that is due. If not, put the hands under the pack in order of play, the banker's last."""
     law, _, shoe, hands, _ = setup
-    pontoon = banker == PONTOON
-    if shoe.state[DEALT] < law.cut:
-        for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
-            for hand in range(first, first + hands[first, HANDS]):
-                pontoon |= _standing(setup, hand) == PONTOON
-                if _standing(setup, hand) != BUST:
-                    throw_in(shoe, hands, hand)
-        throw_in(shoe, hands, BANKERS_HAND)
-    if shoe.state[DEALT] >= law.cut or (pontoon and shoe.keeps_order):
+    if shoe.state[DEALT] >= law.cut or (shoe.keeps_order and _anybody_has_pontoon(setup, banker)):
         tell("The cards are shuffled.")
         shuffle(shoe)
+        return
+    for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
+        for hand in range(first, first + hands[first, HANDS]):
+            if _standing(setup, hand) != BUST:
+                throw_in(shoe, hands, hand)
+    throw_in(shoe, hands, BANKERS_HAND)
 
 
 def _count_row(sitting: Sitting) -> int:

@@ -114,7 +114,7 @@ def holds(setup: Setup, hand: int) -> None:
 @_told
 def draws(setup: Setup, hand: int, node: int) -> None:
     """A hand has taken a card, by the move at this node."""
-    hands, facts = setup.hands, setup.tables.nodes[node]
+    hands, facts = setup.hands, setup.tables.nodes[node:]
     card = _a_card(_ranks(hands, hand)[-1])
     if facts[MOVE] == TWIST:
         took = f"{'is dealt' if hands[hand, SIZE] == 2 else 'twists'} {card}"
@@ -133,7 +133,7 @@ def splits(hands: Ints, hand: int) -> None:
 @_told
 def ends(setup: Setup, hand: int) -> None:
     """A hand is over."""
-    facts = setup.tables.nodes[setup.hands[hand, NODE]]
+    facts = setup.tables.nodes[setup.hands[hand, NODE] :]
     dry = "" if facts[MOVE] == STICK else ", as there is no card to be had"
     _say(setup.hands, hand, _ending(setup.hands, hand, facts[STANDING]) + dry)
 
@@ -141,7 +141,7 @@ def ends(setup: Setup, hand: int) -> None:
 @_told
 def banker_ends(setup: Setup, node: int, to_beat: bool) -> None:
     """The banker has played, if there was need to."""
-    hands, facts = setup.hands, setup.tables.nodes[node]
+    hands, facts = setup.hands, setup.tables.nodes[node:]
     first, second, *drawn = _ranks(hands, BANKERS_HAND)
     twists = f", twists {' '.join(RANK_NAMES[rank] for rank in drawn)}," if drawn else ""
     ending = _ending(hands, BANKERS_HAND, facts[STANDING])
@@ -153,7 +153,7 @@ def banker_ends(setup: Setup, node: int, to_beat: bool) -> None:
 @_told
 def settles(setup: Setup, hand: int, banker: int) -> None:
     """A hand is paid or collected."""
-    hands, facts = setup.hands, setup.tables.nodes[setup.hands[hand, NODE]]
+    hands, facts = setup.hands, setup.tables.nodes[setup.hands[hand, NODE] :]
     stake = hands[_first(hand), FIRST_STAKE] * facts[STAKED]
     paid = _paid(stake * setup.tables.settlement[facts[STANDING], banker] / setup.law.scale)
     unplayed = setup.law.banker_checks and banker == PONTOON

@@ -1,6 +1,7 @@
 """Play scenarios on the vector kernel, and hand the rounds that it cannot finish to the general one."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,19 +14,18 @@ from cardsim.games.pontoon.lanes import SLOTS, Codes, new_work, play_lanes
 from cardsim.games.pontoon.ledger import Rounds, settle, sums_of
 from cardsim.games.pontoon.measures import measures
 from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.pontoon.shoe import may_run_out
 from cardsim.games.pontoon.views import SPLIT
 
 _LONGEST_CALL = 1 << 24
 _MOST_LEFT = 1 << 19  # the rounds of one call, if any of them may be left unfinished
 _ENOUGH_LEFT = 1 << 16  # to be worth a call of the general kernel
-_PIPS_IN_A_PACK, _MOST_PIPS_IN_A_HAND = 340, 30
 
 
 def _cannot_run_dry(rules: PontoonRules, theirs: Graph) -> bool:
     """Whether the other punters can never need the reserved cards, and so never touch our round."""
     hands = rules.most_hands if SPLIT in theirs.nodes[:, MOVE] else 1
-    spare = rules.packs * _PIPS_IN_A_PACK - 10 * SLOTS
-    return not rules.packs or (rules.players - 1) * hands * _MOST_PIPS_IN_A_HAND <= spare
+    return not may_run_out(rules.packs, 52 * rules.packs - SLOTS, (rules.players - 1) * hands)
 
 
 def entry_of(planned: Planned) -> Entry | None:
@@ -87,18 +87,18 @@ class VectorGroup:
         """A tally for each member, paired with the first."""
         counts, codes = np.zeros(self._folded.codes, np.int64), np.empty(keep * (stop - start), np.uint32)
         totals = [Tally.empty(measures(member.scenario.rules)) for member in self._members]
-        patches = []
+        patches: list[tuple[Ints, list[Any]]] = []
         for trials in self._run(seed, start, stop, counts, codes):
             rest = [member.play(seed, trials) for member in self._members]
             for index, member in enumerate(self._members):
                 pair(member, rest[index], self._members[0], rest[0])
                 totals[index] += rest[index]
             if keep:
-                patches.append((trials - start, rest))
+                patches.append((trials - start, [tally.results for tally in rest]))
         for index, tally in enumerate(self._finished(counts[: self._folded.lanes.unfinished], codes)):
             totals[index] += tally
             if keep and tally.results is not None:
                 totals[index].results = tally.results
-                for places, rest in patches:
-                    tally.results[places] = rest[index].results
+                for places, results in patches:
+                    tally.results[places] = results[index]
         return totals

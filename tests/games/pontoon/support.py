@@ -1,0 +1,82 @@
+"""Scenarios, and rounds dealt from a stacked pack."""
+
+from itertools import chain, repeat
+from unittest.mock import patch
+
+import numpy as np
+
+from cardsim.core.game import Scenario
+from cardsim.core.players import Answer, Player, read_player
+from cardsim.core.runner import Match
+from cardsim.core.strategy import strategy_of
+from cardsim.core.tally import RESULT, VALUE, WEIGHT, first_cells
+from cardsim.engine.statistics import simulated_rows
+from cardsim.games.pontoon import GAME, Action, shoe
+
+RANKS = {name: rank for rank, name in enumerate("A23456789TJQK", 1)}
+MOVES = {"s": Action.STICK, "t": Action.TWIST, "b": Action.BUY, "B": Action.BUY_MAX, "p": Action.SPLIT}
+
+
+def player_of(*functions, **arguments):
+    """A player from a function for each decision in turn."""
+    pairs = zip(GAME.decisions, functions, strict=True)
+    return Player(repr(arguments), (), {d: Answer(d, strategy_of(f), arguments) for d, f in pairs})
+
+
+def scenario(player="threshold", preset=None, against=None, seat=None, **keys):
+    players = [p if isinstance(p, Player) else read_player(GAME, p) for p in (player, against or player)]
+    return Scenario(GAME, GAME.preset(preset).changed(keys), *players, seat)
+
+
+def rows(*scenarios, trials, seed=1):
+    return simulated_rows(scenarios, GAME.runner(scenarios).play(seed, 0, trials))
+
+
+class Stacked:
+    """A trial in which the shuffled cards come as written, and the players answer as written, in turn."""
+
+    def __init__(self, cards, moves="", amounts=(), preset=None, seat=0, **keys):
+        self.cards, self.views = cards.replace(" ", ""), []
+        self.moves, self.amounts = [MOVES[move] for move in moves.replace(" ", "")], list(amounts)
+        match = Match(scenario(self._player(), preset, seat=seat, **keys))
+        with self._stack():
+            tally = match.play(0, np.zeros(1, np.int64), compiled=False)
+        assert len(self.views) == len(self.moves) + len(self.amounts), "some answers were never asked for"
+        self.profit = tally.sums[RESULT, VALUE] / match.scenario.rules.scale
+        self.totals = {
+            (measure.name, row): (tally.sums[cell, VALUE] / measure.scale, tally.sums[cell, WEIGHT])
+            for measure, start in zip(match.measures, first_cells(match.measures), strict=False)
+            for cell, row in enumerate(measure.rows or [""], start)
+        }
+        with self._stack():
+            self.story = "\n".join(match.tell(0, 0))
+
+    def _player(self):
+        def move(view):
+            self.views.append(view)
+            return next(self._moves)
+
+        def amount(view):
+            self.views.append(view)
+            return next(self._amounts)
+
+        return player_of(move, *[amount] * 4)
+
+    def _stack(self):
+        self.views, self._moves, self._amounts = [], iter(self.moves), iter(self.amounts)
+        wanted, take_out = chain(self.cards, repeat("?")), shoe._take_out
+
+        def stacked(low, high, place, removes):
+            name = next(wanted)
+            if name == "?":
+                return take_out(low, high, 0, removes)
+            taken = (take_out(low, high, place, removes) for place in range(416))
+            return next(each for each in taken if each[0] == RANKS[name])
+
+        return patch.object(shoe, "_take_out", stacked)
+
+
+def single(yours, bankers, moves="", rest="", **keys):
+    """A single round. Reserved cards that are not written are the lowest left."""
+    reserved = "".join(chain(*zip(yours.ljust(5, "?"), bankers.ljust(5, "?"), strict=True)))
+    return Stacked(reserved + rest, moves, **keys)

@@ -1,0 +1,99 @@
+"""Whichever kernel plays a scenario, and in whatever company, the tally is the same."""
+
+import re
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+
+from cardsim import Rng
+from cardsim.core.jit import assembly
+from cardsim.core.machine import processor
+from cardsim.core.runner import KernelRunner
+from cardsim.games.pontoon import GAME, Action, Hand, runner, vector
+from cardsim.games.pontoon.endings import fold
+from cardsim.games.pontoon.general import Planned
+from cardsim.games.pontoon.lanes import new_work, play_lanes
+from games.pontoon.support import scenario
+
+
+def splitter(hand: Hand) -> Action:
+    if hand.can_split:
+        return Action.SPLIT
+    return Action.STICK if hand.total >= 19 else Action.TWIST
+
+
+def tossing(hand: Hand, rng: Rng) -> Action:
+    return Action.STICK if hand.total >= 15 + rng.integers(3) else Action.TWIST
+
+
+STUDIES = {
+    "a sweep": [scenario(f"threshold:stick={total}") for total in range(15, 20)],
+    "the presets": [scenario("optimal", preset) for preset in list(GAME.presets)[:5]],
+    "payouts in halves and fifths": [
+        scenario("book", pontoon_pays=odds, banker_shows=odds == 2) for odds in ("3:2", 2, "6:5")
+    ],
+    "stakes": [scenario("optimal", max_stake=most, banker_checks=most > 1) for most in (100, 1, 3)],
+    "shoes": [scenario("book", decks=decks) for decks in (*range(1, 9), "infinite")],
+    "tables": [scenario(splitter, split="value", players=players) for players in (3, 1, 2, 7)],
+    "a seat among others": [scenario("book", None, other, 1, players=3) for other in ("mimic", "random")],
+    "some asked": [scenario(player) for player in (tossing, "book", "random", "mimic")],
+    "sums past 64 bits": [
+        scenario("book+flat:units=100", max_stake=100, pontoon_pays=1000, trick_pays="1:200")
+    ],
+    "sittings": [scenario("book", preset, sitting=2) for preset in ("british-table", "shoot")],
+}
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_runner_gives_what_the_plain_general_kernel_gives(name):
+    scenarios, span = STUDIES[name], (77, 20_077)
+    expected, played = KernelRunner(scenarios).play(3, *span, keep=True), GAME.runner(scenarios)
+    kept = played.play(3, *span, keep=True)
+    assert kept == expected == played.play(3, *span)
+    assert all(np.array_equal(a.results, b.results) for a, b in zip(kept, expected, strict=True))
+
+
+def test_batches_and_groups_do_not_change_a_tally():
+    scenarios = STUDIES["the presets"] + STUDIES["a sweep"]
+    expected = GAME.runner(scenarios).play(3, 0, 30_000, keep=True)
+    with (
+        patch.multiple(runner, BATCH=7001, MOST_CODES=200, MOST_TOGETHER=4),
+        patch.multiple(vector, _MOST_LEFT=1000, _ENOUGH_LEFT=50, _LONGEST_CALL=999),
+    ):
+        in_pieces = GAME.runner(scenarios)
+        assert in_pieces.play(3, 0, 30_000) == expected
+        kept = in_pieces.play(3, 0, 30_000, keep=True)
+    assert all(np.array_equal(a.results, b.results) for a, b in zip(kept, expected, strict=True))
+
+
+def rounds_left_to_the_general_kernel(*scenarios):
+    with patch.object(Planned, "play", autospec=True, side_effect=Planned.play) as general:
+        GAME.runner(scenarios).play(1, 0, 10_000)
+    return sum(len(call.args[2]) for call in general.call_args_list)
+
+
+def test_the_vector_kernel_takes_over_wherever_it_can():
+    assert rounds_left_to_the_general_kernel(*STUDIES["a sweep"], scenario(players=7)) == 0
+    assert 0 < rounds_left_to_the_general_kernel(scenario("optimal", "casino")) < 200
+    assert rounds_left_to_the_general_kernel(scenario(tossing)) == 10_000
+    assert rounds_left_to_the_general_kernel(scenario(splitter, players=7)) == 10_000
+
+
+@pytest.mark.parametrize("preset", ["british", "shoot"])
+def test_history_holds_every_round(preset):
+    played = scenario("book", preset, seat=0)
+    rounds = GAME.history(played, 2, 5, 45).reshape(40, -1)
+    tally = GAME.runner([played]).play(2, 5, 45, keep=True)[0]
+    assert rounds.shape[1] == GAME.trial_length(played.rules)
+    assert np.array_equal(rounds.sum(axis=1), tally.results)
+    assert (rounds**2).sum() == tally.squares
+
+
+@pytest.mark.skipif("+avx2" not in processor()[1], reason="the instructions looked for are x86's")
+def test_the_vector_kernels_loops_are_vector_instructions():
+    lanes = fold([vector.entry_of(Planned(scenario()))]).lanes
+    room = new_work(), np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.int64)
+    instructions = assembly(play_lanes, lanes, 0, 0, 0, *room)
+    for loop, pattern in {"draw": "vpmuludq", "decode": r"vpcmp[a-z]*w", "index": r"vpmin[su]w"}.items():
+        assert re.search(rf"{pattern}\s.*%[yz]mm", instructions), loop
