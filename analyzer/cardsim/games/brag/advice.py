@@ -44,7 +44,7 @@ def _standing(rules: BragRules, cards: int) -> str:
 def _moves(game: Solved, situation: Situation, cards: int) -> list[tuple[str, float, float]]:
     """Each move's name, profit, and chance in the equilibrium, best first."""
     hand = int(np.flatnonzero(game.found.hands.cards == cards)[0])
-    profits = game.responses[situation.seat].first_moves[situation.node][:, hand]
+    profits = game.first_moves[situation.node][:, hand]
     chances = situation.chances[:, np.searchsorted(game.found.starts, hand, side="right") - 1]
     names = [move_name(move, situation.stake) for move in situation.moves]
     return sorted(zip(names, profits.tolist(), chances.tolist(), strict=True), key=lambda move: -move[1])

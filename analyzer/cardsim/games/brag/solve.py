@@ -7,12 +7,15 @@ from typing import Any
 from cardsim.core.blocks import Block, Text
 from cardsim.core.estimate import Estimate
 from cardsim.core.game import Exact, Question, Solution
+from cardsim.core.rng import Floats
 from cardsim.games.brag import crib
 from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.situations import Situation, common_situations, move_name
 from cardsim.games.brag.solver.equilibrium import ITERATIONS, Equilibrium, check_solvable, equilibrium
 from cardsim.games.brag.solver.judge import Judge, average
-from cardsim.games.brag.solver.response import Progress, Response, part_of
+from cardsim.games.brag.solver.response import Progress, part_of
+
+EXACT = "This is exact, over every pair of hands."
 
 
 @dataclass(frozen=True)
@@ -20,8 +23,8 @@ class Solved:
     """An equilibrium, and the best response to it from each seat."""
 
     found: Equilibrium
-    responses: list[Response]
-    taken: list[float]  # a deal, by each response
+    first_moves: dict[int, Floats]  # by the node of a first turn: [move, hand], the profit
+    taken: list[float]  # a deal, by the response in each seat
 
     @property
     def exploitability(self) -> float:
@@ -74,11 +77,12 @@ def _judged(rules: BragRules, question: Question, game: Solved, progress: Progre
         if taken.se
         else ""
     )
+    certainty = "Its use of chance made no difference in any sample." if judge.samples else EXACT
     headline = f"A perfect opponent takes {text(taken).lstrip('+')} units a deal from {question.player.text}."
     return Solution(
         [
             Text(headline, strong=True),
-            Text(f"{context} {caveat or 'This is exact, over every pair of hands.'}"),
+            Text(f"{context} {caveat or certainty}"),
         ],
         {question.player.text: Exact(-taken.mean, se=taken.se, caveat=caveat)},
         {"perfect_opponent": {"takes": taken.mean, "se": taken.se, "in_sample": ceiling}},

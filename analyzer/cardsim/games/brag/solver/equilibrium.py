@@ -74,14 +74,14 @@ class Equilibrium:
                 reach[list(children(self.tree, child))] *= reach[node]
         return reach
 
-    def responses(self, progress: Progress) -> tuple[list[Response], list[float]]:
-        """The best response from each seat, and what it takes a deal."""
-        reach, sizes = self.reach(), self.sizes
-        responses = [Response(self.tree, self.hands, seat) for seat in range(2)]
-        return responses, [
-            each.profit(lambda node: np.repeat(reach[node], sizes), part_of(progress, each.seat / 2, 1 / 2))
-            for each in responses
-        ]
+    def responses(self, progress: Progress) -> tuple[dict[int, Floats], list[float]]:
+        """The `first_moves` of the best responses, and what each seat's takes a deal."""
+        reach, sizes, first_moves, taken = self.reach(), self.sizes, {}, []
+        for seat in range(2):
+            response, step = Response(self.tree, self.hands, seat), part_of(progress, seat / 2, 1 / 2)
+            taken.append(response.profit(lambda node: np.repeat(reach[node], sizes), step))
+            first_moves.update(response.first_moves)
+        return first_moves, taken
 
 
 def find_equilibrium(tree: Tree, hands: Field, starts: Ints, progress: Progress) -> Equilibrium:

@@ -116,7 +116,8 @@ class Judge:
         self._code = self._answer.compiled()
         strategy = player.answers[BET].strategy
         self._words = MEMORY + (strategy.memory if "memory" in strategy.supplied else 0)
-        self._plays = 1 if "rng" not in strategy.supplied else PLAYS_IF_SLOW if self._answer.slow else PLAYS
+        self.samples = "rng" in strategy.supplied
+        self._plays = PLAYS_IF_SLOW if self._answer.slow else PLAYS
 
     def _ranges(self, response: Response, batch: int, plays: int, progress: Progress) -> Opponent:
         tree, hands, size = self._tree, self._hands, len(self._hands.cards)
@@ -158,7 +159,7 @@ class Judge:
     def verdict(self, seat: int, progress: Progress) -> Verdict:
         """The verdict on the strategy when it sits in this seat."""
         response = Response(self._tree, self._hands, 1 - seat)
-        if self._plays == 1:
+        if not self.samples:
             taken = self._taken(response, 0, 1, progress)
             return Verdict(Estimate(taken), taken)
         ceiling = self._taken(response, 0, self._plays, part_of(progress, 0, 1 / 2))
