@@ -40,6 +40,7 @@ def test_two_hundred_rows_stay_on_the_page(kind):
 
 def test_users_text_is_not_mathematics():
     assert AWKWARD in words_in(figure([every_plot(AWKWARD)[0]]))
+    assert 'font-family: x; "0.12345"' in words_in(figure([chart('font-family: x; "0.12345"', rows=2)]))
     assert "$1 or $2" in words_in(figure([chart("$1 or $2", rows=2)]))
 
 

@@ -2,6 +2,8 @@
 
 import shlex
 from collections.abc import Iterator, Mapping
+from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from cardsim.core.values import dashed, spell
@@ -12,7 +14,9 @@ _CHANGE_NO_FIGURE = ("jobs", "cluster", "progress", "checkpoint", "trials")
 def _word(value: Any) -> str:
     if isinstance(value, list | tuple | range):
         return ",".join(map(_word, value))
-    return getattr(value, "__name__", None) or spell(value)
+    if isinstance(value, FunctionType):  # from a notebook, it must first be saved in a file
+        return f"{Path(value.__code__.co_filename).stem}.py:{value.__name__}"
+    return spell(value)
 
 
 def _option(name: str, value: Any) -> Iterator[str]:

@@ -23,9 +23,7 @@ def _inline_svg(plot: Plot, narrow: bool, salt: int) -> Markup:
     """A plot whose element ids are its own, since all the plots of a page share one set of ids."""
     from cardsim.present.plots import figure, image
 
-    svg = image(figure([plot], narrow=narrow), "svg", salt=str(salt)).decode()
-    svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
-    return Markup(re.sub(r"<style.*?</style>", "", svg, count=1, flags=re.S))
+    return Markup(image(figure([plot], narrow=narrow), "svg", salt=str(salt)).decode())
 
 
 def to_html(blocks: Sequence[Block], title: str) -> str:

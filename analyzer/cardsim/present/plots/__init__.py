@@ -14,10 +14,10 @@ from cardsim.core.errors import CardsimError
 from cardsim.present.charts import sheet_of
 from cardsim.present.plots.crib import Crib
 from cardsim.present.plots.frame import draw, height_of
+from cardsim.present.plots.svg import compact
 
 WIDE, NARROW = 8.0, 3.7  # inches
 A4 = 8.27, 11.69
-PRINT_MARGIN = 0.5
 DOTS_PER_INCH = 130
 
 # No dates and no library versions, so that the same findings make the same file.
@@ -54,9 +54,9 @@ def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, pa
         picture = _blank(width, height_of(plot, width))
         draw(plot, picture, width)
         return picture
-    margin = PRINT_MARGIN if page else 0.15
+    margin, largest_scale = (0.5, 1.5) if page else (0.15, 1.15)
     below = min(height_of(plot, A4[0]), A4[1] / 2) + margin if plot else 0
-    crib = Crib(sheet_of(charts), title, (A4[0], A4[1] - below), margin)
+    crib = Crib(sheet_of(charts), title, (A4[0], A4[1] - below), margin, largest_scale)
     width, height = A4 if page else (A4[0] if plot else crib.width, crib.height + below)
     picture = _blank(width, height)
     if plot:
@@ -77,4 +77,4 @@ def image(picture: Figure, kind: str, salt: str = "") -> bytes:
     with rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # a label in a script that the font lacks
         picture.savefig(file, format=kind, dpi=DOTS_PER_INCH, metadata=_METADATA[kind])
-    return file.getvalue()
+    return compact(file.getvalue().decode()).encode() if kind == "svg" else file.getvalue()

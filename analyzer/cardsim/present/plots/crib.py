@@ -14,7 +14,6 @@ from cardsim.present.charts import Sheet
 from cardsim.present.plots.style import FAINT, INK, LABEL, TITLE, inches, literal, wrapped
 
 ROW, LINE, GAP, PAD = 0.23, 0.17, 0.3, 0.16
-LARGEST_SCALE = 1.5
 WIDEST_LABEL = 3.0
 NARROWEST_PAGE = 4.5
 WORTH_SPLITTING = 1.25  # how much larger the print must get, for charts to be cut into strips
@@ -88,14 +87,16 @@ def _layouts(charts: Sequence[Chart]) -> Iterator[Layout]:
 
 
 class Crib:
-    """A sheet of charts with its title and legend, fitted to a page."""
+    """A sheet of charts with its title and legend, fitted to a page at no more than the `largest` scale."""
 
-    def __init__(self, sheet: Sheet, title: str, page: tuple[float, float], margin: float) -> None:
+    def __init__(
+        self, sheet: Sheet, title: str, page: tuple[float, float], margin: float, largest: float
+    ) -> None:
         self.sheet, self.margin = sheet, margin
         room = page[0] - 2 * margin, page[1] - 2 * margin
 
         def merit(layout: Layout) -> float:
-            scale = min(LARGEST_SCALE, room[0] / layout.width, room[1] / (layout.height + 1.2))
+            scale = min(largest, room[0] / layout.width, room[1] / (layout.height + 1.2))
             return (
                 scale / (WORTH_SPLITTING if len(layout.places) > len(sheet.charts) else 1)
                 - layout.height / 1e3
@@ -106,7 +107,7 @@ class Crib:
         self.title = wrapped(title, self.span, TITLE, bold=True)
         self.top = ROW * len(self.title.splitlines()) + (0.12 if title else 0)
         self.legend, bottom = self._legend(self.top + self.layout.height + 0.2)
-        self.scale = min(LARGEST_SCALE, room[0] / self.span, room[1] / bottom)
+        self.scale = min(largest, room[0] / self.span, room[1] / bottom)
         self.width, self.height = (length * self.scale + 2 * margin for length in (self.span, bottom))
 
     def _legend(self, top: float) -> tuple[list[tuple[float, float, float, str]], float]:

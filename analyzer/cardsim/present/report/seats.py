@@ -58,7 +58,8 @@ def seats(inquiry: Inquiry) -> Iterator[Block]:
     )
     yield Heading("The edge of each seat")
     yield Text(f"{finding}.", strong=True)
-    note = f"{rows[0].n:,} {game.unit}s in which everybody plays {player.text}. {'Higher' if higher else 'Lower'} is better."
+    note = f"{rows[0].n:,} {game.unit}s in which everybody plays {player.text}."
+    note += " Higher is better." if higher else " Lower is better."
     yield Bars(
         finding,
         axis,
