@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import math
 import os
 import subprocess
 import sys
@@ -102,6 +103,7 @@ def test_plots_draw_the_results():
     results = cardsim.simulate("pontoon", stick="15..17", n=2e4, seed=1)
     edges = list(results.table["house_edge"])
     assert any(list(line.get_ydata()) == pytest.approx(edges) for line in results.plot().axes[0].lines)
+    assert [bar.get_width() for bar in results.plot("comparison").axes[0].patches] == pytest.approx(edges)
     ends = [line.get_ydata()[-1] for line in results.plot("convergence").axes[0].lines]
     assert all(pytest.approx(edge) in ends for edge in edges)
 
@@ -152,3 +154,10 @@ def test_a_closed_pipe_is_no_error_and_costs_no_file(tmp_path):
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
     assert json.loads((tmp_path / "rules.json").read_text())["game"] == "pontoon"
+
+
+def test_where_the_bank_passes_rows_are_judged_by_the_punters_edge():
+    line = "pontoon --rules british-table --stick 16,20 --seed 1"
+    assert "Best for you: stick=16." in succeeds(f"{line} -n 20k")
+    errors = [row["house_edge_se"] for row in as_json(f"{line} --precision 0.5%")["results"]]
+    assert 0 < 1.96 * math.hypot(*errors) <= 0.005

@@ -29,6 +29,7 @@ def answer(view, seat, data):
         raise ValueError
     return move
 """
+_OURS = re.compile(r"[/\\]numba[/\\]|answers\.py$")
 _addresses: dict[str, tuple[int, bool]] = {}  # by fingerprint: the code, and whether it calls plain Python
 
 
@@ -79,9 +80,10 @@ def _why_not(error: Exception, function: Callable[..., Any]) -> str:
     lines = (line.strip(" >-") for line in text.splitlines())
     causes = [line for line in lines if line and not line.startswith("Failed in")] or [type(error).__name__]
     cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
+    cause += " (numba cannot follow := in a condition)" if "variable '$" in cause else ""
     code = function.__code__
     places = re.findall(r'File "([^"]+)", line (\d+)', text)
-    own = [place for place in places if "numba" not in place[0] and "answers.py" not in place[0]]
+    own = [place for place in places if place[0].endswith((".py", ">")) and not _OURS.search(place[0])]
     file, line = own[0] if own else (code.co_filename, code.co_firstlineno)
     file = code.co_filename if Path(file).name == Path(code.co_filename).name else file
     return f"{file}, line {line}: {cause[:300]}"

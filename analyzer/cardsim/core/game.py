@@ -121,7 +121,7 @@ class Game(ABC, Generic[GameRules]):
     examples: ClassVar[tuple[str, ...]] = ()  # commands for the help
     unit: ClassVar[str] = "deal"  # what `-n` counts
     default_n: ClassVar[int] = 1_000_000
-    headline: ClassVar[str] = ""  # a figure to lead with, if not the Result
+    headline: ClassVar[str] = ""  # a figure to lead with, if not the Result: what the player loses
     banked: ClassVar[bool] = False  # played against a bank, so the other seats copy the player by default
     simple_strategies: ClassVar[tuple[str, ...]] = ()  # what a report sets against best play; may hold ranges
     solve_defaults: ClassVar[Mapping[str, Any]] = {}  # keys that `solve` changes unless the user has set them

@@ -8,7 +8,7 @@ import numpy as np
 from cardsim.core.answers import MEMORY, BoundAnswer
 from cardsim.core.driver import Room, driver, sit_down
 from cardsim.core.errors import CardsimError
-from cardsim.core.game import Scenario
+from cardsim.core.game import Exact, Scenario
 from cardsim.core.rng import Ints, stream_key
 from cardsim.core.table import SQUARES, STORY, TRIAL, Story
 from cardsim.core.tally import RESULT, SUMS, WEIGHT, Tally, exact_dot, first_cells
@@ -130,3 +130,11 @@ class KernelRunner:
     def tell(self, seed: int, trial: int, scenario: int) -> list[str]:
         """One trial, card by card."""
         return self.matches[scenario].tell(seed, trial)
+
+
+def sampled(scenario: Scenario, trials: int) -> Exact:
+    """A Result that a solver cannot calculate, from a fixed seed, with its standard error."""
+    (tally,) = scenario.game.runner([scenario]).play(0, 0, trials, keep=True)
+    assert tally.results is not None
+    results = tally.results / divisor(scenario, tally)
+    return Exact(float(results.mean()), se=float(results.std(ddof=1)) / trials**0.5, caveat="Simulated.")

@@ -12,7 +12,7 @@ MOST_KEPT = 1 << 21  # results held at once, over all scenarios
 
 
 class Chunk(NamedTuple):
-    """What a range of the study added up to, and how long it took."""
+    """What a range of the study added up to, and the processor time that it took."""
 
     tallies: list[Tally]
     seconds: float
@@ -38,7 +38,7 @@ class Job:
 
     def play(self, start: int, stop: int, keep: bool = False) -> Chunk:
         """A tally for each scenario and then, if the study has pools, one of their products."""
-        began = time.perf_counter()
+        began = time.thread_time()
         tallies = [Tally.empty(self.study.game.measures(each.rules)) for each in self.study.scenarios]
         for length, group in self.groups.items():
             first, last = trials_in(start, length), trials_in(stop, length)
@@ -52,7 +52,7 @@ class Job:
             tallies.append(self._pool_products(tallies))
         for tally in tallies:
             tally.results = tally.results if keep else None
-        return Chunk(tallies, time.perf_counter() - began)
+        return Chunk(tallies, time.thread_time() - began)
 
     def _pool_products(self, tallies: list[Tally]) -> Tally:
         results = [np.zeros(0, np.int64) if each.results is None else each.results for each in tallies]

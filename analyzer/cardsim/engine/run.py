@@ -1,5 +1,6 @@
 """Play a study in chunks, and merge them in order: what is done is always the study's first trials."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -15,7 +16,6 @@ from cardsim.engine.workers import Pending, Workers
 LONG_RUN_SECONDS = 60
 LONGEST_WAIT_SECONDS = 10  # for a steady rate, before a forecast is made without one
 MOST_TRACED = 50  # a study with more rows than this keeps no history
-SECONDS_A_ROW = 0.002  # the least that a chunk spends on a row, which has a fixed cost to cover
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,19 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.2f} s"
 
 
-def _next_size(size: int, chunk: Chunk, aim: float) -> int:
-    """The size of chunk that should take the time aimed at. No result depends on the sizes."""
-    aim = max(aim, SECONDS_A_ROW * len(chunk.tallies))
-    return int(size * min(aim / max(chunk.seconds, 1e-6), 100))
+class Pacer:
+    """Sizes chunks by the clock. No result depends on their sizes."""
+
+    def __init__(self, seconds: float, least: int, most: int) -> None:
+        self.size, self._aim, self._least, self._most = least, seconds, least, most
+        self._quickest = math.inf
+
+    def learn(self, size: int, seconds: float) -> None:
+        """Take note of a chunk's time. Even one trial has a fixed cost, which a chunk must outweigh."""
+        if size >= self._least:
+            self._quickest = min(self._quickest, seconds)
+            growth = min(max(self._aim, 5 * self._quickest) / max(seconds, 1e-6), 100)
+            self.size = max(min(int(size * growth), self._most), self._least)
 
 
 class Run:
@@ -75,7 +84,7 @@ class Run:
         study = self.study
         length = min(study.game.trial_length(scenario.rules) for scenario in study.scenarios)
         most = length * max(MOST_KEPT // len(study.scenarios), 1) if keep or study.pools else study.n
-        size, forecast = length, Forecast(self)
+        pacer, forecast = Pacer(workers.chunk_seconds, length, most), Forecast(self)
         pending: deque[tuple[int, Pending]] = deque()
         sent = start = self.progress.done
         while self.progress.done < study.n and not self.precise:
@@ -83,12 +92,12 @@ class Run:
             while sent < study.n and len(pending) < (
                 workers.in_flight() if self.progress.done > start else 1
             ):
-                stop = min(sent + size, next_milestone(sent), study.n)
+                stop = min(sent + pacer.size, next_milestone(sent), study.n)
                 pending.append((stop, workers.submit(sent, stop, keep)))
                 sent = stop
             stop, future = pending.popleft()
             chunk = future.result()
-            size = max(min(_next_size(stop - self.progress.done, chunk, workers.chunk_seconds), most), length)
+            pacer.learn(stop - self.progress.done, chunk.seconds)
             self._merge(stop, chunk)
             for watch in watchers:
                 watch(chunk)

@@ -159,6 +159,21 @@ def headline(scenario: Scenario, row: Row) -> tuple[Measure, Estimate]:
     return game.result(scenario.rules), row.result
 
 
+def judged(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> Sequence[Row]:
+    """The rows as they are to be compared.
+
+    Where the bank passes and all play alike, the Result is level and says nothing. The headline, which is
+    what the player loses, then stands in for it, and the rows are compared as if independent.
+    """
+    name = scenarios[0].game.headline
+    if not (
+        any(row.trials > 1 and not row.result.se for row in rows) and all(name in r.figures for r in rows)
+    ):
+        return rows
+    first, *others = (replace(row, result=row.figures[name].times(-1), differing=None) for row in rows)
+    return [first, *(replace(row, delta=_unpaired(row, first)) for row in others)]
+
+
 def gap_error(one: Row, other: Row) -> float:
     """The standard error between two rows. Only differences from the first row are known trial by trial,
     so between two others this is an upper bound."""
@@ -168,6 +183,7 @@ def gap_error(one: Row, other: Row) -> float:
 
 def best_rows(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[int]:
     """The best row for the player, then those that are not clearly worse, allowing for every pair."""
+    rows = judged(scenarios, rows)
     sign = 1 if scenarios[0].game.higher_is_better(scenarios[0].rules) else -1
     order = [index for index, row in enumerate(rows) if index == 0 or row.delta]
     order.sort(key=lambda index: -sign * rows[index].result.mean)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cardsim.core.estimate import Row
 from cardsim.core.tally import Tally
-from cardsim.engine.statistics import headline, simulated_rows
+from cardsim.engine.statistics import headline, judged, simulated_rows
 from cardsim.engine.study import Study
 
 FIRST_MILESTONE = 125
@@ -29,15 +29,19 @@ def _growth(margin: float, observations: int, row: Row, precision: float) -> flo
 def growth_needed(study: Study, tallies: Sequence[Tally]) -> float:
     """How many times the trials so far the precision seems to need: at most 1 once it is met."""
     assert study.precision
-    rows = simulated_rows(study.scenarios, tallies, in_full=False)
+    rows = judged(study.scenarios, simulated_rows(study.scenarios, tallies, in_full=False))
     needs = [FEWEST_TRIALS / row.trials for row in rows]
     on_their_own = len(rows) == 1 or bool(study.pools)
     for index, (scenario, row, tally) in enumerate(zip(study.scenarios, rows, tallies, strict=False)):
+        nonzero = tally.nonzero or (
+            row.trials if row.result.se else 0
+        )  # the second, if the headline is judged
         if on_their_own or (index and not row.delta):
-            margin = headline(scenario, row)[1].margin
             level = scenario.player == scenario.against and row.result.se == 0  # every seat plays alike
-            needs.append(0 if level else _growth(margin, tally.nonzero, row, study.precision))
+            needs.append(
+                0 if level else _growth(headline(scenario, row)[1].margin, nonzero, row, study.precision)
+            )
         elif row.delta:
-            observations = tally.nonzero if row.differing is None else row.differing
+            observations = nonzero if row.differing is None else row.differing
             needs.append(_growth(row.delta.margin, observations, row, study.precision))
     return max(need for need in needs if not math.isnan(need))

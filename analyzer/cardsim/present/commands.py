@@ -120,6 +120,8 @@ def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Quest
                 f"{game.title} cannot be solved under these rules. To improve a strategy, use cardsim tune."
                 " In the trick games, --strategy search looks ahead, and solve --hand ranks one hand's moves."
             )
+        if given.against:
+            raise CardsimError("This is solved against best play, so --against has no use here.")
         found.append((variant, solution))
     return Solved(game, found, question.player.text if question.player else "")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cardsim.core.blocks import Block, Listing, Text
 from cardsim.core.estimate import Estimate, Row, unseen_bound
 from cardsim.core.game import Scenario
-from cardsim.engine.statistics import best_rows, headline
+from cardsim.engine.statistics import best_rows, headline, judged
 from cardsim.present.summary import written
 
 MOST_TOLD_IN_FULL = 12  # a longer comparison has only its main table
@@ -81,11 +81,15 @@ def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block
         values = column([value for _, value in leads], lead.percent, lead.signed)
     else:
         values = [f"{written(measure, value)} {measure.name}" for measure, value in leads]
-    verdicts = ["the baseline", *map(_verdict, scenarios[1:], rows[1:])]
-    lines = list(zip((each.label for each in scenarios), values, changes(first, rows), verdicts, strict=True))
+    compared = judged(scenarios, rows)
+    verdicts = ["the baseline", *map(_verdict, scenarios[1:], compared[1:])]
+    lines = list(
+        zip((each.label for each in scenarios), values, changes(first, compared), verdicts, strict=True)
+    )
     change = f"Your gain in 100 {game.unit}s" if game.banked else "Change"
     meaning = game.explain(scenarios[top].rules, best.mean)
     answer = f"{finding(scenarios, rows)}. {lead.title}: {written(lead, best)}"
+    change = change if compared is rows else "Your gain in 100 first staked"
     blocks: list[Block] = [
         Text(f"{answer} ({meaning})." if meaning else f"{answer}.", strong=True),
         Listing(["", lead.title, change, "In short"], lines),

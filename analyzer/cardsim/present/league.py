@@ -92,7 +92,7 @@ class League(Results):
         metric, first = self._metric, self.outcome.study.scenarios[0]
         if len(self._grid[0]) == 1:
             averages = [(name, each.average) for name, each in zip(self._names, self._ranking, strict=True)]
-            return [bars(self._winner(), metric, averages, self.title())]
+            return [bars(self._winner(), metric, averages, self.outcome.study.scenarios)]
         widest = max((cell for row in self._grid for cell in row), key=lambda cell: cell.margin)
         values = [[cell.mean for cell in row] for row in self._grid]
         par = first.game.par(first.rules)

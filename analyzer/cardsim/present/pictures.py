@@ -1,6 +1,7 @@
 """The plots of a study, as blocks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cardsim.core.blocks import Bars, Lines, Plot, Series
 from cardsim.core.errors import CardsimError, unknown
@@ -60,13 +61,26 @@ def _sweep(outcome: Outcome, key: str) -> Plot:
 
 
 def bars(
-    title: str, measure: Measure, found: Sequence[tuple[str, Estimate]], note: str, kind: str = ""
+    title: str,
+    measure: Measure,
+    found: Sequence[tuple[str, Estimate]],
+    about: Sequence[Scenario],
+    kind: str = "",
 ) -> Bars:
     """A bar for each labelled estimate. `kind` says what the labels are."""
     labels, values = zip(*found, strict=True)
     texts = [written(measure, value) for value in values]
     drawn = series(measure.title, values)
-    return Bars(title, measure.title, kind, labels, drawn, texts=texts, percent=measure.percent, note=note)
+    plot = Bars(title, measure.title, kind, labels, drawn, texts, percent=measure.percent)
+    if not about:
+        return plot
+    game, rules = about[0].game, about[0].rules
+    high = (
+        game.higher_is_better(rules)
+        if measure.title == game.result(rules).title
+        else measure.name != game.headline
+    )
+    return replace(plot, note=setting(about), higher_is_better=high)
 
 
 def _title(outcome: Outcome, verb: str) -> str:
@@ -80,7 +94,7 @@ def _comparison(outcome: Outcome) -> Plot:
     scenarios = outcome.study.scenarios
     measure, values = _leads(scenarios, outcome.rows)
     found = [(scenario.label, value) for scenario, value in zip(scenarios, values, strict=True)]
-    return bars(_title(outcome, "is"), measure, found, setting(scenarios))
+    return bars(_title(outcome, "is"), measure, found, scenarios)
 
 
 def convergence(outcome: Outcome) -> Plot:
@@ -105,7 +119,7 @@ def breakdown_plot(scenario: Scenario, row: Row, measure: Measure) -> Plot:
         raise CardsimError(f"These results have nothing to draw for --plot {measure.name}.")
     top, _ = max(found, key=lambda each: each[1].mean)
     title = f"{measure.title}, by {measure.rows_are.lower()}: highest for {top}"
-    return bars(title, measure, found, setting([scenario]), measure.rows_are)
+    return bars(title, measure, found, [scenario], measure.rows_are)
 
 
 def _breakdowns(study: Study) -> dict[str, Measure]:

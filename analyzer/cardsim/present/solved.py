@@ -36,7 +36,7 @@ class Solved(Output):
         if any(isinstance(block, Plot | Chart) for block in blocks):
             return blocks
         values = [(each["label"], Estimate(each["mean"])) for each in self._records()]
-        return [bars(self.title(), self._game.result(self._found[0][0].rules), values, "")]
+        return [bars(self.title(), self._game.result(self._found[0][0].rules), values, ())]
 
     def _records(self) -> list[dict[str, Any]]:
         return [
