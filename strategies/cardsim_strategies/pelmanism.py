@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim import Between, Rng, strategy
-from cardsim.games.pelmanism import MOST_CARDS, NOWHERE, TAKEN, UNSEEN, Layout, best_play, pays_to_waste
+from cardsim.games.pelmanism import (
+    MOST_CARDS,
+    NOWHERE,
+    STALL,
+    TAKEN,
+    UNSEEN,
+    Layout,
+    best_play,
+    pays_to_waste,
+)
 
 Ints = NDArray[np.int64]
 
@@ -60,7 +69,8 @@ def as_remembered(layout: Layout, memory: Ints, rng: Rng) -> Layout:
     fresh = NOWHERE
     while forgotten and (fresh == NOWHERE or kinds[fresh] != UNSEEN):
         fresh = rng.integers(len(kinds))
-    return Layout(layout.first, match, fresh, layout.turn, layout.lead, kinds, layout.when, layout.unseen)
+    first, _, _, turn, misses, lead, _, when, unseen = layout
+    return Layout(first, match, fresh, turn, misses, lead, kinds, when, unseen)
 
 
 @strategy(memory=MEMORY)
@@ -130,7 +140,9 @@ def crafty(
     It forgets at `rate`, as `fading` does. With `fight`, it breaks a stalemate that it would lose.
     """
     if rate == 0:
-        return with_craft(layout, layout.unseen, memory, table, fight)
+        position = with_craft(layout, layout.unseen, memory, table, fight)
+        is_content = memory[WASTED_ON] == layout.turn + 1 and not (fight and layout.lead < 0)
+        return STALL if is_content and layout.misses and layout.first == NOWHERE else position
     let_fade(layout, memory, rng, rate)
     seems = as_remembered(layout, memory, rng)
     unseen = memory[BY_KIND : BY_KIND + len(layout.unseen)]

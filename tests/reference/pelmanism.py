@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 RED = {"♦", "♥"}
+STALL = 1000  # turn the same two cards as the last player, for as long as everybody does
 
 
 def all_cards(rules):
@@ -34,15 +35,19 @@ def play(rules, choose, decide, record):
     won = {seat: [] for seat in seats}
     shown = ()  # every card turned so far, and where
     seat = turns = misses = 0
+    face_up, stalling = [], set()
     while on_table and misses < rules["stalemate"]:
-        face_up = set()
-        for _ in range(2):
-            position = decide(seat, "turn", sorted(on_table - face_up), shown)
-            face_up.add(position)
-            shown += ((position, layout[position]),)
+        if seat not in stalling:
+            answer = decide(seat, "turn", sorted(on_table) + [STALL] * (misses > 0), shown)
+            stalling = stalling | {seat} if answer == STALL else set()
+        if not stalling:
+            seen_first = (*shown, (answer, layout[answer]))
+            face_up = [answer, decide(seat, "turn", sorted(on_table - {answer}), seen_first)]
+        if len(stalling) < len(seats):  # or else nobody is asked again
+            shown += tuple((position, layout[position]) for position in face_up)
         turns += 1
         if are_a_pair(rules, *(layout[position] for position in face_up)):
-            on_table -= face_up
+            on_table -= set(face_up)
             won[seat].append(face_up)
             misses = 0
         else:

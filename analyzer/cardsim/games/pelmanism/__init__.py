@@ -3,7 +3,7 @@
 from cardsim.games.pelmanism.game import Pelmanism
 from cardsim.games.pelmanism.rules import MOST_CARDS, PelmanismRules
 from cardsim.games.pelmanism.solver.tactics import best_play, pays_to_waste
-from cardsim.games.pelmanism.views import NOWHERE, TAKEN, UNSEEN, Layout
+from cardsim.games.pelmanism.views import NOWHERE, STALL, TAKEN, UNSEEN, Layout
 
 GAME = Pelmanism()
 
@@ -11,6 +11,7 @@ __all__ = [
     "GAME",
     "MOST_CARDS",
     "NOWHERE",
+    "STALL",
     "TAKEN",
     "UNSEEN",
     "Layout",

@@ -11,15 +11,15 @@ from cardsim.core.table import Table, ask, record, score, tell
 from cardsim.games.pelmanism.rules import PelmanismRules, cards_of, kind_sizes
 from cardsim.games.pelmanism.sightings import (
     Sightings,
+    first_unseen,
     forget_all,
     known_pair,
-    next_fresh,
     partner,
     show,
     sightings_of,
     take,
 )
-from cardsim.games.pelmanism.views import NOWHERE, Layout
+from cardsim.games.pelmanism.views import NOWHERE, STALL, Layout
 
 TURN = 0  # its place in `Pelmanism.decisions`
 PAIRS, STALEMATE, STARTER_LEAD, TURNS, WIN_BY_SEAT, PAIRS_BY_SEAT = range(6)  # and in `Pelmanism.measures`
@@ -65,17 +65,15 @@ def play(setup: Setup, table: Table) -> None:
     """Take turns until the table is clear, or nobody will clear it."""
     lay_out(setup, table)
     seen, left = setup.seen, len(setup.cards)
-    seat = turn = misses = fresh = lead = 0
-    while left and misses < setup.stalemate:
-        layout = Layout(NOWHERE, known_pair(seen), fresh, turn, lead, seen.kinds, seen.when, seen.unseen)
-        first = ask(table, seat, TURN, layout)
+    seat = turn = misses = stalls = lead = first = second = 0
+    while left and misses < setup.stalemate and stalls < setup.players:
+        answer = ask(table, seat, TURN, layout_of(seen, NOWHERE, known_pair(seen), turn, misses, lead))
+        stalls = stalls + 1 if answer == STALL else 0
+        first = first if stalls else answer
         show(seen, first, setup.kind_of[setup.cards[first]], 2 * turn)
-        fresh = next_fresh(seen, fresh)
-
-        layout = Layout(first, partner(seen, first), fresh, turn, lead, seen.kinds, seen.when, seen.unseen)
-        second = ask(table, seat, TURN, layout)
+        if not stalls:
+            second = ask(table, seat, TURN, layout_of(seen, first, partner(seen, first), turn, misses, lead))
         show(seen, second, setup.kind_of[setup.cards[second]], 2 * turn + 1)
-        fresh = next_fresh(seen, fresh)
 
         tell_turn(setup, seat, first, second, misses)
         turn += 1
@@ -86,8 +84,16 @@ def play(setup: Setup, table: Table) -> None:
         else:
             seat = seat + 1 if seat + 1 < setup.players else 0
             misses, lead = misses + 1, lead_of(setup.pairs, seat)
+
+    if left:
+        turn += setup.stalemate - misses  # any turns that everybody has promised to waste
     tell_ending(setup, turn, left)
     settle(setup, table, turn, left)
+
+
+def layout_of(seen: Sightings, first: int, match: int, turn: int, misses: int, lead: int) -> Layout:
+    """What the player to move can see."""
+    return Layout(first, match, first_unseen(seen), turn, misses, lead, seen.kinds, seen.when, seen.unseen)
 
 
 def lay_out(setup: Setup, table: Table) -> None:

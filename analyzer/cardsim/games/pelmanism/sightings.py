@@ -17,12 +17,13 @@ class Sightings(NamedTuple):
     known: Ints  # by kind: how many seen cards are still on the table
     places: Ints  # [kind, index]: where they are, in the order first seen
     paired: Ints  # how many kinds have had two known at once, and then those kinds, latest last
+    seen_up_to: Ints  # one number: every position below it has been turned
 
 
 def sightings_of(sizes: list[int]) -> Sightings:
     """Room for cards of kinds with these sizes."""
     cards, kinds = sum(sizes), len(sizes)
-    shapes = cards, cards, kinds, kinds, (kinds, max(sizes)), cards + 1
+    shapes = cards, cards, kinds, kinds, (kinds, max(sizes)), cards + 1, 1
     return Sightings(*(np.zeros(shape, np.int64) for shape in shapes))
 
 
@@ -32,7 +33,7 @@ def forget_all(seen: Sightings, sizes: Ints) -> None:
         seen.kinds[position] = seen.when[position] = UNSEEN
     for kind in range(len(sizes)):
         seen.unseen[kind], seen.known[kind] = sizes[kind], 0
-    seen.paired[0] = 0
+    seen.paired[0] = seen.seen_up_to[0] = 0
 
 
 def show(seen: Sightings, position: int, kind: int, turned: int) -> None:
@@ -74,8 +75,10 @@ def partner(seen: Sightings, position: int) -> int:
     return other if seen.known[kind] >= 2 else NOWHERE
 
 
-def next_fresh(seen: Sightings, position: int) -> int:
-    """The first position from this one that has never been turned, or NOWHERE."""
-    while position != NOWHERE and seen.kinds[position] != UNSEEN:
-        position = position + 1 if position + 1 < len(seen.kinds) else NOWHERE
-    return position
+def first_unseen(seen: Sightings) -> int:
+    """The first position that has never been turned, or NOWHERE."""
+    position = int(seen.seen_up_to[0])
+    while position < len(seen.kinds) and seen.kinds[position] != UNSEEN:
+        position += 1
+    seen.seen_up_to[0] = position
+    return position if position < len(seen.kinds) else NOWHERE

@@ -8,6 +8,10 @@ from cardsim.core.rng import Ints
 NOWHERE = -1  # in place of a position
 UNSEEN, TAKEN = -1, -2  # in place of a kind
 
+# Short for "turn the last turn's two cards again, and keep on for as long as everybody else does". When all
+# have said so the stalemate is certain, and its thousands of turns are counted without being played.
+STALL = 1000
+
 
 class Layout(NamedTuple):
     """All that has been shown. How much of it to remember is up to the strategy. Answer with a position.
@@ -19,6 +23,7 @@ class Layout(NamedTuple):
     match: int  # a seen card that pairs with `first`, or before that with another seen card; or NOWHERE
     fresh: int  # the first position that has never been turned, or NOWHERE
     turn: int  # how many turns have been finished, by all players
+    misses: int  # how many of the latest took no pair. After a miss, STALL may stand for a whole turn
     lead: int  # your pairs, less those of whoever else has most
     kinds: Ints  # by position: the kind that was seen there, or UNSEEN, or TAKEN
     when: Ints  # by position: how many cards had been turned before it last was, or UNSEEN
@@ -30,9 +35,20 @@ def is_face_down(layout: Layout, position: int) -> bool:
     return 0 <= position < len(layout.kinds) and layout.kinds[position] != TAKEN and position != layout.first
 
 
+def is_legal(layout: Layout, answer: int) -> bool:
+    """A card that is face down, or to stall."""
+    return layout.first == NOWHERE and layout.misses > 0 if answer == STALL else is_face_down(layout, answer)
+
+
 def choices(layout: Layout) -> str:
-    """The positions that may be turned."""
-    return ", ".join(str(each) for each in range(len(layout.kinds)) if is_face_down(layout, each))
+    """The positions that may be turned, and STALL if it is allowed."""
+    positions = [str(each) for each in range(len(layout.kinds)) if is_face_down(layout, each)]
+    return ", ".join(positions + ["STALL"] * is_legal(layout, STALL))
+
+
+def spell(answer: int) -> str:
+    """An answer in words."""
+    return "STALL" if answer == STALL else str(answer)
 
 
 def describe(layout: Layout) -> str:
@@ -42,4 +58,4 @@ def describe(layout: Layout) -> str:
     return f"turn {layout.turn + 1}, {card}; the kinds seen, by position: {seen}"
 
 
-TURN = Decision("turn", Layout, "Which card do you turn up?", is_face_down, choices, describe=describe)
+TURN = Decision("turn", Layout, "Which card do you turn up?", is_legal, choices, spell, describe)

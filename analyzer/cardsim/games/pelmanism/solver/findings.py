@@ -90,7 +90,8 @@ def solve(game: Game[PelmanismRules], rules: PelmanismRules, question: Question)
     shares = [_value(game, rules, read_player(game, "crafty"), seat) for seat in range(players)]
 
     effect = "Starting helps" if by_seat[0] > 0 else "Starting hurts"
-    finding = f"{effect}: with best play the starter's lead is {_written(by_seat[0], True)} pairs on average."
+    how = "with best play" if players == 2 and max(sizes) == 2 else "between crafty players"
+    finding = f"{effect}: {how} the starter's lead is {_written(by_seat[0], True)} pairs on average."
     blocks: list[Block] = [Text(finding, strong=True)]
     shown = range(players) if question.seat is None else [question.seat]
     values = {f"seat {seat + 1}": shares[seat] for seat in shown}
@@ -109,6 +110,7 @@ def solve(game: Game[PelmanismRules], rules: PelmanismRules, question: Question)
     note = (
         "Players forget nothing, take every pair that they know, and play for the most pairs."
         + " With more than two, nobody wastes a whole turn." * (players > 2)
+        + " With four cards of a kind a sacrifice can pay, and none is tried here." * (max(sizes) > 2)
         + " Play it with --strategy crafty."
     )
     details = {

@@ -29,7 +29,7 @@ Leads = NDArray[Any]  # the pairs to come for each player, less an equal share, 
 
 
 class Tactics(NamedTuple):
-    """Best play for the most pairs."""
+    """The play that takes most pairs, among those that never sacrifice one."""
 
     leads: dict[State, Leads]
     # [state..., partners] is 1 to turn a known card. `partners` is how many unseen cards would pair with
