@@ -1,6 +1,6 @@
 """Pontoon by plain recursion over every card that can come next. It imports nothing from cardsim.
 
-`rules` is a dict of the keys. A shoe is a tuple of counts by value, ace first, with an eleventh for the kings:
+`rules` is a dict of the keys. A shoe is a tuple of counts by value, ace first, and an eleventh for the kings:
 where tens split by rank, a hand that starts with a ten-card is taken to start with a king.
 """
 

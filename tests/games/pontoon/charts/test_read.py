@@ -106,6 +106,8 @@ FORMS = {
     "words for moves": text(rows(moves=WORDS)),
     "pontoon's words": text(rows(moves={"H": "Twist", "S": "Stick", "D": "Buy", "Ds": "buy/stick"})),
     "Dh and SP": text(rows(moves={"D": "Dh", "P": "SP"})),
+    "a note of numbers": PLAIN + "Dealer's cards are,2,3,4,5,6,7,8,9 and the rest\n",
+    "full-width and invisible": PLAIN.replace("12,H", "１２,Ｈ\u200b"),
     "a row twice": text([*rows(), rows()[3]]),
 }
 
@@ -147,6 +149,7 @@ def without(label):
 
 
 OURS = SAMPLE.read_text()
+FRENCH = "As Deux Trois Quatre Cinq Six Sept Huit Neuf Dix"
 FAULTS = {
     PLAIN.replace("12,H,H,S", "12,H,H,X"): "line 6, row '12', column 4: 'X' is not a move",
     PLAIN.replace("12,H,H,S", "12,H,H,stik"): "Did you mean 'stick'",
@@ -167,6 +170,8 @@ FAULTS = {
     text(
         [[*row[:10], "S", "S", "S", row[10]] for row in rows()], header=["", *COLUMNS[:9], *"JQKA"]
     ): "ten-cards",
+    text(rows(), header=["", *(f"vs {card}" for card in COLUMNS[::-1])]): "column 'vs 2' is not a card",
+    text(rows(), header=["", *FRENCH.split()]): "column 'Dix'",
     without("14"): "no row for hard 14",
     without("8"): "no row for hard 8",
     without("17"): "no row for hard 17",
@@ -178,6 +183,7 @@ FAULTS = {
     "name,age\nAda,36\n": "holds no chart",
     OURS.replace("version 1", "version 2"): "version 2, and this cardsim reads up to version 1",
     OURS.replace("hard 17,stick,stick,twist", "hard 17,stick,,twist"): "row 'hard 17', column '3 cards'",
+    OURS.replace("3 cards", "3 crads"): "column '3 crads' is not a number of cards",
     OURS.replace("pair 5,", "piar 5,"): "Did you mean 'pair 5'",
     OURS.replace("stake,5,", "stake,0,"): "row 'stake', column 2: '0' is not a stake",
 }

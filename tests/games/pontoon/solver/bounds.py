@@ -56,7 +56,8 @@ def errors(strategy, rounds, preset, **keys):
     return (
         f"{preset} {keys} {getattr(strategy, '__name__', strategy)}:"
         f" mean {exact['mean'] - seen['mean']:+.4%} ± {1.96 * seen['se']:.4%},"
-        f" win, push or loss {chance:.4%} ± {1.96 * seen['win_se']:.4%}, sd {exact['sd'] / seen['sd'] - 1:+.3%}"
+        f" win, push or loss {chance:.4%} ± {1.96 * seen['win_se']:.4%},"
+        f" sd {exact['sd'] / seen['sd'] - 1:+.3%}"
     )
 
 

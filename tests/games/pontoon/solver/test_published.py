@@ -39,7 +39,7 @@ def test_the_standard_deviation_of_sticking_on_16():
 
 @pytest.mark.parametrize(("buy_after_split", "profit"), [(True, 0.001839), (False, 0.000423)])
 def test_one_pack_of_blackjack_is_met_to_the_fifth_decimal(buy_after_split, profit):
-    # Wizard of Odds, blackjack appendix 9. Analyses differ in the fifth decimal by what a split hand may know.
+    # Wizard of Odds, blackjack appendix 9. Analyses differ in the fifth decimal, by their resplits.
     assert exact("blackjack", decks=1, buy_after_split=buy_after_split).mean == pytest.approx(
         profit, abs=1e-5
     )

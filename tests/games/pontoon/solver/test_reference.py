@@ -119,6 +119,6 @@ def test_the_value_of_each_move_in_a_hand(preset, cards, prices, shown):
     played_out = 1 - game.checked(cards, shown, shoe)[0]
     names = {"stick": "stick", 0: "twist", 1: "buy", 2: "buy for 2"}
     expected = {names[move]: game.worth(hand, move, shown, shoe) / played_out for move in game.moves(hand, 1)}
-    question = Question(",".join(map(str, cards)), options={"banker": str(card) for card in shown})
+    question = Question(",".join(map(str, cards)), options={"banker": str(*shown)} if shown else {})
     found = {move: value.mean for move, value in GAME.solve(rules, question).values.items()}
     assert found == pytest.approx(expected, abs=1e-11)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,13 +10,13 @@ from pathlib import Path
 from cardsim.core.errors import CardsimError
 from cardsim.core.files import read_text
 from cardsim.games.pontoon.charts.chart import CARDS, FORMAT, HIDDEN, Column, card_label
-from cardsim.games.pontoon.charts.labels import STAKE, card_value, is_label, kind_named
+from cardsim.games.pontoon.charts.labels import card_value, is_label, is_stake, kind_named
 from cardsim.games.pontoon.charts.spellings import is_move
 
 _SEPARATORS = "\t;,| "
 _VERSION = re.compile(r"#? *cardsim chart\W*(?:version\W*)?(\d{1,9})\W*", re.I)
 _COUNT = re.compile(r"([2-9]) *(?:\+|or more)? *cards?(?: *\+| or more)?", re.I)
-_FEWEST_RANKS = 7  # a line that ends in this many different cards is a header
+_FEWEST_RANKS = 7  # a line with this many numbers is meant as a header
 _MOST_LABEL_CELLS = 4  # 'hard 8 or less', in a file that is separated by spaces
 
 
@@ -42,6 +43,12 @@ class Line:
         """Where this is, for a message."""
         row = f"{self.path}, line {self.number}, row '{self.label}'"
         return row if column is None else f"{row}, column {column.label}"
+
+
+def _legible(text: str) -> str:
+    """With full-width and other special forms as plain characters, and without the invisible ones."""
+    plain = unicodedata.normalize("NFKC", text)
+    return "".join(each for each in plain if each.isprintable() or each.isspace())
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -80,33 +87,41 @@ def _is_code(cell: str) -> bool:
     return is_move(cell) or bool(re.fullmatch(r"[-+]?[\d.]+", cell))
 
 
-def _card_columns(cells: Sequence[str]) -> tuple[str, list[int]]:
-    """The corner of a header and its cards, or no cards if the line is not one."""
+def _last_cards(cells: Sequence[str]) -> list[int]:
+    """The cards that a line ends with. Only a ten-card may come again, which keeps the corner out."""
     cards: list[int] = []
-    for cell in reversed(cells):
-        card = card_value(cell)
-        if card is None or (card in cards and card != 10) or (card == 10 and cards.count(10) == 4):
+    for card in map(card_value, reversed(cells)):
+        if card is None or cards.count(card) == (4 if card == 10 else 1):
             break
         cards.insert(0, card)
-    return " ".join(cells[: len(cells) - len(cards)]).strip(), cards
+    return cards
 
 
-def _columns(cells: Sequence[str], where: str) -> tuple[Column, ...]:
+def _columns(cells: Sequence[str]) -> tuple[Column, ...]:
     """The columns that a line heads, or none if it is no header."""
     counts = [_COUNT.fullmatch(cell) for cell in cells[1:]]
     if counts and all(counts):
         return tuple(Column(int(count[1]), HIDDEN) for count in counts if count)
-    named = {card_value(cell) for cell in cells} - {None}
-    if len(named) < _FEWEST_RANKS or " ".join(cells[:2]).lower().startswith(STAKE):
+    cards = _last_cards(cells)
+    if set(cards) != set(CARDS) or is_stake(cells[0]):
         return ()
-    corner, cards = _card_columns(cells)
-    if missing := [card for card in CARDS if card not in cards]:
-        if missing[0] not in named:
-            raise CardsimError(f"{where}: the header has no column for the {card_label(missing[0])}.")
-        stray = cells[len(cells) - len(cards) - 1]
-        raise CardsimError(f"{where}: column '{stray[:20]}' is not a card, or is there twice.")
-    count = _COUNT.search(corner)
+    count = _COUNT.search(" ".join(cells[: -len(cards)]))
     return tuple(Column(int(count[1]) if count else 0, card) for card in cards)
+
+
+def _header_fault(cells: Sequence[str]) -> str:
+    """What is wrong with a line that is shaped like a header, and so cannot be passed over as a title."""
+    if any(map(_COUNT.fullmatch, cells[1:])):
+        stray = next(cell for cell in cells[1:] if not _COUNT.fullmatch(cell))
+        return f"column '{stray[:20]}' is not a number of cards, such as '3 cards'"
+    numbered = sum(bool(card_value(cell) or re.search(r"\d", cell)) for cell in cells)
+    if numbered < _FEWEST_RANKS and sum(map(bool, cells)) - len(CARDS) not in (0, 1):
+        return ""
+    cards = _last_cards(cells)
+    if len(cards) >= len(cells) - 1:
+        missing = next(card for card in CARDS if card not in cards)
+        return f"the header has no column for the {card_label(missing)}"
+    return f"column '{cells[-len(cards) - 1][:20]}' is not a card, or is there twice"
 
 
 def _label_and_cells(cells: Sequence[str], width: int) -> tuple[str, list[str]]:
@@ -127,6 +142,8 @@ def _is_row(label: str, cells: Sequence[str], width: int) -> bool:
     if is_label(label):
         has_the_shape = len(filled) in (0, width) and all(len(cell) < 5 for cell in filled)
         return has_the_shape or 2 * codes > len(filled)
+    if len({card_value(cell) for cell in filled}) >= _FEWEST_RANKS:
+        return False
     return 2 * codes > width if is_move(label) or width >= len(CARDS) else codes > 0
 
 
@@ -154,20 +171,24 @@ def _check_version(cells: Sequence[str], path: Path) -> None:
 def read_lines(path: Path, kind: str = "") -> Iterator[Line]:
     """The rows of a file. Until a header says otherwise, the columns are 2 to 10 and the ace."""
     header = Header(tuple(Column(0, card) for card in CARDS), kind=kind)
-    heading = kind
-    for number, cells in enumerate(_grid(read_text(path)), start=1):
+    heading, fault = kind, ""
+    for number, cells in enumerate(_grid(_legible(read_text(path))), start=1):
         if not any(cells):
             continue
         _check_version(cells, path)
-        text = " ".join(cells)
-        if cells[0].startswith("#") and (cells[0] != "#" or not all(map(card_value, cells[1:]))):
+        if cells[0].startswith("#") and (cells[0] != "#" or not _columns(cells)):
             continue
         label, rest = _label_and_cells(cells, len(header.columns))
-        if columns := _columns(cells, f"{path}, line {number}"):
-            header, heading = Header(columns, number, kind_named(text) or heading), kind
+        named = kind_named(" ".join(cells))
+        if columns := _columns(cells):
+            header, heading, fault = Header(columns, number, named or heading), kind, ""
         elif _is_row(label, rest, len(header.columns)):
+            if fault:
+                raise CardsimError(fault)
             yield _line(path, number, header, label, rest)
             heading = kind
-        elif kind_named(text):
-            heading = kind_named(text)
-            header = replace(header, line=number, kind=heading)
+        else:
+            if cause := _header_fault(cells):
+                fault = f"{path}, line {number}: {cause}. If that line is not a header, start it with #."
+            if named:
+                header, heading = replace(header, line=number, kind=named), named

@@ -5,6 +5,7 @@ from itertools import islice, product
 from pathlib import Path
 
 from cardsim.core.errors import CardsimError, notes, suggestion
+from cardsim.core.players import CHART_SUFFIXES
 from cardsim.games.pontoon.charts.chart import (
     CARDS,
     HARD,
@@ -31,7 +32,6 @@ from cardsim.games.pontoon.charts.labels import (
 from cardsim.games.pontoon.charts.layout import Line, read_lines
 from cardsim.games.pontoon.charts.spellings import SPELLINGS, is_for_pairs, is_surrender, read_cell
 
-SUFFIXES = (".csv", ".tsv", ".txt")
 _MOST_READINGS = 200
 _MUST_REACH = {HARD: (8, 17), SOFT: (13, 19)}  # for its end rows to stand for all beyond them
 _OFTEN_LEFT_OUT = (4, 5, 10)  # pairs that some charts never split, and so do not list
@@ -43,7 +43,7 @@ def _lines(path: Path) -> list[Line]:
     if not path.is_dir():
         return list(read_lines(path))
     try:
-        files = [file for file in sorted(path.iterdir()) if file.suffix.lower() in (*SUFFIXES, "")]
+        files = [file for file in sorted(path.iterdir()) if file.suffix.lower() in CHART_SUFFIXES]
     except OSError as error:
         raise CardsimError(f"Cannot read {path}: {error.strerror}.") from None
     lines: list[Line] = []

@@ -44,7 +44,7 @@ def _joint(rules: PontoonRules, shoe: Shoe, bags: Ints) -> tuple[Floats, Ints]:
     possible = chance > 0
     joint = Banker(rules, shoe).ends(np.vstack([counts[:1], counts[possible]]))
     joint *= np.r_[0, chance[possible]][:, None, None]
-    return joint, (np.cumsum(possible) * possible)[rows]
+    return joint, np.where(possible, np.cumsum(possible), 0)[rows]
 
 
 def _weights(rules: PontoonRules, can_resplit: Bools) -> Floats:

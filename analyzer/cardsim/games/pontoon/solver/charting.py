@@ -51,7 +51,8 @@ def most_cards_of(rules: PontoonRules) -> int:
     """The last number of cards that players tell apart under these rules. It stands for more too."""
     if rules.trick_cards != "none":
         return rules.trick_cards - 1
-    return 2 if rules.banker_shows else 4
+    buys_later = (rules.buys > 0 and rules.buy_after_twist) or (rules.buys > 1 and rules.twist_after_buy)
+    return 2 if rules.banker_shows and not buys_later else 4
 
 
 def _groups(tree: Tree, most_cards: int) -> _Groups:

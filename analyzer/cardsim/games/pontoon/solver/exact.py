@@ -132,7 +132,7 @@ def value_of(rules: PontoonRules, play: Play) -> Exact:
     mean = float(by_hand[1].sum())
     figures = {"house_edge": -mean / first_stake, "edge_per_wager": -mean / wagered}
     figures |= dict(zip(("loss", "push", "win"), signs, strict=True))
-    by_row = (np.bincount(row_of_kind(rules)[: len(each)], each, len(hand_rows(rules))) for each in by_hand)
+    by_row = by_hand @ np.eye(len(hand_rows(rules)))[row_of_kind(rules)[: WAS_CHECKED + 1]]
     return Exact(
         mean,
         sqrt(square - mean**2),

@@ -28,7 +28,7 @@ def best_play(rules: PontoonRules) -> Floats:
     played = round_of(rules, moves)
     tree = played.chances.tree
     # A view does not show how many buys are left, so hands may look alike: those of best play come first.
-    strays = ~played.reach(moves, np.ones(11)).any(axis=1)
+    strays = played.reach(moves, np.ones(11)).sum(axis=1) == 0
     hands = np.flatnonzero(tree.fact(MOVE) == ASK)
     hands = hands[np.argsort(strays[hands], kind="stable")]
     facts = tree.bags[tree.handful], tree.split, tree.fact(STAKED), tree.fact(MAX_PRICE), tree.fact(PAIR) > 0

@@ -23,11 +23,12 @@ class Shoe(NamedTuple):
 
     def left(self, gone: Ints, more: int | Ints = 0) -> Floats:
         """[..., value]: what remains after the cards that are gone, and `more` of each value."""
-        return np.maximum(np.array(self.counts, float) - self.finite * (gone + more), 0)
+        left: Floats = np.array(self.counts, np.float64) - self.finite * (gone + more)
+        return left.clip(0)
 
     def size(self, gone: Ints) -> Floats:
         """How many cards remain after this many."""
-        return np.maximum(float(sum(self.counts)) - self.finite * gone, 1)
+        return (sum(self.counts) - self.finite * gone).astype(np.float64).clip(1)
 
     def chance(self, counts: Ints) -> Floats:
         """The chance that the first cards are those of each row, in one given order."""
@@ -46,7 +47,7 @@ def shoe_of(rules: PontoonRules) -> Shoe:
 
 def counts_of(bags: Ints) -> Ints:
     """[bag, value - 1]: how many of each value."""
-    return np.stack([how_many(bags, value) for value in VALUES], axis=-1)  # type: ignore[arg-type]
+    return np.array([how_many(bags, value) for value in VALUES]).T  # type: ignore[arg-type]
 
 
 class Handfuls(NamedTuple):

@@ -30,7 +30,7 @@ class Ending(NamedTuple):
 
 
 def _term(pairing: int, others: int) -> Floats:
-    term = np.eye(DEGREES)[pairing]
+    term: Floats = np.eye(DEGREES)[pairing]
     for _ in range(others):
         term = term - np.roll(term, 1)
     return term

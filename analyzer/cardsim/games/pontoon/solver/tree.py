@@ -58,7 +58,7 @@ class Tree:
     origin: Ints
     handful: Ints
     state: Ints  # its row of `states`
-    children: Ints  # [move - TWIST, value - 1, hand]
+    children: NDArray[np.int32]  # [move - TWIST, value - 1, hand]
     states: Ints
     bags: Ints  # by handful
 
@@ -87,7 +87,7 @@ class Tree:
         """The first of the hands that look like each. Its choice stands for them all."""
         looks = np.stack([self.split, self.handful, self.state])
         is_first = np.r_[True, (looks[:, 1:] != looks[:, :-1]).any(axis=0)]
-        return np.flatnonzero(is_first)[np.cumsum(is_first) - 1]
+        return np.maximum.accumulate(np.arange(len(is_first)) * is_first, dtype=np.int64)
 
 
 def _legal(states: Ints) -> Bools:

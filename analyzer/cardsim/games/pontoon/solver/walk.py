@@ -64,12 +64,14 @@ class Round:
             return np.asarray(played[AGAIN if self.again.any() else ONCE])
         split = np.zeros(played.shape[1], np.int64)
         split[row] = tree.split
-        return np.where(self.again[split, :, None], played[AGAIN], played[ONCE])
+        mixed: Floats = np.where(self.again[split, :, None], played[AGAIN], played[ONCE])
+        return mixed
 
     @cached_property
     def chance(self) -> Floats:
         """[hand, banker]."""
-        return (self.joint @ np.ones(self.joint.shape[2])).take(self.chances.row, axis=0)
+        by_row: Floats = self.joint @ np.ones(self.joint.shape[2])
+        return by_row.take(self.chances.row, axis=0)
 
     @cached_property
     def odds(self) -> Floats:
@@ -93,7 +95,7 @@ class Round:
         is_played = (deals.origin % KINDS != PAIRING)[:, None] | (
             has_room == (deals.second == PAIRED)[:, None]
         )
-        return deals.share[:, None] * is_played
+        return np.where(is_played, deals.share[:, None], 0)
 
     def by_first_card(self, amounts: Floats, split: bool) -> Floats:
         """[value, banker]: the total of amounts by deal, over split hands or over the others."""
