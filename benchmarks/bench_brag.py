@@ -8,12 +8,12 @@ from cardsim.games.brag import RETIRE, SEE, HandClass, Turn
 DEALS = 1_000_000
 
 
-def own_threshold(turn: Turn) -> int:
+def own_threshold(turn: Turn, high: HandClass = HandClass.PAIR, low: HandClass = HandClass.HIGH_CARD) -> int:
     """`threshold`, as a user would write it."""
-    if turn.hand_class >= HandClass.PAIR:
-        return min(turn.stake + 1, turn.max_stake)
-    if turn.hand_class < HandClass.HIGH_CARD:
+    if turn.hand_class < low:
         return RETIRE
+    if turn.hand_class >= high:
+        return min(turn.stake + 1, turn.max_stake)
     return SEE if turn.may_see else turn.stake
 
 

@@ -43,8 +43,18 @@ class Brag(Game[BragRules]):
     decisions = (BET,)
     default_strategy = "pot-odds"
     shortcuts = (
-        Shortcut("raise-with", "Raise by 1 with this class of hand or better.", strategy="threshold"),
-        Shortcut("stay-with", "Retire with less than this class of hand.", strategy="threshold"),
+        Shortcut(
+            "raise-with",
+            "Raise by 1 with this class of hand or better.",
+            strategy="threshold",
+            phrase="you raise with {} or better",
+        ),
+        Shortcut(
+            "stay-with",
+            "Retire with less than this class of hand.",
+            strategy="threshold",
+            phrase="you stay with {} or better",
+        ),
     )
     examples = (
         "cardsim brag --raise-with pair --stay-with wild-pair",
