@@ -151,6 +151,14 @@ def test_an_edited_plug_in_is_refused(path, tmp_path, edited, request):
     assert_refused(path, "code or chart was edited", strategy=mine, n=7000)
 
 
+def test_an_edited_chart_is_refused(path, tmp_path):
+    chart, study = tmp_path / "chart.csv", {"rules": "simple", "strategy": str(tmp_path / "chart.csv")}
+    cardsim.solve("pontoon", rules="simple").save(chart)
+    play(checkpoint=path, **study)
+    cardsim.solve("pontoon", rules="simple", set="banker-sticks=12").save(chart)
+    assert_refused(path, "code or chart was edited", **study)
+
+
 def test_a_changed_function_is_refused(path):
     def sticking_on(total):
         return lambda hand: Action.STICK if hand.total >= total else Action.TWIST

@@ -97,6 +97,17 @@ def test_a_chart_travels(tmp_path):
     assert_travels(study_of(str(chart), rules="simple"), tmp_path / "worker", then=chart.unlink)
 
 
+def test_a_folder_of_charts_travels_without_its_clutter(tmp_path):
+    folder = tmp_path / "tables"
+    folder.mkdir()
+    for kind, totals in {"hard": range(5, 22), "soft": range(13, 22), "pairs": range(2, 12)}.items():
+        moves = {total: "N" if kind == "pairs" else "HS"[total >= 17] for total in totals}
+        (folder / f"{kind}.csv").write_text("".join(f"{t}{f',{move}' * 10}\n" for t, move in moves.items()))
+    (folder / "._hard.csv").write_bytes(b"\0\5\x16\7 what a Mac leaves behind")
+    study = study_of(str(folder), rules="blackjack")
+    assert_travels(study, tmp_path / "worker", then=lambda: shutil.rmtree(folder))
+
+
 @cache
 def limit(cards):
     return math.floor(BY_CARDS[cards]) if cards < len(BY_CARDS) else limit(cards - 1)

@@ -194,6 +194,14 @@ def test_a_user_s_function_is_evolved_around_what_its_check_forbids():
     assert 15 <= found.parameters["hard"] <= 17
 
 
+def test_a_result_that_is_level_by_symmetry_is_tuned_by_the_house_edge():
+    found = cardsim.tune(
+        "pontoon", "threshold:stick=16,21", start="stick=21", rules="british-table", n=2000, seed=1
+    )
+    assert found.parameters == {"stick": 16}
+    assert "for you in every 100 first staked" in found.text()
+
+
 def test_ctrl_c_names_the_leader_so_far(monkeypatch):
     execute = tuner_module.execute
 

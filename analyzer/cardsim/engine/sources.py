@@ -72,7 +72,7 @@ def files_of(path: Path) -> Files:
     """What a worker needs to play the plug-in, the chart or the folder of charts at this path."""
     if path.is_dir():
         charts = (each for each in sorted(path.iterdir()) if each.suffix.lower() in CHART_SUFFIXES)
-        return {f"{CHARTS}/{each.name}": read_text(each) for each in charts}
+        return {f"{CHARTS}/{each.name}": read_text(each) for each in charts if each.name[0] not in ".~"}
     if path.suffix.lower() == ".py":
         return with_imports(path.name, read_text(path), path.resolve().parent)
     return {path.name: read_text(path)}

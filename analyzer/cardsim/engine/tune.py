@@ -13,7 +13,7 @@ from cardsim.core.rng import stream_key
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.options import Options
 from cardsim.engine.run import LONG_RUN_SECONDS, duration
-from cardsim.engine.statistics import best_rows
+from cardsim.engine.statistics import best_rows, judged
 from cardsim.engine.study import Study, plan, seated
 from cardsim.engine.tune_search import MOST_RACED, Heat, evolve, search_whole
 from cardsim.engine.tune_space import Point, Space
@@ -112,7 +112,8 @@ class Tuner:
         self._tried |= field.keys()
         self._report(self._plays)
         sign, allowed = 1 if self._game.higher_is_better(self._rules) else -1, list(field)
-        scores = {point: sign * row.result.mean for point, row in zip(allowed, outcome.rows, strict=True)}
+        rows = judged(study.scenarios, outcome.rows)
+        scores = {point: sign * row.result.mean for point, row in zip(allowed, rows, strict=True)}
         return Heat(
             scores, {allowed[at] for at in best_rows(study.scenarios, outcome.rows)}, outcome.rows[0].n
         )

@@ -10,7 +10,7 @@ from cardsim.core.registry import find_game
 from cardsim.core.values import dashed, parse_count, spell, split_settings
 from cardsim.engine.execute import Outcome
 from cardsim.engine.options import Options
-from cardsim.engine.statistics import headline
+from cardsim.engine.statistics import headline, judged
 from cardsim.engine.tune import Search, Tuner
 from cardsim.present.commands import Interrupted
 from cardsim.present.comparison import changes
@@ -49,8 +49,9 @@ class Tuning(Results):
         }
 
     def _verdict(self) -> str:
-        (start, _), (tuned, row) = self._found
-        game, delta = tuned.game, row.delta
+        (start, tuned), rows = self.outcome.study.scenarios, self.outcome.rows
+        compared = judged([start, tuned], rows)
+        game, delta = tuned.game, compared[1].delta
         assert delta
         if start.player == tuned.player:
             return "The starting values are the best that were found."
@@ -58,9 +59,11 @@ class Tuning(Results):
             return "The winner is not clearly better than the starting values."
         if (delta.mean > 0) != game.higher_is_better(tuned.rules):
             return "The winner did worse than the starting values: keep those."
-        measure = game.result(tuned.rules)
-        by = f"{changes(tuned, [row])[0]}{f' per 100 {game.unit}s' if game.banked else ''}"
-        return f"The winner beats the starting values: {measure.title.lower()} {by}."
+        change = changes(tuned, compared)[1]
+        if game.banked:
+            hundred = f"{game.unit}s" if compared is rows else "first staked"
+            return f"The winner beats the starting values: {change} for you in every 100 {hundred}."
+        return f"The winner beats the starting values: {game.result(tuned.rules).title.lower()} {change}."
 
     def _method(self) -> str:
         search, row = self._search, self._found[0][1]
