@@ -119,7 +119,7 @@ def danger(
             plain = floor * rank_of(lowest(suit)) - length * count(suit)
             extras = plain, plain, plain + heart, plain + low_spade, queen - guarded, king_or_ace - guarded
             score = rank_of(card) + extras[group]
-            if card >= 0 and score > most:
+            if card >= 0 and score >= most:
                 worst, most = card, score
         left ^= only(worst)
     return passing.hand ^ left

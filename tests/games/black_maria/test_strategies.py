@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 
 from cardsim.cards import card_name, card_names, highest, parse_cards
+from cardsim.core.strategy import strategy_of
 from cardsim.games.black_maria import GAME, Passing, Turn, law
 from cardsim.games.black_maria.game import deal_of
 from cardsim.games.tricks.trick import first_trick
 from cardsim_strategies.black_maria import (
     counter,
+    danger,
     duck,
     high_cards,
     high_hearts,
@@ -81,3 +83,10 @@ def test_the_bars_of_hearts_give_way_when_there_is_no_choice(hand, before, legal
 def test_each_thoughtful_pass_wins_on_its_own(passing, weaker):
     mean, error = estimate(scenario("black-maria", passing, weaker), 10_000)
     assert mean + 3 * error < 43 / 3
+
+
+def test_a_danger_score_with_no_weights_passes_the_high_cards():
+    unweighted = "danger:" + ",".join(f"{name}=0" for name in strategy_of(danger).parameters)
+    assert estimate(scenario("black-maria", unweighted, "danger"), 300) == estimate(
+        scenario("black-maria", "high-cards", "danger"), 300
+    )

@@ -94,7 +94,7 @@ class BlackMaria(Game[BlackMariaRules]):
     )
     examples: ClassVar = (
         "cardsim black-maria --pass high-cards --against random",
-        "cardsim black-maria --rules hearts --play lowest --play duck --play counter",
+        "cardsim black-maria --rules hearts --play lowest,duck,counter",
         "cardsim black-maria --strategy search -n 1000",
     )
 
