@@ -67,8 +67,8 @@ if __name__ == "__main__":
             gain, error = gain_from_other_hands(GAME.preset(preset).changed({"decks": decks}), 60)
             print(f"{preset}, {decks} packs: gain {gain:.5%} ± {1.96 * error:.5%}")
     for preset in ("british", "casino", "blackjack"):
-        print(errors("optimal", 1e9, preset, decks=1))
+        print(errors("optimal", 5e8, preset, decks=1))
     for decks in (1, 6):
-        print(errors(splitter, 2e8, "british", decks=decks, split="value"))
+        print(errors(splitter, 1e8, "british", decks=decks, split="value"))
     for strategy, split in ("optimal", "rank"), (splitter, "value"), (glutton, "value"):
         print(errors(strategy, 5e7, "british", players=7, split=split))

@@ -66,7 +66,7 @@ def test_the_profit_of_resplits_from_a_finite_pack_is_exact(case):
     found = exact(rules, ours)
     assert sum(results.values()) == pytest.approx(1)
     assert found.mean == pytest.approx(mean, abs=1e-11)
-    assert (found.figures["win"], found.figures["push"]) == pytest.approx((win, push), abs=0.002)
+    assert (found.figures["win"], found.figures["push"]) == pytest.approx((win, push), abs=0.0005)
     assert found.sd == pytest.approx(sd, rel=0.01)
     assert "approximate" in found.caveat
 

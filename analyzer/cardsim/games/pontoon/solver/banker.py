@@ -15,7 +15,8 @@ from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.pontoon.solver.pack import EMPTY, NONE, Shoe, counts_of, handfuls
 from cardsim.games.pontoon.views import STICK
 
-_AT_ONCE = 128  # sets of gone cards, so that their chances stay in the processor's cache
+# Sets of gone cards. So few stay in the cache, and do not wake BLAS's threads, which spin on a busy machine.
+_AT_ONCE = 48
 
 
 def banker_standings(rules: PontoonRules) -> Ints:

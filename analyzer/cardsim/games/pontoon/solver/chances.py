@@ -82,7 +82,9 @@ def work_out(rules: PontoonRules, shoe: Shoe) -> Chances:
     played = np.empty((2, len(keys), *joint.shape[1:]))
     for group in np.split(np.arange(len(keys)), np.flatnonzero(np.diff(origin)) + 1):
         used = np.flatnonzero(weights[:, group[0]].any(axis=0))
-        played[:, group] = np.tensordot(weights[:, group[0], used], joint[rows[group][:, used].T], 1)
+        played[:, group] = np.einsum(
+            "mk,krbs->mrbs", weights[:, group[0], used], joint[rows[group][:, used].T]
+        )
     same = np.array([all_pair(rules, value)[:DEGREES] for value in range(11)])
     return Chances(
         tree, row, played, checked, joint[pair_rows] * same[:, :, None, None], can_resplit[:, None]

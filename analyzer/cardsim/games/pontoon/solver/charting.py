@@ -100,14 +100,11 @@ def best_chart(rules: PontoonRules) -> tuple[StrategyChart, Play]:
     groups = _groups(tree, most_cards)
     # A chart splits a pair whenever it may, or never: so only its first chance to do so is weighed.
     played = Round(rules, chances, chances.can_resplit.repeat(moves.shape[1], axis=1))
-    is_resplit = (tree.split > 0) & tree.legal[SPLIT]
-    counts = np.where(is_resplit, 0, 1 - 0.999 * (tree.split > 0))[:, None]
+    is_weighed = ~((tree.split > 0) & tree.legal[SPLIT])[:, None]
     tried: list[tuple[float, Ints, Play]] = []
     values = played.values()
     for _ in range(_MOST_PASSES):
-        cells = _choose(
-            groups, values.by_move, played.reach(moves, stakes) * (counts > 0) + _UNREACHED * counts
-        )
+        cells = _choose(groups, values.by_move, (played.reach(moves, stakes) + _UNREACHED) * is_weighed)
         if any(np.array_equal(cells, earlier) for _, earlier, _ in tried):
             break
         by_group = np.take_along_axis(groups.moves.T, cells[groups.place], axis=1)

@@ -63,7 +63,9 @@ def _mistake_list(rules: PontoonRules, found: list[Mistake], gap: float) -> List
         )
         for each in shown
     ]
-    return Listing(("Hand", "Plays", "Best", "How often", "Cost", "Share"), rows, "Its costliest mistakes")
+    return Listing(
+        ("Hand", "Plays", "Best", "How often", "Cost a round", "Share"), rows, "Its costliest mistakes"
+    )
 
 
 def _judged(rules: PontoonRules, player: Player, best: Exact) -> Solution:

@@ -70,7 +70,7 @@ class Round:
     @cached_property
     def chance(self) -> Floats:
         """[hand, banker]."""
-        by_row: Floats = self.joint @ np.ones(self.joint.shape[2])
+        by_row: Floats = np.einsum("rbs->rb", self.joint)
         return by_row.take(self.chances.row, axis=0)
 
     @cached_property
@@ -83,7 +83,7 @@ class Round:
         tree, row = self.chances[:2]
         standing = np.zeros(len(self.joint), np.int64)
         standing[row] = tree.fact(STANDING)
-        returns: Floats = (self.joint @ (1 + self.odds[standing, :, None]))[row, :, 0]
+        returns: Floats = np.einsum("rbs,rs->rb", self.joint, 1 + self.odds[standing])[row]
         returns[0] = 0
         return returns * tree.fact(STAKED)[:, None]
 
