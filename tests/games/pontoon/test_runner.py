@@ -55,7 +55,7 @@ def test_the_runner_gives_what_the_plain_general_kernel_gives(name):
 
 
 def test_batches_and_groups_do_not_change_a_tally():
-    scenarios = STUDIES["the presets"] + STUDIES["a sweep"]
+    scenarios = STUDIES["the presets"] + STUDIES["a sweep"] + STUDIES["some asked"]
     expected = GAME.runner(scenarios).play(3, 0, 30_000, keep=True)
     with (
         patch.multiple(runner, BATCH=7001, MOST_CODES=200, MOST_TOGETHER=4),

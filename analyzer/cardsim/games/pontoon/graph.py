@@ -55,6 +55,12 @@ Row = tuple[int, ...]
 _ITSELF, _UNASKED = (-1,) * PAIRED, (NOWHERE,) * 5
 
 
+@lru_cache(maxsize=16)
+def _dealer(rules: PontoonRules) -> Callable[[State, int], list[State]]:
+    """What gives the state after each value, at a price, and remembers it."""
+    return cache(lambda state, price: [after_card(rules, state, value, price) for value in VALUES])
+
+
 class _Explorer:
     """Numbers the nodes that a policy can reach. Places with the same facts and future share a node."""
 
@@ -66,7 +72,7 @@ class _Explorer:
         self.rows: dict[Row, int] = {}
         self.visited: dict[tuple[State, int, int, int], int] = {}
         self.splits: list[tuple[int, int]] = []  # the banker's card and the value, of each split that is made
-        self.draws = cache(self._draws)
+        self.deal, self.draws = _dealer(rules.unpaid()), cache(self._draws)
         self.ended = cache(lambda state: self._numbered(state, STICK))
         self.ended(State(ended=BUST))
 
@@ -79,8 +85,7 @@ class _Explorer:
 
     def _draws(self, state: State, price: int) -> list[State | int]:
         """The state after each value, or its node if the hand ends there."""
-        afters = (after_card(self.rules, state, value, price) for value in VALUES)
-        return [after if after.ended is None else self.ended(after) for after in afters]
+        return [after if after.ended is None else self.ended(after) for after in self.deal(state, price)]
 
     def _drawn(self, place: Place, value: int, state: State) -> int:
         """The node of a place after a card, which has brought it to this state."""
@@ -149,8 +154,11 @@ def rules_graph(rules: PontoonRules) -> Graph:
 
 
 @lru_cache(maxsize=64)
+def _banker_graph(rules: PontoonRules) -> Graph:
+    explorer = _Explorer(rules, lambda at: TWIST if banker_twists(rules, at.state) else STICK, False, False)
+    return explorer.graph(range(1))
+
+
 def banker_graph(rules: PontoonRules) -> Graph:
     """The banker's hands, from `starts[0, 0]`."""
-    plain = rules.model_copy(update={"split": "none", "buys": 0})
-    explorer = _Explorer(plain, lambda at: TWIST if banker_twists(rules, at.state) else STICK, False, False)
-    return explorer.graph(range(1))
+    return _banker_graph(rules.unpaid().model_copy(update={"split": "none", "buys": 0}))

@@ -127,6 +127,12 @@ class PontoonRules(Rules):
         """The common denominator of the payouts. Money is counted in whole `1 / scale`s of a unit."""
         return lcm(*(odds.denominator for odds in self._payouts))
 
+    def unpaid(self) -> Self:
+        """These rules with the default settlement, so that a sweep of payouts can share its graphs."""
+        fields = type(self).model_fields
+        settling = [name for name in fields if name.endswith(("ties", "_pays", "_takes"))]
+        return self.model_copy(update={name: fields[name].default for name in settling})
+
     @model_validator(mode="after")
     def _sums_stay_exact(self) -> Self:
         staked = self.max_stake * (1 + self.buys * self.buy_max) * self.most_hands

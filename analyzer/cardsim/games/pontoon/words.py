@@ -1,6 +1,7 @@
 """Pontoon's rules, as a player would say them."""
 
 from fractions import Fraction
+from functools import cache
 
 from cardsim.core.values import spell
 from cardsim.games.pontoon.rules import PRESETS, PontoonRules
@@ -28,12 +29,17 @@ def _shoe(rules: PontoonRules) -> str:
     return f"{_counted(rules.packs, 'pack')}, shuffled {shuffled}"
 
 
+@cache
+def _settings_of(preset: str) -> dict[str, object]:
+    return PontoonRules.of(PRESETS[preset]).settings()
+
+
 def describe(rules: PontoonRules) -> str:
     """The nearest preset's name, the main rules, and any other key that differs from that preset."""
     settings = rules.settings()
 
     def changes(preset: str) -> dict[str, object]:
-        theirs = PontoonRules.of(PRESETS[preset]).settings()
+        theirs = _settings_of(preset)
         return {key: value for key, value in settings.items() if value != theirs[key]}
 
     preset = min(PRESETS, key=lambda name: len(changes(name)))
