@@ -73,7 +73,7 @@ def shrewd(
     one_has_stopped = chases > (turn.gave_up != NO_CARD)
     limit = usual_limit(turn, climb) * (1 - relief * one_has_stopped)
     neighbour = min(turn.place + 1, turn.players - 1)
-    limit += spite * (turn.lives[neighbour] - turn.lives[turn.place])
+    limit += spite * int(turn.lives[neighbour] - turn.lives[turn.place])
     return (not turn.safe) & (sure_to_lose(turn) | (fine_rank(turn) < limit))
 
 

@@ -54,17 +54,17 @@ def as_remembered(layout: Layout, memory: Ints, rng: Rng) -> Layout:
     few cards for ever.
     """
     kinds = memory[RECALLED : RECALLED + len(layout.kinds)]
-    by_kind = memory[BY_KIND : BY_KIND + len(layout.unseen)]
-    for kind in range(len(by_kind)):
-        by_kind[kind] = NOWHERE
+    for index in range(len(layout.unseen) - TAKEN):
+        memory[BY_KIND + index] = NOWHERE
     match, forgotten = NOWHERE, 0
     for position, kind in enumerate(kinds):
+        # UNSEEN and TAKEN have places by kind too, which spares a branch that could not be predicted.
+        place = BY_KIND + (UNSEEN if position == layout.first else kind) - TAKEN
+        match = position if (memory[place] != NOWHERE) & (kind >= 0) else match
+        memory[place] = position
         forgotten += kind == UNSEEN
-        if kind >= 0 and position != layout.first:
-            match = position if by_kind[kind] != NOWHERE else match
-            by_kind[kind] = position
     if layout.first != NOWHERE:
-        match = by_kind[layout.kinds[layout.first]]
+        match = memory[BY_KIND + layout.kinds[layout.first] - TAKEN]
 
     fresh = NOWHERE
     while forgotten and (fresh == NOWHERE or kinds[fresh] != UNSEEN):

@@ -78,7 +78,7 @@ def test_a_stalemate_is_scored_as_it_stands_whether_played_out_or_promised():
     keys, trials = {"pairs": 4, "stalemate": 25, "players": 3}, np.arange(30)
     tallies = [Match(scenario(keys, each)).play(1, trials, compiled=False) for each in (repeats, stalls)]
     assert tallies[0] == tallies[1]
-    assert simulated_rows([scenario(keys, stalls)], tallies[:1])[0].figures["game_turns"].mean > 25
+    assert simulated_rows([scenario(keys, stalls)], tallies[:1])[0].figures["stalemates"].mean > 0.5
 
 
 def test_the_reference_agrees_on_stalling():

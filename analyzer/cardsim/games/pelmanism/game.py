@@ -24,7 +24,7 @@ class Pelmanism(Game[PelmanismRules]):
     default_strategy = "crafty:fight=yes"
     simple_strategies = ("perfect", "recent", "fading", "none")
     unit = "game"
-    default_n = 100_000
+    default_n = 50_000
     shortcuts = (
         Shortcut(
             "memory", "How well you remember: perfect, none, recent:cards=K, fading:rate=R.", decision="turn"

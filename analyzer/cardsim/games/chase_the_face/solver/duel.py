@@ -136,7 +136,7 @@ def losses_by_move(rules: ChaseRules, policy: Policy) -> Iterator[tuple[Choice, 
     first = (_losses(showdown, FIRST) * _both_ways(policy.dealer)).sum(axis=-1)
     dealer = _losses(showdown, DEALER) * reach[..., None]
     for choice, entries in choices().items():
-        keep, swap = sum((first, dealer)[choice.place][entry] for entry in entries)
+        keep, swap = np.sum([(first, dealer)[choice.place][entry] for entry in entries], axis=0)
         deals = len(entries) if choice.place == FIRST else sum(reach[entry] for entry in entries)
         yield choice, keep, swap, 50 * deals
 

@@ -85,7 +85,7 @@ def _chain(states: list[State], endings: Floats) -> tuple[Floats, Floats]:
                 steps[number, numbers[State(1 - place, (left[DEALER], left[FIRST]))]] += chance
             elif left[place]:
                 wins[number] += chance
-    return np.linalg.inv(np.eye(len(states)) - steps), wins
+    return np.linalg.inv(np.eye(len(states)) - steps).astype(float), wins
 
 
 def _breakdown(weights: Floats, totals: Floats) -> list[tuple[float, float]]:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from cardsim.core import runner
 from cardsim.core.blocks import Block, Chart, Listing, Text
 from cardsim.core.cards import ACE_LOW_PACK, KING, RANK_NAMES, SUIT_SIGNS, card_name, holds
 from cardsim.core.estimate import Estimate, critical_value
 from cardsim.core.game import Exact, Game, Question, Scenario, Solution
 from cardsim.core.players import Player, read_player
 from cardsim.core.rng import Floats
-from cardsim.core.runner import divisor
 from cardsim.games.chase_the_face.rules import ChaseRules, seat_names
 from cardsim.games.chase_the_face.solver import duel, sampled
 from cardsim.games.chase_the_face.solver.chart import OWN, PASSED, STOPPED, best_chart, situations_at
@@ -58,11 +58,7 @@ def _win_share(game: Game[ChaseRules], rules: ChaseRules, player: Player, seat: 
     scenario = Scenario(game, rules, player, read_player(game, "optimal"), seat)
     if rules.players == 2:
         return exact(scenario)
-    trials = GAMES // len(game.seatings(scenario))
-    tally = game.runner([scenario]).play(0, 0, trials, keep=True)[0]
-    assert tally.results is not None
-    shares = tally.results / divisor(scenario, tally)
-    return Exact(float(shares.mean()), se=float(shares.std(ddof=1)) / trials**0.5, caveat="Simulated.")
+    return runner.sampled(scenario, GAMES // len(game.seatings(scenario)))
 
 
 def _percent(share: Exact) -> str:

@@ -7,7 +7,7 @@ from cardsim.core.estimate import Estimate, critical_value, number
 from cardsim.core.game import Exact, Game, Question, Scenario, Solution
 from cardsim.core.players import Player, read_player
 from cardsim.core.rng import Floats
-from cardsim.core.runner import divisor
+from cardsim.core.runner import sampled
 from cardsim.games.pelmanism.rules import PelmanismRules, kind_sizes
 from cardsim.games.pelmanism.solver.exact import check_solvable, exact, mean_turns, style_of
 from cardsim.games.pelmanism.solver.states import start_of
@@ -52,12 +52,7 @@ def _written(value: Fraction | float, signed: bool = False) -> str:
 def _value(game: Game[PelmanismRules], rules: PelmanismRules, player: Player, seat: int | None) -> Exact:
     """A player's Result against best play: calculated if it can be."""
     scenario = Scenario(game, rules, player, read_player(game, "crafty"), seat)
-    if rules.players <= 2 and style_of(player):
-        return exact(scenario)
-    tally = game.runner([scenario]).play(0, 0, GAMES, keep=True)[0]
-    assert tally.results is not None
-    results = tally.results / divisor(scenario, tally)
-    return Exact(float(results.mean()), se=float(results.std(ddof=1)) / GAMES**0.5, caveat="Simulated.")
+    return exact(scenario) if rules.players <= 2 and style_of(player) else sampled(scenario, GAMES)
 
 
 def _text(value: Exact, percent: bool) -> str:

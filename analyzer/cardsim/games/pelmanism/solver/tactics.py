@@ -54,7 +54,7 @@ def tactics(sizes: Sequence[int], players: int, ratio: Callable[[int, int], Any]
             bold += (value if outcome is Second.PAIR else value[handed_on]) * cards
         bold, quiet = bold * ratio(1, unseen_cards(state)), leads[state][handed_on]
         is_quiet = wastes[*state, partners] = known_cards(state) > 1 and quiet[0] > bold[0] + TIE
-        return quiet if is_quiet else bold
+        return np.asarray(quiet if is_quiet else bold)
 
     for state in states_of(sizes)[1:]:
         total = 0 * pair
