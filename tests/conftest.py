@@ -5,3 +5,4 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.pop("COLUMNS", None)  # readline sets it for the workers of pytest, and output would then wrap

@@ -82,8 +82,10 @@ def test_every_kind_of_study_is_the_same_as_on_one_thread(tmp_path):
         ]
 
     expected = findings(tmp_path / "here.csv", jobs=1)
+    earlier = set(psutil.Process().children())
     with cluster.scheduler("local", 2) as address:
-        processes = [psutil.Process(), *psutil.Process().children()]
+        processes = [psutil.Process(), *set(psutil.Process().children()) - earlier]
+        assert len(processes) == 3
         sockets = [each for process in processes for each in process.net_connections()]
         assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {LOOPBACK}
         assert findings(tmp_path / "there.csv", cluster=address) == expected

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsim.core.estimate import Estimate, unseen_bound
 from cardsim.core.game import Scenario
@@ -38,7 +39,7 @@ class Evenings:
     fortunes: dict[int, Fortunes]
 
 
-def _chance(happened: Ints) -> Estimate:
+def _chance(happened: NDArray[np.bool_]) -> Estimate:
     times, trials = Fraction(int(happened.sum())), len(happened)
     if times in (0, trials):
         return Estimate(float(times / trials), bound=unseen_bound(trials))

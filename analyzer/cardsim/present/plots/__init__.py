@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from io import BytesIO
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -73,7 +74,7 @@ def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, pa
 def image(picture: Figure, kind: str, salt: str = "") -> bytes:
     """A figure as a 'png', 'svg' or 'pdf' file. An SVG's element ids follow from the salt."""
     file = BytesIO()
-    settings = {"svg.fonttype": "none", "svg.hashsalt": f"cardsim{salt}", "pdf.fonttype": 42}
+    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": f"cardsim{salt}", "pdf.fonttype": 42}
     with rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # a label in a script that the font lacks
         picture.savefig(file, format=kind, dpi=DOTS_PER_INCH, metadata=_METADATA[kind])

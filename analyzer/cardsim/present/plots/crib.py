@@ -124,7 +124,8 @@ class Crib:
         return entries, bottom
 
     def _write(self, axes: Axes, x: float, y: float, text: str, size: float = LABEL, **style: Any) -> None:
-        axes.text(x, y, text, fontsize=size * self.scale, **{"color": INK, "va": "center_baseline"} | style)
+        style = {"color": INK, "va": "center_baseline"} | style
+        axes.text(x, y, text, fontsize=size * self.scale, **style)
 
     def _cells(self, axes: Axes, cells: Sequence[tuple[float, float, float, str, str | None]]) -> None:
         """Boxes by their corners and widths, each with its text and colour."""

@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import NDArray
 
 from cardsim.core.blocks import Bars, Heat
 from cardsim.present.plots.style import (
@@ -75,12 +74,11 @@ def draw_bars(plot: Bars, axes: Axes, width: float) -> None:
     beside.spines["right"].set_visible(False)
 
 
-def _heat_labels(labels: Sequence[str], room: float) -> tuple[NDArray[np.float64], list[str]]:
+def _heat_labels(labels: Sequence[str], room: float) -> tuple[list[float], list[str]]:
     step = math.ceil(len(labels) / MOST_HEAT_LABELS)
     lines = 2 if len(labels) <= MOST_HEAT_LABELS / 2 else 1
-    return np.arange(0, len(labels), step) + 0.5, [
-        wrapped(each, room, SMALL, most_lines=lines) for each in labels[::step]
-    ]
+    places = [place + 0.5 for place in range(0, len(labels), step)]
+    return places, [wrapped(each, room, SMALL, most_lines=lines) for each in labels[::step]]
 
 
 def _heat_measures(plot: Heat, width: float) -> tuple[float, float, bool]:
