@@ -52,6 +52,7 @@ MISTAKES = {
     "pontoon --strategy broken.py:mine": "broken.py, line 1",
     "pontoon --strategy needy.py:mine": "needy.py, line 1: ModuleNotFoundError",
     "pontoon --strategy none.py:mine": "none.py",
+    "black-maria --pass duck": "'duck' answers play, not 'pass'",
     "black-maria --exact": "cannot be calculated",
     "solve black-maria": "tune",
     "league brag --against random": "--against",

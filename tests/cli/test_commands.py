@@ -161,3 +161,24 @@ def test_where_the_bank_passes_rows_are_judged_by_the_punters_edge():
     assert "Best for you: stick=16." in succeeds(f"{line} -n 20k")
     errors = [row["house_edge_se"] for row in as_json(f"{line} --precision 0.5%")["results"]]
     assert 0 < 1.96 * math.hypot(*errors) <= 0.005
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_house_edge_is_never_bounded_as_a_chance_is(seed):
+    (row,) = as_json(f"pontoon --stick 16 -n 1 --seed {seed}")["results"]
+    assert (row["house_edge"], row["house_edge_se"]) == (-row["mean"], None)
+
+
+@pytest.mark.parametrize(
+    ("game", "default"), [("black-maria", "danger+counter"), ("pelmanism", "crafty:fight=yes")]
+)
+def test_a_league_plays_the_default_under_its_whole_name(game, default):
+    assert default in [each["strategy"] for each in as_json(f"league {game} -n 10 --seed 1")["ranking"]]
+
+
+def test_the_moves_of_a_hand_are_listed_best_first():
+    rows = as_json('solve karnoeffel --hand "2H KS 7H 9C 4D" -n 300 --seed 1')["results"]
+    assert [row["mean"] for row in rows[1:]] == sorted((row["mean"] for row in rows[1:]), reverse=True)
+    assert [row["delta"] for row in rows[1:]] == pytest.approx(
+        [r["mean"] - rows[0]["mean"] for r in rows[1:]]
+    )

@@ -117,3 +117,18 @@ def test_a_home_that_cannot_be_written_to(start, tmp_path):
 def test_shell_completion(start, typed, offered):
     words = {"COMP_WORDS": f"cardsim {typed}", "COMP_CWORD": len(typed.split())}
     assert output(start("", _CARDSIM_COMPLETE="complete_bash", **words))[0].split() == [offered]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "solve brag --set circuits=6",
+        "tune chase-the-face --strategy shrewd --budget 1e13",
+        "karnoeffel --strategy search -n 1e13",
+    ],
+)
+def test_ctrl_c_ends_a_solver_a_tuning_and_a_search_cleanly(start, line):
+    press = (
+        "import os, signal, threading; threading.Timer(1.5, os.kill, [os.getpid(), signal.SIGINT]).start()"
+    )
+    output(start(line, press), status=130)

@@ -1,22 +1,21 @@
 """The `cardsim` command: which command was asked for, and how it ends."""
 
-import gc
-import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated, NamedTuple, NoReturn
+from typing import Annotated, NamedTuple
 
 import typer
 
+from cardsim.cli import INTERRUPTED
 from cardsim.core.errors import CardsimError, notes, unknown
 from cardsim.core.registry import GAMES, OTHER_SPELLINGS, find_game, game_name
 from cardsim.core.values import dashed
 from cardsim.core.version import __version__
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT = 2
 
 
 class Entry(NamedTuple):
@@ -127,18 +126,3 @@ def run(words: Sequence[str]) -> int:
         return INTERRUPTED
     finally:
         notes.removeHandler(handler)
-
-
-def main() -> NoReturn:
-    """The installed command."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our threads are our own, and numpy then loads sooner
-    gc.set_threshold(200_000)  # start-up makes many objects and almost no garbage
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    status = run(sys.argv[1:])
-    if status == INTERRUPTED:  # do not wait for the chunks in flight
-        sys.stdout.flush()
-        os._exit(status)
-    gc.freeze()  # spare the exit a last collection
-    sys.exit(status)

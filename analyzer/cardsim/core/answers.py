@@ -77,7 +77,7 @@ def refuse_own_chance(strategy: Strategy) -> None:
 def _why_not(error: Exception, function: Callable[..., Any]) -> str:
     """numba's complaint in a line, with the innermost place that it names in the user's own code."""
     text = re.sub(r"\x1b\[\d+m", "", str(error))
-    lines = (line.strip(" >-") for line in text.splitlines())
+    lines = (line.lstrip(" >-").rstrip() for line in text.splitlines())
     causes = [line for line in lines if line and not line.startswith("Failed in")] or [type(error).__name__]
     cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
     cause += " (numba cannot follow := in a condition)" if "variable '$" in cause else ""

@@ -138,7 +138,7 @@ def _read_part(game: Game[Any], text: str) -> Part:
         name, _, only = source.partition("@")
         named = {decision.name: decision for decision in by_decision}
         if only not in named:
-            raise unknown(f"decision for '{name}' to answer,", only, named)
+            raise CardsimError(f"Strategy '{name}' answers {' and '.join(named)}, not '{only[:40]}'.")
         source, by_decision = source if len(named) > 1 else name, {named[only]: by_decision[named[only]]}
     part = Part(source, by_decision, split_settings(settings) if settings else {}, path)
     for name in part.settings:

@@ -8,6 +8,7 @@ import numpy as np
 from cardsim.core.answers import MEMORY, BoundAnswer
 from cardsim.core.driver import Room, driver, sit_down
 from cardsim.core.errors import CardsimError
+from cardsim.core.forecast import forecasting
 from cardsim.core.game import Exact, Scenario
 from cardsim.core.rng import Ints, stream_key
 from cardsim.core.table import SQUARES, STORY, TRIAL, Story
@@ -107,7 +108,7 @@ class KernelRunner:
     """The runner of every game that has no quicker way: each scenario in turn, on the same trials."""
 
     def __init__(self, scenarios: Sequence[Scenario]) -> None:
-        self.matches = [Match(scenario) for scenario in scenarios]
+        self.matches = [Match(each) for each in forecasting(scenarios, "Preparing the strategies")]
 
     def play(self, seed: int, start: int, stop: int, keep: bool = False) -> list[Tally]:
         """A tally for each scenario, paired with the first."""

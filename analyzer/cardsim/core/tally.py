@@ -32,6 +32,12 @@ class Measure:
     rows: tuple[str, ...] = ()
     how_often: bool = False
     detail: bool = False  # shown only in reports and data files
+    unbounded: bool = False  # a percentage that may fall outside 0 to 100, though it is shown unsigned
+
+    @property
+    def is_chance(self) -> bool:
+        """Whether it is how often something happens."""
+        return self.percent and not (self.signed or self.unbounded)
 
 
 def first_cells(measures: Sequence[Measure]) -> list[int]:

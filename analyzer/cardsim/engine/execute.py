@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cardsim.core.errors import CardsimError, notes
 from cardsim.core.estimate import Row
+from cardsim.core.forecast import forecasting
 from cardsim.engine.job import Chunk, Job, trials_in
 from cardsim.engine.options import Options
 from cardsim.engine.run import Progress, Run
@@ -44,16 +45,16 @@ def _stories(job: Job, count: int) -> list[tuple[str, list[str]]]:
     return stories
 
 
-def _calculate(study: Study, options: Options) -> Outcome:
+def _calculate(study: Study, options: Options, on_progress: Callable[[float], None]) -> Outcome:
     for name in ("precision", "trials", "checkpoint", "cluster"):
         if getattr(options, name):
             raise CardsimError(f"--exact plays no trials, so --{name} has no use with it.")
-    began = time.perf_counter()
-    rows = exact_rows(study.scenarios)
-    seconds = time.perf_counter() - began
-    return Outcome(
-        study, rows, seconds=seconds, stories=_stories(Job(study), options.show) if options.show else ()
-    )
+    found = []
+    for scenario in forecasting(study.scenarios, "Calculating every row"):
+        found.append(study.game.exact(scenario))
+        on_progress(len(found) / len(study.scenarios))
+    stories = _stories(Job(study), options.show) if options.show else ()
+    return Outcome(study, exact_rows(study.scenarios, found), stories=stories)
 
 
 def _checkpoint(study: Study, options: Options) -> "Checkpoint | None":
@@ -77,7 +78,7 @@ def execute(
 ) -> Outcome:
     """The outcome of a study. Ctrl-C makes it partial, unless nothing at all was finished."""
     if options.exact:
-        return _calculate(study, options)
+        return _calculate(study, options, on_progress)
     checkpoint = _checkpoint(study, options)
     run = checkpoint.run if checkpoint else Run(study)
     study, resumed = run.study, run.progress.done > 0

@@ -28,15 +28,16 @@ class Standing(NamedTuple):
 
 
 def quick_players(game: Game[Any], rules: Any) -> list[Player]:
-    """Every installed strategy that is quick and that the rules allow. Those that play alike count once."""
+    """The default, and every quick strategy that the rules allow. Those that play alike count once."""
+    installed = plugins.installed(game.name).items()
+    quick = (name for name, strategies in installed if not any(each.slow for each in strategies))
     players: dict[tuple[Any, ...], Player] = {}
-    for name, strategies in plugins.installed(game.name).items():
-        if not any(strategy.slow for strategy in strategies):
-            with suppress(ForbiddenError):
-                player = read_player(game, name)
-                check_player(game, player, rules)
-                answers = (player.answers[decision] for decision in game.asked(rules))
-                players.setdefault(tuple((each.strategy, repr(each.arguments)) for each in answers), player)
+    for text in (game.default_strategy, *quick):
+        with suppress(ForbiddenError):
+            player = read_player(game, text)
+            check_player(game, player, rules)
+            answers = (player.answers[decision] for decision in game.asked(rules))
+            players.setdefault(tuple((each.strategy, repr(each.arguments)) for each in answers), player)
     return list(players.values())
 
 

@@ -1,20 +1,17 @@
 """Play a study in chunks, and merge them in order: what is done is always the study's first trials."""
 
 import math
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from cardsim.core.errors import notes
+from cardsim.core.forecast import Forecast
 from cardsim.core.tally import Tally
 from cardsim.engine.job import MOST_KEPT, Chunk
 from cardsim.engine.stopping import growth_needed, next_milestone
 from cardsim.engine.study import Study
 from cardsim.engine.workers import Pending, Workers
 
-LONG_RUN_SECONDS = 60
-LONGEST_WAIT_SECONDS = 10  # for a steady rate, before a forecast is made without one
 MOST_TRACED = 50  # a study with more rows than this keeps no history
 
 
@@ -25,14 +22,6 @@ class Progress:
     done: int = 0
     tallies: Sequence[Tally] = ()
     history: Sequence[Sequence[Tally]] = ()
-
-
-def duration(seconds: float) -> str:
-    """A length of time, in its most natural unit."""
-    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.0f} {unit}"
-    return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.2f} s"
 
 
 class Pacer:
@@ -84,14 +73,14 @@ class Run:
         study = self.study
         length = min(study.game.trial_length(scenario.rules) for scenario in study.scenarios)
         most = length * max(MOST_KEPT // len(study.scenarios), 1) if keep or study.pools else study.n
-        pacer, forecast = Pacer(workers.chunk_seconds, length, most), Forecast(self)
+        pacer = Pacer(workers.chunk_seconds, length, most)
+        forecast = Forecast("This will take about {}. Ctrl-C stops it with the result so far.")
         pending: deque[tuple[int, Pending]] = deque()
         sent = start = self.progress.done
         while self.progress.done < study.n and not self.precise:
             # The first chunk goes alone, because it compiles.
-            while sent < study.n and len(pending) < (
-                workers.in_flight() if self.progress.done > start else 1
-            ):
+            room = workers.in_flight() if self.progress.done > start else 1
+            while sent < study.n and len(pending) < room:
                 stop = min(sent + pacer.size, next_milestone(sent), study.n)
                 pending.append((stop, workers.submit(sent, stop, keep)))
                 sent = stop
@@ -101,27 +90,6 @@ class Run:
             self._merge(stop, chunk)
             for watch in watchers:
                 watch(chunk)
-            forecast.update()
+            forecast.update(self.progress.done, self.expected)
         for _, future in pending:
             future.cancel()
-
-
-class Forecast:
-    """Says once, early on, if a run will be long."""
-
-    def __init__(self, run: Run) -> None:
-        self._run, self._said = run, False
-        self._marks: deque[tuple[float, int]] = deque(maxlen=12)
-
-    def update(self) -> None:
-        """Take note that another chunk is done."""
-        self._marks.append((time.perf_counter(), self._run.progress.done))
-        (then, before), (now, done) = self._marks[0], self._marks[-1]
-        steady = len(self._marks) == self._marks.maxlen and done - before < 0.8 * done
-        if (steady or now - then > LONGEST_WAIT_SECONDS) and not self._said:
-            seconds = (self._run.expected - done) * (now - then) / (done - before)
-            if seconds > LONG_RUN_SECONDS:
-                self._said = True
-                notes.warning(
-                    f"This will take about {duration(seconds)}. Ctrl-C stops it with the result so far."
-                )

@@ -46,7 +46,7 @@ def _ratio(tally: Tally, cell: int, measure: Measure) -> Estimate | None:
     # Only the trials that met this cell say anything of it, and there were at least this many.
     met = min(tally.trials, sums[WEIGHT] ** 2 // sums[WEIGHT_SQUARED])
     found = estimate(ratio / measure.scale, residuals / (sums[WEIGHT] * measure.scale) ** 2, met)
-    return _bounded(found, met) if measure.percent and not measure.signed else found
+    return _bounded(found, met) if measure.is_chance else found
 
 
 def _how_often(tally: Tally, cell: int) -> Estimate:
@@ -141,9 +141,10 @@ def exact_row(exact: Exact, measures: Sequence[Measure]) -> Row:
     return Row(result, sd=exact.sd, figures=figures, breakdowns=breakdowns, caveat=exact.caveat)
 
 
-def exact_rows(scenarios: Sequence[Scenario]) -> list[Row]:
-    """Each scenario by calculation."""
-    first, *others = (exact_row(each.game.exact(each), each.game.measures(each.rules)) for each in scenarios)
+def exact_rows(scenarios: Sequence[Scenario], found: Sequence[Exact]) -> list[Row]:
+    """Each scenario's calculation, set against the first."""
+    pairs = zip(scenarios, found, strict=True)
+    first, *others = (exact_row(exact, each.game.measures(each.rules)) for each, exact in pairs)
     return [first] + [
         replace(row, delta=_unpaired(row, first)) if _comparable(scenario, scenarios[0]) else row
         for scenario, row in zip(scenarios[1:], others, strict=True)

@@ -1,18 +1,17 @@
 """Search for a strategy's best parameters on some deals, and score the winner on others."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cardsim.core.errors import CardsimError, ForbiddenError, notes
+from cardsim.core.errors import CardsimError, ForbiddenError
+from cardsim.core.forecast import Forecast
 from cardsim.core.game import Game, Scenario
 from cardsim.core.players import assemble, read_parts, read_player
 from cardsim.core.rng import stream_key
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.options import Options
-from cardsim.engine.run import LONG_RUN_SECONDS, duration
 from cardsim.engine.statistics import best_rows, judged
 from cardsim.engine.study import Study, plan, seated
 from cardsim.engine.tune_search import MOST_RACED, Heat, evolve, search_whole
@@ -21,7 +20,6 @@ from cardsim.engine.variants import read_variants
 
 BUDGET_PER_DEAL = 20  # the default budget, for each deal on which the winner is scored
 FEWEST_TRIALS = 10  # that a candidate plays in a heat, however small the budget
-MARKS_TO_FORECAST, SECONDS_TO_FORECAST = 24, 2
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class Tuner:
         self._budget = budget or BUDGET_PER_DEAL * plan([self._start], replace(options, precision=None)).n
         self._tried: set[Point] = set()
         self._heats = self._plays = 0
-        self._marks: list[tuple[float, float]] | None = []  # (time, plays), until the forecast is made
+        self._forecast = Forecast("The search will take up to {}. A smaller --budget is quicker.")
         self._on_progress: Callable[[float], None] = lambda share: None
         self.search: Search | None = None
 
@@ -81,14 +79,7 @@ class Tuner:
     def _report(self, plays: float) -> None:
         """Move the progress bar, and say once if the search will be long."""
         self._on_progress(plays / self._budget)
-        if self._marks is None:
-            return
-        self._marks.append((now := time.perf_counter(), plays))
-        then, before = self._marks[len(self._marks) // 2]  # the first chunks are small, and compile
-        if len(self._marks) >= MARKS_TO_FORECAST and now - then > SECONDS_TO_FORECAST and plays > before:
-            self._marks = None
-            if (left := (now - then) * (self._budget - plays) / (plays - before)) > LONG_RUN_SECONDS:
-                notes.warning(f"The search will take up to {duration(left)}. A smaller --budget is quicker.")
+        self._forecast.update(plays, self._budget)
 
     def _judge(self, points: Sequence[Point], plays: float) -> Heat:
         field = {}

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from cardsim.core.errors import CardsimError
+from cardsim.core.errors import CardsimError, notes
+from cardsim.core.forecast import Forecast, forecasting
 from cardsim.core.game import Game, Question, Scenario, Solution
 from cardsim.core.players import check_player, read_player
 from cardsim.core.registry import find_game
@@ -108,11 +109,21 @@ def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
     return carry_out(study, given, lambda outcome: Advice(outcome, remarks))
 
 
+def _solution(game: Game[Any], variant: Variant, question: Question, with_bar: bool) -> Solution | None:
+    forecast = Forecast()
+    with progress_bar(with_bar) as update:
+
+        def progress(share: float) -> None:
+            update(share)
+            forecast.update(share)
+
+        return game.solve(variant.rules, replace(question, progress=progress))
+
+
 def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Question]]) -> Output:
     found: list[tuple[Variant, Solution]] = []
-    for variant, question in questions:
-        with progress_bar(given.progress) as update:
-            solution = game.solve(variant.rules, replace(question, progress=update))
+    for variant, question in forecasting(questions, "Solving every set of rules"):
+        solution = _solution(game, variant, question, given.progress)
         if solution is None and question.hand is not None:
             return _advise(game, given, question)
         if solution is None:
@@ -123,6 +134,8 @@ def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Quest
         if given.against:
             raise CardsimError("This is solved against best play, so --against has no use here.")
         found.append((variant, solution))
+    if idle := [name for name in ("n", "precision", "cluster") if getattr(given, name)]:
+        notes.warning(f"The solver does not play the trials of a study, so it makes no use of {idle[0]}.")
     return Solved(game, found, question.player.text if question.player else "")
 
 

@@ -1,12 +1,14 @@
 """What `solve` found: a solver's answer, or the first moves of a hand ranked by simulation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from cardsim.core.blocks import Block, Chart, Heading, Plot
 from cardsim.core.estimate import Estimate
 from cardsim.core.game import Game, Solution
 from cardsim.engine.execute import Outcome
+from cardsim.engine.run import Progress
 from cardsim.engine.statistics import exact_row
 from cardsim.engine.variants import Variant
 from cardsim.present import summary
@@ -60,11 +62,28 @@ class Solved(Output):
         return chart if chart and suffix == ".csv" and len(self._found) == 1 else super()._file_text(suffix)
 
 
+def _ranked(outcome: Outcome) -> Outcome:
+    """Best first. The favourite from the heats stays on top, because every other is measured against it."""
+    study, progress = outcome.study, outcome.progress
+    sign = -1 if study.game.higher_is_better(study.scenarios[0].rules) else 1
+    order = [0, *sorted(range(1, len(outcome.rows)), key=lambda row: sign * outcome.rows[row].result.mean)]
+
+    def ordered(items: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(items[row] for row in order)
+
+    return replace(
+        outcome,
+        study=replace(study, scenarios=ordered(study.scenarios)),
+        rows=ordered(outcome.rows),
+        progress=Progress(progress.done, ordered(progress.tallies), list(map(ordered, progress.history))),
+    )
+
+
 class Advice(Results):
     """The first moves of a hand, best first, each played out on the same deals."""
 
     def __init__(self, outcome: Outcome, remarks: Sequence[Block]) -> None:
-        super().__init__(outcome)
+        super().__init__(_ranked(outcome))
         self._remarks = remarks
 
     def _findings(self) -> list[Block]:

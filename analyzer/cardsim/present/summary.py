@@ -6,11 +6,11 @@ from typing import Any
 
 from cardsim.core.blocks import Block, Heading, Listing, Text
 from cardsim.core.estimate import Cell, Estimate, Row
+from cardsim.core.forecast import duration
 from cardsim.core.game import Game, Scenario
 from cardsim.core.rules import Rules
 from cardsim.core.tally import Measure
 from cardsim.engine.execute import Outcome
-from cardsim.engine.run import duration
 from cardsim.engine.statistics import headline
 
 

@@ -25,7 +25,7 @@ class ChaseTheFace(Game[ChaseRules]):
     default_strategy = "shrewd"
     simple_strategies = ("threshold:swap-below=4..9",)
     unit = "game"
-    default_n = 200_000
+    default_n = 100_000
     shortcuts = (
         Shortcut("swap-below", "Swap, or cut, any rank below this (ace 1, king 13).", strategy="threshold"),
     )

@@ -123,11 +123,11 @@ def measures(rules: PontoonRules) -> tuple[Measure, ...]:
     scale = rules.scale
     average = Measure("", "Average result", scale, signed=True, how_often=True)
     kept = [
-        Measure("house_edge", "House edge", scale, percent=True),
+        Measure("house_edge", "House edge", scale, percent=True, unbounded=True),
         Measure("win", "Win", percent=True),
         Measure("push", "Push", percent=True),
         Measure("loss", "Lose", percent=True),
-        Measure("edge_per_wager", "Loss per unit wagered", scale, percent=True),
+        Measure("edge_per_wager", "Loss per unit wagered", scale, percent=True, unbounded=True),
         replace(average, name="by_hand", rows_are="Your hand", rows=hand_rows(rules)),
         replace(average, name="outcome", rows_are="Outcome", rows=outcome_rows(rules), detail=True),
     ]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.core.forecast import forecasting
 from cardsim.core.game import Scenario
 from cardsim.core.runner import Match
 from cardsim.core.tally import Tally
@@ -39,7 +40,7 @@ class PontoonRunner:
     """
 
     def __init__(self, scenarios: Sequence[Scenario]) -> None:
-        self._members = [Planned(scenario) for scenario in scenarios]
+        self._members = [Planned(each) for each in forecasting(scenarios, "Preparing the strategies")]
         self._entries = {
             place: entry for place, each in enumerate(self._members) if (entry := entry_of(each))
         }

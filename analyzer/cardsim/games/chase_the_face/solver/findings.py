@@ -17,13 +17,18 @@ from cardsim.games.chase_the_face.solver import duel, sampled
 from cardsim.games.chase_the_face.solver.chart import OWN, PASSED, STOPPED, best_chart, situations_at
 from cardsim.games.chase_the_face.solver.exact import exact
 
-GAMES = 200_000  # played to value a strategy at a table of three or more
+GAMES = 200_000  # played to value a strategy, at a table of three to five
 TITLES = {
     OWN: "With the card that you were dealt",
     PASSED: "Passed a card that does not beat the one you gave up",
     STOPPED: "Once an earlier player has been left with a passed card",
 }
-ALWAYS = "Always keep a card that beats the one you gave up. Always cut if everybody else shows a king."
+# The two rules that no chart shows are in the legend, so that they reach a printed crib sheet.
+LEGEND = {
+    "S": "swap, or cut. Always cut if everybody else shows a king",
+    "M": "swap these suits, or this often",
+    "K": "keep. Always keep a card that beats the one you gave up",
+}
 
 
 def _cell(chances: Floats) -> str:
@@ -44,12 +49,11 @@ def _cell(chances: Floats) -> str:
 def charts(chart: Floats) -> list[Chart]:
     """One chart for each situation that can arise."""
     players, found = len(chart), []
-    legend = {"S": "swap, or cut", "M": "swap these suits, or this often", "K": "keep"}
     for seen, title in TITLES.items():
         places = [place for place in range(players) if seen in situations_at(place)]
         cells = [list(map(_cell, chart[place, seen].reshape(-1, 4)[1:])) for place in places]
         seats = [seat_names(players)[place] for place in places]
-        found += [Chart(title, "Seat", "Your card", seats, RANK_NAMES[1:KING], cells, legend)] * bool(places)
+        found += [Chart(title, "Seat", "Your card", seats, RANK_NAMES[1:KING], cells, LEGEND)] * bool(places)
     return found
 
 
@@ -58,7 +62,8 @@ def _win_share(game: Game[ChaseRules], rules: ChaseRules, player: Player, seat: 
     scenario = Scenario(game, rules, player, read_player(game, "optimal"), seat)
     if rules.players == 2:
         return exact(scenario)
-    return runner.sampled(scenario, GAMES // len(game.seatings(scenario)))
+    games = GAMES * min(1, 5 / rules.players) ** 2  # a game's length grows as the square of the table
+    return runner.sampled(scenario, int(games / len(game.seatings(scenario))))
 
 
 def _percent(share: Exact) -> str:
@@ -116,7 +121,7 @@ def solve(game: Game[ChaseRules], rules: ChaseRules, question: Question) -> Solu
     if gains and rules.players > 2:
         columns["Lives a round to gain"] = [f"under {gain:.5f}" for gain in gains]
     table = Listing(list(columns), list(zip(*columns.values(), strict=True)), "When all follow the chart")
-    blocks: list[Block] = [Text(finding, strong=True), *charts(chart), Text(ALWAYS), table]
+    blocks: list[Block] = [Text(finding, strong=True), *charts(chart), table]
 
     shown = range(rules.players) if question.seat is None else [question.seat]
     values = {f"seat {seat + 1}": shares[seat] for seat in shown}
