@@ -4,10 +4,9 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
-
-from benchmarks.harness import Ratio, baseline_round
+from benchmarks.harness import Ratio, c_round, vectors
 from cardsim.core.errors import unknown
+from cardsim.core.machine import processor
 
 
 def line(ratio: Ratio) -> str:
@@ -25,11 +24,7 @@ def main(names: list[str]) -> None:
     known = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
     for name in set(names) - set(known):
         sys.exit(str(unknown("benchmark", name, known)))
-    features = get_host_cpu_features()
-    vectors = next((name for name in ("avx512bw", "avx2", "neon") if features.get(name)), "no wide vectors")
-    print(
-        f"{get_host_cpu_name()}, {vectors}; the C baseline plays a round in {baseline_round() * 1e9:.1f} ns\n"
-    )
+    print(f"{processor()[0]}, {vectors()}; the C baseline plays a round in {c_round() * 1e9:.0f} ns\n")
     print("| What | Measured | Target |\n|---|---|---|")
     for name in names or known:
         for ratio in import_module(f"benchmarks.bench_{name}").measure():

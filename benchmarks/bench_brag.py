@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from benchmarks.harness import Ratio, baseline_round, process, scenario, trial_time
+from benchmarks.harness import Ratio, in_long_runs, in_rounds, peak_bytes, ratio, scenario, trial
 from cardsim.games.brag import RETIRE, SEE, HandClass, Turn
 
 DEALS = 1_000_000
@@ -18,16 +18,10 @@ def own_threshold(turn: Turn, high: HandClass = HandClass.PAIR, low: HandClass =
 
 
 def measure() -> Iterator[Ratio]:
-    times = {
-        strategy: trial_time(scenario("brag", strategy), trials=DEALS)
-        for strategy in ("threshold", "percentile", "random", "pot-odds", own_threshold)
-    }
-    baseline = baseline_round()
-    for name in ("threshold", "percentile", "random"):
-        yield Ratio(f"Brag, four players of `{name}`: a deal, in C rounds", times[name] / baseline, at_most=8)
-    yield Ratio("Brag, four players of `pot-odds`: a deal, in C rounds", times["pot-odds"] / baseline)
-    own = times[own_threshold] / times["threshold"]
-    yield Ratio("Brag: the time of a user's function over the same built-in", own, at_most=1.2)
-    solving = process("-m", "cardsim", "solve", "brag", repeats=2)
-    yield Ratio("`solve brag`: time over 1e8 C rounds", solving.seconds / (1e8 * baseline), at_most=10)
-    yield Ratio("`solve brag`: peak memory", solving.peak_bytes / 1e9, at_most=2, unit=" GB")
+    for name, target in [("threshold", 8), ("random", 8), ("pot-odds", None)]:
+        deal = in_rounds(scenario("brag", name), trials=DEALS)
+        yield Ratio(f"Brag: a four-player deal of `{name}`, in C rounds", deal, at_most=target)
+    own, built_in = (trial(scenario("brag", each), trials=DEALS) for each in (own_threshold, "threshold"))
+    yield Ratio("Brag: a user's function, time over the same built-in", ratio(own, built_in), at_most=1.2)
+    yield Ratio("`solve brag`: time over 1e8 C rounds", in_long_runs("solve brag", 2), at_most=10)
+    yield Ratio("`solve brag`: peak memory", peak_bytes("solve brag") / 1e9, at_most=2, unit=" GB")

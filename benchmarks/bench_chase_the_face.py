@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from benchmarks.harness import Ratio, baseline_round, scenario, trial_time
+from benchmarks.harness import Ratio, in_rounds, scenario
 from cardsim.core.tally import RESULT, WEIGHT, first_cells
 from cardsim.games.chase_the_face.play import LOSS
 
@@ -10,14 +10,14 @@ GAMES = 30_000
 
 
 def five_player_round(strategy: str) -> float:
-    """Seconds, at most: the rounds that end a game, with fewer players, are timed but not counted."""
+    """An upper bound: the rounds that end a game, with fewer players, are timed but not counted."""
     played = scenario("chase-the-face", strategy, players=5, lives=10)
     sums = played.game.runner([played]).play(1, 0, GAMES)[0].sums
     full_rounds = sums[first_cells(played.game.measures(played.rules))[LOSS], WEIGHT] / sums[RESULT, WEIGHT]
-    return trial_time(played, trials=GAMES) / full_rounds
+    return in_rounds(played, trials=GAMES) / full_rounds
 
 
 def measure() -> Iterator[Ratio]:
     for strategy, target in [("threshold", 4), ("shrewd", None)]:
-        what = f"Chase the Face, a five-player round of `{strategy}`: time against the baseline"
-        yield Ratio(what, five_player_round(strategy) / baseline_round(), at_most=target)
+        what = f"Chase the Face: a five-player round of `{strategy}`, in C rounds"
+        yield Ratio(what, five_player_round(strategy), at_most=target)

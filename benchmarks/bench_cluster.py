@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from benchmarks.harness import Ratio, scenario, seconds
+from benchmarks.harness import Ratio, scenario, timer
 from cardsim.engine.cluster import CHUNK_SECONDS, cluster_workers, scheduler
 from cardsim.engine.execute import execute
 from cardsim.engine.options import Options
@@ -28,12 +28,15 @@ def measure() -> Iterator[Ratio]:
     """The cluster's time includes starting it, and stopping it."""
     threads, cluster = Options(jobs=2), Options(jobs=2, cluster="local")
     study = Study((scenario("pontoon", "threshold:stick=16", seat=None),), seed=1, n=300_000_000)
-    study = replace(study, n=int(study.n * RUN_SECONDS / seconds(lambda: execute(study, threads), repeats=2)))
+    seconds = min(timer(lambda: execute(study, threads))() for _ in range(2))
+    study = replace(study, n=int(study.n * RUN_SECONDS / seconds))
     half = replace(study, n=study.n // 2)  # before and after, because a machine's speed drifts
-    on_threads = seconds(lambda: execute(half, threads), repeats=1)
-    on_workers = seconds(lambda: execute(study, cluster), repeats=1)
-    on_threads += seconds(lambda: execute(half, threads), repeats=1)
-    yield Ratio("Two workers against two threads, for half a minute", on_threads / on_workers, at_least=0.85)
+    on_threads = timer(lambda: execute(half, threads))()
+    on_workers = timer(lambda: execute(study, cluster))()
+    on_threads += timer(lambda: execute(half, threads))()
+    yield Ratio(
+        "Two workers, for half a minute: speed over two threads", on_threads / on_workers, at_least=0.85
+    )
     with scheduler("local", 2) as address:
         cost = _cost_of_a_task(study, address)
     yield Ratio("The scheduler's and the client's time for one chunk", cost * 1e3, unit=" ms")

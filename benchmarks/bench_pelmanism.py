@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from benchmarks.harness import Ratio, baseline_round, scenario, trial_time
+from benchmarks.harness import Ratio, in_rounds, scenario
 
 
 def measure() -> Iterator[Ratio]:
     for strategy, trials, target in [("perfect", 100_000, 60), ("crafty", 30_000, None)]:
-        game = trial_time(scenario("pelmanism", strategy), trials=trials)
-        what = f"Pelmanism, a one-pack game of `{strategy}`: time against the baseline"
-        yield Ratio(what, game / baseline_round(), at_most=target)
+        game = in_rounds(scenario("pelmanism", strategy), trials=trials)
+        yield Ratio(f"Pelmanism: a one-pack game of `{strategy}`, in C rounds", game, at_most=target)

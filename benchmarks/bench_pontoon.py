@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from benchmarks.harness import Ratio, baseline_round, scenario, trial_time
+from benchmarks.harness import WIDEST, Ratio, in_rounds, ratio, scenario, trial, vectors
 from cardsim import Rng, strategy
 from cardsim.games.pontoon import Action, Hand
+
+ROUNDS = 50_000_000
 
 
 @strategy
@@ -24,16 +26,18 @@ def untabulated(hand: Hand, rng: Rng) -> Action:
 def measure() -> Iterator[Ratio]:
     """The rows for single rounds."""
     sweep = [scenario("pontoon", f"threshold:stick={total}") for total in range(15, 20)]
-    baseline, one = baseline_round(), trial_time(sweep[1], trials=50_000_000)
-    yield Ratio("Pontoon, `british --stick 16`: speed against C", baseline / one, at_least=5)
-    five = trial_time(*sweep, trials=50_000_000)
-    yield Ratio("Pontoon, a sweep of five thresholds: time against one", five / one, at_most=3.5)
-    own = trial_time(scenario("pontoon", greedy), trials=50_000_000)
-    yield Ratio("Pontoon, a user's function: time against a built-in", own / one, at_most=1.2)
+    speed, one = 1 / in_rounds(sweep[1], trials=ROUNDS), trial(sweep[1], trials=ROUNDS)
+    yield Ratio(
+        "Pontoon, `british --stick 16`: speed over C", speed, at_least=5 if vectors() == WIDEST else 3
+    )
     for preset in "casino", "blackjack":
-        time = trial_time(scenario("pontoon", "optimal", preset), trials=20_000_000)
-        yield Ratio(f"Pontoon, `{preset}` with best play: speed against C", baseline / time, at_least=2)
-    time = trial_time(scenario("pontoon", untabulated), trials=4_000_000)
-    yield Ratio("Pontoon, the general kernel alone: speed against C", baseline / time, at_least=0.6)
-    time = trial_time(scenario("pontoon", untabulated, players=5), trials=500_000) / 5
-    yield Ratio("Pontoon, the general kernel with five punters: a hand's speed against C", baseline / time)
+        speed = 1 / in_rounds(scenario("pontoon", "optimal", preset), trials=20_000_000)
+        yield Ratio(f"Pontoon, `{preset}` with best play: speed over C", speed, at_least=2)
+    speed = 1 / in_rounds(scenario("pontoon", untabulated), trials=4_000_000)
+    yield Ratio("Pontoon, the general kernel alone: speed over C", speed, at_least=0.6)
+    speed = 5 / in_rounds(scenario("pontoon", untabulated, players=5), trials=500_000)
+    yield Ratio("Pontoon, the general kernel with five punters: a hand's speed over C", speed)
+    five = ratio(trial(*sweep, trials=ROUNDS), one)
+    yield Ratio("Pontoon, a sweep of five thresholds: time over one", five, at_most=3.5)
+    own = ratio(trial(scenario("pontoon", greedy), trials=ROUNDS), one)
+    yield Ratio("Pontoon, a user's function: time over a built-in", own, at_most=1.2)

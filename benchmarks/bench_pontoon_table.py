@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from benchmarks.harness import Ratio, baseline_round, scenario, trial_time
+from benchmarks.harness import Ratio, in_rounds, scenario
 
 TABLES = {
     "`british-table`": scenario("pontoon", "optimal", "british-table", seat=None),
@@ -13,8 +13,7 @@ TABLES = {
 
 def measure() -> Iterator[Ratio]:
     """Every seat is scored, and the banker's hand is part of the cost."""
-    baseline = baseline_round()
     for name, table in TABLES.items():
         hands = table.rules.sitting * table.rules.players
-        time = trial_time(table, trials=2_000_000 // hands) / hands
-        yield Ratio(f"Pontoon, {name}: a punter's hand against a C round", time / baseline, at_most=3)
+        hand = in_rounds(table, trials=2_000_000 // hands) / hands
+        yield Ratio(f"Pontoon at the table, {name}: a punter's hand, in C rounds", hand, at_most=3)

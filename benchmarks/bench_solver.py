@@ -2,16 +2,10 @@
 
 from collections.abc import Iterator
 
-from benchmarks.harness import Ratio, baseline_round, process
+from benchmarks.harness import Ratio, in_long_runs
 from cardsim.games.pontoon import GAME
 
 
 def measure() -> Iterator[Ratio]:
-    baseline = 1e8 * baseline_round()
-    for preset in GAME.presets:
-        solving = process("-m", "cardsim", "solve", "pontoon", "--rules", preset)
-        yield Ratio(
-            f"`solve pontoon --rules {preset}`: time over 1e8 C rounds",
-            solving.seconds / baseline,
-            at_most=0.5,
-        )
+    time, preset = max((in_long_runs(f"solve pontoon --rules {each}"), each) for each in GAME.presets)
+    yield Ratio(f"`solve pontoon`, slowest preset (`{preset}`): time over 1e8 C rounds", time, at_most=0.5)

@@ -13,10 +13,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.core.game import Scenario
+from cardsim.core.machine import processor
 from cardsim.core.players import read_player
 from cardsim.core.registry import find_game
 
-REPEATS = 3  # the quickest is kept: noise only ever adds time
+REPEATS = 5
+WIDEST = "AVX-512"
+Timer = Callable[[], float]  # does some work, and gives the seconds that it took
+
+# A child's peak memory starts from its parent's, so a parent that holds almost none has to start it.
+_WEIGH = """
+import os, sys
+quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(usage.ru_maxrss * 1024)
+sys.exit(status != 0)
+"""
 
 
 class Ratio(NamedTuple):
@@ -29,15 +41,20 @@ class Ratio(NamedTuple):
     unit: str = "×"
 
 
-class Process(NamedTuple):
-    """What a whole process cost."""
+def ratio(work: Timer, yardstick: Timer, repeats: int = REPEATS) -> float:
+    """One time over another. They take turns, as a machine's speed drifts, and noise only ever adds time."""
+    works, yardsticks = zip(*((work(), yardstick()) for _ in range(repeats)), strict=True)
+    return min(works) / min(yardsticks)
 
-    seconds: float
-    peak_bytes: int
+
+def vectors() -> str:
+    """The widest vector instructions that kernels are compiled for."""
+    names = {"+avx512bw": WIDEST, "+avx2": "AVX2", "+neon": "NEON"}
+    return next((name for feature, name in names.items() if feature in processor()[1]), "no wide vectors")
 
 
 @cache
-def baseline_command(rounds: int = 10_000_000) -> list[str]:
+def baseline_command(rounds: int = 5_000_000) -> list[str]:
     """The command that runs the C baseline, compiled for this machine."""
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder)
@@ -46,33 +63,41 @@ def baseline_command(rounds: int = 10_000_000) -> list[str]:
     return [str(program), str(rounds), "16"]
 
 
-def baseline_round() -> float:
+def c_round() -> float:
     """The seconds that the C baseline takes for a round, just now."""
-    return min(float(subprocess.check_output(baseline_command()).split()[1]) for _ in range(REPEATS))
+    return float(subprocess.check_output(baseline_command()).split()[1])
 
 
-def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
-    """How long some work takes, at its quickest."""
-    times = []
-    for _ in range(repeats):
+def timer(work: Callable[[], object], pieces: float = 1) -> Timer:
+    """Times some work, or one of its pieces."""
+
+    def seconds() -> float:
         start = time.perf_counter()
         work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        return (time.perf_counter() - start) / pieces
+
+    return seconds
 
 
-def process(*arguments: str, repeats: int = REPEATS, env: Mapping[str, str] | None = None) -> Process:
-    """The quickest of some runs of `python ARGUMENTS`."""
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        command, quiet = [sys.executable, *arguments], subprocess.DEVNULL
-        child = subprocess.Popen(command, stdout=quiet, stderr=quiet, env={**os.environ, **(env or {})})
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        if child.returncode:
-            raise subprocess.CalledProcessError(child.returncode, command)
-        runs.append(Process(time.perf_counter() - start, usage.ru_maxrss * 1024))
-    return min(runs)
+def cardsim_command(line: str) -> list[str]:
+    """A command line whose words hold no spaces."""
+    return [sys.executable, "-m", "cardsim", *line.split()]
+
+
+def process(command: list[str], env: Mapping[str, str] | None = None) -> Timer:
+    """Times a whole process."""
+    environment = {**os.environ, **(env or {})}
+    return timer(lambda: subprocess.run(command, capture_output=True, check=True, env=environment))
+
+
+def in_long_runs(line: str, repeats: int = 3) -> float:
+    """The time of a command, over that of 1e8 rounds of the C baseline."""
+    return ratio(process(cardsim_command(line)), c_round, repeats) / 1e8
+
+
+def peak_bytes(line: str) -> int:
+    """The most memory that a command holds. Run it once beforehand, or this will be the compiler's."""
+    return int(subprocess.check_output([sys.executable, "-S", "-c", _WEIGH, *cardsim_command(line)]))
 
 
 def scenario(
@@ -84,8 +109,13 @@ def scenario(
     return Scenario(game, game.preset(preset).changed(keys), player, player, seat)
 
 
-def trial_time(*scenarios: Scenario, trials: int) -> float:
-    """The seconds for a trial of these scenarios together, on one thread, once compiled."""
+def trial(*scenarios: Scenario, trials: int) -> Timer:
+    """Times a trial of these scenarios together, on one thread, once compiled."""
     runner = scenarios[0].game.runner(scenarios)
     runner.play(0, 0, min(trials, 10_000))
-    return seconds(lambda: runner.play(1, 0, trials)) / trials
+    return timer(lambda: runner.play(1, 0, trials), trials)
+
+
+def in_rounds(*scenarios: Scenario, trials: int) -> float:
+    """The time of a trial, over that of a round of the C baseline."""
+    return ratio(trial(*scenarios, trials=trials), c_round)
