@@ -103,7 +103,10 @@ def test_plots_draw_the_results():
     results = cardsim.simulate("pontoon", stick="15..17", n=2e4, seed=1)
     edges = list(results.table["house_edge"])
     assert any(list(line.get_ydata()) == pytest.approx(edges) for line in results.plot().axes[0].lines)
-    assert [bar.get_width() for bar in results.plot("comparison").axes[0].patches] == pytest.approx(edges)
+    assert list(results.plot("comparison").axes[0].lines[0].get_xdata()) == pytest.approx(edges)
+    apart = cardsim.compare("pontoon", "british", "family", stick=16, n=2e4, seed=1)
+    bars = [bar.get_width() for bar in apart.plot().axes[0].patches]
+    assert bars == pytest.approx(list(apart.table["house_edge"]))
     ends = [line.get_ydata()[-1] for line in results.plot("convergence").axes[0].lines]
     assert all(pytest.approx(edge) in ends for edge in edges)
 
@@ -182,3 +185,10 @@ def test_the_moves_of_a_hand_are_listed_best_first():
     assert [row["delta"] for row in rows[1:]] == pytest.approx(
         [r["mean"] - rows[0]["mean"] for r in rows[1:]]
     )
+
+
+def test_a_level_result_is_drawn_by_seat_and_close_values_as_dots():
+    figure = cardsim.simulate("black-maria", n=2000, seed=1).plot()
+    assert figure.get_suptitle().startswith("Penalty, by seat")
+    assert figure.axes[0].get_xlabel() == "Penalty, in points a deal"
+    assert figure.axes[0].get_xlim()[0] > 10

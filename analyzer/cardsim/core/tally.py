@@ -1,7 +1,7 @@
 """What a game measures, and the integer sums that a run of trials adds up to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, Self
 
@@ -32,7 +32,17 @@ class Measure:
     rows: tuple[str, ...] = ()
     how_often: bool = False
     detail: bool = False  # shown only in reports and data files
+    units: str = ""  # for the axis of a plot
     unbounded: bool = False  # a percentage that may fall outside 0 to 100, though it is shown unsigned
+
+    def by(self, name: str, rows_are: str, rows: tuple[str, ...], how_often: bool = False) -> Self:
+        """A breakdown of this measure."""
+        return replace(self, name=name, rows_are=rows_are, rows=rows, how_often=how_often)
+
+    @property
+    def axis(self) -> str:
+        """Its title, with its units."""
+        return f"{self.title}, in {self.units}" if self.units else self.title
 
     @property
     def is_chance(self) -> bool:

@@ -12,7 +12,7 @@ from cardsim.engine.execute import Outcome
 from cardsim.engine.run import MOST_TRACED
 from cardsim.engine.statistics import headline, simulated_rows
 from cardsim.engine.study import Study
-from cardsim.present.comparison import finding
+from cardsim.present.comparison import column, finding
 from cardsim.present.summary import setting, written
 
 MOST_LINES = 8
@@ -57,7 +57,7 @@ def _sweep(outcome: Outcome, key: str) -> Plot:
         for name, line in lines.items()
     ]
     title = finding(scenarios, outcome.rows)
-    return Lines(title, key, measure.title, x, drawn, percent=measure.percent, note=setting(scenarios))
+    return Lines(title, key, measure.axis, x, drawn, percent=measure.percent, note=setting(scenarios))
 
 
 def bars(
@@ -69,9 +69,9 @@ def bars(
 ) -> Bars:
     """A bar for each labelled estimate. `kind` says what the labels are."""
     labels, values = zip(*found, strict=True)
-    texts = [written(measure, value) for value in values]
+    texts = column(values, measure.percent, measure.signed)
     drawn = series(measure.title, values)
-    plot = Bars(title, measure.title, kind, labels, drawn, texts, percent=measure.percent)
+    plot = Bars(title, measure.axis, kind, labels, drawn, texts, percent=measure.percent)
     if not about:
         return plot
     game, rules = about[0].game, about[0].rules
@@ -108,7 +108,7 @@ def convergence(outcome: Outcome) -> Plot:
     title = _title(outcome, "settles at")
     x_label, x = f"{outcome.study.game.unit.capitalize()}s played", [rows[0].n for rows in steps]
     return Lines(
-        title, x_label, measure.title, x, drawn, True, percent=measure.percent, note=setting(scenarios)
+        title, x_label, measure.axis, x, drawn, True, percent=measure.percent, note=setting(scenarios)
     )
 
 
@@ -118,7 +118,7 @@ def breakdown_plot(scenario: Scenario, row: Row, measure: Measure) -> Plot:
     if not found:
         raise CardsimError(f"These results have nothing to draw for --plot {measure.name}.")
     top, _ = max(found, key=lambda each: each[1].mean)
-    title = f"{measure.title}, by {measure.rows_are.lower()}: highest for {top}"
+    title = f"{measure.title}, by {measure.rows_are.lower()}: highest for “{top}”"
     return bars(title, measure, found, [scenario], measure.rows_are)
 
 
@@ -137,12 +137,22 @@ def check_plot(study: Study, kind: str | None, exact: bool) -> None:
         raise unknown("plot for this study:", kind, kinds)
 
 
+def _plot_of_one(study: Study, row: Row) -> str:
+    """A figure that is exact, or level because all play alike, has no convergence to show."""
+    if row.trials and headline(study.scenarios[0], row)[1].margin != 0:
+        return "convergence"
+    drawn = (kind for kind, measure in _breakdowns(study).items() if measure.name in row.breakdowns)
+    return next(drawn, "comparison")
+
+
 def picture(outcome: Outcome, kind: str | None = None) -> Plot:
     """The plot of this kind, or the one that suits the study."""
     study, simulated = outcome.study, bool(outcome.rows[0].trials)
     check_plot(study, kind, exact=not simulated)
     key = _swept_key(study.scenarios)
-    if kind == "convergence" or (kind is None and simulated and len(study.scenarios) == 1):
+    if kind is None and len(study.scenarios) == 1:
+        kind = _plot_of_one(study, outcome.rows[0])
+    if kind == "convergence":
         return convergence(outcome)
     if kind in _breakdowns(study):
         return breakdown_plot(study.scenarios[0], outcome.rows[0], _breakdowns(study)[kind])

@@ -65,9 +65,8 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
         )
     meaning = game.explain(rules, value.mean)
     if not meaning and par is not None and par:
-        meaning = (
-            f"an equal share is {Estimate(par).text(measure.percent, places=value.places(measure.percent))}"
-        )
+        places = value.places(measure.percent) if value.margin else None
+        meaning = f"an equal share is {Estimate(par).text(measure.percent, places=places)}"
     return "; ".join(filter(None, [how, meaning]))
 
 

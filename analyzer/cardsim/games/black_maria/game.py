@@ -126,7 +126,7 @@ class BlackMaria(Game[BlackMariaRules]):
         return [sentence for sentence in sentences if isinstance(sentence, str)]
 
     def result(self, rules: BlackMariaRules) -> Measure:
-        return Measure("penalty", "Penalty")
+        return Measure("penalty", "Penalty", units="points a deal")
 
     def measures(self, rules: BlackMariaRules) -> tuple[Measure, ...]:
         spades = {name: card_name(spade) for name, spade in penalty_spades(rules).items()}
@@ -134,20 +134,15 @@ class BlackMaria(Game[BlackMariaRules]):
         takers = "you", "on your left", *between, "on your right"
         seats = tuple(str(seat + 1) for seat in range(rules.players))
         by_taker = tuple(f"{spade} {taker}" for spade in spades.values() for taker in takers)
-        return (
+        win, yours = (
             Measure("win", "Win", WHOLE_WIN, percent=True),
-            Measure("by_seat", "Penalty", rows_are="Seat", rows=seats),
-            Measure(
-                "spread",
-                "Win",
-                WHOLE_WIN,
-                True,
-                rows_are="Your penalty",
-                rows=_bands(rules.total),
-                how_often=True,
-            ),
-            *[Measure("takers", "Your penalty", rows_are="Who takes it", rows=by_taker, how_often=True)]
-            * bool(spades),
+            Measure("", "Your penalty", units="points"),
+        )
+        return (
+            win,
+            self.result(rules).by("by_seat", "Seat", seats),
+            win.by("spread", "Your penalty", _bands(rules.total), how_often=True),
+            *[yours.by("takers", "Who takes it", by_taker, how_often=True)] * bool(spades),
             *(Measure(f"takes_{name}", f"Take {spade}", percent=True) for name, spade in spades.items()),
             *[Measure("moon", "Shoot the moon", percent=True)] * rules.moon,
         )

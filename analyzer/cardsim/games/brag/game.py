@@ -88,10 +88,10 @@ class Brag(Game[BragRules]):
         ]
 
     def result(self, rules: BragRules) -> Measure:
-        return Measure("profit", "Profit", scale_of(rules), signed=True)
+        return Measure("profit", "Profit", scale_of(rules), signed=True, units="units a deal")
 
     def measures(self, rules: BragRules) -> tuple[Measure, ...]:
-        scale = scale_of(rules)
+        profit = self.result(rules)
         classes = tuple(class_name(each).capitalize() for each in classes_dealt(rules))
         seats = (*map(str, range(1, rules.players)), f"{rules.players} (dealer)")
         return (
@@ -99,10 +99,8 @@ class Brag(Game[BragRules]):
             Measure("won_unseen", "You take it unseen", percent=True),
             Measure("unseen", "Anybody takes it unseen", percent=True),
             Measure("best_hand", "You are dealt the best hand, or an equal", percent=True, detail=True),
-            Measure(
-                "by_class", "Profit", scale, signed=True, rows_are="Your hand", rows=classes, how_often=True
-            ),
-            Measure("by_seat", "Profit", scale, signed=True, rows_are="Seat", rows=seats),
+            profit.by("by_class", "Your hand", classes, how_often=True),
+            profit.by("by_seat", "Seat", seats),
         )
 
     def seats(self, rules: BragRules) -> int:

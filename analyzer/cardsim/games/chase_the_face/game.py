@@ -51,13 +51,13 @@ class ChaseTheFace(Game[ChaseRules]):
         return 1 / rules.players
 
     def measures(self, rules: ChaseRules) -> tuple[Measure, ...]:
-        seats, lost = seat_names(rules.players), "Rounds lost"
+        seats, lost = seat_names(rules.players), Measure("round_loss", "Rounds lost", percent=True)
         return (
-            Measure("round_loss", lost, percent=True),
+            lost,
             Measure("dealer_edge", "Dealer's advantage", scale=rules.players - 1, percent=True, signed=True),
-            Measure("win_by_seat", "Games won", percent=True, rows_are="Seat at the start", rows=seats),
-            Measure("loss_by_seat", lost, percent=True, rows_are="Seat in the round", rows=seats),
-            Measure("loss_by_card", lost, percent=True, rows_are="Card dealt", rows=RANK_NAMES[1:14]),
+            self.result(rules).by("win_by_seat", "Seat at the start", seats),
+            lost.by("loss_by_seat", "Seat in the round", seats),
+            lost.by("loss_by_card", "Card dealt", RANK_NAMES[1:14]),
         )
 
     def kernel(self, scenario: Scenario) -> tuple[Callable[[Setup, Table], None], Setup]:

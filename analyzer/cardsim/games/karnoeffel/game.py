@@ -88,22 +88,15 @@ class Karnoeffel(Game[KarnoeffelRules]):
         ]
 
     def result(self, rules: KarnoeffelRules) -> Measure:
-        return Measure("profit", "Profit", signed=True)
+        return Measure("profit", "Profit", signed=True, units="stakes a deal")
 
     def measures(self, rules: KarnoeffelRules) -> tuple[Measure, ...]:
         named = tuple(f"{name} ({RANK_NAMES[rank]})" for rank, name in NAMES.items())
         return (
             Measure("win", "Win", percent=True),
             Measure("leaders_win", "The side that leads wins", percent=True),
-            Measure("by_seat", "Profit", signed=True, rows_are="Seats", rows=("1 and 3", "2 and 4")),
-            Measure(
-                "named_cards",
-                "Profit",
-                signed=True,
-                rows_are="Your side has, face down",
-                rows=named,
-                how_often=True,
-            ),
+            self.result(rules).by("by_seat", "Seats", ("1 and 3", "2 and 4")),
+            self.result(rules).by("named_cards", "Your side's hidden card", named, how_often=True),
         )
 
     def seats(self, rules: KarnoeffelRules) -> int:

@@ -86,11 +86,9 @@ class KnockOutWhist(Game[WhistRules]):
         left = range(rules.players, 1, -1)
         roles = tuple(f"{players} left, you {role}" for players in left for role in ("lead", "follow"))
         return (
-            Measure("by_seat", "Win", percent=True, rows_are="Seat", rows=seats),
+            self.result(rules).by("by_seat", "Seat", seats),
             Measure("ending", "Tricks taken", rows_are="How it ends", rows=endings, how_often=True),
-            Measure(
-                "second_hand", "Win", percent=True, rows_are="In the second hand", rows=roles, how_often=True
-            ),
+            self.result(rules).by("second_hand", "Second hand", roles, how_often=True),
         )
 
     def seats(self, rules: WhistRules) -> int:

@@ -60,13 +60,13 @@ class Pelmanism(Game[PelmanismRules]):
         alone = Measure("pairs_taken", "Pairs taken"), Measure("stalemates", "Stalemates", percent=True)
         if rules.players == 1:
             return alone
-        seats, scale = tuple(str(seat + 1) for seat in range(rules.players)), whole_win(rules.players)
+        seats = tuple(str(seat + 1) for seat in range(rules.players))
         return (
             *alone,
             Measure("starter_lead", "Starter's lead in pairs", scale=rules.players - 1, signed=True),
             Measure("game_turns", "Turns in a game"),
-            Measure("win_by_seat", "Games won", scale, percent=True, rows_are="Seat", rows=seats),
-            Measure("pairs_by_seat", "Pairs taken", rows_are="Seat", rows=seats),
+            self.result(rules).by("win_by_seat", "Seat", seats),
+            alone[0].by("pairs_by_seat", "Seat", seats),
         )
 
     def kernel(self, scenario: Scenario) -> tuple[Callable[[Setup, Table], None], Setup]:

@@ -89,7 +89,7 @@ def record_round(table: Table, first_stake: int, wagered: int, profit: int, row:
 
 def result(rules: PontoonRules) -> Measure:
     """The profit of a round, in units."""
-    return Measure("profit", "Profit per round", rules.scale, signed=True)
+    return Measure("profit", "Profit per round", rules.scale, signed=True, units="units")
 
 
 def _of_the_bank(rules: PontoonRules) -> list[Measure]:
@@ -121,7 +121,7 @@ def _by_count(rules: PontoonRules) -> Measure:
 def measures(rules: PontoonRules) -> tuple[Measure, ...]:
     """Every measure under these rules."""
     scale = rules.scale
-    average = Measure("", "Average result", scale, signed=True, how_often=True)
+    average = Measure("", "Average result", scale, signed=True, how_often=True, units="units")
     kept = [
         Measure("house_edge", "House edge", scale, percent=True, unbounded=True),
         Measure("win", "Win", percent=True),

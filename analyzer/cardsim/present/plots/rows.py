@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
 
 from cardsim.core.blocks import Bars, Heat
 from cardsim.present.plots.style import (
@@ -26,6 +27,7 @@ from cardsim.present.plots.style import (
 
 MOST_LABELS = 200  # of bars; beyond it only some are named
 MOST_HEAT_LABELS = 40
+ALIKE = 0.25  # the spread of some values, as a share of the smallest
 UPRIGHT_ROOM = 1.3  # inches, for the names of columns that are too narrow for them
 
 
@@ -41,16 +43,22 @@ def bars_height(plot: Bars, width: float) -> float:
     return len(labels) * max(LINE * lines + 0.05, 0.34 if len(labels) <= 12 else 0)
 
 
+def _are_alike(values: NDArray[np.float64]) -> bool:
+    """Whether bars from zero would all look the same. Dots need no zero, so can be spread out."""
+    return bool(1e-9 < np.ptp(values) < ALIKE * np.abs(values).min())
+
+
 def draw_bars(plot: Bars, axes: Axes, width: float) -> None:
-    """Bars from zero, blue on the player's side of it, with their values in a column on the right."""
+    """Bars from zero, blue on the player's side of it, or else dots. Their values stand on the right."""
     values, margins = np.array(plot.series.values, float), margins_of(plot.series)
     places, step = np.arange(len(values)), math.ceil(len(values) / MOST_LABELS) or 1
-    axes.barh(
-        places,
-        values,
-        0.68,
-        color=[BLUE if (value >= 0) == plot.higher_is_better else VERMILION for value in values],
-    )
+    if _are_alike(values):
+        axes.plot(values, places, "o", color=BLUE, markersize=7)
+        axes.margins(x=0.08)
+    else:
+        colours = [BLUE if (value >= 0) == plot.higher_is_better else VERMILION for value in values]
+        axes.barh(places, values, 0.68, color=colours)
+        axes.axvline(0, color=FAINT, linewidth=0.8)
     if margins.any():
         axes.errorbar(
             values[margins > 0],
@@ -61,7 +69,6 @@ def draw_bars(plot: Bars, axes: Axes, width: float) -> None:
             elinewidth=1,
             capsize=2.5,
         )
-    axes.axvline(0, color=FAINT, linewidth=0.8)
     axes.set_yticks(places[::step], _bar_labels(plot, width))
     axes.set_ylim(len(values) - 0.4, -0.6)
     axes.xaxis.set_major_locator(MaxNLocator(int(width * 0.85), steps=[1, 2, 5, 10]))

@@ -54,7 +54,7 @@ def seats(inquiry: Inquiry) -> Iterator[Block]:
     axis = (
         f"{metric.title}, less an equal share of {Estimate(par).text(metric.percent, places=2)}"
         if par
-        else metric.title
+        else metric.axis
     )
     yield Heading("The edge of each seat")
     yield Text(f"{finding}.", strong=True)

@@ -166,3 +166,29 @@ def test_a_hand_that_cannot_be_is_refused(preset, hand, banker, cause):
 def test_what_cannot_be_calculated_is_refused(options, cause):
     with pytest.raises(CardsimError, match=cause):
         cardsim.simulate("pontoon", exact=True, **options)
+
+
+def test_the_mistakes_of_a_strategy_that_uses_chance_are_sampled():
+    def dithers(hand: Hand, rng, table):
+        if (hand.total, hand.cards, hand.soft) == (20, 2, False) and rng.random() < 0.25:
+            return Action.TWIST
+        return best_move(table, hand)
+
+    def always(hand: Hand, table):
+        return (
+            Action.TWIST if (hand.total, hand.cards, hand.soft) == (20, 2, False) else best_move(table, hand)
+        )
+
+    keys = {"split": "none", "buys": 0}
+    (sampled,), (whole,) = (
+        solved(strategy=cardsim.strategy(prepare=best_play)(each), **keys).details["mistakes"]
+        for each in (dithers, always)
+    )
+    assert (sampled["hand"], sampled["played"], whole["cost_se"]) == ("hard 20, 2 cards", "twist", 0)
+    assert abs(sampled["cost"] - whole["cost"] / 4) < 4 * sampled["cost_se"] < whole["cost"] / 4
+
+
+def test_the_mistakes_of_random_play_add_up_to_what_it_loses_in_simulation():
+    judged = solved(strategy="random", **{"max-stake": 3}).values["random"]
+    played = cardsim.simulate("pontoon", "random", set={"max-stake": 3}, n=3e5, seed=1).table.iloc[0]
+    assert abs(judged.mean - played["mean"]) < 4 * (judged.se**2 + played["se"] ** 2) ** 0.5

@@ -1,9 +1,11 @@
 """What `cardsim solve pontoon` says: best play with its edge and chart, and a strategy's mistakes."""
 
+import math
 from dataclasses import replace
 
 from cardsim.core.blocks import Block, Listing, Text
 from cardsim.core.errors import CardsimError
+from cardsim.core.estimate import Estimate, critical_value
 from cardsim.core.game import Exact, Question, Solution
 from cardsim.core.players import Player
 from cardsim.games.pontoon.charts.chart import CARDS, card_label
@@ -15,6 +17,7 @@ from cardsim.games.pontoon.solver.best import best_of, play_of
 from cardsim.games.pontoon.solver.charting import best_chart
 from cardsim.games.pontoon.solver.exact import value_of
 from cardsim.games.pontoon.solver.mistakes import Mistake, mistakes
+from cardsim.games.pontoon.solver.mixed import TABLES, average_mistakes
 from cardsim.games.pontoon.solver.pack import shoe_of
 from cardsim.games.pontoon.solver.wording import percent, signed
 
@@ -47,19 +50,26 @@ def _first_cards(rules: PontoonRules) -> tuple[Listing, dict[str, dict[str, floa
     return Listing(("First card", "Stake", "Profit per unit"), rows, "What to stake"), by_card
 
 
-def _loss(rules: PontoonRules, units: float) -> str:
-    return f"{percent(units)} of {'a unit' if rules.max_stake > 1 else 'the stake'} per round"
+def _loss(rules: PontoonRules, share: str) -> str:
+    return f"{share} of {'a unit' if rules.max_stake > 1 else 'the stake'} per round"
+
+
+def _cost(mistake: Mistake) -> str:
+    if not mistake.cost_se:
+        return percent(mistake.cost)
+    return Estimate(mistake.cost, margin=mistake.cost_se * critical_value(TABLES)).text(percent=True)
 
 
 def _mistake_list(rules: PontoonRules, found: list[Mistake], gap: float) -> Listing:
     shown, rest = found[:_MISTAKES_SHOWN], found[_MISTAKES_SHOWN:]
     if rest:
         often, cost = sum(each.often for each in rest), sum(each.cost for each in rest)
-        shown.append(Mistake(f"{len(rest)} more", "", "", "", often, cost))
+        se = math.hypot(*(each.cost_se for each in rest))
+        shown.append(Mistake(f"{len(rest)} more", "", "", "", often, cost, se))
     rows = [
         (
             each.hand + (f" against {each.against}" if each.against else ""),
-            *(each.played, each.best, percent(each.often, 2), percent(each.cost), f"{each.cost / gap:.0%}"),
+            *(each.played, each.best, percent(each.often, 2), _cost(each), f"{each.cost / gap:.0%}"),
         )
         for each in shown
     ]
@@ -68,14 +78,21 @@ def _mistake_list(rules: PontoonRules, found: list[Mistake], gap: float) -> List
     )
 
 
-def _judged(rules: PontoonRules, player: Player, best: Exact) -> Solution:
-    play = play_of(rules, player)
-    value, found = value_of(rules, play), mistakes(rules, play)
-    gap = best.mean - value.mean
+def _judged(rules: PontoonRules, player: Player, best: Exact, question: Question) -> Solution:
+    if any("rng" in answer.strategy.supplied for answer in player.answers.values()):
+        found, gap = average_mistakes(rules, player, question.progress)
+        value = Exact(best.mean - gap.mean, se=gap.se, caveat="The strategy's own chance is sampled.")
+        loss = (
+            f"{_loss(rules, gap.text(percent=True))}. It uses chance, which is sampled: ± is the 95% interval"
+        )
+    else:
+        play = play_of(rules, player)
+        value, found = value_of(rules, play), mistakes(rules, play)
+        loss = f"{_loss(rules, percent(best.mean - value.mean))}: with it {_edge(value)}"
     blocks: list[Block] = [Text(f"{player.text} makes no mistake: it is best play.", strong=True)]
     if found:
-        words = f"{player.text} gives up {_loss(rules, gap)}: with it {_edge(value)}."
-        blocks = [Text(words, strong=True), _mistake_list(rules, found, gap)]
+        listing = _mistake_list(rules, found, best.mean - value.mean)
+        blocks = [Text(f"{player.text} gives up {loss}.", strong=True), listing]
     return Solution(blocks, {player.text: value}, {"mistakes": [each._asdict() for each in found]})
 
 
@@ -88,14 +105,13 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
     best = value_of(rules, best_of(rules).play)
     best = replace(best, caveat=f"{caveats.of_best_play(rules)} {best.caveat}".strip())
     caveat = f"{caveats.of_best_play(rules)} {caveats.of_a_value(rules, splits=False)}".strip()
-    judged = _judged(rules, question.player, best) if question.player else Solution([], {})
+    judged = _judged(rules, question.player, best, question) if question.player else Solution([], {})
     chart, play = best_chart(rules)
     charted = value_of(rules, play)
     stakes, first_cards = _first_cards(rules)
     gap = best.mean - charted.mean
-    loss = (
-        f"The chart gives up {_loss(rules, gap)} against play on the exact cards: with it {_edge(charted)}."
-    )
+    loss = f"The chart gives up {_loss(rules, percent(gap))} against play on the exact cards"
+    loss += f": with it {_edge(charted)}."
     blocks: list[Block] = [Text(_headline(rules, best), strong=True), *chart_blocks(chart)]
     blocks += [stakes] if rules.max_stake > 1 else []
     blocks += [Text(loss if gap > 1e-13 else "The chart gives up nothing against play on the exact cards.")]

@@ -33,6 +33,7 @@ class Mistake(NamedTuple):
     best: str
     often: float  # times a round
     cost: float  # units a round
+    cost_se: float = 0.0  # above 0 only for a strategy that uses chance
 
 
 def _against(rules: PontoonRules, bankers: Iterable[int]) -> str:
