@@ -117,8 +117,10 @@ def breakdown_plot(scenario: Scenario, row: Row, measure: Measure) -> Plot:
     found = [(cell.label, cell.average) for cell in row.breakdowns.get(measure.name, ()) if cell.average]
     if not found:
         raise CardsimError(f"These results have nothing to draw for --plot {measure.name}.")
-    top, _ = max(found, key=lambda each: each[1].mean)
+    top, highest = max(found, key=lambda each: each[1].mean)
+    is_close = any(label != top and other.high >= highest.low for label, other in found)
     title = f"{measure.title}, by {measure.rows_are.lower()}: highest for “{top}”"
+    title += ", but not clearly" * is_close
     return bars(title, measure, found, [scenario], measure.rows_are)
 
 

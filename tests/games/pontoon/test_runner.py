@@ -97,3 +97,17 @@ def test_the_vector_kernels_loops_are_vector_instructions():
     instructions = assembly(play_lanes, lanes, 0, 0, 0, *room)
     for loop, pattern in {"draw": "vpmuludq", "decode": r"vpcmp[a-z]*w", "index": r"vpmin[su]w"}.items():
         assert re.search(rf"{pattern}\s.*%[yz]mm", instructions), loop
+
+
+def test_rows_that_share_an_answer_tabulate_it_once_but_another_study_asks_again():
+    asked = []
+
+    def watched(hand):
+        asked.append(hand.total)
+        return Action.STICK if hand.total >= 17 else Action.TWIST
+
+    played = scenario(watched)
+    GAME.runner([played])
+    once = len(asked)
+    GAME.runner([played] * 3)
+    assert len(asked) == 2 * once > 0

@@ -1,10 +1,10 @@
 """Set a scenario up for the general kernel, with its strategies as tables wherever they can be."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -55,20 +55,42 @@ def _plays_alike(one: Player, other: Player) -> bool:
     )
 
 
-def _plan(player: Player, rules: PontoonRules) -> Plan:
-    play, stake = (player.answers[DECISIONS[decision]] for decision in (PLAY, STAKE))
-    return Plan(tabulate_play(play, rules), tabulate_stake(stake, rules))
+class Planner:
+    """Makes each table once for a study's rows. It serves no other study: a user's globals may change."""
+
+    def __init__(self) -> None:
+        self._made: dict[Hashable, Any] = {}
+
+    def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        if key not in self._made:
+            self._made[key] = make()
+        return self._made[key]
+
+    def plan(self, player: Player, rules: PontoonRules) -> Plan:
+        """As much of a player as can be tabulated."""
+        tables = []
+        for decision, tabulate in (PLAY, tabulate_play), (STAKE, tabulate_stake):
+            answer = player.answers[DECISIONS[decision]]
+            key = decision, answer.strategy, repr(answer.arguments), rules
+            tables.append(self._once(key, partial(tabulate, answer, rules)))
+        return Plan(*tables)
+
+    def tables(self, rules: PontoonRules, ours: Plan, theirs: Plan) -> Tables:
+        """The kernel's tables for two of this planner's plans."""
+        key = rules, *map(id, (*ours, *theirs))
+        tables: Tables = self._once(key, partial(new_tables, rules, ours, theirs))
+        return tables
 
 
 class Planned:
     """A scenario, with as much of each side's play as could be tabulated."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario
+    def __init__(self, scenario: Scenario, planner: Planner | None = None) -> None:
+        self.scenario, self._planner = scenario, planner or Planner()
         game, rules = scenario.game, scenario.rules
         alike = rules.seats == 1 or _plays_alike(scenario.player, scenario.against)
-        self.ours = _plan(scenario.player, rules)
-        self.theirs = self.ours if alike else _plan(scenario.against, rules)
+        self.ours = self._planner.plan(scenario.player, rules)
+        self.theirs = self.ours if alike else self._planner.plan(scenario.against, rules)
         self.seatings = len(game.seatings(scenario))
         # What divides a trial's integer result to give its average profit.
         self.divisor: int = rules.scale * self.seatings * game.trial_length(rules)
@@ -78,7 +100,7 @@ class Planned:
 
     @cached_property
     def _tables(self) -> Tables:
-        return new_tables(self.scenario.rules, self.ours, self.theirs)
+        return self._planner.tables(self.scenario.rules, self.ours, self.theirs)
 
     @cached_property
     def _match(self) -> Match:

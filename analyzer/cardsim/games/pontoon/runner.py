@@ -12,7 +12,7 @@ from cardsim.core.game import Scenario
 from cardsim.core.runner import Match
 from cardsim.core.tally import Tally
 from cardsim.games.pontoon.endings import fold
-from cardsim.games.pontoon.general import Planned, pair
+from cardsim.games.pontoon.general import Planned, Planner, pair
 from cardsim.games.pontoon.measures import measures
 from cardsim.games.pontoon.vector import VectorGroup, entry_of
 
@@ -40,7 +40,10 @@ class PontoonRunner:
     """
 
     def __init__(self, scenarios: Sequence[Scenario]) -> None:
-        self._members = [Planned(each) for each in forecasting(scenarios, "Preparing the strategies")]
+        planner = Planner()
+        self._members = [
+            Planned(each, planner) for each in forecasting(scenarios, "Preparing the strategies")
+        ]
         self._entries = {
             place: entry for place, each in enumerate(self._members) if (entry := entry_of(each))
         }
