@@ -75,7 +75,7 @@ def test_a_precision_may_only_grow_finer(path):
 
 def test_the_stored_sample_of_format_1_still_resumes(path, monkeypatch):
     shutil.copy(SAMPLE, path)
-    monkeypatch.setattr(checkpoint, "__version__", "0.1.0")
+    monkeypatch.setattr(checkpoint, "__version__", "99.0")
     study = {
         "game": "chase-the-face",
         "strategy": "threshold",
@@ -114,10 +114,20 @@ def test_another_study_is_refused(path, options, message):
     assert_refused(path, message, **options)
 
 
-def test_another_version_is_refused(path, monkeypatch):
+@pytest.mark.parametrize(("done", "decks"), [(100, 1), (300, 1), (5000, "1..8")])
+def test_a_later_version_goes_on_if_it_plays_alike(path, monkeypatch, done, decks):
+    study = {"game": "pontoon", "stick": "15..21", "set": {"decks": decks}, "seed": 1}
+    cardsim.simulate(**study, n=done, checkpoint=path)
+    monkeypatch.setattr(checkpoint, "__version__", "99.0")
+    assert_same(cardsim.simulate(**study, n=6000, checkpoint=path), cardsim.simulate(**study, n=6000))
+
+
+def test_a_later_version_that_deals_differently_is_refused(path, monkeypatch):
     play(checkpoint=path)
     monkeypatch.setattr(checkpoint, "__version__", "99.0")
-    assert_refused(path, f"its version of cardsim is {cardsim.__version__}, not 99.0")
+    for module in "core.runner", "games.pontoon.vector", "games.pontoon.general":
+        monkeypatch.setattr(f"cardsim.{module}.stream_key", lambda seed, stream: 1)
+    assert_refused(path, f"cardsim {cardsim.__version__}, which played this study differently")
 
 
 @pytest.mark.parametrize(

@@ -15,20 +15,23 @@ from cardsim.core.reach import fingerprint, reached
 from cardsim.core.tally import Tally, first_cells
 from cardsim.core.values import spell
 from cardsim.core.version import __version__
-from cardsim.engine.job import Chunk
+from cardsim.engine.job import Chunk, Job
 from cardsim.engine.options import Options
 from cardsim.engine.run import Progress, Run
 from cardsim.engine.sources import OUR_PACKAGES, digest, files_of
+from cardsim.engine.stopping import FIRST_MILESTONE
 from cardsim.engine.study import Study
 
 KIND, FORMAT = "cardsim checkpoint", 1
+VERSION = "version of cardsim"
+REPLAYS = 4  # the doubling counts that are played again, to check a checkpoint of another version
 MOST_BYTES = 1_000_000_000
 SECONDS_APART = 2.0
 MOST_TIME_SAVING = 0.02  # as a share of the run
 
 
 def _code(part: Part) -> Any:
-    """What changes when a part is edited. The version of cardsim stands for its own strategies."""
+    """What changes when a part is edited. Those of cardsim itself change only with its version."""
     functions = [f for each in part.strategies.values() for f in (each.function, each.prepare) if f]
     if part.path is None:
         return [fingerprint(f) for f in functions if f.__module__.partition(".")[0] not in OUR_PACKAGES]
@@ -50,7 +53,7 @@ def _identity(study: Study) -> dict[str, Any]:
     parts = {(part.source, *part.strategies.values()): part for player in players for part in player.parts}
     code = dict.fromkeys(digest(_code(part)) for part in parts.values())
     return {
-        "version of cardsim": __version__,
+        VERSION: __version__,
         "game": study.game.name,
         "seed": study.seed,
         "number of rows": len(scenarios),
@@ -82,13 +85,23 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _check_identity(path: Path, saved: dict[str, Any], identity: dict[str, Any]) -> None:
     for aspect, ours in identity.items():
-        theirs = saved[aspect]
+        theirs = ours if aspect == VERSION else saved[aspect]
         if theirs != ours and aspect == "code":
             raise _refusal(path, "was saved before a strategy's code or chart was edited")
         if theirs != ours and aspect in ("rules", "strategies", "seating"):
             raise _refusal(path, f"belongs to another study, with different {aspect}")
         if theirs != ours:
             raise _refusal(path, f"belongs to another study: its {aspect} is {theirs}, not {ours}")
+
+
+def _check_play(path: Path, version: str, study: Study, progress: Progress) -> None:
+    """Another version's work may be added to only if this one plays its first trials just as it did."""
+    early = progress.history[:REPLAYS]
+    count, tallies = (
+        (FIRST_MILESTONE << len(early) - 1, early[-1]) if early else (progress.done, progress.tallies)
+    )
+    if Job(study).play(0, count).tallies != tallies:
+        raise _refusal(path, f"was saved by cardsim {version}, which played this study differently")
 
 
 def _check_length(path: Path, saved: dict[str, Any], study: Study) -> None:
@@ -123,11 +136,13 @@ class Checkpoint:
         if saved:
             _check_identity(path, saved["study"], self._identity)
             _check_length(path, saved, study)
-            notes.info(f"Going on from {saved['done']:,} {study.game.unit}s in {path}.")
             tallies, *history = (
                 list(map(Tally.from_plain, each)) for each in [saved["tallies"], *saved["history"]]
             )
             self.run = Run(study, Progress(saved["done"], tallies, history))
+            if saved["study"][VERSION] != __version__:
+                _check_play(path, saved["study"][VERSION], study, self.run.progress)
+            notes.info(f"Going on from {saved['done']:,} {study.game.unit}s in {path}.")
         self._saved, self._failing = self.run.progress.done, False
         self._due = time.monotonic() + SECONDS_APART
 

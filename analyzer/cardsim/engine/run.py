@@ -12,7 +12,7 @@ from cardsim.engine.stopping import growth_needed, next_milestone
 from cardsim.engine.study import Study
 from cardsim.engine.workers import Pending, Workers
 
-MOST_TRACED = 50  # a study with more rows than this keeps no history
+MOST_TRACED = 50  # a study with more rows than this keeps only the first entry of its history
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Run:
         tallies = [old + new for old, new in zip(before.tallies, chunk.tallies, strict=False)] or [
             replace(tally, results=None) for tally in chunk.tallies
         ]
-        traced = stop == next_milestone(stop - 1) and len(tallies) <= MOST_TRACED
+        traced = stop == next_milestone(stop - 1) and (len(tallies) <= MOST_TRACED or not before.history)
         self.progress = Progress(stop, tallies, [*before.history, tallies] if traced else before.history)
         self._review()
 
