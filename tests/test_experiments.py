@@ -1,0 +1,29 @@
+"""The shipped studies still read, and their reports are there and current."""
+
+import pytest
+
+import cardsim
+from cardsim.present import studies
+from manual import ROOT
+
+STUDIES = sorted((ROOT / "experiments").glob("*.toml"))
+# All of them would take two minutes. These cover each solver that is quick, and a simulation.
+REMADE = ["chase-the-face-le-her", "pontoon-five-games-compared", "karnoeffel-named-cards"]
+
+
+@pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.stem)
+def test_a_study_can_be_planned_and_has_a_report_that_the_readme_links_to(study, tmp_path):
+    read = studies.read_study(study)
+    assert len(studies._plan_study(read, tmp_path, {})) == len(read.questions)
+    report = (ROOT / "reports" / f"{study.stem}.md").read_text(encoding="utf-8")
+    assert [ask.title for ask in read.questions if ask.title not in report] == []
+    assert f"(reports/{study.stem}.md)" in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", REMADE)
+def test_a_report_is_what_its_study_makes(name, tmp_path):
+    cardsim.run(ROOT / "experiments" / f"{name}.toml", output=tmp_path)
+    made, kept = (
+        (folder / f"{name}.md").read_text(encoding="utf-8") for folder in (tmp_path, ROOT / "reports")
+    )
+    assert made == kept, "run: cardsim run experiments/*.toml -o reports"
