@@ -28,6 +28,7 @@ FIRST_CARD = 8  # OpenSpiel numbers the cards in our order, from 0
 NO_PASS = 0
 EXPLORATION = 13.0  # UCT's constant, half the range of the scores
 WARM_UP = 3  # deals that only set the budget of `search`
+CAUTION = 0.9  # so that an error in that budget does not leave `search` with the longer time
 
 
 class Match:
@@ -77,7 +78,7 @@ def main(deals: int = 100, simulations: int = 100, seed: int = 1) -> None:
         match.clocks.clear()
         for side in range(2):
             match.play(shuffler.permutation(52), side)
-        match.playouts = max(8, int(match.playouts * match.clocks[False] / match.clocks[True]))
+        match.playouts = max(8, int(CAUTION * match.playouts * match.clocks[False] / match.clocks[True]))
     match.clocks.clear()
     packs = (shuffler.permutation(52) for _ in range(deals))
     leads = np.array([(match.play(pack, 0) + match.play(pack, 1)) / 2 for pack in packs])
