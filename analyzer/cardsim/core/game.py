@@ -123,7 +123,7 @@ class Game(ABC, Generic[GameRules]):
     default_n: ClassVar[int] = 1_000_000
     headline: ClassVar[str] = ""  # a figure to lead with, if not the Result: what the player loses
     banked: ClassVar[bool] = False  # played against a bank, so the other seats copy the player by default
-    simple_strategies: ClassVar[tuple[str, ...]] = ()  # what a report sets against best play; may hold ranges
+    simple_strategies: ClassVar[tuple[str, ...]] = ()  # what a bank's report sets against best play
     solve_defaults: ClassVar[Mapping[str, Any]] = {}  # keys that `solve` changes unless the user has set them
     solve_options: ClassVar[Mapping[str, str]] = {}  # further options of `solve`, with their help
 
@@ -200,7 +200,7 @@ class Game(ABC, Generic[GameRules]):
         return KernelRunner(scenarios)
 
     def variations(self, rules: GameRules) -> Mapping[str, Sequence[Any]]:
-        """For each key, the values worth pricing in a report, which skips present and forbidden ones."""
+        """For each key, the values worth pricing in a bank's report. It skips any that are forbidden."""
         return {}
 
     def payouts(self, rules: GameRules) -> Mapping[str, str]:

@@ -62,7 +62,6 @@ class Brag(Game[BragRules]):
         "cardsim solve brag -o crib.pdf",
         'cardsim solve brag --hand "KS KH 4D"',
     )
-    simple_strategies = ("threshold", "percentile", "random")
     solve_defaults: ClassVar = {"players": 2}
 
     def describe(self, rules: BragRules) -> str:

@@ -1,7 +1,7 @@
 """Chase the Face, as the engine sees it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import ClassVar
 
 from cardsim.core.blocks import Block, Text
 from cardsim.core.cards import RANK_NAMES
@@ -23,7 +23,6 @@ class ChaseTheFace(Game[ChaseRules]):
     presets: ClassVar = PRESETS
     decisions = (SWAP,)
     default_strategy = "shrewd"
-    simple_strategies = ("threshold:swap-below=4..9",)
     unit = "game"
     default_n = 100_000
     shortcuts = (
@@ -71,9 +70,6 @@ class ChaseTheFace(Game[ChaseRules]):
             " chance of losing one, less the dealer's."
         )
         return [Text(f"The dealer is {state} off than the average player."), Text(meaning, aside=True)]
-
-    def variations(self, rules: ChaseRules) -> Mapping[str, Sequence[Any]]:
-        return {"lives": (1, 3, 5), "ties": ("suit", "all", "first"), "cut-king": ("counts", "void", "loses")}
 
     def exact(self, scenario: Scenario) -> Exact:
         from cardsim.games.chase_the_face.solver.exact import exact

@@ -1,7 +1,7 @@
 """Pelmanism, as the engine sees it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import ClassVar
 
 from cardsim.core.blocks import Block, Text
 from cardsim.core.estimate import Row
@@ -22,7 +22,6 @@ class Pelmanism(Game[PelmanismRules]):
     presets: ClassVar = {"standard": {}}
     decisions = (TURN,)
     default_strategy = "crafty:fight=yes"
-    simple_strategies = ("perfect", "recent", "fading", "none")
     unit = "game"
     default_n = 50_000
     shortcuts = (
@@ -81,14 +80,6 @@ class Pelmanism(Game[PelmanismRules]):
         lead = row.figures["starter_lead"]
         effect = ("gains" if lead.mean > 0 else "costs") if lead.is_clear else "does not clearly gain or cost"
         return [Text(f"Starting {effect} pairs, against the average of the other seats.")]
-
-    def variations(self, rules: PelmanismRules) -> Mapping[str, Sequence[Any]]:
-        packs: dict[str, Sequence[Any]] = {
-            "decks": (1, 2),
-            "jokers": (True, False),
-            "match": ("rank", "colour"),
-        }
-        return packs if rules.pairs == "none" else {"pairs": (rules.pairs - 1, rules.pairs + 1)}
 
     def exact(self, scenario: Scenario) -> Exact:
         from cardsim.games.pelmanism.solver.exact import exact
