@@ -4,7 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import NormalDist
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+if TYPE_CHECKING:
+    from cardsim.core.rng import Floats
 
 CONFIDENCE = 0.95
 _MANY_TRIALS = 30
@@ -44,6 +47,17 @@ class Estimate:
     se: float = 0.0
     margin: float = 0.0
     bound: float = 0.0
+
+    @classmethod
+    def from_trials(cls, mean: float, se: float, trials: int) -> Self:
+        """With the interval that so many independent trials give."""
+        return cls(mean, se, se * critical_value(trials))
+
+    @classmethod
+    def of_samples(cls, samples: "Floats") -> Self:
+        """The mean of independent samples."""
+        se = float(samples.std(ddof=1)) / math.sqrt(len(samples))
+        return cls.from_trials(float(samples.mean()), se, len(samples))
 
     @property
     def low(self) -> float:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from cardsim.core.blocks import Block
     from cardsim.core.estimate import Row
     from cardsim.core.players import Player
-    from cardsim.core.rng import Ints
+    from cardsim.core.rng import Floats, Ints
     from cardsim.core.strategy import Strategy
     from cardsim.core.table import Table
     from cardsim.core.tally import Measure, Tally
@@ -64,6 +64,10 @@ class Scenario:
     given: tuple[int, ...] = ()  # from `Game.openings`: the player's cards, and a first move to force
     varied: Mapping[str, str] = field(default_factory=dict)  # what sets it apart in its study
 
+    def merit(self, result: float) -> float:
+        """A Result, or a difference of two, with the sign that makes more of it better for the player."""
+        return result if self.game.higher_is_better(self.rules) else -result
+
 
 @dataclass(frozen=True)
 class Exact:
@@ -75,6 +79,12 @@ class Exact:
     breakdowns: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)  # (how often, mean)
     caveat: str = ""  # what is approximated, and the bound on the error
     se: float = 0.0  # above 0 only if a strategy's use of chance had to be sampled
+
+
+def breakdown_of(often: Floats, totals: Floats) -> list[tuple[float, float]]:
+    """One of `Exact.breakdowns`, from how often each row comes and what it adds to the whole."""
+    pairs = zip(often.tolist(), totals.tolist(), strict=True)
+    return [(share, total / share if share else 0.0) for share, total in pairs]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 from cardsim.core.answers import MEMORY, BoundAnswer
 from cardsim.core.driver import Room, driver, sit_down
 from cardsim.core.errors import CardsimError
+from cardsim.core.estimate import Estimate
 from cardsim.core.forecast import forecasting
 from cardsim.core.game import Exact, Scenario
 from cardsim.core.rng import Ints, stream_key
@@ -137,5 +138,5 @@ def sampled(scenario: Scenario, trials: int) -> Exact:
     """A Result that a solver cannot calculate, from a fixed seed, with its standard error."""
     (tally,) = scenario.game.runner([scenario]).play(0, 0, trials, keep=True)
     assert tally.results is not None
-    results = tally.results / divisor(scenario, tally)
-    return Exact(float(results.mean()), se=float(results.std(ddof=1)) / trials**0.5, caveat="Simulated.")
+    found = Estimate.of_samples(tally.results / divisor(scenario, tally))
+    return Exact(found.mean, se=found.se, caveat="Simulated.")

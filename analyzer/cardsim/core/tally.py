@@ -50,6 +50,11 @@ class Measure:
         return self.percent and not (self.signed or self.unbounded)
 
 
+def seat_names(players: int, with_dealer: bool = False) -> tuple[str, ...]:
+    """The rows of a breakdown by seat, as users number them."""
+    return (*map(str, range(1, players)), f"{players}{' (dealer)' * with_dealer}")
+
+
 def first_cells(measures: Sequence[Measure]) -> list[int]:
     """Where each measure's cells start, after the Result's. The last entry is the number of cells."""
     return list(accumulate((len(measure.rows) or 1 for measure in measures), initial=RESULT + 1))

@@ -44,6 +44,11 @@ def spell(value: Any) -> str:
     return "none" if value is None else str(value)
 
 
+def counted(number: int, noun: str) -> str:
+    """Such as '1 pack' or '2 packs'."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def _decimal(text: str, exponent: int = 0) -> Decimal | None:
     try:
         number = Decimal(text).scaleb(exponent, _EXACTLY)

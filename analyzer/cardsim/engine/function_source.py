@@ -8,14 +8,14 @@ import inspect
 import sys
 from enum import Enum
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType, NoneType
+from types import FunctionType, ModuleType, NoneType
 from typing import Any
 
 import numpy as np
 
 from cardsim.core.errors import CardsimError
 from cardsim.core.kernel import Kernel
-from cardsim.core.reach import globals_used, helper
+from cardsim.core.reach import codes_in, globals_used, helper
 from cardsim.core.strategy import Parameter, Strategy
 from cardsim.engine.sources import OUR_PACKAGES, local_module
 
@@ -33,20 +33,13 @@ class _UnsendableError(Exception):
     """Says what cannot be written as text."""
 
 
-def _codes(code: CodeType) -> list[CodeType]:
-    return [
-        code,
-        *(each for inner in code.co_consts if isinstance(inner, CodeType) for each in _codes(inner)),
-    ]
-
-
 def _definition(function: FunctionType) -> ast.FunctionDef | ast.Lambda:
     code = function.__code__
     try:
         tree = ast.parse("".join(inspect.findsource(code)[0]))
     except (OSError, SyntaxError):
         raise _UnsendableError(f"the source text of {code.co_name} cannot be found") from None
-    if Path(code.co_filename).is_file() and code not in _codes(compile(tree, code.co_filename, "exec")):
+    if Path(code.co_filename).is_file() and code not in codes_in(compile(tree, code.co_filename, "exec")):
         raise _UnsendableError(f"{code.co_filename} has been edited since it was imported")
     found = [
         node

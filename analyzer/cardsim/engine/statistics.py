@@ -23,7 +23,7 @@ from cardsim.core.tally import (
 def estimate(mean: Fraction, scatter: Fraction, trials: int) -> Estimate:
     """An estimate from the sum of its trials' squared residuals, each as a share of the whole."""
     se = math.sqrt(scatter * trials / (trials - 1)) if trials > 1 else math.nan
-    return Estimate(float(mean), se, se * critical_value(trials))
+    return Estimate.from_trials(float(mean), se, trials)
 
 
 def mean_of(total: Fraction, squares: Fraction, trials: int) -> Estimate:
@@ -137,7 +137,7 @@ def exact_row(exact: Exact, measures: Sequence[Measure]) -> Row:
         for name in [*labels, *exact.figures]
         if name in exact.figures
     }
-    result = Estimate(float(exact.mean), exact.se, exact.se * critical_value(10**9))
+    result = Estimate.from_trials(float(exact.mean), exact.se, 10**9)
     return Row(result, sd=exact.sd, figures=figures, breakdowns=breakdowns, caveat=exact.caveat)
 
 
@@ -185,9 +185,8 @@ def gap_error(one: Row, other: Row) -> float:
 def best_rows(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[int]:
     """The best row for the player, then those that are not clearly worse, allowing for every pair."""
     rows = judged(scenarios, rows)
-    sign = 1 if scenarios[0].game.higher_is_better(scenarios[0].rules) else -1
     order = [index for index, row in enumerate(rows) if index == 0 or row.delta]
-    order.sort(key=lambda index: -sign * rows[index].result.mean)
+    order.sort(key=lambda index: -scenarios[0].merit(rows[index].result.mean))
     best = rows[order[0]]
     pairs = max(len(order) * (len(order) - 1) // 2, 1)
     reach = critical_value(best.trials, pairs) if best.trials else 0.0

@@ -61,14 +61,18 @@ def read_entrants(game: Game[Any], options: Options) -> list[Entrant]:
     return entrants
 
 
+def check_seat(game: Game[Any], rules: Any, seat: int | None) -> None:
+    """Refuse a seat, counted from 1, that these rules lack."""
+    if seat is not None and seat > game.seats(rules):
+        raise ForbiddenError(f"There is no seat {seat}: these rules have {game.seats(rules)}.")
+
+
 def seated(game: Game[Any], rules: Any, player: Player, against: Player | None, seat: int | None) -> Scenario:
     """A scenario, if the rules allow it. `seat` counts from 1, as users do."""
     against = against or (player if game.banked else read_player(game, game.default_strategy))
-    seats = game.seats(rules)
-    if seat is not None and seat > seats:
-        raise ForbiddenError(f"There is no seat {seat}: these rules have {seats}.")
+    check_seat(game, rules, seat)
     check_player(game, player, rules)
-    if seats > 1:
+    if game.seats(rules) > 1:
         check_player(game, against, rules)
     return Scenario(game, rules, player, against, None if seat is None else seat - 1, player.text)
 

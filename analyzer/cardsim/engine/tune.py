@@ -102,9 +102,8 @@ class Tuner:
         self._plays += deals * len(field)
         self._tried |= field.keys()
         self._report(self._plays)
-        sign, allowed = 1 if self._game.higher_is_better(self._rules) else -1, list(field)
-        rows = judged(study.scenarios, outcome.rows)
-        scores = {point: sign * row.result.mean for point, row in zip(allowed, rows, strict=True)}
+        allowed, rows = list(field), judged(study.scenarios, outcome.rows)
+        scores = {point: self._start.merit(row.result.mean) for point, row in zip(allowed, rows, strict=True)}
         return Heat(
             scores, {allowed[at] for at in best_rows(study.scenarios, outcome.rows)}, outcome.rows[0].n
         )

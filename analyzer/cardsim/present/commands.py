@@ -13,7 +13,7 @@ from cardsim.core.registry import find_game
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.league import plan_league
 from cardsim.engine.options import Options
-from cardsim.engine.study import Study, plan, read_scenarios
+from cardsim.engine.study import Study, check_seat, plan, read_scenarios
 from cardsim.engine.variants import Variant, read_variants
 from cardsim.present.league import League
 from cardsim.present.output import Output
@@ -79,8 +79,7 @@ def _question(game: Game[Any], given: Options, variant: Variant, **asked: Any) -
     player = read_player(game, given.strategy[0]) if given.strategy else None
     if player:
         check_player(game, player, variant.rules)
-    if given.seat and given.seat > game.seats(variant.rules):
-        raise CardsimError(f"There is no seat {given.seat}: these rules have {game.seats(variant.rules)}.")
+    check_seat(game, variant.rules, given.seat)
     return Question(player=player, seat=given.seat and given.seat - 1, **asked)
 
 
@@ -88,9 +87,8 @@ def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
     """Rank the scenarios on other deals, so that the study can measure each against the likely best."""
     trial = replace(study, seed=-1 - study.seed, n=max(min(study.n, ADVICE_DEALS) // 4, 1), precision=None)
     outcome = carry_out(trial, Options(jobs=given.jobs, progress=given.progress), Results).outcome
-    sign = -1 if study.game.higher_is_better(study.scenarios[0].rules) else 1
     ranked = sorted(
-        zip(study.scenarios, outcome.rows, strict=True), key=lambda pair: sign * pair[1].result.mean
+        zip(study.scenarios, outcome.rows, strict=True), key=lambda pair: -pair[0].merit(pair[1].result.mean)
     )
     return tuple(scenario for scenario, _ in ranked)
 

@@ -65,8 +65,8 @@ class Solved(Output):
 def _ranked(outcome: Outcome) -> Outcome:
     """Best first. The favourite from the heats stays on top, because every other is measured against it."""
     study, progress = outcome.study, outcome.progress
-    sign = -1 if study.game.higher_is_better(study.scenarios[0].rules) else 1
-    order = [0, *sorted(range(1, len(outcome.rows)), key=lambda row: sign * outcome.rows[row].result.mean)]
+    merits = [study.scenarios[0].merit(row.result.mean) for row in outcome.rows]
+    order = [0, *sorted(range(1, len(merits)), key=lambda row: -merits[row])]
 
     def ordered(items: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(items[row] for row in order)

@@ -12,7 +12,7 @@ from cardsim.core.cards import PACK, card_name, card_names, only
 from cardsim.core.game import Decision, Game, Question, Scenario, Shortcut
 from cardsim.core.players import read_player
 from cardsim.core.table import Table
-from cardsim.core.tally import Measure
+from cardsim.core.tally import Measure, seat_names
 from cardsim.games.black_maria.law import ALL_HEARTS
 from cardsim.games.black_maria.openings import SHORTLIST, first_cards, promising_passes
 from cardsim.games.black_maria.play import BAND, WHOLE_WIN, Setup, play
@@ -132,7 +132,7 @@ class BlackMaria(Game[BlackMariaRules]):
         spades = {name: card_name(spade) for name, spade in penalty_spades(rules).items()}
         between = (f"{step} to your left" for step in range(2, rules.players - 1))
         takers = "you", "on your left", *between, "on your right"
-        seats = tuple(str(seat + 1) for seat in range(rules.players))
+        seats = seat_names(rules.players)
         by_taker = tuple(f"{spade} {taker}" for spade in spades.values() for taker in takers)
         win, yours = (
             Measure("win", "Win", WHOLE_WIN, percent=True),

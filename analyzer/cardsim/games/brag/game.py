@@ -8,15 +8,12 @@ from cardsim.core.cards import card_names
 from cardsim.core.estimate import Row
 from cardsim.core.game import Game, Question, Scenario, Shortcut, Solution
 from cardsim.core.table import Table
-from cardsim.core.tally import Measure
+from cardsim.core.tally import Measure, seat_names
+from cardsim.core.values import counted
 from cardsim.games.brag.hands import class_name
 from cardsim.games.brag.play import Setup, classes_dealt, play, scale_of, set_up
 from cardsim.games.brag.rules import PRESETS, BragRules, wild_cards
 from cardsim.games.brag.views import BET
-
-
-def _counted(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
 def _hands_in_words(rules: BragRules) -> str:
@@ -69,7 +66,7 @@ class Brag(Game[BragRules]):
         parts = [f"{rules.players} players", "modern ranking" if rules.ranking == "modern" else wild]
         parts += [f"ante {rules.ante}"] * (rules.ante > 0)
         parts += [f"stakes up to {rules.max_stake}"] + ["double to see"] * (rules.see_cost == "double")
-        return " · ".join([*parts, _counted(rules.circuits, "circuit")])
+        return " · ".join([*parts, counted(rules.circuits, "circuit")])
 
     def rules_in_words(self, rules: BragRules) -> list[str]:
         ante = f" Everybody adds an ante of {rules.ante}." if rules.ante else ""
@@ -81,7 +78,7 @@ class Brag(Game[BragRules]):
             "The stake starts at 1, and every turn costs it afresh. Starting on the dealer's left, you may"
             f" retire; match the stake;{raising} or see, for {price}.",
             "Seeing shows every hand still in. It is allowed from the dealer's first turn onwards.",
-            f"The hands are also shown after {_counted(rules.circuits, 'circuit')}. The best takes"
+            f"The hands are also shown after {counted(rules.circuits, 'circuit')}. The best takes"
             " the pool, and equal hands share it.",
             "A player who is left alone takes the pool unseen.",
         ]
@@ -92,7 +89,7 @@ class Brag(Game[BragRules]):
     def measures(self, rules: BragRules) -> tuple[Measure, ...]:
         profit = self.result(rules)
         classes = tuple(class_name(each).capitalize() for each in classes_dealt(rules))
-        seats = (*map(str, range(1, rules.players)), f"{rules.players} (dealer)")
+        seats = seat_names(rules.players, with_dealer=True)
         return (
             Measure("win", "You take or share the pool", percent=True),
             Measure("won_unseen", "You take it unseen", percent=True),

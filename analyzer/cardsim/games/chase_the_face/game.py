@@ -8,9 +8,9 @@ from cardsim.core.cards import RANK_NAMES
 from cardsim.core.estimate import Row
 from cardsim.core.game import Exact, Game, Question, Scenario, Shortcut, Solution
 from cardsim.core.table import Table
-from cardsim.core.tally import Measure
+from cardsim.core.tally import Measure, seat_names
 from cardsim.games.chase_the_face.play import Setup, play, setup_of
-from cardsim.games.chase_the_face.rules import PRESETS, ChaseRules, in_a_line, in_words, seat_names
+from cardsim.games.chase_the_face.rules import PRESETS, ChaseRules, in_a_line, in_words
 from cardsim.games.chase_the_face.views import SWAP
 
 
@@ -50,7 +50,8 @@ class ChaseTheFace(Game[ChaseRules]):
         return 1 / rules.players
 
     def measures(self, rules: ChaseRules) -> tuple[Measure, ...]:
-        seats, lost = seat_names(rules.players), Measure("round_loss", "Rounds lost", percent=True)
+        seats = seat_names(rules.players, with_dealer=True)
+        lost = Measure("round_loss", "Rounds lost", percent=True)
         return (
             lost,
             Measure("dealer_edge", "Dealer's advantage", scale=rules.players - 1, percent=True, signed=True),

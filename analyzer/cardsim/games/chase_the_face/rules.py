@@ -47,11 +47,6 @@ def lives_in_words(lives: int) -> str:
     return "1 life" if lives == 1 else f"{lives} lives"
 
 
-def seat_names(players: int) -> tuple[str, ...]:
-    """The seats as users number them."""
-    return (*map(str, range(1, players)), f"{players} (dealer)")
-
-
 def in_a_line(rules: ChaseRules) -> str:
     """The rules that a heading needs."""
     ties = {"suit": "ties go by suit", "all": "all who tie lose", "first": "the first who ties loses"}

@@ -11,7 +11,7 @@ from cardsim.core.cards import PACK, SUIT_NAMES, card_names
 from cardsim.core.errors import CardsimError
 from cardsim.core.game import Decision, Game, Question, Scenario
 from cardsim.core.table import Table
-from cardsim.core.tally import Measure
+from cardsim.core.tally import Measure, seat_names
 from cardsim.games.knock_out_whist.play import NO_SUIT, Given, Setup, play
 from cardsim.games.knock_out_whist.rules import WhistRules
 from cardsim.games.knock_out_whist.views import Naming, Turn
@@ -81,7 +81,7 @@ class KnockOutWhist(Game[WhistRules]):
         return Measure("win", "Win", percent=True)
 
     def measures(self, rules: WhistRules) -> tuple[Measure, ...]:
-        seats = tuple(str(seat + 1) for seat in range(rules.players))
+        seats = seat_names(rules.players)
         endings = "You win", *(f"Out in hand {hand + 1}" for hand in range(rules.cards))
         left = range(rules.players, 1, -1)
         roles = tuple(f"{players} left, you {role}" for players in left for role in ("lead", "follow"))

@@ -7,7 +7,7 @@ from cardsim.core.blocks import Block, Text
 from cardsim.core.estimate import Row
 from cardsim.core.game import Exact, Game, Question, Scenario, Shortcut, Solution
 from cardsim.core.table import Table
-from cardsim.core.tally import Measure
+from cardsim.core.tally import Measure, seat_names
 from cardsim.games.pelmanism.play import Setup, play, setup_of, whole_win
 from cardsim.games.pelmanism.rules import PelmanismRules, in_a_line, in_words
 from cardsim.games.pelmanism.views import TURN
@@ -59,7 +59,7 @@ class Pelmanism(Game[PelmanismRules]):
         alone = Measure("pairs_taken", "Pairs taken"), Measure("stalemates", "Stalemates", percent=True)
         if rules.players == 1:
             return alone
-        seats = tuple(str(seat + 1) for seat in range(rules.players))
+        seats = seat_names(rules.players)
         return (
             *alone,
             Measure("starter_lead", "Starter's lead in pairs", scale=rules.players - 1, signed=True),

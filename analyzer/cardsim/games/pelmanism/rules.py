@@ -6,6 +6,7 @@ from pydantic import Field
 
 from cardsim.core.cards import CLUBS, SPADES, card_name, rank_of, suit_of
 from cardsim.core.rules import Rules, key
+from cardsim.core.values import counted
 
 MOST_CARDS = 162
 
@@ -47,16 +48,12 @@ def kind_sizes(rules: PelmanismRules) -> list[int]:
     return [kinds.count(kind) for kind in range(max(kinds) + 1)]
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' if number != 1 else ''}"
-
-
 def in_a_line(rules: PelmanismRules) -> str:
     """The rules that a heading needs."""
-    players = _counted(rules.players, "player")
+    players = counted(rules.players, "player")
     if rules.pairs != "none":
-        return f"{players} · {_counted(rules.pairs, 'pair')}"
-    packs = f"{_counted(rules.decks, 'pack')} {'with' if rules.jokers else 'without'} jokers"
+        return f"{players} · {counted(rules.pairs, 'pair')}"
+    packs = f"{counted(rules.decks, 'pack')} {'with' if rules.jokers else 'without'} jokers"
     return f"{players} · {packs} · pairs by {'rank' if rules.match == 'rank' else 'rank and colour'}"
 
 
@@ -70,7 +67,7 @@ def in_words(rules: PelmanismRules) -> list[str]:
         f"Two cards of the same {shared} are a pair.{jokers}",
         "Seat 1 starts. In a turn you show everybody one card and then a second. If they pair, you take them"
         " and go again. If not, they go back face down where they were, and play moves on.",
-        f"Play ends when the table is clear, or after {_counted(rules.stalemate, 'turn')} in a row without a"
+        f"Play ends when the table is clear, or after {counted(rules.stalemate, 'turn')} in a row without a"
         " pair (our ruling).",
         aim
         if rules.players > 1

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
-from cardsim.core.values import spell
+from cardsim.core.values import counted, spell
 from cardsim.games.pontoon.rules import PRESETS, PontoonRules
 
 _NAMES = {
@@ -17,16 +17,12 @@ _NAMES = {
 }
 
 
-def _counted(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
-
-
 def _shoe(rules: PontoonRules) -> str:
     if not rules.packs:
         return "an infinite shoe"
     when = {"every-round": "every round", "after-pontoon": "only after a pontoon"}
     shuffled = when.get(rules.shuffle, f"after {rules.shuffle} is dealt")
-    return f"{_counted(rules.packs, 'pack')}, shuffled {shuffled}"
+    return f"{counted(rules.packs, 'pack')}, shuffled {shuffled}"
 
 
 @cache
@@ -128,6 +124,7 @@ def _settling(rules: PontoonRules) -> list[str]:
 
 
 def _at_the_table(rules: PontoonRules) -> list[str]:
+    rounds = f"{rules.sitting} round{'s' * (rules.sitting != 1)}"
     sentences = {
         "Used cards go under the pack in order: bust hands at once, then the others, the banker's last.": (
             rules.carries_cards_over and rules.shuffle == "after-pontoon"
@@ -135,7 +132,7 @@ def _at_the_table(rules: PontoonRules) -> list[str]:
         "A punter who wins with a pontoon, not from a split, takes the bank.": rules.bank_passes,
         f"The banker puts up a kitty of {rules.kitty}. Punters may shoot against it at even money: "
         "on the first card, on a later hand of a split, and before a fourth card.": rules.kitty > 0,
-        f"A sitting is {_counted(rules.sitting, 'round')}, from a fresh shuffle.": rules.in_sittings,
+        f"A sitting is {rounds}, from a fresh shuffle.": rules.in_sittings,
     }
     return [sentence for sentence, applies in sentences.items() if applies]
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cardsim.core.answers import CHANCE, MEMORY, BoundAnswer
 from cardsim.core.errors import CardsimError
-from cardsim.core.estimate import Estimate, critical_value
+from cardsim.core.estimate import Estimate
 from cardsim.core.kernel import kernel
 from cardsim.core.players import Player
 from cardsim.core.pointers import call
@@ -169,8 +169,7 @@ class Judge:
             self._taken(response, batch + 1, plays, part_of(scoring, batch / BATCHES, 1 / BATCHES))
             for batch in range(BATCHES)
         ]
-        se = float(np.std(scores, ddof=1) / np.sqrt(BATCHES))
-        return Verdict(Estimate(float(np.mean(scores)), se, se * critical_value(BATCHES)), ceiling)
+        return Verdict(Estimate.of_samples(np.array(scores)), ceiling)
 
 
 def average(verdicts: list[Verdict]) -> Verdict:
@@ -178,4 +177,6 @@ def average(verdicts: list[Verdict]) -> Verdict:
     taken, ceilings = zip(*verdicts, strict=True)
     se = float(np.hypot.reduce([each.se for each in taken])) / len(taken)
     mean = sum(each.mean for each in taken) / len(taken)
-    return Verdict(Estimate(mean, se, se * critical_value(BATCHES) if se else 0), sum(ceilings) / len(taken))
+    return Verdict(
+        Estimate.from_trials(mean, se, BATCHES) if se else Estimate(mean), sum(ceilings) / len(taken)
+    )

@@ -11,7 +11,8 @@ from cardsim.core.errors import CardsimError
 from cardsim.core.estimate import Estimate
 from cardsim.core.game import Exact, Question, Solution
 from cardsim.core.rng import Floats
-from cardsim.games.chase_the_face.rules import ChaseRules, seat_names
+from cardsim.core.tally import seat_names
+from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import is_safe, showdown_of
 from cardsim.games.chase_the_face.solver import duel, sampled
 from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, OWN, PASSED, STOPPED, best_chart
@@ -55,7 +56,7 @@ def advise(rules: ChaseRules, question: Question) -> Solution:
     """The chance of losing the round by each move, when the others follow the chart."""
     if question.player:
         raise CardsimError("With --hand, everybody follows the chart of best play. Leave out --strategy.")
-    card, seats = read_card(question.hand or ""), seat_names(rules.players)
+    card, seats = read_card(question.hand or ""), seat_names(rules.players, with_dealer=True)
     if rules.players == 2:
         risks = _exact_risks(rules, card)
     else:

@@ -9,7 +9,7 @@ import numpy as np
 from cardsim.core.answers import checked_answer
 from cardsim.core.cards import rank_of
 from cardsim.core.errors import CardsimError
-from cardsim.core.game import Exact, Scenario
+from cardsim.core.game import Exact, Scenario, breakdown_of
 from cardsim.core.players import Player
 from cardsim.core.rng import Floats
 from cardsim.games.chase_the_face.rules import ChaseRules
@@ -88,11 +88,6 @@ def _chain(states: list[State], endings: Floats) -> tuple[Floats, Floats]:
     return np.linalg.inv(np.eye(len(states)) - steps).astype(float), wins
 
 
-def _breakdown(weights: Floats, totals: Floats) -> list[tuple[float, float]]:
-    pairs = zip(weights.tolist(), totals.tolist(), strict=True)
-    return [(weight, total / weight if weight else 0.0) for weight, total in pairs]
-
-
 def exact(scenario: Scenario) -> Exact:
     """The share of games won, with all that a simulation would measure."""
     rules: ChaseRules = scenario.rules
@@ -122,8 +117,8 @@ def exact(scenario: Scenario) -> Exact:
             "dealer_edge": (played[..., 1 << FIRST].sum() - played[..., 1 << DEALER].sum()) / played.sum(),
         },
         breakdowns={
-            "win_by_seat": _breakdown(seats, won),
-            "loss_by_seat": _breakdown(played.sum(axis=(1, 2)), lost.sum(axis=(1, 2))),
-            "loss_by_card": _breakdown(played.sum(axis=(0, 2)), lost.sum(axis=(0, 2))),
+            "win_by_seat": breakdown_of(seats, won),
+            "loss_by_seat": breakdown_of(played.sum(axis=(1, 2)), lost.sum(axis=(1, 2))),
+            "loss_by_card": breakdown_of(played.sum(axis=(0, 2)), lost.sum(axis=(0, 2))),
         },
     )

@@ -8,11 +8,12 @@ from typing import Any
 from cardsim.core import runner
 from cardsim.core.blocks import Block, Chart, Listing, Text
 from cardsim.core.cards import ACE_LOW_PACK, KING, RANK_NAMES, SUIT_SIGNS, card_name, holds
-from cardsim.core.estimate import Estimate, critical_value
+from cardsim.core.estimate import Estimate
 from cardsim.core.game import Exact, Game, Question, Scenario, Solution
 from cardsim.core.players import Player, read_player
 from cardsim.core.rng import Floats
-from cardsim.games.chase_the_face.rules import ChaseRules, seat_names
+from cardsim.core.tally import seat_names
+from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.solver import duel, sampled
 from cardsim.games.chase_the_face.solver.chart import OWN, PASSED, STOPPED, best_chart, situations_at
 from cardsim.games.chase_the_face.solver.exact import exact
@@ -52,7 +53,7 @@ def charts(chart: Floats) -> list[Chart]:
     for seen, title in TITLES.items():
         places = [place for place in range(players) if seen in situations_at(place)]
         cells = [list(map(_cell, chart[place, seen].reshape(-1, 4)[1:])) for place in places]
-        seats = [seat_names(players)[place] for place in places]
+        seats = [seat_names(players, with_dealer=True)[place] for place in places]
         found += [Chart(title, "Seat", "Your card", seats, RANK_NAMES[1:KING], cells, LEGEND)] * bool(places)
     return found
 
@@ -67,7 +68,7 @@ def _win_share(game: Game[ChaseRules], rules: ChaseRules, player: Player, seat: 
 
 
 def _percent(share: Exact) -> str:
-    return Estimate(share.mean, share.se, share.se * critical_value(GAMES)).text(percent=True)
+    return Estimate.from_trials(share.mean, share.se, GAMES).text(percent=True)
 
 
 def _exact_answer(rules: ChaseRules) -> tuple[str, list[str], list[float]]:
@@ -114,7 +115,8 @@ def _details(chart: Floats, gains: Sequence[float]) -> dict[str, Any]:
 
 def solve(game: Game[ChaseRules], rules: ChaseRules, question: Question) -> Solution:
     """The chart, how good it is, and what each seat can expect by it."""
-    seats, chart, optimal = seat_names(rules.players), best_chart(rules), read_player(game, "optimal")
+    seats = seat_names(rules.players, with_dealer=True)
+    chart, optimal = best_chart(rules), read_player(game, "optimal")
     finding, losses, gains = _exact_answer(rules) if rules.players == 2 else _sampled_answer(rules, question)
     shares = [_win_share(game, rules, optimal, seat) for seat in range(rules.players)]
     columns = {"Seat": seats, "Rounds lost": losses, "Games won from this seat": list(map(_percent, shares))}

@@ -120,7 +120,7 @@ def _chance(losses: float, turns: float) -> Estimate:
     if not 0 < mean < 1:
         return Estimate(round(mean), bound=unseen_bound(ceil(turns)))
     se = (mean * (1 - mean) / turns) ** 0.5
-    return Estimate(mean, se, critical_value(ROUNDS) * se)
+    return Estimate.from_trials(mean, se, ROUNDS)
 
 
 def losses(rules: ChaseRules, chart: Floats) -> list[Estimate]:

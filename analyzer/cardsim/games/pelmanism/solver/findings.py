@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from cardsim.core.blocks import Block, Chart, Listing, Text
-from cardsim.core.estimate import Estimate, critical_value, number
+from cardsim.core.estimate import Estimate, number
 from cardsim.core.game import Exact, Game, Question, Scenario, Solution
 from cardsim.core.players import Player, read_player
 from cardsim.core.rng import Floats
@@ -56,7 +56,7 @@ def _value(game: Game[PelmanismRules], rules: PelmanismRules, player: Player, se
 
 
 def _text(value: Exact, percent: bool) -> str:
-    return Estimate(value.mean, value.se, value.se * critical_value(GAMES)).text(percent)
+    return Estimate.from_trials(value.mean, value.se, GAMES).text(percent)
 
 
 def _alone(game: Game[PelmanismRules], rules: PelmanismRules, question: Question) -> Solution:

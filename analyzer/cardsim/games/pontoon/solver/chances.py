@@ -19,10 +19,7 @@ from cardsim.games.pontoon.solver.splits import DEGREES, KINDS, all_pair, hand_w
 from cardsim.games.pontoon.solver.tree import ORIGINS, Bools, Tree, grow
 
 ONCE, AGAIN = range(2)  # a pair is split once, or whenever the rules allow
-_BEYOND_THE_CARDS = (
-    *("players", "max_stake", "shuffle", "bank_passes", "kitty", "sitting", "ties", "pontoon_ties"),
-    *("pontoon_pays", "trick_pays", "twenty_one_pays", "banker_pontoon_takes", "banker_trick_takes"),
-)
+_OF_THE_TABLE = "players", "max_stake", "shuffle", "bank_passes", "kitty", "sitting"
 
 
 class Chances(NamedTuple):
@@ -99,4 +96,6 @@ def _from_a_shuffle(rules: PontoonRules) -> Chances:
 def chances_of(rules: PontoonRules) -> Chances:
     """The chances after a shuffle. Rules that differ only in money or in company share them."""
     usual = PontoonRules()
-    return _from_a_shuffle(rules.model_copy(update={key: getattr(usual, key) for key in _BEYOND_THE_CARDS}))
+    return _from_a_shuffle(
+        rules.unpaid().model_copy(update={key: getattr(usual, key) for key in _OF_THE_TABLE})
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.core.errors import CardsimError
-from cardsim.core.game import Exact, Scenario
+from cardsim.core.game import Exact, Scenario, breakdown_of
 from cardsim.core.rng import Floats, Ints
 from cardsim.games.pontoon.graph import STAKED, STANDING
 from cardsim.games.pontoon.hands import BUST, PONTOON, STANDINGS
@@ -106,13 +106,6 @@ def _account(played: Round, moves: Ints, cards: Floats) -> _Account:
     return _Account(by_hand, np.array(by_outcome), (hands * stakes).sum(), Spread(totals, chances))
 
 
-def _breakdown(often: Floats, profit: Floats) -> list[tuple[float, float]]:
-    return [
-        (share, total / share if share else 0.0)
-        for share, total in zip(often.tolist(), profit.tolist(), strict=True)
-    ]
-
-
 def value_of(rules: PontoonRules, play: Play) -> Exact:
     """The exact profit of one round, and the rest."""
     played = round_of(rules, play.moves)
@@ -137,7 +130,7 @@ def value_of(rules: PontoonRules, play: Play) -> Exact:
         mean,
         sqrt(square - mean**2),
         {name: float(figure) for name, figure in figures.items()},
-        {} if rules.in_sittings else {"by_hand": _breakdown(*by_row), "outcome": _breakdown(*by_outcome)},
+        {} if rules.in_sittings else {"by_hand": breakdown_of(*by_row), "outcome": breakdown_of(*by_outcome)},
         caveats.of_a_value(rules, splits=bool(by_hand[0, WAS_SPLIT])),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cardsim.core.blocks import Block, Listing, Text
 from cardsim.core.errors import CardsimError
-from cardsim.core.estimate import Estimate, critical_value
+from cardsim.core.estimate import Estimate
 from cardsim.core.game import Exact, Question, Solution
 from cardsim.core.players import Player
 from cardsim.games.pontoon.charts.chart import CARDS, card_label
@@ -57,7 +57,7 @@ def _loss(rules: PontoonRules, share: str) -> str:
 def _cost(mistake: Mistake) -> str:
     if not mistake.cost_se:
         return percent(mistake.cost)
-    return Estimate(mistake.cost, margin=mistake.cost_se * critical_value(TABLES)).text(percent=True)
+    return Estimate.from_trials(mistake.cost, mistake.cost_se, TABLES).text(percent=True)
 
 
 def _mistake_list(rules: PontoonRules, found: list[Mistake], gap: float) -> Listing:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.core.estimate import Estimate, critical_value
+from cardsim.core.estimate import Estimate
 from cardsim.core.players import Answer, Player
 from cardsim.core.rng import Floats, Rng, stream_key, word
 from cardsim.games.pontoon.rules import PontoonRules
@@ -46,11 +46,6 @@ def _table_of(player: Player, number: int) -> Player:
     return replace(player, answers=answers)
 
 
-def _average(samples: Floats) -> Estimate:
-    se = float(samples.std(ddof=1)) / TABLES**0.5
-    return Estimate(float(samples.mean()), se, se * critical_value(TABLES))
-
-
 def average_mistakes(
     rules: PontoonRules, player: Player, progress: Callable[[float], None]
 ) -> tuple[list[Mistake], Estimate]:
@@ -63,7 +58,7 @@ def average_mistakes(
             gaps[number] += each.cost
         progress((number + 1) / TABLES)
     found = [
-        Mistake(hand, "", played, best, float(often.mean()), float(cost.mean()), _average(cost).se)
+        Mistake(hand, "", played, best, float(often.mean()), float(cost.mean()), Estimate.of_samples(cost).se)
         for (hand, played, best), (often, cost) in samples.items()
     ]
-    return sorted(found, key=lambda each: -each.cost), _average(gaps)
+    return sorted(found, key=lambda each: -each.cost), Estimate.of_samples(gaps)
