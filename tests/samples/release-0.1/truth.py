@@ -1,0 +1,2 @@
+def twists(hand):
+    return hand.total < 16
