@@ -63,7 +63,9 @@ class Toy(Game[ToyRules]):
     title = "Toy"
     rules = ToyRules
     presets: ClassVar = {"standard": {}}
-    decisions = (Decision("swap", Holding, "Swap?", is_yes_or_no, lambda holding: "True, False"),)
+    decisions = (
+        Decision("swap", Holding, "Swap?", is_yes_or_no, lambda holding: "True, False", yes_or_no=True),
+    )
     default_strategy = ""
 
     def describe(self, rules):

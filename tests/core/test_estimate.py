@@ -11,8 +11,8 @@ def test_critical_values_are_students(trials, comparisons):
     assert critical_value(trials, comparisons) == pytest.approx(expected, rel=1e-3)
 
 
-def test_the_unseen_bound_leaves_one_chance_in_twenty():
-    assert stats.binom.pmf(0, 500, unseen_bound(500)) == pytest.approx(0.05)
+def test_the_unseen_bound_leaves_half_of_one_chance_in_twenty_as_every_end_of_an_interval_does():
+    assert stats.binom.pmf(0, 500, unseen_bound(500)) == pytest.approx(0.025)
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,22 @@ def test_the_unseen_bound_leaves_one_chance_in_twenty():
 )
 def test_estimates_are_rounded_to_what_their_intervals_support(estimate, style, text):
     assert estimate.text(**style) == text
+
+
+def chance(events, trials):
+    share = events / trials
+    return Estimate.from_trials(share, (share * (1 - share) / (trials - 1)) ** 0.5, trials).as_chance(trials)
+
+
+@pytest.mark.parametrize("expected", [0.1, 0.5, 1, 2, 3, 3.5, 5, 8, 12, 20, 30, 50, 997])
+def test_intervals_of_rare_chances_hold_the_truth_and_stay_between_0_and_1(expected):
+    """The coverage is added up exactly, over every count that 1,000 trials can give."""
+    found = [chance(events, 1000) for events in range(1001)]
+    held = [events for events, each in enumerate(found) if each.low <= expected / 1000 <= each.high]
+    assert stats.binom.pmf(held, 1000, expected / 1000).sum() > (0.95 if expected < 20 else 0.93)
+    assert all(0 <= each.low <= each.mean <= each.high <= 1 for each in found)
+
+
+def test_a_rare_chance_is_written_with_both_ends():
+    assert chance(3, 10_000).text(percent=True) == "0.03% (0.01% to 0.10%)"
+    assert chance(3, 10_000).times(-1).low == -chance(3, 10_000).high

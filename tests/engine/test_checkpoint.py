@@ -2,7 +2,6 @@ import errno
 import json
 import os
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -39,7 +38,7 @@ def assert_same(one, other):
     assert one.outcome.progress == other.outcome.progress  # the history too, which `--plot` draws
 
 
-@pytest.mark.parametrize("rules", ["british", "british,british-table"])
+@pytest.mark.parametrize("rules", ["british", "british,british-table", "shoot"])
 def test_a_larger_n_extends_it(path, rules):
     for n in (1, 333, 5000, 5000):
         resumed = play(n=n, rules=rules, checkpoint=path)
@@ -122,12 +121,14 @@ def test_a_later_version_goes_on_if_it_plays_alike(path, monkeypatch, done, deck
     assert_same(cardsim.simulate(**study, n=6000, checkpoint=path), cardsim.simulate(**study, n=6000))
 
 
-def test_a_later_version_that_deals_differently_is_refused(path, monkeypatch):
-    play(checkpoint=path)
+def test_a_later_version_that_deals_differently_shows_it_and_does_not_extend_it(path, monkeypatch):
+    saved, before = play(checkpoint=path), path.read_bytes()
     monkeypatch.setattr(checkpoint, "__version__", "99.0")
     for module in "core.runner", "games.pontoon.vector", "games.pontoon.general":
         monkeypatch.setattr(f"cardsim.{module}.stream_key", lambda seed, stream: 1)
-    assert_refused(path, f"cardsim {cardsim.__version__}, which played this study differently")
+    shown = play(checkpoint=path, n=9000)
+    assert f"cardsim {cardsim.__version__}, which played this study differently" in shown.table["warning"][0]
+    assert (list(shown.table["mean"]), path.read_bytes()) == (list(saved.table["mean"]), before)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +136,7 @@ def test_a_later_version_that_deals_differently_is_refused(path, monkeypatch):
     [
         (lambda data: data[: len(data) // 2], "is damaged"),
         (lambda data: data.replace(b'"done": 5000', b'"done": 4000'), "is damaged"),
-        (lambda data: data.replace(b'"format": 1', b'"format": 2'), "has format 2"),
+        (lambda data: data.replace(b'"format": 2', b'"format": 3'), "has format 3"),
         (lambda data: b"", "is not a checkpoint"),
         (lambda data: b"\xff\xfe\x00", "is not a checkpoint"),
         (lambda data: b"[" * 100_000, "is not a checkpoint"),
@@ -149,8 +150,7 @@ def test_a_damaged_file_is_refused(path, damage, message):
 
 
 @pytest.mark.parametrize("edited", ["mine.py", "limits.py"])
-def test_an_edited_plug_in_is_refused(path, tmp_path, edited, request):
-    request.addfinalizer(lambda: sys.modules.pop("limits", None))
+def test_an_edited_plug_in_is_refused(path, tmp_path, edited):
     (tmp_path / "mine.py").write_text(PLUG_IN)
     (tmp_path / "limits.py").write_text("STICK = 16")
     mine = f"{tmp_path / 'mine.py'}:mine"
@@ -191,3 +191,36 @@ def test_a_full_disk_costs_neither_the_checkpoint_nor_the_result(path, monkeypat
     assert caplog.text.count("No space left on device") == 1
     assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], before)
     assert_same(play(checkpoint=path), whole)
+
+
+# The number that is read matters too seldom for a replay of the first trials to notice it.
+READERS = {
+    "as it loads": "LIMIT = json.loads(DATA.read_text())\ndef limit():\n    return LIMIT",
+    "when first asked": "@functools.cache\ndef limit():\n    return json.loads(DATA.read_text())",
+}
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_changed_data_file_is_refused(path, tmp_path, reader):
+    data, mine = tmp_path / "limit.json", f"{tmp_path / 'mine.py'}:mine"
+    (tmp_path / "mine.py").write_text(
+        "import functools, json, pathlib\nDATA = pathlib.Path(__file__).with_name('limit.json')\n"
+        f"{READERS[reader]}\n"
+        "def mine(hand):\n    return int(hand.total < (limit() if hand.cards == 4 and hand.soft else 16))"
+    )
+    data.write_text("20")
+    play(strategy=mine, n=10, checkpoint=path)
+    assert_same(play(strategy=mine, n=20, checkpoint=path), play(strategy=mine, n=20))
+    data.write_text("21")
+    assert_refused(path, r"limit\.json, which a strategy reads, was changed", strategy=mine)
+
+
+def test_a_changed_table_of_a_passed_function_is_refused(path, tmp_path):
+    @cardsim.strategy(prepare=lambda rules: [int((tmp_path / "limit.txt").read_text())])
+    def mine(hand, table):
+        return Action.TWIST if hand.total < (table[0] if hand.cards == 4 else 16) else Action.STICK
+
+    (tmp_path / "limit.txt").write_text("20")
+    play(strategy=mine, n=3, checkpoint=path)
+    (tmp_path / "limit.txt").write_text("21")
+    assert_refused(path, "the data that it is made from, changed", strategy=mine)

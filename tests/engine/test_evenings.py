@@ -40,11 +40,8 @@ def test_evenings_agree_with_the_exact_gamblers_ruin():
 class Sittings(toy.Toy):
     """Every sitting loses three units and then wins five."""
 
-    def trial_length(self, rules):
-        return 4
-
-    def history(self, scenario, seed, start, stop):
-        return np.tile([-1, -1, -1, 5], stop - start)
+    def history(self, scenario, seed, start, stop, rounds):
+        return np.tile(np.resize([-1, -1, -1, 5], rounds), (stop - start, 1))
 
 
 def test_ruin_in_the_middle_of_a_sitting_ends_the_evening():
@@ -52,5 +49,5 @@ def test_ruin_in_the_middle_of_a_sitting_ends_the_evening():
     evenings = play_evenings(scenario, seed=1, bankroll=4, rounds=5, budget=1)
     assert evenings.quantiles[0.5] == [4, 3, 2, 1, 6, 5]
     assert [each.profit.mean for each in evenings.fortunes.values()] == [-1, -2, 1, 1]
-    assert evenings.fortunes[2].ruined.text(percent=True) == "over 99.7%"
-    assert evenings.fortunes[4].ruined.text(percent=True) == "under 0.3%"
+    assert evenings.fortunes[2].ruined.text(percent=True) == "over 99.6%"
+    assert evenings.fortunes[4].ruined.text(percent=True) == "under 0.4%"

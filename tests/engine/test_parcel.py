@@ -1,11 +1,10 @@
 """A packed study plays the same without the files, or the functions, that it was made from."""
 
 import json
-import linecache
 import math
 import shutil
-import sys
-from functools import cache
+import threading
+from functools import cache, partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -63,12 +62,7 @@ def test_built_in_strategies_travel_by_name(tmp_path):
     assert not any(files for files, _ in json.loads(pack(study))["sources"])
 
 
-def test_a_plug_in_takes_its_modules_and_a_worker_forgets_the_old_ones(tmp_path, request):
-    def forget():
-        for name in [name for name in sys.modules if name.startswith("club_")]:
-            del sys.modules[name]
-
-    request.addfinalizer(forget)
+def test_a_plug_in_takes_its_modules_and_a_worker_forgets_the_old_ones(tmp_path):
     parcels = []
     for stick in (15, 19):
         folder = tmp_path / f"user {stick}"
@@ -83,7 +77,6 @@ def test_a_plug_in_takes_its_modules_and_a_worker_forgets_the_old_ones(tmp_path,
             "    return Action.STICK if hand.total >= club_lore.STICK + more else Action.TWIST"
         )
         parcels.append(pack(study_of(f"{folder / 'mine.py'}:mine:more=1")))
-        forget()
         shutil.rmtree(folder)
     for parcel, stick in zip(parcels, (16, 20), strict=True):
         assert "PRIVATE" not in parcel
@@ -129,26 +122,34 @@ def sticking_on(total):
     return lambda hand: Action.STICK if hand.total >= total else Action.TWIST
 
 
-def test_functions_travel_as_text(tmp_path):
-    study = study_of([elaborate, sticking_on(15), sticking_on(18), mimic])
+def test_functions_travel_whole(tmp_path):
+    study = study_of([elaborate, sticking_on(15), sticking_on(18), mimic, partial(elaborate, shift=3)])
     tallies = assert_travels(study, tmp_path)
     assert tallies[1] != tallies[2]
 
 
-def test_a_function_travels_from_a_notebook(tmp_path, monkeypatch):
-    monkeypatch.setitem(linecache.cache, "<cell 1>", (0, None, NOTEBOOK.splitlines(True), "<cell 1>"))
+def test_a_function_travels_from_a_notebook(tmp_path):
     cell = {"__name__": "__main__"}
     exec(compile(NOTEBOOK, "<cell 1>", "exec"), cell)
     assert_travels(study_of(cell["in_a_cell"]), tmp_path)
 
 
-def test_what_has_no_text_is_refused(tmp_path):
-    source = "def typed(hand):\n    return hand.total < 17\n"
-    (tmp_path / "edited.py").write_text(source.replace("<", "<="))
-    for file, cause in [("<stdin>", "cannot be found"), (tmp_path / "edited.py", "has been edited")]:
-        scope = {"__name__": "__main__"}
-        exec(compile(source, file, "exec"), scope)
-        with pytest.raises(CardsimError, match=f"'typed' cannot be sent to a cluster, because .*{cause}"):
-            pack(study_of(scope["typed"]))
-    with pytest.raises(CardsimError, match=r"an object of type \w+Path"):
-        pack(study_of(sticking_on(tmp_path)))
+def test_what_cannot_be_copied_is_refused():
+    with pytest.raises(CardsimError, match=r"cannot be sent to a cluster: .*lock"):
+        pack(study_of(sticking_on(threading.Lock())))
+
+
+def test_helpers_of_one_name_stay_apart_and_may_lie_further_up(tmp_path):
+    (tmp_path / "club").mkdir()
+    (tmp_path / "club" / "common.py").write_text("BASE = 15")
+    for folder, more in ("one", 1), ("two", 4):
+        (tmp_path / "club" / folder).mkdir()
+        (tmp_path / "club" / folder / "helpers.py").write_text(
+            f"from ..common import BASE\nSTICK = BASE + {more}"
+        )
+        (tmp_path / "club" / folder / "mine.py").write_text(
+            "def mine(hand):\n    from . import helpers\n    return int(hand.total < helpers.STICK)"
+        )
+    study = study_of([f"{tmp_path}/club/{folder}/mine.py:mine" for folder in ("one", "two")])
+    tallies = assert_travels(study, tmp_path / "worker", then=lambda: shutil.rmtree(tmp_path / "club"))
+    assert tallies == Job(study_of("threshold:stick=16,19")).play(0, 2000).tallies

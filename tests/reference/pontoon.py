@@ -154,7 +154,8 @@ class Round:
             punter.hands.append(hand)
             self.give(hand, punter.seat)
             if most > 1:
-                knows = {"card": value(hand.cards[0]), "max_stake": most, "seen": self.known(punter)}
+                card = 0 if self.rules["stake-first"] else value(hand.cards[0])
+                knows = {"card": card, "max_stake": most, "seen": self.known(punter)}
                 punter.first_stake = self.ask(punter, "stake", range(1, most + 1), **knows)
             hand.stake = punter.first_stake
         for punter in self.punters:
@@ -350,10 +351,17 @@ class Round:
         return seats[0] if seats and won and self.rules["bank-passes"] else None
 
 
-def play_sitting(rules, pack, decide, record):
+def play_sitting(rules, pack, decide, record, overtime):
     players, passes = rules["players"], rules["bank-passes"]
     profits, holder, kitty = [0] * (players + 1), players, 0
-    for _ in range(rules["sitting"]):
+    for number in range(rules["sitting"] + overtime):
+        if (
+            number >= rules["sitting"]
+            and pack.dealt == 0
+            and holder == players
+            and kitty in (0, rules["kitty"])
+        ):
+            break
         seats = [(holder + step) % (players + 1) for step in range(1, players + 1)]
         count, this = int(pack.true_count()), Round(rules, pack, decide, seats, kitty or rules["kitty"])
         this.play()
@@ -383,11 +391,11 @@ def play_sitting(rules, pack, decide, record):
     return profits
 
 
-def play(rules, choose, decide, record, hero=0):
-    """Each seat's profit from one trial."""
+def play(rules, choose, decide, record, hero=0, overtime=10_000):
+    """Each seat's profit from one trial. A sitting may run on for `overtime` rounds."""
     pack = Pack(rules, choose)
     if rules["shuffle"] != "every-round" or rules["bank-passes"] or rules["kitty"]:
-        return play_sitting(rules, pack, decide, record)
+        return play_sitting(rules, pack, decide, record, overtime)
     pack.reserve(hero)
     this = Round(rules, pack, decide, range(rules["players"]), 0)
     this.play()

@@ -4,9 +4,21 @@ import gc
 import io
 import os
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 INTERRUPTED = 130
+
+
+def _prepare_streams() -> None:
+    """Make sure that there is somewhere to print, and that no character is an error there."""
+    if sys.stderr is None:
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115 (it lasts as long as the process)
+    if sys.stdout is None:  # it was closed, so writing must fail, as it would on a full disk
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
 
 
 def main() -> NoReturn:
@@ -14,9 +26,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our threads are our own, and numpy then loads sooner
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would look through every installed package
     gc.set_threshold(200_000)  # start-up makes many objects and almost no garbage
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    _prepare_streams()
     try:
         from cardsim.cli.app import run  # here, so that Ctrl-C during the import leaves no traceback
 

@@ -1,5 +1,6 @@
 """The `cardsim` command: which command was asked for, and how it ends."""
 
+import errno
 import logging
 import os
 import sys
@@ -10,6 +11,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 from cardsim.cli import INTERRUPTED
+from cardsim.cli.options import give_up_on_output
 from cardsim.core.errors import CardsimError, notes, unknown
 from cardsim.core.registry import GAMES, OTHER_SPELLINGS, find_game, game_name
 from cardsim.core.values import dashed
@@ -52,7 +54,7 @@ EXAMPLES = (
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"cardsim {__version__}")
+        print(f"cardsim {__version__}", flush=True)
         raise typer.Exit
 
 
@@ -121,6 +123,11 @@ def run(words: Sequence[str]) -> int:
     except (CardsimError, typer.TyperException) as error:
         message = error.format_message() if isinstance(error, typer.TyperException) else error
         print(f"Error: {message}", file=sys.stderr)
+        return BAD_INPUT
+    except OSError as error:
+        if error.errno != errno.EBADF:
+            raise
+        print(f"Error: {give_up_on_output(error)}", file=sys.stderr)  # help or the version had nowhere to go
         return BAD_INPUT
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED

@@ -1,6 +1,8 @@
 """The options that commands share, and how a command is given them."""
 
+import errno
 import inspect
+import io
 import os
 import re
 import sys
@@ -12,6 +14,7 @@ import typer
 
 from cardsim.core.errors import CardsimError, notes, unknown
 from cardsim.core.registry import GAMES
+from cardsim.core.values import dashed
 
 if TYPE_CHECKING:
     from cardsim.core.game import Game
@@ -22,10 +25,15 @@ GameName = Annotated[
 ]
 
 
+# These leave the question as it is, so a script may override them.
+_LAST_WINS = ("n", "precision", "seed", "jobs", "cluster", "format", "show", "budget")
+_FOR_SEVERAL = {"against": "The other seats all play one strategy. To meet several in turn, run a league."}
+
+
 def option(flag: str, metavar: str, help: str, repeats: bool = False) -> Any:
     """An option that takes text. The Python API reads it, so that both say the same of a bad value."""
-    kind = list[str] | None if repeats else str | None
-    return Annotated[kind, typer.Option(*flag.split(), metavar=metavar, help=help, show_default=False)]
+    declared = typer.Option(*flag.split(), metavar=metavar, help=help, show_default=False)
+    return Annotated[list[str] | None, declared, repeats]
 
 
 RULES = {
@@ -77,6 +85,19 @@ def short_forms(game: "Game[Any] | None") -> dict[str, Any]:
     }
 
 
+def _only(name: str, values: list[str]) -> str:
+    """The value of an option that takes one. It is read as a list, so that none can be dropped unseen."""
+    flag, distinct = "-n" if name == "n" else f"--{dashed(name).rstrip('-')}", list(dict.fromkeys(values))
+    if len(distinct) > 1 and name in _LAST_WINS:
+        notes.warning(f"{flag} is given more than once, so the last is used: {values[-1]}.")
+    elif len(distinct) > 1:
+        advice = _FOR_SEVERAL.get(name, "Give it once. Where a list is allowed, join it with commas.")
+        raise CardsimError(
+            f"{flag} is given twice, as '{distinct[0][:60]}' and '{distinct[1][:60]}'. {advice}"
+        )
+    return values[-1]
+
+
 def command(function: Callable[..., None], *groups: Mapping[str, Any]) -> Callable[..., None]:
     """A command with these options, which reach its `**options` if they are given."""
     own = [each for each in inspect.signature(function).parameters.values() if each.kind != each.VAR_KEYWORD]
@@ -86,8 +107,11 @@ def command(function: Callable[..., None], *groups: Mapping[str, Any]) -> Callab
         for name, annotation in group.items()
     ]
 
+    single = [name for group in groups for name, kind in group.items() if kind.__metadata__[-1] is False]
+
     def call(**values: Any) -> None:
-        function(**{name: value for name, value in values.items() if value is not None})
+        given = {name: value for name, value in values.items() if value is not None}
+        function(**given | {name: _only(name, given[name]) for name in single if name in given})
 
     call.__doc__ = function.__doc__
     call.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
@@ -113,21 +137,31 @@ def deliver(work: "Callable[..., Output]", *args: Any, **options: Any) -> None:
         if paths:
             notes.warning("Stopped early, so no file was written.")
         raise
-    print_results(results, form)
-    for path in paths:
-        results.save(path, options.get("plot"))
+    try:
+        print_results(results, form)
+    finally:  # results that cannot be printed can still be saved
+        for path in paths:
+            results.save(path, options.get("plot"))
+
+
+def give_up_on_output(error: OSError) -> CardsimError:
+    """Discard what is waiting to be printed, which would fail again at the exit, and word the cause."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    cause = "standard output is closed" if error.errno == errno.EBADF else error.strerror
+    return CardsimError(f"Cannot write the results: {cause}.")
 
 
 def print_results(results: "Output", form: str) -> None:
     """A reader that has gone away, as `head` does, is no error and must not cost the files."""
+    if form != "table" and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # as -o writes it, on Windows too
     try:
         results.show(form)
         sys.stdout.flush()
     except (BrokenPipeError, SystemExit):  # rich turns the one into the other
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        give_up_on_output(BrokenPipeError())
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise CardsimError(f"Cannot write the results: {error.strerror}.") from None
+        raise give_up_on_output(error) from None
 
 
 def check_distinct(outputs: list[Path], args: Sequence[Any], options: Mapping[str, Any]) -> None:

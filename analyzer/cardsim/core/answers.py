@@ -1,10 +1,9 @@
 """Make a strategy callable from a kernel: compiled if it can be, interpreted if not."""
 
 import random
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from enum import Enum
-from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,12 @@ import numpy as np
 from cardsim.core import pointers
 from cardsim.core.errors import CardsimError, notes
 from cardsim.core.players import Answer
-from cardsim.core.plugins import blame
-from cardsim.core.reach import fingerprint, reached
+from cardsim.core.reach import fingerprint, reached, unwrapped
+from cardsim.core.refusals import why_not
 from cardsim.core.rng import Floats, Rng
 from cardsim.core.rules import Rules
 from cardsim.core.strategy import Strategy
+from cardsim.core.user_files import blame
 
 CHANCE, MEMORY = 0, 1  # the words of a seat's state
 
@@ -24,12 +24,12 @@ _ADAPTER = """
 def answer(view, seat, data):
     view = borrow(view)
     numbers = floats_at(data, ({size},))
-    move = whole(function(view, {arguments}))
-    if not legal(view, move):
+    given = function({arguments})
+    move = whole(given)
+    if not legal(view, move) or (is_truth(given) and not yes_or_no):
         raise ValueError
     return move
 """
-_OURS = re.compile(r"[/\\]numba[/\\]|answers\.py$")
 _addresses: dict[str, tuple[int, bool]] = {}  # by fingerprint: the code, and whether it calls plain Python
 
 
@@ -42,6 +42,10 @@ def _as_python(view: Any) -> Any:
     return view.item() if isinstance(view, np.generic) else view
 
 
+def _code_of(strategy: Strategy) -> CodeType | None:
+    return getattr(unwrapped(strategy.function)[0], "__code__", None)
+
+
 def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> int:
     """Call a strategy in plain Python. If it fails or answers illegally, say where and how."""
     name, decision = answer.strategy.name, answer.decision
@@ -52,10 +56,11 @@ def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> in
             f"Strategy '{name}' failed in {blame(error)}\nThe situation: {decision.describe(view)}"
         ) from error
     is_whole = isinstance(move, int | np.integer | np.bool_) and abs(int(move)) < 2**63
+    is_whole &= decision.yes_or_no or not pointers.is_truth(move)
     if not (is_whole and decision.legal(view, int(move))):
-        code = getattr(answer.strategy.function, "__code__", None)
+        code = _code_of(answer.strategy)
         place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
-        said = decision.spell(int(move)) if is_whole else repr(move)
+        said = decision.spell(int(move)) if is_whole else str(move) if pointers.is_truth(move) else repr(move)
         raise CardsimError(
             f"Strategy '{name}'{place} answered {said}, which is not allowed.\n"
             f"The situation: {decision.describe(view)}\nThe legal answers: {decision.choices(view)}"
@@ -72,21 +77,6 @@ def refuse_own_chance(strategy: Strategy) -> None:
                 f"Strategy '{strategy.name}' draws random numbers of its own, which no seed repeats."
                 " Give it an argument named rng, and call rng.random() or rng.integers(n)."
             )
-
-
-def _why_not(error: Exception, function: Callable[..., Any]) -> str:
-    """numba's complaint in a line, with the innermost place that it names in the user's own code."""
-    text = re.sub(r"\x1b\[\d+m", "", str(error))
-    lines = (line.lstrip(" >-").rstrip() for line in text.splitlines())
-    causes = [line for line in lines if line and not line.startswith("Failed in")] or [type(error).__name__]
-    cause = " ".join(causes[:2]) if causes[0].endswith(":") else causes[0]
-    cause += " (numba cannot follow := in a condition)" if "variable '$" in cause else ""
-    code = function.__code__
-    places = re.findall(r'File "([^"]+)", line (\d+)', text)
-    own = [place for place in places if place[0].endswith((".py", ">")) and not _OURS.search(place[0])]
-    file, line = own[0] if own else (code.co_filename, code.co_firstlineno)
-    file = code.co_filename if Path(file).name == Path(code.co_filename).name else file
-    return f"{file}, line {line}: {cause[:300]}"
 
 
 def _compile(adapter: Any, answer: Answer) -> tuple[int, bool]:
@@ -107,7 +97,7 @@ def _compile(adapter: Any, answer: Answer) -> tuple[int, bool]:
 
         notes.warning(
             f"Strategy '{strategy.name}' cannot be compiled, so it runs slowly, in plain Python."
-            f" {_why_not(error, strategy.function)}"
+            f" {why_not(error, _code_of(strategy))}"
         )
         return compile_callback(view), True
 
@@ -121,8 +111,11 @@ class BoundAnswer:
         refuse_own_chance(answer.strategy)
         table = answer.table(rules)
         self._table: Floats = np.ascontiguousarray(() if table is None else table, dtype=np.float64)
+        self._constants: dict[str, Any] = {}
         self._numbers = [0.0]  # never empty, so that its address is its own
-        self._arguments = [f"{name}={self._expression(value)}" for name, value in answer.arguments.items()]
+        self._function, leading = unwrapped(answer.strategy.function)
+        self._arguments = [*map(self._constant, leading), "view"]
+        self._arguments += [f"{name}={self._expression(value)}" for name, value in answer.arguments.items()]
         where = self._expression((self._table.ctypes.data, self._table.shape))
         supplied = {
             "rng": f"Rng(ints_at(seat + {8 * CHANCE}, (1,)))",
@@ -133,12 +126,18 @@ class BoundAnswer:
         self._data = np.array(self._numbers, dtype=np.float64)
         self.data: int = self._data.ctypes.data
 
+    def _constant(self, value: Any) -> str:
+        """The name under which the adapter finds a value that is compiled into it."""
+        name = f"constant_{len(self._constants)}"
+        self._constants[name] = value
+        return name
+
     def _expression(self, value: Any) -> str:
         """Source text that gives this value inside the adapter."""
-        if isinstance(value, tuple):
+        if type(value) is tuple:
             return "(" + "".join(f"{self._expression(item)}, " for item in value) + ")"
         if not isinstance(value, int | float):
-            return repr(value.value if isinstance(value, Enum) else value)
+            return self._constant(value.value if isinstance(value, Enum) else value)
         self._numbers.append(float(value))
         form = "{} != 0" if isinstance(value, bool) else "int({})" if isinstance(value, int) else "{}"
         return form.format(f"numbers[{len(self._numbers) - 1}]")
@@ -160,10 +159,11 @@ class BoundAnswer:
 
     def compiled(self) -> int:
         """The address of machine code for this answer."""
-        strategy, decision = self.answer.strategy, self.answer.decision
+        decision = self.answer.decision
         source = _ADAPTER.format(size=len(self._numbers), arguments=", ".join(self._arguments))
         scope = {**vars(pointers), "__name__": __name__, "Rng": Rng}
-        scope |= {"function": strategy.function, "legal": decision.legal}
+        scope |= {"function": self._function, "legal": decision.legal, "yes_or_no": decision.yes_or_no}
+        scope |= self._constants
         exec(compile(source, __file__, "exec"), scope)
         adapter = scope["answer"]
         key = fingerprint(adapter, decision.view)

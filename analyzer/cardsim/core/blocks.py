@@ -55,11 +55,15 @@ class Chart:
 
 @dataclass(frozen=True)
 class Series:
-    """Values, with the half-widths of their 95% intervals unless they are exact."""
+    """Values, with the half-widths of their 95% intervals unless they are exact.
+
+    Where an interval is lopsided, `margins` has the arm above and `below` the other.
+    """
 
     name: str
     values: Sequence[float]
     margins: Sequence[float] | None = None
+    below: Sequence[float] | None = None
 
 
 @dataclass(frozen=True)

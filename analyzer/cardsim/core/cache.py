@@ -13,7 +13,8 @@ from cardsim.core.files import replacing
 from cardsim.core.reach import fingerprint
 
 _CHECKSUM_BYTES = 16
-_COMPILER_FILES = ("jit", "intrinsics", "emit", "frames", "machine", "rng")
+_COMPILER_FILES = ("jit", "intrinsics", "emit", "frames", "machine", "recursion", "rng")
+_HARMLESS_SETTINGS = ("NUMBA_BOUNDSCHECK", "NUMBA_DISABLE_JIT", "NUMBA_CACHE_DIR", "NUMBA_NUM_THREADS")
 
 
 def folder() -> Path:
@@ -25,12 +26,17 @@ def folder() -> Path:
 
 @cache
 def toolchain() -> str:
-    """A fingerprint of the compiler: our part of it, and numba's version, found without importing numba."""
+    """A fingerprint of the compiler: our part, and numba's version and settings, without importing numba."""
     numba = find_spec("numba")
     assert numba and numba.origin
     files = [Path(__file__).with_name(f"{name}.py") for name in _COMPILER_FILES]
     files.append(Path(numba.origin).with_name("_version.py"))
-    return fingerprint(sys.version, *(blake2b(file.read_bytes()).digest() for file in files))
+    settings = sorted(
+        each
+        for each in os.environ.items()
+        if each[0].startswith("NUMBA_") and each[0] not in _HARMLESS_SETTINGS
+    )
+    return fingerprint(sys.version, settings, *(blake2b(file.read_bytes()).digest() for file in files))
 
 
 def _checksum(name: str, content: bytes) -> bytes:

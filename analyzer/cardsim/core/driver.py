@@ -29,6 +29,7 @@ class Room(NamedTuple):
     touched: Ints
     counters: Ints
     sums: Ints
+    by_length: Ints  # empty unless trials vary in length
 
 
 def sit_down(room: Room, trial: int, seating: int) -> Table:
@@ -64,8 +65,17 @@ def _bank_cell(room: Room, cell: int) -> int:
     return int(sums[VALUE_SQUARED] | sums[WEIGHT_SQUARED])
 
 
+def _bank_by_length(room: Room) -> None:
+    """Add up each cell of the trial times the trial's length."""
+    for cell in range(len(room.cells)):
+        for side in (VALUE, WEIGHT):
+            room.by_length[cell, side] += room.cells[cell, side] * room.cells[RESULT, WEIGHT]
+
+
 def _bank_trial(room: Room) -> bool:
     """Add a finished trial to the sums, and say whether they have room for another."""
+    if len(room.by_length):
+        _bank_by_length(room)
     size = room.counters[SQUARES] | _bank_cell(room, RESULT)
     for index in range(room.counters[TOUCHED]):
         size |= _bank_cell(room, room.touched[index])
@@ -74,16 +84,18 @@ def _bank_trial(room: Room) -> bool:
 
 
 @cache
-def driver(play: Callable[[Any, Table], None]) -> Kernel[[Any, Room, Ints, Ints], int]:
+def driver(play: Callable[[Any, Table], None]) -> Kernel[[Any, Room, Ints, Ints, Ints], int]:
     """The compiled loop for one game's `play`."""
 
-    def play_trials(setup: Any, room: Room, trials: Ints, results: Ints) -> int:
+    def play_trials(setup: Any, room: Room, trials: Ints, results: Ints, lengths: Ints) -> int:
         """Play trials until they are done or the sums are nearly full, and say how many were played."""
         for index in range(len(trials)):
             room.counters[TRIAL] = trials[index]
             for seating in range(len(room.heroes)):
                 play(setup, sit_down(room, trials[index], seating))
             results[index] = room.cells[RESULT, VALUE]
+            if len(lengths):
+                lengths[index] = room.cells[RESULT, WEIGHT]
             if not _bank_trial(room):
                 return index + 1
         return len(trials)

@@ -8,6 +8,7 @@ from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 
+from cardsim.core import recursion
 from cardsim.core.machine import Compiled, target
 
 WORD = ir.IntType(64)
@@ -64,7 +65,7 @@ def _frame_entry(result: Any, symbol: str) -> Any:
 
 def optimised(result: Any, symbol: str, from_python: bool, wide: bool = False) -> Any:
     """The LLVM module of a compiled function, with only `symbol` left visible."""
-    module = result.library._final_module.clone()
+    module = recursion.limited(result.library._final_module.clone())
     if from_python:
         module.link_in(_frame_entry(result, symbol))
     else:

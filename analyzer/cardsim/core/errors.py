@@ -1,11 +1,14 @@
 """Bad input, and the notes that go with a run."""
 
 import logging
+import re
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 
 # Things a user should hear that are not results. The command prints them on standard error.
 notes = logging.getLogger("cardsim")
+
+_FILLERS = ("", "number", "num", "n", "nb", "of", "count", "the", "total", "amount")
 
 
 class CardsimError(ValueError):
@@ -16,9 +19,33 @@ class ForbiddenError(CardsimError):
     """A well-formed value that the rules do not allow. A range skips these."""
 
 
+def _is_typo(typed: str, word: str) -> bool:
+    """A slip of the fingers keeps a word's digits, and either its letters or its first and most others."""
+    if re.findall(r"\d+", typed) != re.findall(r"\d+", word):
+        return False
+    is_alike = typed[:1] == word[:1] and SequenceMatcher(None, typed, word).ratio() >= 0.75
+    return is_alike or sorted(typed) == sorted(word)
+
+
+def _is_the_same_thing(typed: str, name: str) -> bool:
+    """Whether a name is what was typed, but for slips, its ending, filler words or the order of its words."""
+    theirs = re.split(r"[-_\s]+", name.lower())
+    ours = [word for word in re.split(r"[-_\s]+", typed) if word in theirs or word not in _FILLERS]
+    if len(ours) == len(theirs):
+        matched = any(all(map(_is_typo, order(ours), order(theirs))) for order in (list, sorted))
+        return bool(ours) and (matched or (len(typed) > 2 and name.startswith(typed)))
+    joined, whole = "".join(ours), "".join(theirs)
+    is_cut_short = len(joined) > 2 and whole.startswith(joined)
+    return is_cut_short or SequenceMatcher(None, joined, whole).ratio() > 0.9
+
+
 def suggestion(word: str, valid: Iterable[str]) -> str:
-    """' Did you mean ...?' with the nearest valid spelling, or nothing when none is near."""
-    near = get_close_matches(word.lower(), list(valid), n=1, cutoff=0.55)
+    """' Did you mean ...?' if a valid name is another spelling of this word. One that only looks like it
+    would change what is asked, so is never offered."""
+    typed = word.lower()[:80]
+    near = get_close_matches(
+        typed, [name for name in valid if _is_the_same_thing(typed, name)], n=1, cutoff=0
+    )
     return f" Did you mean '{near[0]}'?" if near else ""
 
 

@@ -10,7 +10,10 @@ if TYPE_CHECKING:
     from cardsim.core.rng import Floats
 
 CONFIDENCE = 0.95
+TOO_CLOSE = "too close to call whether you win or lose"
 _MANY_TRIALS = 30
+FEW_EVENTS = 30  # below this, a count is too lopsided for an interval with equal arms
+Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
 def critical_value(trials: int, comparisons: int = 1) -> float:
@@ -25,9 +28,18 @@ def critical_value(trials: int, comparisons: int = 1) -> float:
     return float(stdtrit(trials - 1, level)) if trials > 1 else math.nan
 
 
-def unseen_bound(trials: int) -> float:
+def unseen_bound(trials: float) -> float:
     """The highest chance that is still plausible for something that so many trials never showed."""
-    return -math.expm1(math.log(1 - CONFIDENCE) / trials)
+    return -math.expm1(math.log((1 - CONFIDENCE) / 2) / trials)
+
+
+def _wilson_low(chance: float, trials: float) -> float:
+    """The lower end of Wilson's interval, with Newcombe's (1998) correction for continuity."""
+    events = chance * trials - 0.5
+    if events <= 0:
+        return 0.0
+    reach = Z * math.sqrt(events * (1 - events / trials) + Z**2 / 4)
+    return (events + Z**2 / 2 - reach) / (trials + Z**2)
 
 
 def number(value: float, places: int, percent: bool = False, signed: bool = False) -> str:
@@ -41,12 +53,14 @@ class Estimate:
     """A mean, its standard error, and the half-width of its 95% interval. Both are 0 if it is exact.
 
     A chance that was 0 or 1 in every trial has no error to measure, so has a `bound` on how far off it is.
+    One that was seldom seen has unequal arms: `ends` holds its interval, and `margin` the longer arm.
     """
 
     mean: float
     se: float = 0.0
     margin: float = 0.0
     bound: float = 0.0
+    ends: tuple[float, float] | None = None
 
     @classmethod
     def from_trials(cls, mean: float, se: float, trials: int) -> Self:
@@ -59,14 +73,35 @@ class Estimate:
         se = float(samples.std(ddof=1)) / math.sqrt(len(samples))
         return cls.from_trials(float(samples.mean()), se, len(samples))
 
+    def as_chance(self, trials: int) -> Self:
+        """The same mean, with an interval that holds even if it is a very rare or very common event."""
+        if self.mean in (0, 1) and not self.se > 0:
+            return type(self)(self.mean, bound=unseen_bound(trials))
+        if not (0 < self.mean < 1 and self.se > 0):
+            return self
+        tosses = self.mean * (1 - self.mean) / self.se**2  # how many independent ones would give this error
+        if min(self.mean, 1 - self.mean) * tosses >= FEW_EVENTS:
+            return self
+        low, high = _wilson_low(self.mean, tosses), 1 - _wilson_low(1 - self.mean, tosses)
+        return replace(self, margin=max(self.mean - low, high - self.mean), ends=(low, high))
+
+    @property
+    def error(self) -> float:
+        """The standard error for data files. What was never seen has one from its bound, since 0 is exact."""
+        return self.bound / Z if self.bound else self.se
+
     @property
     def low(self) -> float:
         """The lower end of the interval."""
+        if self.ends:
+            return self.ends[0]
         return self.mean - self.margin - (self.bound if self.mean else 0)
 
     @property
     def high(self) -> float:
         """The upper end of the interval."""
+        if self.ends:
+            return self.ends[1]
         return self.mean + self.margin + (0 if self.mean else self.bound)
 
     @property
@@ -77,12 +112,14 @@ class Estimate:
     def times(self, factor: float) -> Self:
         """The estimate of a multiple."""
         size = abs(factor)
+        low, high = sorted((self.low * factor, self.high * factor))
         return replace(
             self,
             mean=self.mean * factor,
             se=self.se * size,
             margin=self.margin * size,
             bound=self.bound * size,
+            ends=self.ends and (low, high),
         )
 
     def places(self, percent: bool = False) -> int:
@@ -98,6 +135,12 @@ class Estimate:
         if self.bound:
             end = number(self.low or self.high, self.places(percent), percent)
             return f"over {end}" if self.mean else f"under {end}"
+        if self.ends:
+            shown = max(
+                shown, Estimate(0, margin=min(self.mean - self.low, self.high - self.mean)).places(percent)
+            )
+            mean, low, high = (number(each, shown, percent) for each in (self.mean, *self.ends))
+            return f"{mean} ({low} to {high})"
         if math.isnan(self.margin):
             return f"{number(self.mean, 2, percent, signed)} (too few to judge)"
         if not self.margin:
@@ -130,3 +173,4 @@ class Row:
     delta: Estimate | None = None  # this Result less the first scenario's
     differing: int | None = None  # the trials in which the two differed, if they shared their deals
     caveat: str = ""
+    warnings: Sequence[str] = ()  # why these figures may mislead

@@ -12,7 +12,7 @@ from typing import Any
 from cardsim.core.errors import CardsimError
 
 MOST_BYTES = 1_000_000
-
+WORKBOOKS = (".xlsx", ".xlsm")
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -33,6 +33,13 @@ def _nearest_file(path: Path) -> str:
         if near := get_close_matches(path.name.lower(), names, n=1, cutoff=0.8):
             return f" Did you mean '{path.with_name(names[near[0]])}'?"
     return ""
+
+
+def path_of(name: str, value: object) -> Path:
+    """The value of an option that names a file."""
+    if not isinstance(value, str | bytes | os.PathLike) or not os.fspath(value):
+        raise CardsimError(f"{name} cannot be {value!r:.40}: it takes the name of a file.")
+    return Path(os.fsdecode(value))
 
 
 def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:

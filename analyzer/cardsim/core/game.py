@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
 from cardsim.core.errors import CardsimError, unknown
+from cardsim.core.registry import find_game
 from cardsim.core.rules import Rules
 from cardsim.core.values import dashed
 
 if TYPE_CHECKING:
     from cardsim.core.blocks import Block
-    from cardsim.core.estimate import Row
+    from cardsim.core.estimate import Estimate, Row
     from cardsim.core.players import Player
     from cardsim.core.rng import Floats, Ints
     from cardsim.core.strategy import Strategy
@@ -38,6 +39,7 @@ class Decision:
     choices: Callable[[Any], str]  # the legal answers, in words
     spell: Callable[[int], str] = str  # any answer, legal or not, in words
     describe: Callable[[Any], str] = repr  # the situation, in words
+    yes_or_no: bool = False  # only then are True and False answers
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,12 @@ class Scenario:
     label: str = ""
     given: tuple[int, ...] = ()  # from `Game.openings`: the player's cards, and a first move to force
     varied: Mapping[str, str] = field(default_factory=dict)  # what sets it apart in its study
+    rules_label: str = ""  # the part of its label that names its rules
+
+    @property
+    def scale(self) -> int:
+        """How many of the kernel's whole numbers make one of the Result."""
+        return self.game.result(self.rules).scale
 
     def merit(self, result: float) -> float:
         """A Result, or a difference of two, with the sign that makes more of it better for the player."""
@@ -134,8 +142,12 @@ class Game(ABC, Generic[GameRules]):
     headline: ClassVar[str] = ""  # a figure to lead with, if not the Result: what the player loses
     banked: ClassVar[bool] = False  # played against a bank, so the other seats copy the player by default
     simple_strategies: ClassVar[tuple[str, ...]] = ()  # what a bank's report sets against best play
+    first_league: ClassVar[tuple[str, ...]] = ()  # release 0.1's league, where today's has other members
     solve_defaults: ClassVar[Mapping[str, Any]] = {}  # keys that `solve` changes unless the user has set them
     solve_options: ClassVar[Mapping[str, str]] = {}  # further options of `solve`, with their help
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return find_game, (self.name,)
 
     def preset(self, name: str | None = None) -> GameRules:
         """The rules of a preset, or of the default one."""
@@ -179,7 +191,7 @@ class Game(ABC, Generic[GameRules]):
         """The average Result over the seats, if the rules fix it: 0 where one's gain is another's loss."""
         return None
 
-    def explain(self, rules: GameRules, value: float) -> str:
+    def explain(self, rules: GameRules, value: Estimate) -> str:
         """What this value of the headline figure means to a player."""
         return ""
 
@@ -200,8 +212,32 @@ class Game(ABC, Generic[GameRules]):
         return self.decisions
 
     def trial_length(self, rules: GameRules) -> int:
-        """How many of `unit` make one independent trial."""
+        """How many of `unit` make one independent trial, at the least."""
         return 1
+
+    def open_ended(self, scenario: Scenario) -> bool:
+        """Whether a trial may run on past that length."""
+        return False
+
+    def cautions(self, scenario: Scenario, row: Row) -> list[str]:
+        """What a reader must know so as not to be misled by these estimates."""
+        return []
+
+    def impossible(self, scenario: Scenario) -> Collection[tuple[str, str]]:
+        """The measures, and the rows of them, that cannot come up. A figure's row is ''."""
+        return ()
+
+    def long_odds(self, rules: GameRules) -> Mapping[str, float]:
+        """The rows of the breakdown by outcome that pay long odds, each with the most that it can pay."""
+        return {}
+
+    def twins(self, rules: GameRules) -> Collection[str]:
+        """Strategies that play just as another does under these rules, and so stay out of a league."""
+        return ()
+
+    def correction(self, scenario: Scenario) -> str:
+        """What was wrong with the figures that release 0.1 gave for this scenario, if anything."""
+        return ""
 
     def runner(self, scenarios: Sequence[Scenario]) -> Runner:
         """What plays these scenarios, whose trials are all of one length."""
@@ -217,11 +253,11 @@ class Game(ABC, Generic[GameRules]):
         """What each row of the breakdown named 'outcome' pays. Those rows share out the whole Result."""
         return {}
 
-    def history(self, scenario: Scenario, seed: int, start: int, stop: int) -> Ints:
-        """The Result of each round of these trials, played from `scenario.seat`, in `1 / scale`s."""
-        results = self.runner([scenario]).play(seed, start, stop, keep=True)[0].results
+    def history(self, scenario: Scenario, seed: int, start: int, stop: int, rounds: int) -> Ints:
+        """[evening, round]: the results of these evenings, played from `scenario.seat`, in `1 / scale`s."""
+        results = self.runner([scenario]).play(seed, start * rounds, stop * rounds, keep=True)[0].results
         assert results is not None
-        return results
+        return results.reshape(-1, rounds)
 
     def read_chart(self, path: Path) -> list[Strategy]:
         """The strategies that play a chart file."""
@@ -239,6 +275,10 @@ class Game(ABC, Generic[GameRules]):
         """The first moves open to the hand in question, each with the `Scenario.given` that forces it."""
         raise CardsimError(f"{self.title} has no hand to ask about under these rules.")
 
-    def remarks_on_hand(self, rules: GameRules, question: Question) -> list[Block]:
+    def adviser(self, rules: GameRules) -> str:
+        """The strategy with which a hand is played out for advice, unless the user names one."""
+        return self.default_strategy
+
+    def remarks_on_hand(self, question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
         """What can be said of the hand in question, beside the simulated values of its openings."""
         return []

@@ -192,3 +192,11 @@ define(
     ),
     lambda context, builder, signature, args: context.cast(builder, args[0], signature.args[0], types.int64),
 )
+
+
+def _is_truth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = signature.args[0].type if isinstance(signature.args[0], types.Optional) else signature.args[0]
+    return cgutils.true_bit if isinstance(kind, types.Boolean) else cgutils.false_bit
+
+
+define(pointers.is_truth, lambda answer: types.boolean, _is_truth)

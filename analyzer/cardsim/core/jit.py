@@ -1,6 +1,7 @@
 """Compile plain Python functions, and the helpers that they call, with numba."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
@@ -103,6 +104,19 @@ def inlined(function: Any, guarded: bool) -> Any:
     return _helpers[key]
 
 
+@contextmanager
+def _our_settings() -> Iterator[None]:
+    """Set aside the user's wish for numba to skip its checks, or not to compile: it is for their own code."""
+    numba.core.config.reload_config()
+    before = numba.config.BOUNDSCHECK, numba.config.DISABLE_JIT
+    numba.config.BOUNDSCHECK, numba.config.DISABLE_JIT = None, 0
+    try:
+        yield
+    finally:
+        numba.config.BOUNDSCHECK, numba.config.DISABLE_JIT = before
+
+
+@_our_settings()
 def drafted(function: Any, signature: tuple[Any, ...], guarded: bool) -> Any:
     """numba's result of compiling a function for these argument types."""
     dispatcher = inlined(function, guarded)
@@ -142,6 +156,7 @@ def _call_back(view: Any, seat: int, data: int) -> int:
 
 
 @cache
+@_our_settings()
 def compile_callback(view: type) -> int:
     """The address of code that puts a view to an answer which runs in plain Python."""
     signature = intrinsics.answer_arguments(view)

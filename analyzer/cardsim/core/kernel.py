@@ -28,6 +28,9 @@ class Kernel(Generic[Arguments, Result]):
         result: Result = frames.call(*self._loaded[kinds], args)
         return result
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Kernel, (self.py_func, self.wide)  # without the addresses, which are this process's own
+
     def _load(self, args: tuple[Any, ...], kinds: object) -> tuple[int, str]:
         from cardsim.core.machine import Compiled, machine_code
 

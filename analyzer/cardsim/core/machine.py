@@ -11,9 +11,12 @@ from typing import Any, NamedTuple
 from llvmlite import binding
 
 from cardsim.core import cache as disk
+from cardsim.core import recursion
 from cardsim.core.errors import notes
 from cardsim.core.reach import fingerprint
+from cardsim.core.waiting import awaited
 
+_NEED_AVX = ("avx", "fma", "f16c", "vaes", "vpclmulqdq", "xop", "evex", "sha512", "sm3", "sm4")
 _lock = threading.Lock()
 
 
@@ -41,7 +44,11 @@ def processor() -> tuple[str, str]:
     """The processor to compile for, and its features. numba's own setting picks another, as tests may."""
     if name := os.environ.get("NUMBA_CPU_NAME"):
         return name, os.environ.get("NUMBA_CPU_FEATURES", "")
-    return binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+    name, features = binding.get_host_cpu_name(), binding.get_host_cpu_features()
+    if os.environ.get("NUMBA_ENABLE_AVX", "").strip() == "0" and "avx" in features:
+        name = "x86-64"  # the name of a newer processor would bring them back
+        features.update({each: False for each in features if each.startswith(_NEED_AVX)})
+    return name, features.flatten()
 
 
 def target(wide: bool = False) -> Any:
@@ -60,6 +67,8 @@ _engines: list[Any] = []
 
 def _link(symbol: str, compiled: Compiled) -> Loaded:
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), target())
+    if recursion.DEPTH in compiled.needs:
+        recursion.provide()
     if not all(map(binding.address_of_symbol, compiled.needs)):
         from cardsim.core.jit import load_runtime
 
@@ -88,7 +97,7 @@ def _aside(work: Callable[[], Compiled]) -> Compiled:
             future.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    return future.result()
+    return awaited(future)
 
 
 def _obtain(symbol: str, build: Callable[[str], Compiled]) -> Compiled:
@@ -105,7 +114,9 @@ def _obtain(symbol: str, build: Callable[[str], Compiled]) -> Compiled:
 def machine_code(function: Any, kinds: object, build: Callable[[str], Compiled]) -> Loaded:
     """The code for a function with arguments of these kinds. `build(symbol)` compiles it if need be."""
     name = "".join(sign for sign in function.__name__ if sign.isascii() and sign.isalnum())
-    symbol = f"{name}_{fingerprint(function, kinds, processor(), disk.toolchain())}"
+    symbol = (
+        f"{name}_{fingerprint(function, kinds, binding.get_process_triple(), processor(), disk.toolchain())}"
+    )
     with _lock:
         if symbol not in _loaded:
             _loaded[symbol] = _link(symbol, _obtain(symbol, build))

@@ -9,17 +9,20 @@ from typing import Any
 
 from cardsim.core import plugins
 from cardsim.core.errors import CardsimError, unknown
+from cardsim.core.files import WORKBOOKS
 from cardsim.core.game import Decision, Game
 from cardsim.core.rules import Rules
 from cardsim.core.strategy import Parameter, Strategy, strategy_of
 from cardsim.core.sweep import sweep
+from cardsim.core.user_files import blame
 from cardsim.core.values import dashed, split_settings
 
 StrategyLike = str | Path | Callable[..., Any]
 
 _JOIN = re.compile(r"\+(?!\d|\.\d)")
 _PYTHON_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>[\w-]+)(?=:|$))?(?::(?P<settings>.*))?", re.I | re.S)
-CHART_SUFFIXES = (".csv", ".tsv", ".txt")
+_PLAIN = (".csv", ".tsv", ".txt")
+CHART_SUFFIXES = (*_PLAIN, ".md", ".json", *WORKBOOKS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,7 @@ class Answer:
         except CardsimError:
             raise
         except Exception as error:
-            raise CardsimError(f"Strategy '{self.strategy.name}' failed in {plugins.blame(error)}") from error
+            raise CardsimError(f"Strategy '{self.strategy.name}' failed in {blame(error)}") from error
 
     def check(self, rules: Rules) -> None:
         """Refuse parameters that the rules forbid."""
@@ -121,7 +124,24 @@ def _locate(game: Game[Any], text: str) -> tuple[str, Sequence[Strategy], str | 
         return dashed(name), installed[dashed(name.partition("@")[0])], settings, None
     if text.lower().endswith(CHART_SUFFIXES) or (text and _is_folder(text)):
         return text, game.read_chart(Path(text).expanduser()), None, Path(text).expanduser()
+    if re.search(r"\.[a-z]\w{1,6}$", text, re.I) and ":" not in text[2:]:
+        raise CardsimError(
+            f"Cannot play {text[:200]}: a strategy is a name, a .py file, or a chart in one of these kinds of"
+            f" file: {', '.join(CHART_SUFFIXES)}."
+        )
     raise unknown(f"{game.name} strategy", name, installed)
+
+
+def charts_in(folder: Path) -> list[Path]:
+    """The files that make a folder's chart: those in plain text, if it has any. None is hidden."""
+    try:
+        files = [each for each in sorted(folder.iterdir()) if each.name[0] not in ".~"]
+    except OSError as error:
+        raise CardsimError(f"Cannot read {folder}: {error.strerror}.") from None
+    plain, others = (
+        [each for each in files if each.suffix.lower() in kinds] for kinds in (_PLAIN, CHART_SUFFIXES)
+    )
+    return plain or others
 
 
 def _is_folder(text: str) -> bool:
@@ -147,11 +167,18 @@ def _read_part(game: Game[Any], text: str) -> Part:
     return part
 
 
+def part_of(game: Game[Any], source: str, strategies: Sequence[Strategy]) -> Part:
+    """The part that is made of these functions."""
+    return Part(source, {_decision_of(game, strategy): strategy for strategy in strategies})
+
+
 def read_parts(game: Game[Any], strategy: StrategyLike) -> tuple[Part, ...]:
     """The parts of a strategy, given as text or as a function."""
     if callable(strategy):
         marked = strategy_of(strategy)
-        return (Part(marked.name, {_decision_of(game, marked): marked}),)
+        return (part_of(game, marked.label, [marked]),)
+    if isinstance(strategy, Path):
+        return (_read_part(game, str(strategy)),)
     return tuple(_read_part(game, text) for text in _JOIN.split(str(strategy)))
 
 

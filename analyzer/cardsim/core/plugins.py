@@ -1,25 +1,20 @@
 """Where strategies come from: installed plug-ins, and users' files."""
 
-import sys
-import traceback
-from functools import cache
-from hashlib import blake2b
+from functools import cache, partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import FunctionType, ModuleType
 
+from cardsim.core import user_files
 from cardsim.core.errors import CardsimError, unknown
-from cardsim.core.files import read_text
 from cardsim.core.strategy import Strategy, strategy_of
 from cardsim.core.values import dashed
-
-_PACKAGE = Path(__file__).parent.parent
 
 
 def _marked(module: ModuleType) -> dict[str, list[Strategy]]:
     found: dict[str, list[Strategy]] = {}
     for value in vars(module).values():
-        if isinstance(value, FunctionType) and hasattr(value, "cardsim_strategy"):
+        if callable(value) and isinstance(getattr(value, "cardsim_strategy", None), Strategy):
             found.setdefault(strategy_of(value).name, []).append(strategy_of(value))
     return found
 
@@ -33,42 +28,22 @@ def installed(game: str) -> dict[str, list[Strategy]]:
     return found
 
 
-def blame(error: BaseException) -> str:
-    """An exception in a user's code, with its file and line."""
-    if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
-    frames = traceback.extract_tb(error.__traceback__)
-    libraries = (str(_PACKAGE), sys.prefix + "/lib", sys.base_prefix + "/lib", "<frozen")
-    frame = ([each for each in frames if not each.filename.startswith(libraries)] or frames)[-1]
-    return f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}".removesuffix(": ")
-
-
-def _run_file(path: Path) -> ModuleType:
-    """The module in a file, run afresh whenever its text changes. It may import the files beside it."""
-    source = read_text(path)
-    name = "cardsim_plugin_" + blake2b(f"{path.resolve()}{source}".encode(), digest_size=8).hexdigest()
-    if name not in sys.modules:
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
-        sys.path.append(str(path.resolve().parent))
-        try:
-            exec(compile(source, path, "exec"), vars(module))
-        except (Exception, SystemExit) as error:
-            del sys.modules[name]
-            raise CardsimError(f"Cannot load {blame(error)}") from None
-        finally:
-            sys.path.pop()
-    return sys.modules[name]
+def _could_be_a_strategy(value: object, module: ModuleType) -> bool:
+    """A function that the file defines, a partial one, or an object that can be called."""
+    if isinstance(value, FunctionType):
+        return value.__module__ == module.__name__
+    is_own_object = type(getattr(value, "__self__", value)).__module__.startswith(user_files.PRIVATE)
+    return callable(value) and (isinstance(value, partial) or is_own_object)
 
 
 def from_file(path: Path, name: str | None) -> list[Strategy]:
     """The strategy of this name in a user's file. The name may be left out if the file has only one."""
-    module = _run_file(path)
+    module = user_files.load(path).module
     marked = _marked(module)
     functions = {
         dashed(key): [strategy_of(value)]
         for key, value in vars(module).items()
-        if isinstance(value, FunctionType) and value.__module__ == module.__name__
+        if _could_be_a_strategy(value, module)
     }
     if name is None:
         if len(marked) != 1:

@@ -49,3 +49,9 @@ def borrow(view: View) -> View:
 def whole(answer: Any) -> int:
     """An answer as an integer. Anything but a whole number, a truth value or a move is an error."""
     return int(answer) if isinstance(answer, np.bool_) else int(operator.index(answer))
+
+
+@primitive
+def is_truth(answer: Any) -> bool:
+    """Whether an answer is True or False, which only a yes-or-no question takes."""
+    return isinstance(answer, bool | np.bool_)

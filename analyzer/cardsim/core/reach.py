@@ -1,15 +1,16 @@
 """What a function can reach: its helpers and constants, and a fingerprint of them all."""
 
 import dis
+import inspect
 import sys
-from collections import ChainMap
+from collections import ChainMap, namedtuple
 from collections.abc import Iterator, Mapping
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -78,17 +79,42 @@ def references(function: FunctionType) -> dict[tuple[str, ...], Any]:
     return found
 
 
-def globals_used(function: FunctionType) -> dict[str, Any]:
-    """The globals that a function reads."""
-    names = (path[0] for path in references(function) if path[0] not in function.__code__.co_freevars)
-    return {name: function.__globals__[name] for name in names}
+def _is_callable_object(value: object) -> bool:
+    """Whether this is an object of a user's own class that can be called."""
+    call = inspect.getattr_static(type(value), "__call__", None)
+    return isinstance(call, FunctionType) and _is_ours(call.__module__) and not hasattr(value, "py_func")
 
 
-def reached(value: object, seen: set[FunctionType] | None = None) -> Iterator[object]:
+def _attributes(instance: object) -> object:
+    """What an object holds, as a named tuple: compiled code can read that, and cannot change it."""
+    if isinstance(instance, tuple):
+        return instance
+    held = {
+        name: value for name, value in getattr(instance, "__dict__", {}).items() if name != "cardsim_strategy"
+    }
+    return namedtuple("Attributes", list(held), rename=True)(*held.values())
+
+
+def unwrapped(value: object) -> tuple[object, tuple[object, ...]]:
+    """The plain function inside a partial one, a method or a callable object, and its leading arguments."""
+    if isinstance(value, partial):
+        function, leading = unwrapped(value.func)
+        return function, (*leading, *value.args)
+    if isinstance(value, MethodType) and helper(value.__func__):
+        return value.__func__, (_attributes(value.__self__),)
+    if _is_callable_object(value):
+        return type(value).__call__, (_attributes(value),)
+    return value, ()
+
+
+def reached(value: object, seen: set[object] | None = None) -> Iterator[object]:
     """A value and everything that it leads to, in a stable order. Each function is entered once."""
     seen = set() if seen is None else seen
     yield value
     children: tuple[object, ...] = value if isinstance(value, tuple) else ()
+    if unwrapped(value)[0] is not value and id(value) not in seen:
+        children = *unwrapped(value), *getattr(value, "keywords", {}).values()
+        seen.add(id(value))
     if (function := helper(value)) and function not in seen:
         seen.add(function)
         defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
@@ -119,6 +145,8 @@ def _describe(value: object) -> str:
     if isinstance(value, type):
         members = list(value) if issubclass(value, Enum) else getattr(value, "_fields", ())
         return repr((value.__module__, value.__qualname__, members, getattr(value, "__annotations__", None)))
+    if unwrapped(value)[0] is not value:
+        return type(value).__name__ + repr(list(getattr(value, "keywords", ())))
     if isinstance(value, tuple):
         return _describe(type(value)) + str(len(value))
     return getattr(value, "__name__", None) or repr(value)

@@ -23,6 +23,7 @@ OTHER_SPELLINGS = {"palmanism": "pelmanism", "karnöffel": "karnoeffel"}
 
 def game_name(name: str) -> str:
     """The listed name of a game."""
+    name = str(name)
     listed = OTHER_SPELLINGS.get(dashed(name), dashed(name))
     if listed not in GAMES:
         raise unknown("game", name, GAMES)

@@ -13,7 +13,7 @@ from cardsim.core.forecast import forecasting
 from cardsim.core.game import Exact, Scenario
 from cardsim.core.rng import Ints, stream_key
 from cardsim.core.table import SQUARES, STORY, TRIAL, Story
-from cardsim.core.tally import RESULT, SUMS, WEIGHT, Tally, exact_dot, first_cells
+from cardsim.core.tally import SUMS, Tally, first_cells, pair
 
 BATCH = 1 << 15  # trials whose results are held at once
 
@@ -26,6 +26,7 @@ class Match:
         game, rules = scenario.game, scenario.rules
         self.measures = game.measures(rules)
         self.heroes = list(game.seatings(scenario))
+        self.open_ended = game.open_ended(scenario)
         self.sides = [game.side(rules, hero) for hero in self.heroes]
         everybody = (1 << game.seats(rules)) - 1
         alone = all(side == everybody for side in self.sides)
@@ -67,6 +68,7 @@ class Match:
             touched=np.zeros(starts[-1] + 1, np.int64),
             counters=np.zeros(3, np.int64),
             sums=np.zeros((starts[-1], SUMS), np.int64),
+            by_length=np.zeros((starts[-1] if self.open_ended else 0, 2), np.int64),
         )
 
     def play(self, seed: int, trials: Ints, compiled: bool = True) -> Tally:
@@ -74,17 +76,22 @@ class Match:
         play, setup = self.scenario.game.kernel(self.scenario)
         loop = driver(play) if compiled else driver(play).py_func
         tally, results = Tally.empty(self.measures), np.empty(len(trials), np.int64)
+        lengths = np.empty(len(trials) if self.open_ended else 0, np.int64)
         while tally.trials < len(trials):
             room = self._room(seed, self._compiled_answers if compiled else self._answers(compiled=False))
             try:
-                played = loop(setup, room, trials[tally.trials :], results[tally.trials :])
+                played = loop(
+                    setup, room, trials[tally.trials :], results[tally.trials :], lengths[tally.trials :]
+                )
             except Exception as error:
                 if compiled and not isinstance(error, CardsimError):
                     # Compiled code cannot say what went wrong, so let Python meet the same trial.
                     self.play(seed, room.counters[TRIAL : TRIAL + 1], compiled=False)
                 raise
-            tally += Tally(room.sums.astype(object), played, int(room.counters[SQUARES]))
+            by_length = room.by_length.astype(object) if self.open_ended else None
+            tally += Tally(room.sums.astype(object), played, int(room.counters[SQUARES]), by_length=by_length)
         tally.nonzero, tally.results = int(np.count_nonzero(results)), results
+        tally.lengths = lengths if self.open_ended else None
         return tally
 
     def tell(self, seed: int, trial: int) -> list[str]:
@@ -100,9 +107,9 @@ class Match:
         return story.lines
 
 
-def divisor(scenario: Scenario, tally: Tally) -> int:
+def divisor(scenario: Scenario, tally: Tally) -> Ints | int:
     """What divides one trial's integer result to give its average Result."""
-    return int(scenario.game.result(scenario.rules).scale * tally.sums[RESULT, WEIGHT] // tally.trials)
+    return scenario.scale * tally.trial_lengths()
 
 
 class KernelRunner:
@@ -119,14 +126,10 @@ class KernelRunner:
             trials = np.arange(low, min(low + size, stop), dtype=np.int64)
             for index, match in enumerate(self.matches):
                 tally = match.play(seed, trials)
-                assert tally.results is not None
                 if index == 0:
-                    first, first_divisor = tally.results, divisor(match.scenario, tally)
-                tally.cross = exact_dot(tally.results, first)
-                unequal = tally.results * first_divisor != first * divisor(match.scenario, tally)
-                tally.differing = int(np.count_nonzero(unequal))
-                totals[index] += tally
-                totals[index].results = tally.results if keep else None
+                    first = tally
+                pair(tally, match.scenario.scale, first, self.matches[0].scenario.scale)
+                totals[index] = tally if keep else totals[index] + tally
         return totals
 
     def tell(self, seed: int, trial: int, scenario: int) -> list[str]:

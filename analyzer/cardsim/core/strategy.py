@@ -2,10 +2,11 @@
 
 import inspect
 import math
+import textwrap
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, overload
 
@@ -107,11 +108,19 @@ class Strategy:
     def _arguments(self) -> list[inspect.Parameter]:
         try:
             arguments = list(inspect.signature(self.function, eval_str=True).parameters.values())
-        except (NameError, AttributeError, SyntaxError, TypeError) as error:
+        except (NameError, AttributeError, SyntaxError, TypeError, ValueError) as error:
             raise CardsimError(f"Cannot read the arguments of strategy '{self.name}': {error}.") from None
         if not arguments:
             raise CardsimError(f"Strategy '{self.name}' needs a first argument: what its player can see.")
         return arguments
+
+    @property
+    def label(self) -> str:
+        """Its name, with whatever a `functools.partial` has fixed."""
+        if not isinstance(self.function, partial):
+            return self.name
+        named = (f"{dashed(name)}={spell(value)}" for name, value in self.function.keywords.items())
+        return f"{self.name}({textwrap.shorten(' '.join([*map(spell, self.function.args), *named]), 60)})"
 
     @property
     def view(self) -> Any:
@@ -131,7 +140,10 @@ class Strategy:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """Its parameters, by the names that the command line uses."""
-        own = [argument for argument in self._arguments[1:] if argument.name not in SUPPLIED]
+        named = (
+            each for each in self._arguments[1:] if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+        )
+        own = [argument for argument in named if argument.name not in SUPPLIED]
         for argument in own:
             if argument.default is argument.empty:
                 raise CardsimError(f"Parameter '{argument.name}' of strategy '{self.name}' needs a default.")
@@ -160,7 +172,7 @@ def strategy(function: Any = None, /, *, name: str | None = None, **options: Any
     """
 
     def mark(function: Any) -> Any:
-        function.cardsim_strategy = Strategy(function, name or dashed(function.__name__), **options)
+        function.cardsim_strategy = Strategy(function, name or _name_of(function), **options)
         return function
 
     return mark(function) if function else mark
@@ -169,4 +181,11 @@ def strategy(function: Any = None, /, *, name: str | None = None, **options: Any
 def strategy_of(function: Callable[..., Any]) -> Strategy:
     """What a function's decorator said. The decorator is optional on a function that is named directly."""
     marked = getattr(function, "cardsim_strategy", None)
-    return marked or Strategy(function, dashed(getattr(function, "__name__", "strategy")))
+    if marked is None and isinstance(function, partial):
+        return replace(strategy_of(function.func), function=function)
+    return marked or Strategy(function, _name_of(function))
+
+
+def _name_of(function: Callable[..., Any]) -> str:
+    named = function.func if isinstance(function, partial) else function
+    return dashed(getattr(named, "__name__", type(named).__name__))

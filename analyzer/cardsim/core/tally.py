@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 # the ratio of their totals; the products give that ratio's error.
 VALUE, WEIGHT, VALUE_SQUARED, VALUE_BY_WEIGHT, WEIGHT_SQUARED = range(5)
 SUMS = 5
-RESULT = 0  # the cell of the game's Result, whose weight is the same in every trial
+OUTCOME = "outcome"  # the name of the breakdown that shares out the whole Result, by what was paid
+RESULT = 0  # the cell of the game's Result, whose weight is the trial's length: how many results it scored
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,12 @@ def first_cells(measures: Sequence[Measure]) -> list[int]:
     return list(accumulate((len(measure.rows) or 1 for measure in measures), initial=RESULT + 1))
 
 
+def cells_of(measures: Sequence[Measure], name: str) -> dict[str, int]:
+    """The cell of each row of one breakdown."""
+    place = [measure.name for measure in measures].index(name)
+    return {row: cell for cell, row in enumerate(measures[place].rows, first_cells(measures)[place])}
+
+
 @dataclass
 class Tally:
     """Sums over trials, as Python integers, so that no order of merging changes a digit."""
@@ -70,7 +77,12 @@ class Tally:
     nonzero: int = 0  # trials whose result was not 0
     cross: int = 0  # each trial's result times the first scenario's
     differing: int = 0  # trials whose average result was not the first scenario's
-    results: NDArray[np.int64] | None = field(default=None, compare=False)  # each trial's, if asked for
+    # Only where trials vary in length. A Result is then a ratio of two sums, and its error needs these.
+    by_length: NDArray[Any] | None = None  # [cell, VALUE or WEIGHT], each times its trial's length
+    length_cross: NDArray[Any] | None = None  # [our VALUE or WEIGHT, the first scenario's]
+    # Each trial's own, if asked for.
+    results: NDArray[np.int64] | None = field(default=None, compare=False)
+    lengths: NDArray[np.int64] | None = field(default=None, compare=False)
 
     @classmethod
     def empty(cls, measures: Sequence[Measure]) -> Self:
@@ -80,7 +92,8 @@ class Tally:
     @classmethod
     def from_plain(cls, plain: Sequence[Any]) -> Self:
         """The tally that `plain` wrote."""
-        return cls(np.array(plain[0], dtype=object), *plain[1:])
+        sums, *uneven = (each and np.array(each, dtype=object) for each in (plain[0], *plain[6:]))
+        return cls(sums, *plain[1:6], *uneven)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -90,6 +103,8 @@ class Tally:
             self.nonzero + other.nonzero,
             self.cross + other.cross,
             self.differing + other.differing,
+            _sum(self.by_length, other.by_length),
+            _sum(self.length_cross, other.length_cross),
         )
 
     def __eq__(self, other: object) -> bool:
@@ -97,10 +112,54 @@ class Tally:
 
     def plain(self) -> list[Any]:
         """As lists and integers."""
-        return [self.sums.tolist(), self.trials, self.squares, self.nonzero, self.cross, self.differing]
+        plain = [self.sums.tolist(), self.trials, self.squares, self.nonzero, self.cross, self.differing]
+        uneven = [None if each is None else each.tolist() for each in (self.by_length, self.length_cross)]
+        return plain + uneven if any(uneven) else plain
+
+    def trial_lengths(self) -> NDArray[np.int64] | int:
+        """Each trial's length, or the one length that they share."""
+        return int(self.sums[RESULT, WEIGHT] // self.trials) if self.lengths is None else self.lengths
+
+    def result_and_length(self) -> list[NDArray[np.int64]]:
+        """Both sides of the Result's ratio, trial by trial."""
+        assert self.results is not None
+        return [self.results, np.broadcast_to(self.trial_lengths(), self.results.shape)]
+
+    def forget_trials(self) -> None:
+        """Keep only the sums."""
+        self.results = self.lengths = None
+
+
+def _sum(one: NDArray[Any] | None, other: NDArray[Any] | None) -> NDArray[Any] | None:
+    return other if one is None else one if other is None else one + other
 
 
 def exact_dot(left: NDArray[np.int64], right: NDArray[np.int64]) -> int:
     """The sum of products, without overflow."""
     bound = int(np.abs(left).max(initial=0)) * int(np.abs(right).max(initial=0)) * len(left)
     return int(left @ right if bound < 2**63 else left.astype(object) @ right.astype(object))
+
+
+def products(ours: Sequence[NDArray[np.int64]], theirs: Sequence[NDArray[np.int64]]) -> NDArray[Any]:
+    """[ours, theirs]: the sum of products for every two series."""
+    return np.array([[exact_dot(left, right) for right in theirs] for left in ours], dtype=object)
+
+
+def differ(results: NDArray[np.int64], divisor: Any, firsts: NDArray[np.int64], first_divisor: Any) -> Any:
+    """Where two scenarios' trials have different average results."""
+    if np.array_equal(divisor, first_divisor):
+        return results != firsts
+    return results * first_divisor != firsts * divisor
+
+
+def pair(tally: Tally, scale: int, first: Tally, first_scale: int) -> None:
+    """Pair a tally with the first scenario's, trial by trial. Both hold their results."""
+    assert tally.results is not None and first.results is not None
+    if tally.lengths is not None or first.lengths is not None:
+        tally.length_cross = products(tally.result_and_length(), first.result_and_length())
+    if tally is first:
+        tally.cross, tally.differing = tally.sums[RESULT, VALUE_SQUARED], 0
+        return
+    tally.cross = exact_dot(tally.results, first.results)
+    divisor, first_divisor = scale * tally.trial_lengths(), first_scale * first.trial_lengths()
+    tally.differing = int(np.count_nonzero(differ(tally.results, divisor, first.results, first_divisor)))

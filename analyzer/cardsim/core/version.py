@@ -1,3 +1,8 @@
 """The release number, which results and cluster workers carry."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
+
+
+def release(version: str) -> list[int]:
+    """The first two numbers of a version, which sort as releases do."""
+    return [int(number) for number in version.split(".")[:2]]

@@ -1,107 +1,71 @@
-"""`--checkpoint`: a study's progress in a JSON file, and the checks that it is this study's."""
+"""`--checkpoint`: go on from a study's saved progress, if it is this study's and is still played alike."""
 
-import json
 import time
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from cardsim.core.errors import CardsimError, notes
-from cardsim.core.files import check_writable, read_bytes, replacing
-from cardsim.core.players import Part, Player
-from cardsim.core.reach import fingerprint, reached
-from cardsim.core.tally import Tally, first_cells
-from cardsim.core.values import spell
+from cardsim.core.files import check_writable
+from cardsim.core.tally import Tally
 from cardsim.core.version import __version__
+from cardsim.engine import checkpoint_file
+from cardsim.engine.checkpoint_file import refusal
+from cardsim.engine.identity import VERSION, DataFiles, code_of, has_passed_functions, has_user_code, identity
 from cardsim.engine.job import Chunk, Job
 from cardsim.engine.options import Options
 from cardsim.engine.run import Progress, Run
-from cardsim.engine.sources import OUR_PACKAGES, digest, files_of
 from cardsim.engine.stopping import FIRST_MILESTONE
 from cardsim.engine.study import Study
 
-KIND, FORMAT = "cardsim checkpoint", 1
-VERSION = "version of cardsim"
-REPLAYS = 4  # the doubling counts that are played again, to check a checkpoint of another version
-MOST_BYTES = 1_000_000_000
+# How many doubling counts are played again, as a check: usually, and where nothing else can be checked.
+REPLAYS, THOROUGH_REPLAYS = 4, 11
 SECONDS_APART = 2.0
 MOST_TIME_SAVING = 0.02  # as a share of the run
 
 
-def _code(part: Part) -> Any:
-    """What changes when a part is edited. Those of cardsim itself change only with its version."""
-    functions = [f for each in part.strategies.values() for f in (each.function, each.prepare) if f]
-    if part.path is None:
-        return [fingerprint(f) for f in functions if f.__module__.partition(".")[0] not in OUR_PACKAGES]
-    if part.path.suffix.lower() != ".py":
-        return files_of(part.path)
-    loaded = (value for value in reached(tuple(functions)) if isinstance(value, np.ndarray))
-    return [files_of(part.path), [digest(array.tolist()) for array in loaded]]
+def _check_identity(path: Path, saved: dict[str, Any], ours: dict[str, Any]) -> None:
+    for aspect, theirs in saved.items():
+        if theirs == ours[aspect]:
+            continue
+        if aspect == "code":
+            raise refusal(path, "was saved before a strategy's code or chart was edited")
+        if aspect == "tables":
+            raise refusal(
+                path, "was saved before a strategy's table, or the data that it is made from, changed"
+            )
+        if aspect in ("rules", "strategies", "seating"):
+            raise refusal(path, f"belongs to another study, with different {aspect}")
+        raise refusal(path, f"belongs to another study: its {aspect} is {theirs}, not {ours[aspect]}")
 
 
-def _choices(player: Player) -> list[Any]:
-    answers = player.answers.values()
-    return [[each.strategy.name, {name: spell(v) for name, v in each.arguments.items()}] for each in answers]
-
-
-def _identity(study: Study) -> dict[str, Any]:
-    """All that decides a study's tallies. Each key is what to call a difference in it."""
-    scenarios, rules = study.scenarios, [each.rules for each in study.scenarios]
-    players = [player for each in scenarios for player in (each.player, each.against)]
-    parts = {(part.source, *part.strategies.values()): part for player in players for part in player.parts}
-    code = dict.fromkeys(digest(_code(part)) for part in parts.values())
-    return {
-        VERSION: __version__,
-        "game": study.game.name,
-        "seed": study.seed,
-        "number of rows": len(scenarios),
-        "rules": digest([(each.settings(), first_cells(study.game.measures(each))) for each in rules]),
-        "strategies": digest([_choices(player) for player in players]),
-        "seating": digest([[(each.seat, each.given) for each in scenarios], study.pools]),
-        "code": digest(list(code)),
-    }
-
-
-def _refusal(path: Path, cause: str) -> CardsimError:
-    return CardsimError(f"{path} {cause}. It is left as it is; to start afresh, name another file.")
-
-
-def _read(path: Path) -> dict[str, Any]:
-    data = read_bytes(path, MOST_BYTES)
-    try:
-        saved = json.loads(data)
-    except (ValueError, RecursionError):
-        saved = None
-    if not isinstance(saved, dict) or saved.get("kind") != KIND:
-        raise _refusal(path, "is damaged" if KIND.encode() in data[:100] else "is not a checkpoint")
-    if saved.get("format") != FORMAT:
-        raise _refusal(path, f"has format {saved.get('format')}, and this cardsim reads format {FORMAT}")
-    if saved.pop("sha256", None) != digest(saved):
-        raise _refusal(path, "is damaged")
-    return saved
-
-
-def _check_identity(path: Path, saved: dict[str, Any], identity: dict[str, Any]) -> None:
-    for aspect, ours in identity.items():
-        theirs = ours if aspect == VERSION else saved[aspect]
-        if theirs != ours and aspect == "code":
-            raise _refusal(path, "was saved before a strategy's code or chart was edited")
-        if theirs != ours and aspect in ("rules", "strategies", "seating"):
-            raise _refusal(path, f"belongs to another study, with different {aspect}")
-        if theirs != ours:
-            raise _refusal(path, f"belongs to another study: its {aspect} is {theirs}, not {ours}")
-
-
-def _check_play(path: Path, version: str, study: Study, progress: Progress) -> None:
-    """Another version's work may be added to only if this one plays its first trials just as it did."""
-    early = progress.history[:REPLAYS]
+def _plays_alike(study: Study, progress: Progress, replays: int) -> bool:
+    """Whether the first trials come out now just as they did."""
+    early = progress.history[:replays]
     count, tallies = (
         (FIRST_MILESTONE << len(early) - 1, early[-1]) if early else (progress.done, progress.tallies)
     )
-    if Job(study).play(0, count).tallies != tallies:
-        raise _refusal(path, f"was saved by cardsim {version}, which played this study differently")
+    return Job(study).play(0, count).tallies == tallies
+
+
+def _change_since(path: Path, saved: dict[str, Any], study: Study, progress: Progress) -> str:
+    """What another release did that this one does not, in playing this study. Nothing if it may go on."""
+    theirs = saved["study"]
+    ours, replays = identity(study, theirs[VERSION]), REPLAYS
+    change = (
+        next(filter(None, map(study.game.correction, study.scenarios)), "") if saved["format"] == 1 else ""
+    )
+    if theirs["code"] != ours["code"] and has_passed_functions(study):
+        # A function is known by its bytecode and by that of our helpers, which change between releases.
+        ours["code"], replays = theirs["code"], THOROUGH_REPLAYS
+    elif theirs["code"] != ours["code"] and saved["format"] == 1:
+        ours["code"], change = code_of(study, shared_helpers=True), "gave several plug-ins one's helpers"
+    _check_identity(path, theirs, ours)
+    try:
+        return change or ("" if _plays_alike(study, progress, replays) else "played this study differently")
+    except CardsimError as error:
+        return f"accepted what is now refused ({' '.join(str(error).split())})"
 
 
 def _check_length(path: Path, saved: dict[str, Any], study: Study) -> None:
@@ -115,55 +79,82 @@ def _check_length(path: Path, saved: dict[str, Any], study: Study) -> None:
         before = (
             f"--precision {saved['precision']:g} or finer" if saved["precision"] else "-n, not --precision"
         )
-        raise _refusal(path, f"can only go on with {before}")
+        raise refusal(path, f"can only go on with {before}")
 
 
 class Checkpoint:
-    """A file, and the `run` that goes on from it, with the file's seed unless one was given."""
+    """A file, and the `run` that goes on from it, with the file's seed unless one was given.
+
+    If the file can be shown but not extended, `closed` says why.
+    """
 
     def __init__(self, path: Path, study: Study, options: Options) -> None:
         if options.trials:
             raise CardsimError(
                 "--trials writes every trial, and a checkpoint skips those done. Give only one."
             )
-        check_writable(path)
         if path.exists() and not path.is_file():
             raise CardsimError(f"Cannot keep a checkpoint in {path}: it is not a file.")
-        saved = _read(path) if path.exists() else None
+        saved = checkpoint_file.read(path) if path.exists() else None
         if saved and not options.seed_given:
             study = replace(study, seed=saved["study"]["seed"])
-        self._path, self._identity, self.run = path, _identity(study), Run(study)
+        self._path, self._identity, self._data = path, identity(study, __version__), DataFiles(study)
+        self._data_before: list[dict[str, str]] = saved.get("data", []) if saved else []
+        self.run, self.closed = Run(study), ""
         if saved:
-            _check_identity(path, saved["study"], self._identity)
-            _check_length(path, saved, study)
-            tallies, *history = (
-                list(map(Tally.from_plain, each)) for each in [saved["tallies"], *saved["history"]]
-            )
-            self.run = Run(study, Progress(saved["done"], tallies, history))
-            if saved["study"][VERSION] != __version__:
-                _check_play(path, saved["study"][VERSION], study, self.run.progress)
-            notes.info(f"Going on from {saved['done']:,} {study.game.unit}s in {path}.")
+            self._open(saved, study)
+        if not self.closed:
+            check_writable(path)
         self._saved, self._failing = self.run.progress.done, False
         self._due = time.monotonic() + SECONDS_APART
 
-    def save(self) -> None:
-        """Save what is done. A full disk costs neither the earlier checkpoint nor the run."""
-        progress, began = self.run.progress, time.monotonic()
-        if progress.done == self._saved:
+    def _open(self, saved: dict[str, Any], study: Study) -> None:
+        path, version = self._path, saved["study"][VERSION]
+        tallies, *history = (
+            list(map(Tally.from_plain, each)) for each in [saved["tallies"], *saved["history"]]
+        )
+        progress = Progress(saved["done"], tallies, history)
+        if changed := self._data.changed(self._data_before):
+            raise refusal(path, f"was saved before {changed}, which a strategy reads, was changed")
+        if version == __version__:
+            _check_identity(path, saved["study"], self._identity)
+            if has_user_code(study) and not _plays_alike(study, progress, REPLAYS):
+                raise refusal(
+                    path, "was saved when a strategy played differently, so its code or data has changed"
+                )
+        elif change := _change_since(path, saved, study, progress):
+            self.run = Run(replace(study, precision=None), progress)
+            self.closed = (
+                f"These are the figures in {path}, and they may be wrong: it was saved by cardsim {version},"
+                f" which {change}. So it cannot be extended, and is left as it is. To start afresh, name"
+                " another file."
+            )
             return
-        saved = {
-            "kind": KIND,
-            "format": FORMAT,
+        _check_length(path, saved, study)
+        self.run = Run(study, progress)
+        notes.info(f"Going on from {saved['done']:,} {study.game.unit}s in {path}.")
+
+    def _fields(self) -> dict[str, Any]:
+        study, progress = self.run.study, self.run.progress
+        data = zip_longest(self._data_before, self._data.hashes(), fillvalue=dict[str, str]())
+        return {
             "study": self._identity,
-            "precision": self.run.study.precision,
+            "league": [study.scenarios[pool[0]].player.text for pool in study.pools],
+            "data": [before | now for before, now in data],
+            "precision": study.precision,
             "done": progress.done,
             "tallies": [tally.plain() for tally in progress.tallies],
             "history": [[tally.plain() for tally in tallies] for tallies in progress.history],
         }
+
+    def save(self) -> None:
+        """Save what is done. A full disk costs neither the earlier checkpoint nor the run."""
+        done, began = self.run.progress.done, time.monotonic()
+        if done == self._saved:
+            return
         try:
-            with replacing(self._path) as draft:
-                draft.write_text(json.dumps(saved | {"sha256": digest(saved)}) + "\n", encoding="ascii")
-            self._saved, self._failing = progress.done, False
+            checkpoint_file.write(self._path, self._fields())
+            self._saved, self._failing = done, False
         except CardsimError as error:
             if not self._failing:
                 unit = self.run.study.game.unit

@@ -58,6 +58,13 @@ def _quiet() -> Iterator[None]:
         yield
 
 
+def _apart() -> dict[str, Any]:
+    """How to start a process so that it does not hear Ctrl-C, which is ours to answer."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
 @contextmanager
 def worker_process(address: str, folder: str, *options: str) -> Iterator[subprocess.Popen[bytes]]:
     """A worker of one thread, on loopback. It ends with the block, or when its scheduler does."""
@@ -66,9 +73,8 @@ def worker_process(address: str, folder: str, *options: str) -> Iterator[subproc
     command += [f"--host={LOOPBACK}", "--no-dashboard", f"--dashboard-address={LOOPBACK}:0"]
     command += [f"--local-directory={folder}"]
     quiet, environment = subprocess.DEVNULL, {**_WORKER_SETTINGS, **os.environ}
-    # In a session of its own it does not hear Ctrl-C, which is ours to answer.
     with subprocess.Popen(
-        command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, start_new_session=True
+        command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, **_apart()
     ) as process:
         try:
             yield process
@@ -163,8 +169,10 @@ class _Session:
                 self._warned.add(warning)
                 notes.warning(warning)
         tallies = [Tally.from_plain(each) for each in reply["tallies"]]
-        for tally, data in zip(tallies, reply["results"], strict=True):
-            tally.results = None if data is None else np.frombuffer(data, "<i8")
+        for tally, data in zip(tallies, reply["trials"], strict=True):
+            tally.results, tally.lengths = (
+                None if each is None else np.frombuffer(each, "<i8") for each in data
+            )
         return Chunk(tallies, reply["seconds"])
 
 

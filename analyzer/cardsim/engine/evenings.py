@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.estimate import Estimate, unseen_bound
+from cardsim.core.estimate import Estimate
 from cardsim.core.game import Scenario
 from cardsim.core.rng import Ints
 from cardsim.engine.statistics import mean_of
@@ -41,23 +41,18 @@ class Evenings:
 
 def _chance(happened: NDArray[np.bool_]) -> Estimate:
     times, trials = Fraction(int(happened.sum())), len(happened)
-    if times in (0, trials):
-        return Estimate(float(times / trials), bound=unseen_bound(trials))
-    return mean_of(times, times, trials)
+    return mean_of(times, times, trials).as_chance(trials)
 
 
 def _running_profits(scenario: Scenario, seed: int, count: int, rounds: int) -> Iterator[Ints]:
-    """[evening, round], a batch at a time. The seats take equal turns, and each evening starts a trial."""
+    """[evening, round], a batch at a time. The seats take equal turns."""
     game = scenario.game
-    length, seats = game.trial_length(scenario.rules), game.seatings(scenario)
-    trials = -(-rounds // length)
-    batch = max(1, ROUNDS_AT_ONCE // (trials * length))
+    seats, batch = game.seatings(scenario), max(1, ROUNDS_AT_ONCE // rounds)
     for turn, seat in enumerate(seats):
         first, last = turn * count // len(seats), (turn + 1) * count // len(seats)
         for start in range(first, last, batch):
             stop = min(start + batch, last)
-            results = game.history(replace(scenario, seat=seat), seed, start * trials, stop * trials)
-            yield results.reshape(stop - start, -1)[:, :rounds].cumsum(axis=1)
+            yield game.history(replace(scenario, seat=seat), seed, start, stop, rounds).cumsum(axis=1)
 
 
 def _until_ruin(profits: Ints, least: int, at: Ints) -> Ints:

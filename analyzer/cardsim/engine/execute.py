@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from cardsim.core.errors import CardsimError, notes
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from cardsim.engine.checkpoint import Checkpoint
 
 
+MOST_WARNINGS = 5
+
+
 @dataclass(frozen=True)
 class Outcome:
     """What came of a study."""
@@ -32,14 +35,20 @@ class Outcome:
     partial: bool = False
     stories: Sequence[tuple[str, Sequence[str]]] = ()  # (heading, lines)
 
+    @property
+    def warnings(self) -> list[str]:
+        """The first few of the rows' warnings, each once."""
+        return list(dict.fromkeys(warning for row in self.rows for warning in row.warnings))[:MOST_WARNINGS]
+
 
 def _stories(job: Job, count: int) -> list[tuple[str, list[str]]]:
     study, stories = job.study, []
     for trial in range(count):
         for index, scenario in enumerate(study.scenarios):
             length = study.game.trial_length(scenario.rules)
-            if trial < trials_in(study.n, length):
-                heading = f"{study.game.unit.capitalize() if length == 1 else 'Sitting'} {trial + 1}"
+            if trial < trials_in(study.n, job.lengths[length]):
+                is_one = length == 1 and not study.game.open_ended(scenario)
+                heading = f"{study.game.unit.capitalize() if is_one else 'Sitting'} {trial + 1}"
                 label = f", {scenario.label}" if len(study.scenarios) > 1 else ""
                 stories.append((heading + label, job.tell(trial, index)))
     return stories
@@ -65,6 +74,12 @@ def _checkpoint(study: Study, options: Options) -> "Checkpoint | None":
     return Checkpoint(options.checkpoint, study, options)
 
 
+def _held(run: Run, warning: str) -> Outcome:
+    """What a checkpoint holds, where it cannot be extended. Nothing is played, so no strategy is asked."""
+    rows = simulated_rows(run.study.scenarios, run.progress.tallies, as_saved=True)
+    return Outcome(run.study, [replace(row, warnings=[warning]) for row in rows], run.progress)
+
+
 def _workers(job: Job, options: Options) -> AbstractContextManager[Workers]:
     if options.cluster is None:
         return threads(job, options.jobs)
@@ -80,6 +95,8 @@ def execute(
     if options.exact:
         return _calculate(study, options, on_progress)
     checkpoint = _checkpoint(study, options)
+    if checkpoint and checkpoint.closed:
+        return _held(checkpoint.run, checkpoint.closed)
     run = checkpoint.run if checkpoint else Run(study)
     study, resumed = run.study, run.progress.done > 0
     job = Job(study)

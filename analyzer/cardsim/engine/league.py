@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from cardsim.core import plugins
 from cardsim.core.errors import CardsimError, ForbiddenError
-from cardsim.core.estimate import Estimate, critical_value
+from cardsim.core.estimate import Estimate, Row
 from cardsim.core.game import Game
 from cardsim.core.players import Player, assemble, check_player, read_player
 from cardsim.core.sweep import check_size
-from cardsim.core.tally import RESULT, VALUE, Tally
+from cardsim.core.tally import RESULT, VALUE, WEIGHT, Tally
 from cardsim.engine.options import Options
-from cardsim.engine.statistics import mean_of, unit_of
+from cardsim.engine.statistics import Ratio, estimate, reach_for_pairs, unpaired
 from cardsim.engine.study import Study, plan, read_entrants, seated
 from cardsim.engine.variants import one_variant
 
@@ -27,18 +30,31 @@ class Standing(NamedTuple):
     clear: bool  # whether that lead is real, allowing for every pair of strategies
 
 
-def quick_players(game: Game[Any], rules: Any) -> list[Player]:
+def quick_players(game: Game[Any], rules: Any, members: Sequence[str] = ()) -> list[Player]:
     """The default, and every quick strategy that the rules allow. Those that play alike count once."""
     installed = plugins.installed(game.name).items()
     quick = (name for name, strategies in installed if not any(each.slow for each in strategies))
     players: dict[tuple[Any, ...], Player] = {}
-    for text in (game.default_strategy, *quick):
+    for text in members or (
+        game.default_strategy,
+        *(name for name in quick if name not in game.twins(rules)),
+    ):
         with suppress(ForbiddenError):
             player = read_player(game, text)
             check_player(game, player, rules)
             answers = (player.answers[decision] for decision in game.asked(rules))
             players.setdefault(tuple((each.strategy, repr(each.arguments)) for each in answers), player)
     return list(players.values())
+
+
+def _saved_members(game: Game[Any], options: Options) -> Sequence[str]:
+    """A league goes on with the members that it began with, whatever has been installed since."""
+    if options.checkpoint is None:
+        return ()
+    from cardsim.engine.checkpoint_file import league_members
+
+    known = {game.default_strategy, *plugins.installed(game.name)}
+    return [text for text in league_members(options.checkpoint, game) if text in known]
 
 
 def plan_league(game: Game[Any], options: Options) -> Study:
@@ -51,7 +67,13 @@ def plan_league(game: Game[Any], options: Options) -> Study:
         if options.strategy
         else []
     )
-    players = list(dict.fromkeys(named if len(named) > 1 else named + quick_players(game, rules)))
+    if len(named) > 1:
+        players = list(dict.fromkeys(named))
+    else:
+        members = [
+            text for text in _saved_members(game, options) if text not in (each.text for each in named)
+        ]
+        players = list(dict.fromkeys(named + quick_players(game, rules, members)))
     solitary = game.banked or game.seats(rules) == 1
     size = 1 if solitary else len(players)
     check_size(len(players) * size)
@@ -73,17 +95,36 @@ def plan_league(game: Game[Any], options: Options) -> Study:
 def standings(study: Study, tallies: Sequence[Tally]) -> list[Standing]:
     """The ranking, best first. Its gaps are measured deal by deal."""
     first, products, trials = study.scenarios[0], tallies[-1].sums, tallies[-1].trials
-    unit = unit_of(first, tallies[0]) / len(study.pools[0])
-    totals = [sum(tallies[index].sums[RESULT, VALUE] for index in pool) for pool in study.pools]
-    sign = 1 if study.game.higher_is_better(first.rules) else -1
-    order = sorted(range(len(totals)), key=lambda entrant: -sign * totals[entrant])
-    reach = critical_value(trials, max(len(order) * (len(order) - 1) // 2, 1))
+    totals = [sum(tallies[index].sums[RESULT] for index in pool) for pool in study.pools]
+    ratios = [Ratio(total[VALUE], total[WEIGHT], first.scale) for total in np.array(totals)]
+    count = len(ratios)
+
+    def scatter(one: int, other: int) -> Fraction:
+        if len(products) > count:  # the products of the lengths follow those of the results
+            return ratios[one].scatter(ratios[other], products[one::count, other::count])
+        even = ratios[one].even_products(ratios[other], products[one, other], trials)
+        return ratios[one].scatter(ratios[other], even)
+
+    order = sorted(range(count), key=lambda entrant: -first.merit(float(ratios[entrant].mean)))
+    reach = reach_for_pairs(trials, count)
     ranking = []
     for one, other in zip(order, [*order[1:], None], strict=True):
         lead = None
         if other is not None:
-            squares = products[one, one] - 2 * products[one, other] + products[other, other]
-            lead = mean_of(sign * (totals[one] - totals[other]) * unit, squares * unit**2, trials)
-        average = mean_of(totals[one] * unit, products[one, one] * unit**2, trials)
+            apart = scatter(one, one) - 2 * scatter(one, other) + scatter(other, other)
+            lead = estimate(abs(ratios[one].mean - ratios[other].mean), apart, trials)
+        average = estimate(ratios[one].mean, scatter(one, one), trials)
         ranking.append(Standing(one, average, lead, lead is not None and lead.mean > reach * lead.se))
+    return ranking
+
+
+def standings_of_rows(rows: Sequence[Row]) -> list[Standing]:
+    """The ranking where higher is better, and the rows can only be compared as if independent."""
+    order = sorted(range(len(rows)), key=lambda entrant: -rows[entrant].result.mean)
+    reach, ranking = reach_for_pairs(rows[0].trials, len(rows)), []
+    for one, other in zip(order, [*order[1:], None], strict=True):
+        lead = None if other is None else unpaired(rows[one], rows[other])
+        ranking.append(
+            Standing(one, rows[one].result, lead, lead is not None and lead.mean > reach * lead.se)
+        )
     return ranking

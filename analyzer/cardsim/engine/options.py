@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from cardsim.core.errors import CardsimError, unknown
+from cardsim.core.files import path_of
 from cardsim.core.game import Game
 from cardsim.core.players import StrategyLike
 from cardsim.core.values import dashed, parse_count, parse_precision, plain_value, spell, split_settings
@@ -41,6 +42,13 @@ def _whole_number(name: str, value: Any) -> int:
             f"--{name} cannot be '{value!s:.40}': it takes a whole number from {low} to {high:,}."
         )
     return number
+
+
+def _truth(name: str, value: Any) -> bool:
+    truth = plain_value(value)
+    if truth not in (True, False):
+        raise CardsimError(f"{name} cannot be {value!r:.40}: it takes True or False.")
+    return bool(truth)
 
 
 def _settings(given: Any, players: Any) -> dict[str, str]:
@@ -117,11 +125,12 @@ class Options:
         given = {dashed(name).rstrip("-"): value for name, value in options.items() if value is not None}
         for name in given.keys() - cls.names(game):
             raise unknown(f"option for {game.name}", name, cls.names(game))
-        read: dict[str, Any] = {
-            name: given[name] for name in ("against", "exact", "cluster", "progress") if name in given
-        }
+        read: dict[str, Any] = {name: given[name] for name in ("against", "cluster") if name in given}
+        if isinstance(read.get("against"), list | tuple):
+            raise CardsimError("against takes one strategy. To meet several, run a league.")
+        read |= {name: _truth(name, given[name]) for name in ("exact", "progress") if name in given}
         read |= {name: _whole_number(name, given[name]) for name in _WHOLE_NUMBERS if name in given}
-        read |= {name: Path(given[name]) for name in ("trials", "checkpoint") if name in given}
+        read |= {name: path_of(name, given[name]) for name in ("trials", "checkpoint") if name in given}
         return cls(
             strategy=(*_from_shortcuts(game, given), *_several(given.get("strategy", ()))),
             rules=_several(given.get("rules", ())),

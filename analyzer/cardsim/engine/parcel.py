@@ -1,24 +1,25 @@
-"""A study as plain data and source text, for a worker that has none of the user's files."""
+"""A study as one text, for a worker that has none of the user's files."""
 
 import json
-import sys
+import pickle
 from dataclasses import replace
 from functools import cache
-from importlib import invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from cardsim.core import plugins
+from cardsim.core.errors import CardsimError
 from cardsim.core.game import Game, Scenario
-from cardsim.core.players import Part, assemble, read_parts
+from cardsim.core.players import Part, assemble, part_of, read_parts
 from cardsim.core.registry import find_game
+from cardsim.core.user_files import OUR_PACKAGES
 from cardsim.core.version import __version__
-from cardsim.engine.function_source import plug_in_source
-from cardsim.engine.sources import CHARTS, OUR_PACKAGES, Files, digest, files_of, with_imports
+from cardsim.engine import pickles
+from cardsim.engine.sources import CHARTS, Files, digest, files_of, write_file
 from cardsim.engine.study import Study
 
-PASSED = "passed_function.py"
+PASSED = "a function that was passed directly"
 
 
 @cache
@@ -29,6 +30,16 @@ def build() -> str:
     return f"{__version__} (source {digest(sorted(texts))[:8]})"
 
 
+def _pickled(part: Part) -> str:
+    try:
+        return pickles.dumps(list(part.strategies.values())).hex()
+    except Exception as error:  # an object may refuse with any kind of error
+        raise CardsimError(
+            f"Strategy '{part.source}' cannot be sent to a cluster: {error}."
+            " Put it in a file, and name it as file.py:function."
+        ) from None
+
+
 def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:
     """A part's files, and the text that names it among them."""
     if part.path is None:
@@ -36,7 +47,7 @@ def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:
         named = plugins.installed(game.name).get(part.source.partition("@")[0], [])
         if strategy in named and ("@" in part.source or len(part.strategies) == len(named)):
             return {}, part.source
-        return with_imports(PASSED, plug_in_source(strategy)), PASSED
+        return {PASSED: _pickled(part)}, PASSED
     if part.path.is_dir():
         return files_of(part.path), CHARTS
     return files_of(part.path), part.path.name + part.source.rpartition(part.path.name)[2]
@@ -70,20 +81,15 @@ def pack(study: Study) -> str:
 def _unpacked_source(game: Game[Any], files: Files, text: str, home: Path) -> Part:
     if not files:
         return read_parts(game, text)[0]
-    folder = home / digest(files)[:16]
+    if text == PASSED:
+        return part_of(game, PASSED, pickle.loads(bytes.fromhex(files[PASSED])))
+    # Deep enough for the modules that came from folders further up.
+    folder = home.joinpath(digest(files)[:16], *"_" * max(name.count("../") for name in files))
+    folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content, "utf-8")
-    # A worker outlives a study, so it may hold an earlier text of these modules.
-    sent = {name.partition("/")[0].removesuffix(".py") for name in list(files)[1:] if name.endswith(".py")}
-    for module in [module for module in sys.modules if module.partition(".")[0] in sent]:
-        del sys.modules[module]
-    invalidate_caches()
-    sys.path.insert(0, str(folder))
-    try:
-        return read_parts(game, f"{folder}/{text}")[0]
-    finally:
-        sys.path.remove(str(folder))
+        write_file(folder / name, content)
+    (part,) = read_parts(game, folder / text)
+    return part
 
 
 def unpack(parcel: str, home: Path) -> Study:

@@ -11,6 +11,7 @@ from typing import Any
 from distributed import get_worker
 
 from cardsim.core.errors import CardsimError, notes
+from cardsim.core.rng import Ints
 from cardsim.engine.job import Job
 from cardsim.engine.parcel import build, unpack
 
@@ -37,6 +38,10 @@ def _job(parcel: str, home: Path) -> Job:
     return Job(unpack(parcel, home))
 
 
+def _as_bytes(numbers: Ints | None) -> bytes | None:
+    return None if numbers is None else numbers.astype("<i8").tobytes()
+
+
 def play(wanted: str, parcel: str, start: int, stop: int, keep: bool) -> dict[str, Any]:
     """A chunk as plain data, with any warnings that the user should hear, or else an error."""
     worker = get_worker()
@@ -46,7 +51,7 @@ def play(wanted: str, parcel: str, start: int, stop: int, keep: bool) -> dict[st
     home = Path(worker.local_directory, "cardsim")
 
     def as_sent(message: object) -> str:
-        return re.sub(re.escape(str(home)) + r"[/\\]\w+[/\\]", "", str(message))
+        return re.sub(re.escape(str(home)) + r"[/\\]\w+[/\\](_[/\\])*", "", str(message))
 
     notes.addHandler(_heard)
     try:
@@ -58,7 +63,7 @@ def play(wanted: str, parcel: str, start: int, stop: int, keep: bool) -> dict[st
     heard, _heard.buffer = _heard.buffer, []
     return {
         "tallies": [tally.plain() for tally in chunk.tallies],
-        "results": [None if t.results is None else t.results.astype("<i8").tobytes() for t in chunk.tallies],
+        "trials": [[_as_bytes(tally.results), _as_bytes(tally.lengths)] for tally in chunk.tallies],
         "seconds": chunk.seconds,
         "warnings": [as_sent(each.getMessage()) for each in heard if each.levelno >= logging.WARNING],
     }

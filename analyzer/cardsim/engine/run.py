@@ -60,7 +60,7 @@ class Run:
     def _merge(self, stop: int, chunk: Chunk) -> None:
         before = self.progress
         tallies = [old + new for old, new in zip(before.tallies, chunk.tallies, strict=False)] or [
-            replace(tally, results=None) for tally in chunk.tallies
+            replace(tally, results=None, lengths=None) for tally in chunk.tallies
         ]
         traced = stop == next_milestone(stop - 1) and (len(tallies) <= MOST_TRACED or not before.history)
         self.progress = Progress(stop, tallies, [*before.history, tallies] if traced else before.history)

@@ -2,24 +2,22 @@
 
 import ast
 import json
-import site
+import os
 import sys
-import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from hashlib import sha256
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from cardsim.core.files import read_text
-from cardsim.core.players import CHART_SUFFIXES
+from cardsim.core.files import WORKBOOKS, read_bytes, read_text
+from cardsim.core.players import charts_in
+from cardsim.core.user_files import OUR_PACKAGES, is_library, neighbour, places_of
 
-OUR_PACKAGES = ("cardsim", "cardsim_strategies")
 CHARTS = "charts"  # the name under which a folder of charts travels
 
-Files = dict[str, str]  # text, by its path within one folder
+Files = dict[str, str]  # by path from one folder: a file's text, or a workbook's bytes in hexadecimal
 
 
 def digest(data: Any) -> str:
@@ -27,52 +25,57 @@ def digest(data: Any) -> str:
     return sha256(json.dumps(data, sort_keys=True, default=repr).encode()).hexdigest()
 
 
-@cache
-def _library_folders() -> list[Path]:
-    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return [Path(folder).resolve() for folder in folders]
-
-
-def local_module(name: str, beside: Path | None = None) -> list[Path]:
+def local_module(name: str) -> list[Path]:
     """The file, or the folders, of the top-level module in this name. Nothing if it is a library."""
     top = name.partition(".")[0]
     if top in OUR_PACKAGES or top in sys.stdlib_module_names:
         return []
-    loaded = getattr(sys.modules.get(top), "__spec__", None)
-    spec = loaded or PathFinder.find_spec(top, [*sys.path, *([str(beside)] if beside else [])])
-    if spec is None:
-        return []
-    places = [Path(place).resolve() for place in spec.submodule_search_locations or [spec.origin or ""]]
-    return [place for place in places if not any(map(place.is_relative_to, _library_folders()))]
+    spec = getattr(sys.modules.get(top), "__spec__", None) or PathFinder.find_spec(top)
+    return [place for place in places_of(spec) if not is_library(place)]
 
 
-def _imports(source: str) -> Iterator[str]:
+def _imported(file: Path, home: Path) -> Iterator[tuple[Path, Path]]:
+    """Each of the user's modules that a file imports, with the folder that its name is counted from."""
     with suppress(SyntaxError):  # a package may hold a broken file that is never imported
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield node.module
+        for node in ast.walk(ast.parse(read_text(file))):
+            if not isinstance(node, ast.Import | ast.ImportFrom):
+                continue
+            module, level = getattr(node, "module", None), getattr(node, "level", 0)
+            for name in [module] if module else [alias.name for alias in node.names]:
+                top = name.partition(".")[0]
+                if level:
+                    folder = file.parents[level - 1]
+                    if folder == home or folder in home.parents:  # any other is within a package, sent whole
+                        yield from ((place, home) for place in neighbour(top, folder))
+                else:
+                    yield from ((place, place.parent) for place in neighbour(top, home) or local_module(top))
 
 
-def with_imports(name: str, source: str, beside: Path | None = None) -> Files:
-    """Some source text under this file name, and all of the user's own modules that it leads to."""
-    files, unread = {name: source}, [source]
+def with_imports(path: Path) -> Files:
+    """A Python file, and all of the user's own modules that it leads to."""
+    files, unread, home = {path.name: read_text(path)}, [path.resolve()], path.resolve().parent
     while unread:
-        for place in (place for module in _imports(unread.pop()) for place in local_module(module, beside)):
-            for path in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
-                key = path.relative_to(place.parent).as_posix()
-                if key not in files and path.suffix == ".py":
-                    files[key] = read_text(path)
-                    unread.append(files[key])
+        for place, root in _imported(unread.pop(), home):
+            for file in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
+                key = Path(os.path.relpath(file, root)).as_posix()
+                if key not in files and file.suffix == ".py":
+                    files[key] = read_text(file)
+                    unread.append(file)
     return files
+
+
+def _content(path: Path) -> str:
+    return read_bytes(path).hex() if path.suffix.lower() in WORKBOOKS else read_text(path)
+
+
+def write_file(path: Path, content: str) -> None:
+    """Put one of `Files` back on a disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(bytes.fromhex(content) if path.suffix.lower() in WORKBOOKS else content.encode())
 
 
 def files_of(path: Path) -> Files:
     """What a worker needs to play the plug-in, the chart or the folder of charts at this path."""
     if path.is_dir():
-        charts = (each for each in sorted(path.iterdir()) if each.suffix.lower() in CHART_SUFFIXES)
-        return {f"{CHARTS}/{each.name}": read_text(each) for each in charts if each.name[0] not in ".~"}
-    if path.suffix.lower() == ".py":
-        return with_imports(path.name, read_text(path), path.resolve().parent)
-    return {path.name: read_text(path)}
+        return {f"{CHARTS}/{each.name}": _content(each) for each in charts_in(path)}
+    return with_imports(path) if path.suffix.lower() == ".py" else {path.name: _content(path)}

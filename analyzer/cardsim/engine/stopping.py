@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cardsim.core.estimate import Row
 from cardsim.core.tally import Tally
+from cardsim.engine import long_odds
 from cardsim.engine.statistics import headline, judged, simulated_rows
 from cardsim.engine.study import Study
 
@@ -29,8 +30,10 @@ def _growth(margin: float, observations: int, row: Row, precision: float) -> flo
 def growth_needed(study: Study, tallies: Sequence[Tally]) -> float:
     """How many times the trials so far the precision seems to need: at most 1 once it is met."""
     assert study.precision
-    rows = judged(study.scenarios, simulated_rows(study.scenarios, tallies, in_full=False))
+    played = simulated_rows(study.scenarios, tallies, in_full=False)
+    rows = judged(study.scenarios, played)
     needs = [FEWEST_TRIALS / row.trials for row in rows]
+    needs += map(long_odds.growth_needed, study.scenarios, tallies, played)
     on_their_own = len(rows) == 1 or bool(study.pools)
     for index, (scenario, row, tally) in enumerate(zip(study.scenarios, rows, tallies, strict=False)):
         nonzero = tally.nonzero or (

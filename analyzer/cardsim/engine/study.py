@@ -95,7 +95,8 @@ def read_scenarios(game: Game[Any], options: Options) -> list[Scenario]:
             except ForbiddenError as error:
                 skips.add(label, error, variant.ranged or entrant.ranged)
             else:
-                scenarios.append(replace(scenario, label=label, varied={**variant.varied, **entrant.varied}))
+                varied = {**variant.varied, **entrant.varied}
+                scenarios.append(replace(scenario, label=label, varied=varied, rules_label=variant.label))
     skips.report(scenarios)
     return scenarios
 

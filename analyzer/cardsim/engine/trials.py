@@ -9,19 +9,25 @@ import numpy as np
 from cardsim.core.errors import CardsimError
 from cardsim.core.files import check_writable, replacing
 from cardsim.core.game import Scenario
+from cardsim.core.rng import Floats
 from cardsim.core.spreadsheet import csv_text
 from cardsim.core.tally import Tally
 from cardsim.engine.job import Chunk
-from cardsim.engine.statistics import unit_of
 from cardsim.engine.study import Study
 
 
-def _column(scenario: Scenario, tally: Tally) -> list[str]:
-    """Results as text. There are few different ones, so each is formatted once."""
+def _columns(scenario: Scenario, tally: Tally) -> list[list[str]]:
+    """Each trial's average Result as text and then, if they vary, how many rounds each lasted."""
     assert tally.results is not None
-    unit = unit_of(scenario, tally)
-    values, places = np.unique(tally.results, return_inverse=True)
-    texts = [f"{float(int(value) * unit):.12g}" for value in values]
+    averages = tally.results / (scenario.scale * tally.trial_lengths())
+    lengths = [] if tally.lengths is None else [tally.lengths / len(scenario.game.seatings(scenario))]
+    return list(map(_texts, [averages, *lengths]))
+
+
+def _texts(numbers: Floats) -> list[str]:
+    """There are few different numbers, so each is formatted once."""
+    values, places = np.unique(numbers, return_inverse=True)
+    texts = [f"{value:.12g}" for value in values.tolist()]
     return [texts[place] for place in places.tolist()]
 
 
@@ -35,18 +41,19 @@ def trials_file(path: Path, study: Study) -> Iterator[Callable[[Chunk], None]]:
     names = (
         [each.label for each in scenarios] if len(scenarios) > 1 else [game.result(scenarios[0].rules).name]
     )
+    for each in filter(game.open_ended, scenarios):
+        names.append(f"{each.label} {game.unit}s" if len(scenarios) > 1 else f"{game.unit}s")
     written = 0
 
     def write(chunk: Chunk) -> None:
         nonlocal written
         if trials := chunk.tallies[0].trials:
             numbers = map(str, range(written + 1, written + trials + 1))
-            file.writelines(
-                ",".join(row) + "\n"
-                for row in zip(numbers, *map(_column, scenarios, chunk.tallies), strict=True)
-            )
+            columns = list(map(_columns, scenarios, chunk.tallies))
+            ordered = [each[0] for each in columns] + [each[1] for each in columns if len(each) > 1]
+            file.writelines(",".join(row) + "\n" for row in zip(numbers, *ordered, strict=True))
             written += trials
 
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
         file.write(csv_text([["trial", *names]]))
         yield write

@@ -34,6 +34,9 @@ class Interrupted(KeyboardInterrupt):
         super().__init__()
         self.results = results
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Interrupted, (self.results,)
+
 
 def carry_out(study: Study, options: Options, present: Callable[[Outcome], Found]) -> Found:
     """Play a study behind a progress bar."""
@@ -94,6 +97,8 @@ def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
 
 
 def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
+    adviser = game.adviser(read_variants(game, given)[0].rules)
+    given = replace(given, strategy=given.strategy or (adviser,), against=given.against or adviser)
     scenario, *others = read_scenarios(game, given)
     if others:
         raise CardsimError("A hand is played out under one set of rules at a time.")
@@ -103,8 +108,7 @@ def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
     if not (given.n or given.precision):
         study = replace(study, n=min(study.n, ADVICE_DEALS))
     study = replace(study, scenarios=_best_first(study, given))
-    remarks = game.remarks_on_hand(scenario.rules, question)
-    return carry_out(study, given, lambda outcome: Advice(outcome, remarks))
+    return carry_out(study, given, lambda outcome: Advice(outcome, question))
 
 
 def _solution(game: Game[Any], variant: Variant, question: Question, with_bar: bool) -> Solution | None:

@@ -1,15 +1,18 @@
 """Several scenarios side by side: which is best, and how each differs from the first."""
 
 from collections.abc import Sequence
+from math import isclose
+from typing import Any
 
 from cardsim.core.blocks import Block, Listing, Text
-from cardsim.core.estimate import Estimate, Row, unseen_bound
+from cardsim.core.estimate import Estimate, Row, number, unseen_bound
 from cardsim.core.game import Scenario
 from cardsim.engine.statistics import best_rows, headline, judged
 from cardsim.present.summary import written
 
 MOST_TOLD_IN_FULL = 12  # a longer comparison has only its main table
 MOST_FIGURES = 4
+MOST_NAMED = 4  # sets of rules, in a sentence
 
 
 def column(estimates: Sequence[Estimate | None], percent: bool, signed: bool) -> list[str]:
@@ -45,8 +48,41 @@ def changes(scenario: Scenario, rows: Sequence[Row]) -> list[str]:
     return column(deltas, scenario.game.result(scenario.rules).percent, signed=True)
 
 
+def _by_rules(scenarios: Sequence[Scenario]) -> dict[str, list[int]]:
+    """The rows of each set of rules, by its label, if several strategies were played under several sets."""
+    groups: dict[Any, list[int]] = {}
+    for index, scenario in enumerate(scenarios):
+        groups.setdefault(scenario.rules, []).append(index)
+    if not 1 < len(groups) < len(scenarios) or len({each.player for each in scenarios}) == 1:
+        return {}
+    return {scenarios[rows[0]].rules_label: rows for rows in groups.values()}
+
+
+def _differ_in_size(scenarios: Sequence[Scenario]) -> bool:
+    """Whether an equal share is not the same in every row, so that a higher figure is no better play."""
+    return len({each.game.par(each.rules) for each in scenarios} - {None}) > 1
+
+
+def _best_under(scenarios: Sequence[Scenario], rows: Sequence[Row], group: Sequence[int]) -> str:
+    best, *close = (
+        scenarios[index].label.removeprefix(f"{scenarios[index].rules_label},")
+        for index in best_rows(scenarios, rows, group)
+    )
+    others = ", ".join(close[:2]) + " and more" * (len(close) > 2)
+    return (
+        f"{best} ({'not clearly ahead of' if rows[0].trials else 'level with'} {others})" if close else best
+    )
+
+
 def finding(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> str:
-    """Which row is best for the player, in a short sentence."""
+    """Which row is best for the player, in a short sentence. Rules are not the player's to choose."""
+    if groups := list(_by_rules(scenarios).items()):
+        named = [
+            f"with {label}, {_best_under(scenarios, rows, group)}" for label, group in groups[:MOST_NAMED]
+        ]
+        return f"Best for you: {'; '.join(named)}" + "; and so on" * (len(groups) > MOST_NAMED)
+    if _differ_in_size(scenarios):
+        return "An equal share differs between these rules, so no row is named as best"
     best, *close = (scenarios[index].label for index in best_rows(scenarios, rows))
     simulated = rows[0].trials > 0
     if not close:
@@ -64,11 +100,49 @@ def _figures_table(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[B
         for each in scenarios[0].game.measures(scenarios[0].rules)
         if not each.detail
         and all(each.name in row.figures for row in rows)
-        and [row.figures[each.name] for row in rows] != leads
+        and not all(
+            isclose(row.figures[each.name].mean, lead.mean) for row, lead in zip(rows, leads, strict=True)
+        )
     ][:MOST_FIGURES]
     columns = [column([row.figures[each.name] for row in rows], each.percent, each.signed) for each in shown]
     lines = list(zip((each.label for each in scenarios), *columns, strict=True))
     return [Listing(["", *(measure.title for measure in shown)], lines)] if shown else []
+
+
+def _for_each_set_of_rules(
+    scenarios: Sequence[Scenario], rows: Sequence[Row], title: str, values: Sequence[str]
+) -> list[Block]:
+    """The best strategy under each set of rules, and then every row."""
+    groups, verdicts = _by_rules(scenarios), dict.fromkeys(range(len(rows)), "worse for you")
+    winners = []
+    for label, group in groups.items():
+        best, *close = best_rows(scenarios, rows, group)
+        verdicts |= dict.fromkeys(close, "not clearly worse" if rows[0].trials else "as good")
+        verdicts[best] = "the best"
+        winners.append([label, _best_under(scenarios, rows, group), values[best]])
+    lines = [[each.label, values[index], verdicts[index]] for index, each in enumerate(scenarios)]
+    note = "± gives the 95% interval. Naming the best allows for the number of rows."
+    return [
+        Text("The best strategy for each set of rules:", strong=True),
+        Listing(["Rules", "Best for you", title], winners),
+        Listing(["", title, "Under its rules"], lines),
+        *([Text(note, aside=True)] if rows[0].trials else []),
+    ]
+
+
+def _against_an_equal_share(
+    scenarios: Sequence[Scenario], rows: Sequence[Row], title: str, values: Sequence[str]
+) -> list[Block]:
+    """One strategy under rules whose equal shares differ, each beside its own."""
+    pars = [each.game.par(each.rules) for each in scenarios]
+    percent = scenarios[0].game.result(scenarios[0].rules).percent
+    shares = ["" if par is None else number(par, 1 if percent else 2, percent) for par in pars]
+    lines = list(zip((each.label for each in scenarios), values, shares, strict=True))
+    return [
+        Text(f"{finding(scenarios, rows)}.", strong=True),
+        Listing(["", title, "An equal share"], lines),
+        *_figures_table(scenarios, rows),
+    ]
 
 
 def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
@@ -81,13 +155,17 @@ def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block
         values = column([value for _, value in leads], lead.percent, lead.signed)
     else:
         values = [f"{written(measure, value)} {measure.name}" for measure, value in leads]
+    if _by_rules(scenarios):
+        return _for_each_set_of_rules(scenarios, rows, lead.title, values)
+    if _differ_in_size(scenarios):
+        return _against_an_equal_share(scenarios, rows, lead.title, values)
     compared = judged(scenarios, rows)
     verdicts = ["the baseline", *map(_verdict, scenarios[1:], compared[1:])]
     lines = list(
         zip((each.label for each in scenarios), values, changes(first, compared), verdicts, strict=True)
     )
     change = f"Your gain in 100 {game.unit}s" if game.banked else "Change"
-    meaning = game.explain(scenarios[top].rules, best.mean)
+    meaning = game.explain(scenarios[top].rules, best)
     answer = f"{finding(scenarios, rows)}. {lead.title}: {written(lead, best)}"
     change = change if compared is rows else "Your gain in 100 first staked"
     blocks: list[Block] = [

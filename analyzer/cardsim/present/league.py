@@ -5,8 +5,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cardsim.core.blocks import Block, Heat, Listing, Text
+from cardsim.core.estimate import Estimate, number
+from cardsim.core.tally import Measure
 from cardsim.engine.execute import Outcome
-from cardsim.engine.league import Standing, standings
+from cardsim.engine.league import Standing, standings, standings_of_rows
+from cardsim.engine.statistics import judged
 from cardsim.present.output import Output
 from cardsim.present.pictures import bars
 from cardsim.present.results import Results
@@ -16,6 +19,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+# Where the bank passes and all play alike, everybody breaks even, so this is ranked instead.
+AS_PUNTER = Measure("as_punter", "Gain as punter, on first stakes", percent=True, signed=True)
+
+
+def _margin(estimate: Estimate, percent: bool) -> str:
+    return f"± {number(estimate.margin, estimate.places(percent), percent)}"
+
+
 class League(Results):
     """What `league` gives back. `table` has a row for each strategy and opponent."""
 
@@ -23,8 +34,10 @@ class League(Results):
         super().__init__(outcome)
         study = outcome.study
         self._ranking = standings(study, outcome.progress.tallies)
-        self._names = [study.scenarios[study.pools[each.entrant][0]].player.text for each in self._ranking]
         self._metric = study.game.result(study.scenarios[0].rules)
+        if (rows := judged(study.scenarios, outcome.rows)) is not outcome.rows:
+            self._ranking, self._metric = standings_of_rows(rows), AS_PUNTER
+        self._names = [study.scenarios[study.pools[each.entrant][0]].player.text for each in self._ranking]
         columns = [each.entrant for each in self._ranking] if len(study.pools[0]) > 1 else [0]
         self._grid = [
             [outcome.rows[study.pools[each.entrant][c]].result for c in columns] for each in self._ranking
@@ -73,7 +86,7 @@ class League(Results):
             return [*blocks, Text(note, aside=True)]
         widest = max((cell for row in self._grid for cell in row), key=lambda cell: cell.margin)
         places = widest.places(self._metric.percent)
-        margin = widest.text(self._metric.percent).partition(" ")[2]
+        margin = _margin(widest, self._metric.percent)
         rows = [[line[0], *texts] for line, texts in zip(lines, self._texts(places), strict=True)]
         title = f"{self._metric.title} of the row, when every other seat plays the column (at worst {margin})"
         blocks.append(Listing(["", *(str(place) for place, _ in ranked)], rows, title, plotted=True))
@@ -82,8 +95,7 @@ class League(Results):
     def _texts(self, places: int) -> list[list[str]]:
         metric = self._metric
         return [
-            [cell.text(metric.percent, metric.signed, places).partition(" ±")[0] for cell in row]
-            for row in self._grid
+            [number(cell.mean, places, metric.percent, metric.signed) for cell in row] for row in self._grid
         ]
 
     def _pictures(self, kind: str | None) -> Sequence[Block]:
@@ -107,7 +119,7 @@ class League(Results):
             sum(values[i][i] for i in range(len(values))) / len(values) if par is None else par,
             first.game.higher_is_better(first.rules),
             percent=metric.percent,
-            note=f"{self.title()} · {metric.title}, at worst {widest.text(metric.percent).partition(' ')[2]}",
+            note=f"{self.title()} · {metric.title}, at worst {_margin(widest, metric.percent)}",
         )
         return [heat]
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.core.blocks import Block
-from cardsim.core.errors import CardsimError, unknown
-from cardsim.core.files import check_writable, replacing
+from cardsim.core.errors import CardsimError, notes, unknown
+from cardsim.core.files import check_writable, path_of, replacing
 from cardsim.core.spreadsheet import csv_text
 from cardsim.core.version import __version__
+from cardsim.engine.execute import MOST_WARNINGS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,6 +38,14 @@ def _without_nan(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_without_nan(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _unpickled(kind: "type[Output]", state: bytes) -> "Output":
+    import pickle
+
+    output = kind.__new__(kind)
+    vars(output).update(pickle.loads(state))
+    return output
 
 
 class Output(ABC):
@@ -110,24 +119,34 @@ class Output(ABC):
             show(self.blocks(terminal=True))
         else:
             print(self.text(format), end="")
+            # Data has them in a field, where they are easily missed.
+            warnings = (record.get("warning") for record in self._records() if format != "markdown")
+            for warning in list(dict.fromkeys(filter(None, warnings)))[:MOST_WARNINGS]:
+                notes.warning(f"Warning: {warning}")
 
     def _file_text(self, suffix: str) -> str:
         return self.text(suffix.lstrip("."))
 
     def save(self, path: str | Path, plot: str | None = None) -> None:
         """Write a .json, .csv, .md, .html, .png, .svg or .pdf file, whole or not at all."""
-        path = Path(path)
+        path = path_of("path", path)
         check_destination(path)
         suffix = path.suffix.lower()
         if suffix in (".json", ".csv"):
             with replacing(path) as draft:
-                draft.write_text(self._file_text(suffix), encoding="utf-8", newline="")
+                draft.write_text(self._file_text(suffix), encoding="utf-8", errors="replace", newline="")
         else:
             from cardsim.present.save import save_blocks
 
             save_blocks(
                 self.blocks() if suffix in (".md", ".html") else self._pictures(plot), path, self.title()
             )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Results refer to the functions that played, which plain pickle cannot always name."""
+        from cardsim.engine.pickles import dumps
+
+        return _unpickled, (type(self), dumps(vars(self)))
 
     def __repr__(self) -> str:
         return self.text()

@@ -20,8 +20,16 @@ MOST_LINES = 8
 
 def series(name: str, estimates: Sequence[Estimate]) -> Series:
     """Estimates as a series, with their intervals if they have any."""
+    means = [each.mean for each in estimates]
+    if any(each.ends for each in estimates):
+        return Series(
+            name,
+            means,
+            [each.high - each.mean for each in estimates],
+            [each.mean - each.low for each in estimates],
+        )
     margins = [each.margin for each in estimates]
-    return Series(name, [each.mean for each in estimates], margins if any(margins) else None)
+    return Series(name, means, margins if any(margins) else None)
 
 
 def _leads(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> tuple[Measure, list[Estimate]]:

@@ -2,9 +2,14 @@
 
 from typing import Any
 
-from cardsim.core.estimate import Row
+from cardsim.core.estimate import Estimate, Row
 from cardsim.core.game import Game, Scenario
 from cardsim.core.rules import Rules
+
+
+def interval(name: str, estimate: Estimate) -> dict[str, float]:
+    """The ends of a chance's interval. A rare one is lopsided, so they do not follow from its error."""
+    return {f"{name}_ci_low": estimate.low, f"{name}_ci_high": estimate.high}
 
 
 def record(game: Game[Any], rules: Rules, row: Row, label: str, strategy: str) -> dict[str, Any]:
@@ -17,7 +22,7 @@ def record(game: Game[Any], rules: Rules, row: Row, label: str, strategy: str) -
         "n": row.n,
         "metric": game.result(rules).name,
         "mean": result.mean,
-        "se": result.se,
+        "se": result.error,
         "sd": row.sd,
         "ci_low": result.low,
         "ci_high": result.high,
@@ -25,17 +30,29 @@ def record(game: Game[Any], rules: Rules, row: Row, label: str, strategy: str) -
         "delta_se": delta.se if delta else None,
     }
     for name, figure in row.figures.items():
-        fields |= {name: figure.mean, f"{name}_se": figure.se}
+        fields |= {name: figure.mean, f"{name}_se": figure.error}
     return fields | {"approximation": row.caveat or None}
+
+
+def _intervals(scenario: Scenario, row: Row) -> dict[str, float]:
+    chances = (each.name for each in scenario.game.measures(scenario.rules) if each.is_chance)
+    return {
+        k: v for name in chances if name in row.figures for k, v in interval(name, row.figures[name]).items()
+    }
 
 
 def result_record(scenario: Scenario, row: Row) -> dict[str, Any]:
     """One scenario's record, with who else played and where."""
     fields = record(scenario.game, scenario.rules, row, scenario.label, scenario.player.text)
-    return fields | {
-        "against": scenario.against.text,
-        "seat": None if scenario.seat is None else scenario.seat + 1,
-    }
+    return (
+        fields
+        | {
+            "against": scenario.against.text,
+            "seat": None if scenario.seat is None else scenario.seat + 1,
+            "warning": " ".join(row.warnings) or None,
+        }
+        | _intervals(scenario, row)
+    )
 
 
 def breakdown_records(scenario: Scenario, row: Row) -> list[dict[str, Any]]:
@@ -46,9 +63,10 @@ def breakdown_records(scenario: Scenario, row: Row) -> list[dict[str, Any]]:
             "breakdown": name,
             "row": cell.label,
             "how_often": cell.how_often.mean,
-            "how_often_se": cell.how_often.se,
+            "how_often_se": cell.how_often.error,
             "mean": cell.average.mean if cell.average else None,
-            "se": cell.average.se if cell.average else None,
+            "se": cell.average.error if cell.average else None,
+            **interval("how_often", cell.how_often),
         }
         for name, cells in row.breakdowns.items()
         for cell in cells

@@ -6,7 +6,7 @@ from typing import Any
 
 from cardsim.core.blocks import Block, Chart, Heading, Plot
 from cardsim.core.estimate import Estimate
-from cardsim.core.game import Game, Solution
+from cardsim.core.game import Game, Question, Solution
 from cardsim.engine.execute import Outcome
 from cardsim.engine.run import Progress
 from cardsim.engine.statistics import exact_row
@@ -82,9 +82,9 @@ def _ranked(outcome: Outcome) -> Outcome:
 class Advice(Results):
     """The first moves of a hand, best first, each played out on the same deals."""
 
-    def __init__(self, outcome: Outcome, remarks: Sequence[Block]) -> None:
+    def __init__(self, outcome: Outcome, question: Question) -> None:
         super().__init__(_ranked(outcome))
-        self._remarks = remarks
+        self._remarks = outcome.study.game.remarks_on_hand(question, self._found)
 
     def _findings(self) -> list[Block]:
         first, row = self._found[0]

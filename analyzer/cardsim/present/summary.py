@@ -10,6 +10,7 @@ from cardsim.core.forecast import duration
 from cardsim.core.game import Game, Scenario
 from cardsim.core.rules import Rules
 from cardsim.core.tally import Measure
+from cardsim.core.values import counted
 from cardsim.engine.execute import Outcome
 from cardsim.engine.statistics import headline
 
@@ -63,7 +64,7 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
             if alike
             else f"in every {game.unit}"
         )
-    meaning = game.explain(rules, value.mean)
+    meaning = game.explain(rules, value)
     if not meaning and par is not None and par:
         places = value.places(measure.percent) if value.margin else None
         meaning = f"an equal share is {Estimate(par).text(measure.percent, places=places)}"
@@ -115,12 +116,12 @@ def footer(outcome: Outcome, timed: bool) -> list[Block]:
     blocks: list[Block] = [
         Text(caveat, aside=True) for caveat in dict.fromkeys(row.caveat for row in rows) if caveat
     ]
+    blocks += [Text(f"Warning: {warning}") for warning in outcome.warnings]
     if not rows[0].trials:
         return [*blocks, Text("Calculated, not simulated.", aside=True)]
     game, first = study.game, study.scenarios[0]
-    count = f"{rows[0].n:,} {game.unit}{'s' if rows[0].n > 1 else ''}" + (
-        " for each row" if len(rows) > 1 else ""
-    )
+    fewest, most = min(row.n for row in rows), max(row.n for row in rows)
+    count = counted(fewest, game.unit) + " or more" * (most > fewest) + " for each row" * (len(rows) > 1)
     if len(game.seatings(first)) > 1:
         count += ", each played from every seat" + ("," if timed else "")
     time = f" in {duration(outcome.seconds)}" if timed and outcome.seconds else ""

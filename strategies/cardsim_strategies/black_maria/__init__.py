@@ -1,6 +1,7 @@
 """Strategies for Black Maria. Join one for passing to one for play, as in `high-cards+duck`."""
 
 from cardsim_strategies.black_maria.counting import counter
+from cardsim_strategies.black_maria.defending import defender
 from cardsim_strategies.black_maria.passing import (
     danger,
     high_cards,
@@ -15,6 +16,7 @@ from cardsim_strategies.black_maria.searching import search_card, search_pass
 __all__ = [
     "counter",
     "danger",
+    "defender",
     "duck",
     "high_cards",
     "high_hearts",

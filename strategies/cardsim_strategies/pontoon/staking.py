@@ -28,8 +28,9 @@ def hi_lo(
     tags: tuple[float, ...] = HI_LO,
 ) -> int:
     """Count cards. Stake 1, and `ramp` more for each point of true count from `start` up, to the limit.
+    `tags` are what each card adds to the count, in the order A/2/3/4/5/6/7/8/9/10.
 
-    The tags are what each card adds to the count, from ace to ten. The first card itself is ignored.
+    The first card itself is ignored.
     """
     points = int(true_count(view.seen, view.packs, tags)) - start + 1
     return min(1 + ramp * max(points, 0), view.max_stake)

@@ -28,7 +28,10 @@ CASE = Case(
     ],
     simplest="high-cards+lowest",
     thoughtful=["high-cards+duck", "high-cards+counter", "danger+counter"],
-    ways={"search": Way("search:playouts=8,pass-playouts=8", trials=20)},
+    ways={
+        "search": Way("search:playouts=8,pass-playouts=8", trials=20),
+        "defender": Way(rules={"preset": "hearts"}),
+    },
     parameters={"search:playouts": 100, "search:pass-playouts": 200},
     deals=3,
     audit=audit,

@@ -11,7 +11,7 @@ from cardsim.core.runner import Match
 from cardsim.core.strategy import strategy_of
 from cardsim.core.tally import RESULT, VALUE, WEIGHT, first_cells
 from cardsim.engine.statistics import simulated_rows
-from cardsim.games.pontoon import GAME, Action, shoe
+from cardsim.games.pontoon import GAME, Action, rules, shoe
 
 RANKS = {name: rank for rank, name in enumerate("A23456789TJQK", 1)}
 MOVES = {"s": Action.STICK, "t": Action.TWIST, "b": Action.BUY, "B": Action.BUY_MAX, "p": Action.SPLIT}
@@ -39,7 +39,7 @@ class Stacked:
         self.cards, self.views = cards.replace(" ", ""), []
         self.moves, self.amounts = [MOVES[move] for move in moves.replace(" ", "")], list(amounts)
         match = Match(scenario(self._player(), preset, seat=seat, **keys))
-        with self._stack():
+        with self._stack(), patch.object(rules, "MOST_OVERTIME", 0):
             tally = match.play(0, np.zeros(1, np.int64), compiled=False)
         assert len(self.views) == len(self.moves) + len(self.amounts), "some answers were never asked for"
         self.profit = tally.sums[RESULT, VALUE] / match.scenario.rules.scale
@@ -48,7 +48,7 @@ class Stacked:
             for measure, start in zip(match.measures, first_cells(match.measures), strict=False)
             for cell, row in enumerate(measure.rows or [""], start)
         }
-        with self._stack():
+        with self._stack(), patch.object(rules, "MOST_OVERTIME", 0):
             self.story = "\n".join(match.tell(0, 0))
 
     def _player(self):

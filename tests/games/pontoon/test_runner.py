@@ -81,13 +81,20 @@ def test_the_vector_kernel_takes_over_wherever_it_can():
 
 
 @pytest.mark.parametrize("preset", ["british", "shoot"])
-def test_history_holds_every_round(preset):
+def test_history_holds_every_round(preset, monkeypatch):
+    monkeypatch.setattr("cardsim.games.pontoon.rules.MOST_OVERTIME", 0)  # an evening ends on time
     played = scenario("book", preset, seat=0)
-    rounds = GAME.history(played, 2, 5, 45).reshape(40, -1)
+    length = GAME.trial_length(played.rules)
+    rounds = GAME.history(played, 2, 5, 45, length)
     tally = GAME.runner([played]).play(2, 5, 45, keep=True)[0]
-    assert rounds.shape[1] == GAME.trial_length(played.rules)
+    assert rounds.shape == (40, length)
     assert np.array_equal(rounds.sum(axis=1), tally.results)
     assert (rounds**2).sum() == tally.squares
+
+
+def test_an_evening_is_one_sitting_however_long_the_rules_make_those():
+    short, long = (scenario("book", "blackjack", shuffle="75%", sitting=rounds) for rounds in (7, 1000))
+    assert np.array_equal(GAME.history(short, 1, 0, 20, 200), GAME.history(long, 1, 0, 20, 200))
 
 
 @pytest.mark.skipif("+avx2" not in processor()[1], reason="the instructions looked for are x86's")

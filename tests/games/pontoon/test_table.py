@@ -76,7 +76,7 @@ def test_counters_are_conserved_in_every_sitting(keys):
 
 def test_a_kitty_that_doubles_and_doubles_cannot_overflow():
     reckless = scenario("threshold:stick=21+odds:above=0,kitties=100", kitty=1000, sitting=10_000)
-    rounds = GAME.history(reckless, 1, 0, 5)
+    rounds = GAME.history(reckless, 1, 0, 5, 10_000)
     assert 10_000 <= np.abs(rounds).max() <= 20_002
 
 
@@ -109,7 +109,7 @@ def test_hi_lo_beats_blackjack_and_its_edge_rises_with_the_count():
     edges = {cell.label: cell.average for cell in row.breakdowns["by_true_count"]}
     assert edges["−6 or less"].high < edges["0"].low < edges["0"].high < edges["+6 or more"].low
     risks = next(block for block in GAME.remarks(played, row) if isinstance(block, Listing))
-    assert risks.rows[0][:2] == ["250", f"{exp(-2 * row.result.mean * 250 / (100 * row.trial_sd**2)):.1%}"]
+    assert risks.rows[0][:2] == ["250", f"{exp(-2 * row.result.mean * 250 / (row.n * row.result.se**2)):.1%}"]
 
 
 def test_the_breakdown_uses_the_tags_that_the_strategy_counts_with():

@@ -1,6 +1,6 @@
 """What Black Maria declares to the engine."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from math import comb
 from typing import Any, ClassVar
 
@@ -9,12 +9,13 @@ import numpy as np
 from cardsim.core.bits import count
 from cardsim.core.blocks import Block, Text
 from cardsim.core.cards import PACK, card_name, card_names, only
+from cardsim.core.estimate import Estimate, Row
 from cardsim.core.game import Decision, Game, Question, Scenario, Shortcut
 from cardsim.core.players import read_player
 from cardsim.core.table import Table
 from cardsim.core.tally import Measure, seat_names
 from cardsim.games.black_maria.law import ALL_HEARTS
-from cardsim.games.black_maria.openings import SHORTLIST, first_cards, promising_passes
+from cardsim.games.black_maria.openings import SHORTLIST, about_the_moon, first_cards, promising_passes
 from cardsim.games.black_maria.play import BAND, WHOLE_WIN, Setup, play
 from cardsim.games.black_maria.rules import PRESETS, BlackMariaRules
 from cardsim.games.black_maria.views import (
@@ -87,6 +88,16 @@ class BlackMaria(Game[BlackMariaRules]):
     presets = PRESETS
     decisions = (play_decision(Turn), PASS_DECISION)
     default_strategy = "danger+counter"
+    first_league = (
+        default_strategy,
+        "high-cards",
+        "high-hearts",
+        "random",
+        "top-spades",
+        "void-suit",
+        "duck",
+        "lowest",
+    )
     default_n = 100_000
     shortcuts = (
         Shortcut("pass", "How to choose the cards to pass, such as high-cards.", decision="pass"),
@@ -165,7 +176,7 @@ class BlackMaria(Game[BlackMariaRules]):
     def par(self, rules: BlackMariaRules) -> float | None:
         return None if rules.moon else rules.total / rules.players
 
-    def explain(self, rules: BlackMariaRules, value: float) -> str:
+    def explain(self, rules: BlackMariaRules, value: Estimate) -> str:
         par = self.par(rules)
         return "points a deal; lower is better" + (f", and an even share is {par:.3g}" if par else "")
 
@@ -180,7 +191,7 @@ class BlackMaria(Game[BlackMariaRules]):
         size = count(rules.pack) // rules.players
         hand = read_cards(question.hand or "", "--hand", rules.pack, range(size, size + 1))
         if rules.pass_cards:
-            usual = read_player(self, self.default_strategy)
+            usual = read_player(self, self.adviser(rules))
             moves = promising_passes(Scenario(self, rules, usual, usual, question.seat), hand)
         else:
             if rules.opening == "eldest":
@@ -188,16 +199,20 @@ class BlackMaria(Game[BlackMariaRules]):
             moves = first_cards(deal_of(rules), hand)
         return {label: (hand, move) for label, move in moves.items()}
 
-    def remarks_on_hand(self, rules: BlackMariaRules, question: Question) -> list[Block]:
-        possible = comb(count(rules.pack) // rules.players, rules.pass_cards)
-        if possible <= SHORTLIST:
-            return []
-        return [
-            Text(
-                f"These {SHORTLIST} did best of all {possible:,} passes in heats on other deals,"
-                f" with everybody playing {self.default_strategy}."
-            )
-        ]
+    def remarks_on_hand(self, question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
+        rules = found[0][0].rules
+        remarks: list[Block] = [Text(about_the_moon(found))] if rules.moon else []
+        if (possible := comb(count(rules.pack) // rules.players, rules.pass_cards)) > SHORTLIST:
+            plans = ", for the fewest points, for safety or for the moon" * rules.moon
+            heats = f"These {SHORTLIST} did best of all {possible:,} passes in heats on other deals{plans}"
+            remarks.append(Text(f"{heats}, with everybody playing {self.adviser(rules)}."))
+        return remarks
+
+    def adviser(self, rules: BlackMariaRules) -> str:
+        return "danger+defender" if rules.moon else self.default_strategy
+
+    def twins(self, rules: BlackMariaRules) -> Collection[str]:
+        return () if rules.moon else ("defender",)  # with no moon to stop, it plays as `counter`
 
 
 GAME = BlackMaria()

@@ -1,11 +1,11 @@
 """What Brag declares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from cardsim.core.blocks import Block, Text
 from cardsim.core.cards import card_names
-from cardsim.core.estimate import Row
+from cardsim.core.estimate import TOO_CLOSE, Estimate, Row
 from cardsim.core.game import Game, Question, Scenario, Shortcut, Solution
 from cardsim.core.table import Table
 from cardsim.core.tally import Measure, seat_names
@@ -108,11 +108,13 @@ class Brag(Game[BragRules]):
     def par(self, rules: BragRules) -> float:
         return 0.0
 
-    def explain(self, rules: BragRules, value: float) -> str:
-        units = f"{abs(value) * 100:,.0f}" if abs(value) >= 0.1 else f"{abs(value) * 100:.1f}"
+    def explain(self, rules: BragRules, value: Estimate) -> str:
+        if value.margin and not value.is_clear:
+            return TOO_CLOSE
+        units = f"{abs(value.mean) * 100:,.{0 if abs(value.mean) >= 0.1 else 1}f}"
         if float(units.replace(",", "")) == 0:
             return "you about break even"
-        return f"you {'win' if value > 0 else 'lose'} about {units} units in 100 deals"
+        return f"you {'win' if value.mean > 0 else 'lose'} about {units} units in 100 deals"
 
     def remarks(self, scenario: Scenario, row: Row) -> list[Block]:
         if not scenario.given:
@@ -134,10 +136,10 @@ class Brag(Game[BragRules]):
 
         return advice.openings(rules, question)
 
-    def remarks_on_hand(self, rules: BragRules, question: Question) -> list[Block]:
+    def remarks_on_hand(self, question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
         from cardsim.games.brag import advice
 
-        return advice.standing(rules, question)
+        return advice.standing(found[0][0].rules, question)
 
 
 GAME = Brag()

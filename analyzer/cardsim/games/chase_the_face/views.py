@@ -52,4 +52,5 @@ SWAP = Decision(
     legal=is_keep_or_swap,
     choices=lambda turn: "True to swap or cut, False to keep",
     describe=describe,
+    yes_or_no=True,
 )

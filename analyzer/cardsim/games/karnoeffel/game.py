@@ -20,6 +20,7 @@ from cardsim.core.cards import (
     suit_of,
 )
 from cardsim.core.errors import CardsimError
+from cardsim.core.estimate import Estimate, Row
 from cardsim.core.game import Game, Question, Scenario
 from cardsim.core.table import Table
 from cardsim.core.tally import Measure
@@ -113,7 +114,7 @@ class Karnoeffel(Game[KarnoeffelRules]):
     def par(self, rules: KarnoeffelRules) -> float:
         return 0.0
 
-    def explain(self, rules: KarnoeffelRules, value: float) -> str:
+    def explain(self, rules: KarnoeffelRules, value: Estimate) -> str:
         return "stakes a deal, for each partner"
 
     def kernel(self, scenario: Scenario) -> tuple[Callable[[Any, Table], None], Setup]:
@@ -132,7 +133,7 @@ class Karnoeffel(Game[KarnoeffelRules]):
             leads &= ~only(make_card(DEVIL, _chosen(shown)))
         return {label: (hand, card, *shown) for label, card in named_cards("Lead", leads).items()}
 
-    def remarks_on_hand(self, rules: KarnoeffelRules, question: Question) -> list[Block]:
+    def remarks_on_hand(self, question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
         _, shown = _read_question(question)
         rest = "These average over the other face-up cards, and so over the chosen suit. Use --shown."
         if len(shown) == SEATS:

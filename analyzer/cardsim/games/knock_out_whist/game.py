@@ -9,6 +9,7 @@ from cardsim.core.bits import count, lowest
 from cardsim.core.blocks import Block, Text
 from cardsim.core.cards import PACK, SUIT_NAMES, card_names
 from cardsim.core.errors import CardsimError
+from cardsim.core.estimate import Estimate, Row
 from cardsim.core.game import Decision, Game, Question, Scenario
 from cardsim.core.table import Table
 from cardsim.core.tally import Measure, seat_names
@@ -103,7 +104,7 @@ class KnockOutWhist(Game[WhistRules]):
     def par(self, rules: WhistRules) -> float:
         return 1 / rules.players
 
-    def explain(self, rules: WhistRules, value: float) -> str:
+    def explain(self, rules: WhistRules, value: Estimate) -> str:
         return f"an even share of games is {1 / rules.players:.1%}"
 
     def kernel(self, scenario: Scenario) -> tuple[Callable[[Any, Table], None], Setup]:
@@ -129,8 +130,8 @@ class KnockOutWhist(Game[WhistRules]):
             return {f"Name {name}": (hand, NO_CARD, suit, NO_CARD) for suit, name in enumerate(SUIT_NAMES)}
         return {label: (hand, turned, NO_SUIT, card) for label, card in named_cards("Lead", hand).items()}
 
-    def remarks_on_hand(self, rules: WhistRules, question: Question) -> list[Block]:
-        if _hand_in(rules, question)[1] or "turned" in question.options:
+    def remarks_on_hand(self, question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
+        if _hand_in(found[0][0].rules, question)[1] or "turned" in question.options:
             return []
         return [
             Text("These average over every card that could be turned up for trumps. Name it with --turned.")

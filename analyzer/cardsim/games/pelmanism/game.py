@@ -1,6 +1,6 @@
 """Pelmanism, as the engine sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import ClassVar
 
 from cardsim.core.blocks import Block, Text
@@ -13,6 +13,18 @@ from cardsim.games.pelmanism.rules import PelmanismRules, in_a_line, in_words
 from cardsim.games.pelmanism.views import TURN
 
 
+def _length(rules: PelmanismRules, row: Row) -> list[Block]:
+    """How long a game lasts, without the idle turns that the rules count out to declare a stalemate."""
+    if "game_turns" not in row.figures:
+        return []
+    turns, stalemates = row.figures["game_turns"], row.figures["stalemates"].mean
+    if not stalemates:
+        return [Text(f"A game lasts {turns.text()} turns.")]
+    return [
+        Text(f"The last pair is taken after about {turns.mean - stalemates * rules.stalemate:,.0f} turns.")
+    ]
+
+
 class Pelmanism(Game[PelmanismRules]):
     """A trial is a whole game."""
 
@@ -22,6 +34,7 @@ class Pelmanism(Game[PelmanismRules]):
     presets: ClassVar = {"standard": {}}
     decisions = (TURN,)
     default_strategy = "crafty:fight=yes"
+    first_league = ("crafty:fight=yes", "perfect", "random", "none", "recent", "fading", "crafty")
     unit = "game"
     default_n = 50_000
     shortcuts = (
@@ -63,10 +76,13 @@ class Pelmanism(Game[PelmanismRules]):
         return (
             *alone,
             Measure("starter_lead", "Starter's lead in pairs", scale=rules.players - 1, signed=True),
-            Measure("game_turns", "Turns in a game"),
+            Measure("game_turns", "Turns, with those of a stalemate", detail=True),
             self.result(rules).by("win_by_seat", "Seat", seats),
             alone[0].by("pairs_by_seat", "Seat", seats),
         )
+
+    def twins(self, rules: PelmanismRules) -> Collection[str]:
+        return ("none",)  # it plays as `random`
 
     def kernel(self, scenario: Scenario) -> tuple[Callable[[Setup, Table], None], Setup]:
         return play, setup_of(scenario.rules)
@@ -75,11 +91,12 @@ class Pelmanism(Game[PelmanismRules]):
         if scenario.rules.players == 1:
             unfinished = Text("A stalemate counts the turns played so far, though the table is not clear.")
             return [unfinished] if row.figures["stalemates"].mean else []
+        length = _length(scenario.rules, row)
         if scenario.player != scenario.against:
-            return []
+            return length
         lead = row.figures["starter_lead"]
         effect = ("gains" if lead.mean > 0 else "costs") if lead.is_clear else "does not clearly gain or cost"
-        return [Text(f"Starting {effect} pairs, against the average of the other seats.")]
+        return [*length, Text(f"Starting {effect} pairs, against the average of the other seats.")]
 
     def exact(self, scenario: Scenario) -> Exact:
         from cardsim.games.pelmanism.solver.exact import exact

@@ -129,7 +129,7 @@ def play_alone(alone: Alone, table: Table) -> None:
     (own, bankers), node = _reserved(alone, table), tables.bankers_start
     for slot in range(RESERVED):
         node = at(tables.nodes, node, value_of(bankers >> 4 * slot & 15))
-    card = value_of(own & 15)
+    card = 0 if law.stake_first else value_of(own & 15)
     stake = tables.stakes[1, card] or ask(table, 0, STAKE, Stake(card, law.max_stake, shoe.packs, 0))
     checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
     hands, endings = _play_hands(alone, table, own, value_of(bankers & 15) * law.banker_shows, checked)

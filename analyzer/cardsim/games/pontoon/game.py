@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from cardsim.core.estimate import TOO_CLOSE, Estimate, Row
 from cardsim.core.game import Decision, Exact, Game, Question, Runner, Scenario, Shortcut, Solution
 from cardsim.core.values import spell
-from cardsim.games.pontoon import measures, settlement, words
+from cardsim.games.pontoon import cautions, measures, settlement, words
 from cardsim.games.pontoon.rules import PRESETS, PontoonRules
+from cardsim.games.pontoon.setup import open_ended
 from cardsim.games.pontoon.views import DECISIONS
 
 if TYPE_CHECKING:
     from cardsim.core.blocks import Block
-    from cardsim.core.estimate import Row
     from cardsim.core.rng import Ints
     from cardsim.core.strategy import Strategy
     from cardsim.core.tally import Measure
     from cardsim.games.pontoon.general import Playing
 
+_SHORT_ODDS = 4  # up to here, a payout is within the usual swing of a round
 _WINNERS = ("banker", "push", "punter")
 _VARIATIONS: dict[str, Sequence[Any]] = {
     "decks": (1, 2, 8),
@@ -104,10 +106,31 @@ class Pontoon(Game[PontoonRules]):
     def par(self, rules: PontoonRules) -> float | None:
         return 0 if rules.bank_passes else None
 
-    def explain(self, rules: PontoonRules, value: float) -> str:
-        amount = f"{abs(100 * value):.{1 if abs(value) >= 0.01 else 2}f}"
+    def explain(self, rules: PontoonRules, value: Estimate) -> str:
+        if value.margin and not value.is_clear:
+            return TOO_CLOSE
+        amount = f"{abs(100 * value.mean):.{1 if abs(value.mean) >= 0.01 else 2}f}"
         who = "as a punter you" if rules.bank_passes else "you"
-        return f"{who} {'win' if value < 0 else 'lose'} about {amount} for every 100 first staked"
+        return f"{who} {'win' if value.mean < 0 else 'lose'} about {amount} for every 100 first staked"
+
+    def open_ended(self, scenario: Scenario) -> bool:
+        return open_ended(scenario)
+
+    def cautions(self, scenario: Scenario, row: Row) -> list[str]:
+        return cautions.cautions(scenario, row)
+
+    def impossible(self, scenario: Scenario) -> Collection[tuple[str, str]]:
+        return cautions.impossible(scenario)
+
+    def long_odds(self, rules: PontoonRules) -> Mapping[str, float]:
+        most_staked = rules.max_stake * (1 + rules.buys * rules.buy_max)
+        lines = settlement.payouts(rules).items()
+        return {name: float(most_staked * abs(odds)) for name, odds in lines if abs(odds) > _SHORT_ODDS}
+
+    def correction(self, scenario: Scenario) -> str:
+        if scenario.rules.stake_first and scenario.rules.max_stake > 1:
+            return "let the punter see a card before staking, which these rules do not"
+        return "cut each sitting short, which gave too much weight to early rounds" * open_ended(scenario)
 
     def remarks(self, scenario: Scenario, row: Row) -> list[Block]:
         from cardsim.games.pontoon.remarks import remarks
@@ -132,19 +155,22 @@ class Pontoon(Game[PontoonRules]):
 
         return PontoonRunner(scenarios)
 
-    def history(self, scenario: Scenario, seed: int, start: int, stop: int) -> Ints:
+    def history(self, scenario: Scenario, seed: int, start: int, stop: int, rounds: int) -> Ints:
         from cardsim.games.pontoon.general import Planned
 
         scenario = replace(scenario, seat=scenario.seat or 0)
         if not scenario.rules.in_sittings:
-            return super().history(scenario, seed, start, stop)
-        return Planned(scenario).history(seed, np.arange(start, stop, dtype=np.int64))
+            return super().history(scenario, seed, start, stop, rounds)
+        evening = replace(scenario, rules=scenario.rules.model_copy(update={"sitting": rounds}))
+        return Planned(evening).history(seed, np.arange(start, stop, dtype=np.int64))
 
     def variations(self, rules: PontoonRules) -> Mapping[str, Sequence[Any]]:
         settings = rules.settings().items()
         flips = {
             key: [not now] for key, now in settings if isinstance(now, bool) and key not in _AT_THE_TABLE
         }
+        if rules.max_stake == 1:
+            del flips["stake-first"]
         return _VARIATIONS | flips | (_AT_THE_TABLE if rules.in_sittings else {})
 
     def payouts(self, rules: PontoonRules) -> Mapping[str, str]:

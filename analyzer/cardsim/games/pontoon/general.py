@@ -2,20 +2,18 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardsim.core.game import Scenario
 from cardsim.core.players import Player
 from cardsim.core.rng import Ints, stream_key
 from cardsim.core.runner import Match
 from cardsim.core.table import Table
-from cardsim.core.tally import RESULT, VALUE_SQUARED, Tally, exact_dot
+from cardsim.core.tally import RESULT, Tally, pair
 from cardsim.games.pontoon.alone import ENDING_BITS, STANDING_BITS, STANDING_MASK, Alone, play_alone
 from cardsim.games.pontoon.bags import HI_LO
 from cardsim.games.pontoon.hands import STANDINGS
@@ -31,7 +29,7 @@ from cardsim.games.pontoon.views import DECISIONS, PLAY, STAKE
 Playing = tuple[Callable[[Any, Table], None], Any]
 
 
-def _tags(player: Player) -> tuple[float, ...]:
+def tags_of(player: Player) -> tuple[float, ...]:
     """The tags that a player counts with: those of any parameter named `tags`, or else Hi-Lo's."""
     for decision in (STAKE, PLAY):
         tags = player.answers[DECISIONS[decision]].arguments.get("tags")
@@ -44,7 +42,7 @@ def kernel(scenario: Scenario) -> Playing:
     """The kernel in its plainest form, which puts every decision to its strategy, and a new setup."""
     rules, tables = scenario.rules, new_tables(scenario.rules, Plan(), Plan())
     if rules.in_sittings:
-        return play_sitting, new_sitting(rules, tables, _tags(scenario.player), False, 0)
+        return play_sitting, new_sitting(scenario, tables, tags_of(scenario.player), False, 0)
     return play_round, new_setup(rules, tables)
 
 
@@ -114,8 +112,9 @@ class Planned:
                 # The tabulated side is never asked, so it borrows the answer that has to be compiled anyway.
                 answer = players[ours is not None].answers[decision]
                 players = [replace(each, answers={**each.answers, decision: answer}) for each in players]
-        game: Any = copy(scenario.game)
+        game: Any = type(scenario.game)()
         game.asked, game.kernel = lambda _: asked, lambda _: self._thread.playing
+        game.open_ended = lambda _: scenario.game.open_ended(scenario)
         seat = 0 if self._scores_everyone else scenario.seat
         return Match(replace(scenario, game=game, player=players[0], against=players[1], seat=seat))
 
@@ -125,7 +124,7 @@ class Planned:
 
     def _sitting(self, kept: int) -> Sitting:
         scenario = self.scenario
-        return new_sitting(scenario.rules, self._tables, _tags(scenario.player), self._scores_everyone, kept)
+        return new_sitting(scenario, self._tables, tags_of(scenario.player), self._scores_everyone, kept)
 
     def play(self, seed: int, trials: Ints) -> Tally:
         """The tally of some trials, given in order, on the general kernel. It holds their results."""
@@ -148,24 +147,11 @@ class Planned:
         return tally
 
     def history(self, seed: int, sittings: Ints) -> Ints:
-        """The profit of each round of these sittings, for a scenario with one seat."""
+        """[sitting, round]: the profits of one seat, in sittings that end on time, as an evening does."""
         sitting = self._sitting(len(sittings) * self.scenario.rules.sitting)
-        self._play((play_sitting, sitting), seed, sittings)
-        return sitting.history
+        self._play((play_sitting, sitting._replace(overtime=0)), seed, sittings)
+        return sitting.history.reshape(len(sittings), -1)
 
-
-def differ(member: Planned, results: Ints, first: Planned, firsts: Ints) -> NDArray[np.bool_]:
-    """Where two scenarios' trials have different average profits."""
-    if member.divisor != first.divisor:
-        results, firsts = results * first.divisor, firsts * member.divisor
-    return np.not_equal(results, firsts)
-
-
-def pair(member: Planned, tally: Tally, first: Planned, firsts: Tally) -> None:
-    """Pair a tally with the first scenario's. Both hold their results."""
-    assert tally.results is not None and firsts.results is not None
-    if tally is firsts:
-        tally.cross, tally.differing = tally.sums[RESULT, VALUE_SQUARED], 0
-        return
-    tally.cross = exact_dot(tally.results, firsts.results)
-    tally.differing = int(np.count_nonzero(differ(member, tally.results, first, firsts.results)))
+    def pair(self, tally: Tally, first: "Planned", firsts: Tally) -> None:
+        """Pair one of this scenario's tallies with the first scenario's."""
+        pair(tally, self.scenario.rules.scale, firsts, first.scenario.rules.scale)

@@ -60,7 +60,7 @@ def _deal(setup: Setup, table: Table) -> None:
     for first in range(0, end, MOST_HANDS):
         seat = 0 if seat == law.players else seat + 1
         start_hand(hands, first, draw(shoe, table.deal, HERO if seat == table.hero else ANYONE), True)
-        card = value_of(hands[first, RANKS])
+        card = 0 if law.stake_first else value_of(hands[first, RANKS])
         stake = tables.stakes[int(seat == table.hero), card]
         if not stake:
             stake = ask(table, seat, STAKE, Stake(card, law.max_stake, shoe.packs, shoe.state[SEEN]))
@@ -70,7 +70,7 @@ def _deal(setup: Setup, table: Table) -> None:
             stake,
             0,
         )
-        story.stakes(hands, first)
+        story.stakes(hands, first, law.stake_first)
     for first in range(0, end * (law.kitty > 0), MOST_HANDS):
         if room_to_shoot(bank):
             view = FirstShoot(

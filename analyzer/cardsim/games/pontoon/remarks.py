@@ -27,7 +27,7 @@ def _ruin(scenario: Scenario, row: Row) -> list[Block]:
         return [Text("Risk of ruin: this play loses, so in the end it exhausts any bankroll.")]
     # One seat's sittings show how its rounds go together. An average over the seats would hide the swings.
     one_seat = len(scenario.game.seatings(scenario)) == 1
-    variance = row.trial_sd**2 * rules.sitting if one_seat else row.sd**2
+    variance = row.result.se**2 * row.n if one_seat else row.sd**2
     lines = []
     for bankroll in (rules.max_stake * stakes for stakes in BANKROLLS):
         risks = (risk_of_ruin(mean, variance, bankroll) for mean in (profit.mean, profit.high, profit.low))
@@ -57,7 +57,7 @@ def remarks(scenario: Scenario, row: Row) -> list[Block]:
     if row.result.margin:
         blocks.append(Text(f"Profit per 100 rounds: {row.result.times(100).text(signed=True)} units."))
         if rules.bank_passes and scenario.player == scenario.against:
-            blocks.append(Text("Everybody plays alike, so that comes only of where you start.", aside=True))
+            blocks.append(Text("Everybody plays alike, so in the long run that is exactly 0.", aside=True))
         else:
             blocks += _ruin(scenario, row)
     if rules.kitty and (row.sd or 0) > rules.kitty + _CALM_SWING * rules.max_stake:

@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from math import lcm
+from math import ceil, lcm
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainSerializer, PlainValidator, model_validator
@@ -11,6 +11,7 @@ from cardsim.core.rules import Rules, key
 
 _NUMBER = r"\d{1,6}(?:\.\d{0,6})?|\.\d{1,6}"
 MOST_SHOT = 10_000  # on one bet: lost bets can double the kitty again and again, and sums must stay exact
+MOST_OVERTIME = 10_000  # rounds by which a sitting may run on; a kitty that only grows would never end one
 _LARGEST_SUM = 2**31  # a trial's sums are squared in 64 bits
 
 
@@ -53,7 +54,10 @@ class PontoonRules(Rules):
         1, "1–8, infinite", "How many packs are shuffled together."
     )
     players: int = key(1, "1–7", "How many punters play against the banker.", ge=1, le=7)
-    max_stake: int = key(1, "1–100", "The most that a punter may stake on seeing one card.", ge=1, le=100)
+    max_stake: int = key(1, "1–100", "The largest first stake, in units.", ge=1, le=100)
+    stake_first: bool = key(
+        False, _YES_NO, "The first stake is made before any card is dealt, as in a casino.", since="0.2"
+    )
     min_stick: int = key(15, "0–21", "The lowest total on which a punter may stick.", ge=0, le=21)
     trick_cards: Literal[5, 6, 7, "none"] = key(
         5, "5–7, none", "How many cards, without passing 21, make a trick."
@@ -89,7 +93,7 @@ class PontoonRules(Rules):
     bank_passes: bool = key(False, _YES_NO, "A punter who wins with an unsplit pontoon takes the bank.")
     kitty: int = key(0, "0–1000", "The units that a banker puts up for shoot bets.", ge=0, le=1000)
     sitting: int = key(
-        100, "1–10000", "The rounds in a sitting, where one round depends on the last.", ge=1, le=10_000
+        100, "1–10000", "The least rounds in a sitting, where one round depends on the last.", ge=1, le=10_000
     )
 
     @property
@@ -133,16 +137,22 @@ class PontoonRules(Rules):
         settling = [name for name in fields if name.endswith(("ties", "_pays", "_takes"))]
         return self.model_copy(update={name: fields[name].default for name in settling})
 
+    @property
+    def _most_rounds(self) -> int:
+        """The longest trial whose sums are sure to stay exact."""
+        staked = self.max_stake * (1 + self.buys * self.buy_max) * self.most_hands
+        most_won = staked * max(Fraction(1), *self._payouts) + MOST_SHOT * (self.kitty > 0)
+        a_round = most_won * self.scale * self.seats * (self.seats if self.bank_passes else 1)
+        return ceil(_LARGEST_SUM / a_round) - 1
+
+    @property
+    def overtime(self) -> int:
+        """The most rounds by which a sitting may run on, to leave the table as it began."""
+        return min(MOST_OVERTIME, self._most_rounds - self.sitting)
+
     @model_validator(mode="after")
     def _sums_stay_exact(self) -> Self:
-        staked = self.max_stake * (1 + self.buys * self.buy_max) * self.most_hands
-        a_round = (
-            (staked * max(Fraction(1), *self._payouts) + MOST_SHOT * (self.kitty > 0))
-            * self.scale
-            * self.seats
-        )
-        rounds = self.sitting if self.in_sittings else 1
-        if a_round * rounds * (self.seats if self.bank_passes else 1) >= _LARGEST_SUM:
+        if (self.sitting if self.in_sittings else 1) > self._most_rounds:
             raise ValueError(
                 "These stakes and payouts are too large or too fine to add up exactly."
                 " Use rounder payouts, a lower max-stake or a shorter sitting."
@@ -179,6 +189,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "blackjack": {
         **_EVEN_BANKER,
         "decks": 6,
+        "stake-first": True,
         "min-stick": 0,
         "trick-cards": "none",
         "ties": "push",

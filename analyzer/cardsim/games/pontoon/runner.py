@@ -12,7 +12,7 @@ from cardsim.core.game import Scenario
 from cardsim.core.runner import Match
 from cardsim.core.tally import Tally
 from cardsim.games.pontoon.endings import fold
-from cardsim.games.pontoon.general import Planned, Planner, pair
+from cardsim.games.pontoon.general import Planned, Planner
 from cardsim.games.pontoon.measures import measures
 from cardsim.games.pontoon.vector import VectorGroup, entry_of
 
@@ -82,9 +82,9 @@ class PontoonRunner:
         for places, play in self._apart:
             for place, tally in zip(places, play(seed, start, stop, True), strict=True):
                 found[place] = tally
-                pair(self._members[place], tally, self._members[0], found[0])
+                self._members[place].pair(tally, self._members[0], found[0])
                 if place and not keep:
-                    tally.results = None
+                    tally.forget_trials()
         return found
 
     def play(self, seed: int, start: int, stop: int, keep: bool = False) -> list[Tally]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.core.game import Scenario
 from cardsim.core.rng import HALF_WORD, Ints
 from cardsim.games.pontoon.graph import CHOSEN, COLUMNS, PAIRED, Graph, banker_graph, rules_graph
 from cardsim.games.pontoon.hands import pair_classes
@@ -31,6 +32,7 @@ class Law(NamedTuple):
 
     players: int
     max_stake: int
+    stake_first: bool
     most_hands: int
     banker_shows: bool
     banker_checks: bool
@@ -66,12 +68,13 @@ class Setup(NamedTuple):
 
 
 class Sitting(NamedTuple):
-    """And what a run of rounds needs as well."""
+    """Everything that a run of rounds reads and writes."""
 
     setup: Setup
     places: Places
     tags: tuple[float, ...]  # of the true count that results are broken down by
     scores_everyone: bool  # all play alike, so one seating does for all of them
+    overtime: int  # the most rounds by which it may run on
     history: Ints  # each round's result, as long as there is room
 
 
@@ -131,6 +134,7 @@ def new_setup(rules: PontoonRules, tables: Tables) -> Setup:
     law = Law(
         rules.players,
         rules.max_stake,
+        rules.stake_first,
         rules.most_hands,
         rules.banker_shows,
         rules.banker_checks,
@@ -149,8 +153,20 @@ def new_setup(rules: PontoonRules, tables: Tables) -> Setup:
     return Setup(law, tables, shoe, hands, np.zeros(ROUNDS_KEPT + 1, np.int64))
 
 
+def open_ended(scenario: Scenario) -> bool:
+    """Whether a sitting must run on until the table is as it began, so that no kind of round is favoured.
+
+    A bank that passes needs that only for one seat: over all the seats, who holds it evens out.
+    """
+    rules: PontoonRules = scenario.rules
+    return rules.carries_cards_over or rules.kitty > 0 or (rules.bank_passes and scenario.seat is not None)
+
+
 def new_sitting(
-    rules: PontoonRules, tables: Tables, tags: tuple[float, ...], scores_everyone: bool, kept: int
+    scenario: Scenario, tables: Tables, tags: tuple[float, ...], scores_everyone: bool, kept: int
 ) -> Sitting:
     """Fresh working space for sittings, with room for the results of `kept` rounds."""
-    return Sitting(new_setup(rules, tables), places(rules), tags, scores_everyone, np.zeros(kept, np.int64))
+    rules = scenario.rules
+    overtime = rules.overtime if open_ended(scenario) else 0
+    history = np.zeros(kept, np.int64)
+    return Sitting(new_setup(rules, tables), places(rules), tags, scores_everyone, overtime, history)

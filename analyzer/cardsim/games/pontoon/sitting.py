@@ -129,14 +129,26 @@ def _count_row(sitting: Sitting) -> int:
     return min(max(count, -MOST_COUNT), MOST_COUNT) + MOST_COUNT
 
 
+def _is_as_it_began(setup: Setup) -> bool:
+    """Whether the pack is newly shuffled, the first banker has the bank, and the kitty is as it opens."""
+    law, _, shoe, _, bank = setup
+    is_opening_kitty = bank[KITTY] == 0 or bank[KITTY] == law.kitty
+    return bool(shoe.state[DEALT] == 0 and bank[HOLDER] == law.players and is_opening_kitty)
+
+
 def play_sitting(sitting: Sitting, table: Table) -> None:
-    """A sitting from a fresh shuffle. The last seat banks first."""
+    """A sitting from a fresh shuffle. The last seat banks first.
+
+    It ends only when the table is as it began. Cut off sooner, it would have too many early rounds.
+    """
     setup = sitting.setup
     law, bank = setup.law, setup.bank
     shuffle(setup.shoe)
     bank[HOLDER], bank[KITTY] = law.players, 0
     banked = passes = 0
-    for number in range(law.rounds):
+    for number in range(law.rounds + sitting.overtime):
+        if number >= law.rounds and _is_as_it_began(setup):
+            break
         bank[KITTY], bank[OPEN_SHOTS] = bank[KITTY] or law.kitty, 0
         story.round_begins(setup, number)
         count_row = _count_row(sitting) if sitting.places.true_count else 0

@@ -86,9 +86,10 @@ def round_begins(setup: Setup, number: int) -> None:
 
 
 @_told
-def stakes(hands: Ints, hand: int) -> None:
-    """A punter has staked on a first card."""
-    _say(hands, hand, f"is dealt {_a_card(hands[hand, RANKS])} and stakes {hands[hand, FIRST_STAKE]}")
+def stakes(hands: Ints, hand: int, stake_first: bool) -> None:
+    """A punter has a first card and a first stake."""
+    dealt, staked = f"is dealt {_a_card(hands[hand, RANKS])}", f"stakes {hands[hand, FIRST_STAKE]}"
+    _say(hands, hand, f"{staked} and {dealt}" if stake_first else f"{dealt} and {staked}")
 
 
 @_told

@@ -5,6 +5,7 @@ begun again with that detail. If it reaches for the state of the table, it canno
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -85,6 +86,7 @@ def _graph_without(answer: Answer, rules: PontoonRules, withheld: frozenset[str]
         return _graph_without(answer, rules, withheld - {reached.args[0]})
 
 
+@lru_cache(maxsize=64)  # an answer lasts for one study, so no table outlives a change to its globals
 def tabulate_play(answer: Answer, rules: PontoonRules) -> Graph | None:
     """The graph of the hands that this answer to `play` reaches, or None if it must be asked each time."""
     try:
@@ -99,6 +101,8 @@ def tabulate_stake(answer: Answer, rules: PontoonRules) -> Ints | None:
         return np.ones(11, np.int64)
     try:
         ask = _Asker(answer, rules, frozenset({"seen"}))
+        if rules.stake_first:
+            return np.full(11, ask(0, rules.max_stake, rules.packs, 0), np.int64)
         return np.array([1, *(ask(card, rules.max_stake, rules.packs, 0) for card in VALUES)], np.int64)
     except _Reached:
         return None

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from cardsim.core.rng import Ints, stream_key
-from cardsim.core.tally import RESULT, VALUE_SQUARED, Tally, exact_dot
+from cardsim.core.tally import RESULT, VALUE_SQUARED, Tally, differ, exact_dot
 from cardsim.games.pontoon.endings import Entry, Folded
-from cardsim.games.pontoon.general import Planned, differ, pair
+from cardsim.games.pontoon.general import Planned
 from cardsim.games.pontoon.graph import MOVE, Graph
 from cardsim.games.pontoon.lanes import SLOTS, Codes, new_work, play_lanes
 from cardsim.games.pontoon.ledger import Rounds, settle, sums_of
@@ -76,7 +76,7 @@ class VectorGroup:
             tally = Tally(sums, int(times.sum()), sums[RESULT, VALUE_SQUARED] // seatings)
             tally.nonzero = int(times[results != 0].sum())
             tally.cross = exact_dot(results * firsts, times)
-            tally.differing = int(times[differ(member, results, first, firsts)].sum())
+            tally.differing = int(times[differ(results, member.divisor, firsts, first.divisor)].sum())
             by_code = np.zeros(len(counts), np.int64)
             by_code[met] = results
             tally.results = by_code.take(codes, mode="clip")
@@ -91,7 +91,7 @@ class VectorGroup:
         for trials in self._run(seed, start, stop, counts, codes):
             rest = [member.play(seed, trials) for member in self._members]
             for index, member in enumerate(self._members):
-                pair(member, rest[index], self._members[0], rest[0])
+                member.pair(rest[index], self._members[0], rest[0])
                 totals[index] += rest[index]
             if keep:
                 patches.append((trials - start, [tally.results for tally in rest]))

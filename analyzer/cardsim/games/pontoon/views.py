@@ -45,7 +45,7 @@ class Hand(NamedTuple):
 class Stake(NamedTuple):
     """A punter's first card, before the first stake."""
 
-    card: int
+    card: int  # 0 if the rules have the stake come first
     max_stake: int
     packs: int
     seen: int
@@ -120,7 +120,7 @@ def _shoot_choices(view: FirstShoot | SplitShoot | FourthShoot) -> str:
 
 
 def _describe_card(view: Stake | FirstShoot | SplitShoot) -> str:
-    return f"the first card is {value_name(view.card)}"
+    return f"the first card is {value_name(view.card)}" if view.card else "no card is dealt yet"
 
 
 PLAY, STAKE, FIRST_SHOOT, SPLIT_SHOOT, FOURTH_SHOOT = range(5)

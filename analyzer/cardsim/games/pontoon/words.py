@@ -30,6 +30,13 @@ def _settings_of(preset: str) -> dict[str, object]:
     return PontoonRules.of(PRESETS[preset]).settings()
 
 
+def _bankers_rule(rules: PontoonRules) -> str:
+    total = rules.banker_sticks
+    if rules.banker_twists_soft and total < 21:
+        return f"banker sticks on hard {total} and twists soft {total}"
+    return f"banker sticks on {total}"
+
+
 def describe(rules: PontoonRules) -> str:
     """The nearest preset's name, the main rules, and any other key that differs from that preset."""
     settings = rules.settings()
@@ -39,9 +46,9 @@ def describe(rules: PontoonRules) -> str:
         return {key: value for key, value in settings.items() if value != theirs[key]}
 
     preset = min(PRESETS, key=lambda name: len(changes(name)))
-    parts = [_NAMES[preset], _shoe(rules), f"banker sticks on {rules.banker_sticks}"]
+    parts = [_NAMES[preset], _shoe(rules), _bankers_rule(rules)]
     parts += [f"{rules.players} punters"] * (rules.players > 1)
-    said = {"decks", "shuffle", "banker-sticks", *["players"] * (rules.players > 1)}
+    said = {"decks", "shuffle", "banker-sticks", "banker-twists-soft", *["players"] * (rules.players > 1)}
     return " · ".join(parts + [f"{k}={spell(v)}" for k, v in changes(preset).items() if k not in said])
 
 
@@ -66,7 +73,11 @@ def _dealing(rules: PontoonRules) -> list[str]:
         f"{punters} against a banker, with {_shoe(rules)}.",
         "Court cards count 10, and an ace 11 or 1. The best hand is a pontoon (an ace and a ten-card as the"
         f" first two cards),{trick} then the highest total up to 21.",
-        f"A punter sees one card, stakes {stake}, and is dealt a second. "
+        (
+            f"A punter stakes {stake}, and is then dealt two cards. "
+            if rules.stake_first
+            else f"A punter sees one card, stakes {stake}, and is dealt a second. "
+        )
         + (
             "The banker's first card is then face up."
             if rules.banker_shows
@@ -132,7 +143,7 @@ def _at_the_table(rules: PontoonRules) -> list[str]:
         "A punter who wins with a pontoon, not from a split, takes the bank.": rules.bank_passes,
         f"The banker puts up a kitty of {rules.kitty}. Punters may shoot against it at even money: "
         "on the first card, on a later hand of a split, and before a fourth card.": rules.kitty > 0,
-        f"A sitting is {rounds}, from a fresh shuffle.": rules.in_sittings,
+        f"A sitting is at least {rounds}, from a fresh shuffle.": rules.in_sittings,
     }
     return [sentence for sentence, applies in sentences.items() if applies]
 

@@ -1,11 +1,13 @@
 """Plots and charts as matplotlib figures, made without pyplot and so without its global state."""
 
+import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import style as matplotlib_style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -29,11 +31,23 @@ _METADATA: dict[str, dict[str, None]] = {
 }
 
 
+_drawing = threading.RLock()
+
+
 class Picture(Figure):
     """A figure that a notebook shows even when pyplot has never been imported."""
 
     def _repr_png_(self) -> bytes:
         return image(self, "png")
+
+
+@contextmanager
+def _house_style(salt: str = "") -> Iterator[None]:
+    """Our settings in place of the user's. matplotlib has one set for all threads, so they take turns."""
+    ours: Any = {"svg.fonttype": "none", "svg.hashsalt": f"cardsim{salt}", "pdf.fonttype": 42}
+    with _drawing, matplotlib_style.context(["default", ours]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # a label in a script that the font lacks
+        yield
 
 
 def _blank(width: float, height: float) -> Figure:
@@ -44,6 +58,7 @@ def _blank(width: float, height: float) -> Figure:
     return picture
 
 
+@_house_style()
 def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, page: bool = False) -> Figure:
     """All the charts among the blocks, under the title, and the first plot. With `page`, charts fill A4."""
     charts = [block for block in blocks if isinstance(block, Chart)]
@@ -74,8 +89,6 @@ def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, pa
 def image(picture: Figure, kind: str, salt: str = "") -> bytes:
     """A figure as a 'png', 'svg' or 'pdf' file. An SVG's element ids follow from the salt."""
     file = BytesIO()
-    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": f"cardsim{salt}", "pdf.fonttype": 42}
-    with rc_context(settings), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")  # a label in a script that the font lacks
+    with _house_style(salt):
         picture.savefig(file, format=kind, dpi=DOTS_PER_INCH, metadata=_METADATA[kind])
     return compact(file.getvalue().decode()).encode() if kind == "svg" else file.getvalue()

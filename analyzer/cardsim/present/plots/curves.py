@@ -18,8 +18,8 @@ from cardsim.present.plots.style import (
     LINE,
     SMALL,
     VERMILION,
+    arms_of,
     inches,
-    margins_of,
     tick_text,
     wrapped,
 )
@@ -62,7 +62,7 @@ def draw_lines(plot: Lines, axes: Axes, width: float) -> None:
     order = np.argsort(plot.x, kind="stable")
     x, handles = np.array(plot.x, float)[order], []
     for series, colour, marker in zip(plot.series, colours, cycle("osD^vPX*"), strict=False):
-        values, margins = np.array(series.values, float)[order], margins_of(series)[order]
+        values, margins = np.array(series.values, float)[order], arms_of(series)[:, order]
         if series.margins is None and len(plot.series) > 1 and len(x) > 1 and np.ptp(values) == 0:
             handles += axes.plot(x, values, color=colour, linestyle="--", linewidth=1.2)
         elif len(x) <= MOST_MARKED and not plot.log_x:
@@ -71,7 +71,9 @@ def draw_lines(plot: Lines, axes: Axes, width: float) -> None:
                 axes.errorbar(x, values, margins, fmt="none", ecolor=colour, elinewidth=1, capsize=3)
         else:
             handles += axes.plot(x, values, color=colour, marker=marker if len(x) == 1 else "")
-            axes.fill_between(x, values - margins, values + margins, color=colour, alpha=0.2, linewidth=0)
+            axes.fill_between(
+                x, values - margins[0], values + margins[1], color=colour, alpha=0.2, linewidth=0
+            )
     if plot.log_x:
         axes.set_xscale("log")
     else:

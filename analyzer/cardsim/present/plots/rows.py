@@ -1,6 +1,7 @@
 """Plots with a row for each label: bars and heat maps."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,9 +19,9 @@ from cardsim.present.plots.style import (
     ROOMY,
     SMALL,
     VERMILION,
+    arms_of,
     inches,
     literal,
-    margins_of,
     value_texts,
     wrapped,
 )
@@ -50,7 +51,7 @@ def _are_alike(values: NDArray[np.float64]) -> bool:
 
 def draw_bars(plot: Bars, axes: Axes, width: float) -> None:
     """Bars from zero, blue on the player's side of it, or else dots. Their values stand on the right."""
-    values, margins = np.array(plot.series.values, float), margins_of(plot.series)
+    values, margins = np.array(plot.series.values, float), arms_of(plot.series)
     places, step = np.arange(len(values)), math.ceil(len(values) / MOST_LABELS) or 1
     if _are_alike(values):
         axes.plot(values, places, "o", color=BLUE, markersize=7)
@@ -59,11 +60,11 @@ def draw_bars(plot: Bars, axes: Axes, width: float) -> None:
         colours = [BLUE if (value >= 0) == plot.higher_is_better else VERMILION for value in values]
         axes.barh(places, values, 0.68, color=colours)
         axes.axvline(0, color=FAINT, linewidth=0.8)
-    if margins.any():
+    if (unsure := margins.any(axis=0)).any():
         axes.errorbar(
-            values[margins > 0],
-            places[margins > 0],
-            xerr=margins[margins > 0],
+            values[unsure],
+            places[unsure],
+            xerr=margins[:, unsure],
             fmt="none",
             ecolor=INK,
             elinewidth=1,
@@ -74,7 +75,7 @@ def draw_bars(plot: Bars, axes: Axes, width: float) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(int(width * 0.85), steps=[1, 2, 5, 10]))
     texts = [text.replace("-", "−") for text in plot.texts or value_texts(plot.series, plot.percent)]
     if width < ROOMY:
-        texts = [text.partition(" ±")[0] for text in texts]
+        texts = [re.split(r" ±| \(", text)[0] for text in texts]
     beside = axes.secondary_yaxis("right")
     beside.set_yticks(places[::step], [literal(text) for text in texts[::step]])
     beside.tick_params(length=0, labelsize=SMALL, labelcolor=INK)

@@ -77,3 +77,9 @@ def margins_of(series: Series) -> NDArray[np.float64]:
     """The half-widths to draw: none where a value is exact or its interval unknown."""
     margins = np.zeros(len(series.values)) if series.margins is None else np.array(series.margins, float)
     return np.where(np.isfinite(margins), margins, 0)
+
+
+def arms_of(series: Series) -> NDArray[np.float64]:
+    """[below or above, value]: how far each interval reaches."""
+    below = series if series.below is None else Series(series.name, series.values, series.below)
+    return np.array([margins_of(below), margins_of(series)])

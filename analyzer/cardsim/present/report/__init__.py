@@ -92,6 +92,8 @@ def _write(inquiry: Inquiry) -> Report:
             raise
         written.append([Text("PARTIAL REPORT: it was stopped here.", aside=True)])
         raise Interrupted(Report(inquiry, written)) from None
+    finally:
+        inquiry.on_progress = lambda share: None  # a report must not keep its progress bar
     return Report(inquiry, list(filter(None, written)))
 
 

@@ -25,8 +25,8 @@ def _convergence(inquiry: Inquiry) -> Lines:
     assert isinstance(plot, Lines)
     start = sum(x < plot.x[-1] / PLOTTED_SPAN for x in plot.x)
     (running,) = plot.series
-    margins = running.margins and running.margins[start:]
-    lines = [Series("simulated", running.values[start:], margins)]
+    arms = (each and each[start:] for each in (running.margins, running.below))
+    lines = [Series("simulated", running.values[start:], *arms)]
     if inquiry.exact:
         measure, value = headline(inquiry.scenario, inquiry.exact)
         lines.append(Series(f"calculated: {written(measure, value)}", [value.mean] * len(plot.x[start:])))
@@ -40,12 +40,12 @@ def _how_it_was_found(inquiry: Inquiry) -> Iterator[str]:
     if (length := game.trial_length(scenario.rules)) > 1:
         yield (
             f"One {game.unit} depends on the last, so errors are estimated from {row.trials:,} independent"
-            f" sittings of {length:,}."
+            f" sittings of {length:,}{' or more' if game.open_ended(scenario) else ''}."
         )
     yield "A figure with ± is simulated, and ± gives its 95% interval: 19 in 20 of those hold the truth."
     if inquiry.exact:
         yield "The calculation adds up every way that the cards can fall, and draws no random numbers."
-    caveats = (record["approximation"] for record in inquiry.records)
+    caveats = (record[field] for field in ("approximation", "warning") for record in inquiry.records)
     yield from dict.fromkeys(filter(None, caveats))
 
 

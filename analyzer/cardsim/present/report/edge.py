@@ -8,13 +8,12 @@ from cardsim.core.blocks import Bars, Block, Chart, Heading, Listing, Text
 from cardsim.core.errors import CardsimError
 from cardsim.core.estimate import Estimate, Row
 from cardsim.core.game import Question, Solution
-from cardsim.core.tally import VALUE, VALUE_SQUARED, first_cells
-from cardsim.engine.statistics import headline, mean_of, unit_of
+from cardsim.core.tally import OUTCOME, VALUE, cells_of
+from cardsim.engine.statistics import headline, per_result
 from cardsim.present.pictures import series
 from cardsim.present.report.inquiry import Inquiry
 from cardsim.present.summary import written
 
-OUTCOME = "outcome"  # the breakdown that `Game.payouts` prices
 PLAINLY_WRONG = 4  # standard errors, which chance reaches once in 16,000 reports
 
 
@@ -23,7 +22,7 @@ def _sentence(inquiry: Inquiry, row: Row) -> str:
     measure, value = headline(scenario, row)
     best = scenario.player.text == game.default_strategy and inquiry.exact
     play = "With best play" if best else f"Playing {scenario.player.text}"
-    meaning = game.explain(scenario.rules, value.mean)
+    meaning = game.explain(scenario.rules, value)
     return f"{play}, the {measure.title.lower()} is {written(measure, value)}{': ' * bool(meaning)}{meaning}."
 
 
@@ -67,6 +66,7 @@ def edge(inquiry: Inquiry) -> Iterator[Block]:
         yield Text(agreement(exact.result, simulated.result))
     else:
         yield Text("This play under these rules cannot be calculated exactly, so it is only simulated.")
+    yield from (Text(f"Warning: {warning}") for warning in simulated.warnings)
     yield from inquiry.game.remarks(inquiry.scenario, simulated)
     if exact and exact.caveat:
         yield Text(exact.caveat, aside=True)
@@ -99,14 +99,8 @@ def chart(inquiry: Inquiry) -> Iterator[Block]:
 def _simulated_shares(inquiry: Inquiry) -> list[Estimate]:
     """What each outcome adds to the Result. That is a mean over trials, with an error of its own."""
     scenario, tally = inquiry.scenario, inquiry.simulated.progress.tallies[0]
-    measures = inquiry.game.measures(scenario.rules)
-    place = [each.name for each in measures].index(OUTCOME)
-    start, stop = first_cells(measures)[place : place + 2]
-    unit = unit_of(scenario, tally) * inquiry.game.result(scenario.rules).scale / measures[place].scale
-    return [
-        mean_of(sums[VALUE] * unit, sums[VALUE_SQUARED] * unit**2, tally.trials)
-        for sums in tally.sums[start:stop]
-    ]
+    cells = cells_of(inquiry.game.measures(scenario.rules), OUTCOME).values()
+    return [per_result(tally, cell, VALUE, scenario.scale) for cell in cells]
 
 
 def money(inquiry: Inquiry) -> Iterator[Block]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cardsim.core.blocks import Block, Fan, Heading, Listing, Text
 from cardsim.engine.evenings import play_evenings
+from cardsim.present.records import interval
 from cardsim.present.report.inquiry import Inquiry
 
 
@@ -17,7 +18,9 @@ def evening(inquiry: Inquiry) -> Iterator[Block]:
     inquiry.details["evenings"] = [
         {"bankroll": each.bankroll, "rounds": rounds, "evenings": played.count}
         | {name: getattr(each, name).mean for name in ("ahead", "ruined", "profit")}
-        | {f"{name}_se": getattr(each, name).se for name in ("ahead", "ruined", "profit")}
+        | {f"{name}_se": getattr(each, name).error for name in ("ahead", "ruined", "profit")}
+        | interval("ahead", each.ahead)
+        | interval("ruined", each.ruined)
         for each in played.fortunes.values()
     ]
     yield Heading("An evening's play")

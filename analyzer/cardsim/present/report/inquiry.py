@@ -10,6 +10,7 @@ from cardsim.core.blocks import Block
 from cardsim.core.errors import CardsimError
 from cardsim.core.estimate import Row
 from cardsim.core.game import Game, Scenario
+from cardsim.core.waiting import awaited
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.options import Options
 from cardsim.engine.statistics import exact_row
@@ -88,7 +89,8 @@ class Inquiry:
     def _calculated(self, scenarios: Sequence[Scenario]) -> Iterator[Row | None]:
         pool = ThreadPoolExecutor(min(self.options.jobs, MOST_SOLVERS))
         try:
-            for done, row in enumerate(pool.map(calculate, scenarios), 1):
+            futures = [pool.submit(calculate, scenario) for scenario in scenarios]
+            for done, row in enumerate(map(awaited, futures), 1):
                 self.on_progress(done / len(scenarios))
                 yield row
         finally:

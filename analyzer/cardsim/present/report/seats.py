@@ -48,7 +48,10 @@ def seats(inquiry: Inquiry) -> Iterator[Block]:
     )
     if len(close) + 1 == count:
         finding = "No seat is clearly better than another"
-    edges = [replace(row.result, mean=row.result.mean - (par or 0)) for row in rows]
+    edges = [
+        Estimate(row.result.mean - par, row.result.se, row.result.margin) if par else row.result
+        for row in rows
+    ]
     texts = [each.text(metric.percent, signed=par is not None) for each in edges]
     labels, higher = [each.label for each in scenarios], game.higher_is_better(rules)
     axis = (

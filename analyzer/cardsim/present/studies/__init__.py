@@ -1,13 +1,14 @@
 """`cardsim run`: check every question of every study, then answer them and write their pages."""
 
+import glob
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.core.errors import CardsimError, notes, unknown
-from cardsim.core.files import check_writable
+from cardsim.core.files import check_writable, path_of
 from cardsim.core.values import dashed
 from cardsim.present import commands
 from cardsim.present.output import Output, check_destination
@@ -70,11 +71,14 @@ def _plan_study(study: StudyFile, folder: Path, shared: Mapping[str, Any]) -> li
 
 
 def _is_read_by(study: StudyFile, path: Path) -> bool:
-    texts = " ".join(str(ask.options.get(key, "")) for ask in study.questions for key in _INPUTS)
-    place = os.path.realpath(path)
-    return path.exists() and (
-        path.samefile(study.path) or os.path.relpath(place, study.path.parent.resolve()) in texts
-    )
+    values = (ask.options.get(key, "") for ask in study.questions for key in _INPUTS)
+    texts = " ".join(" ".join(value) if isinstance(value, list) else value for value in values)
+    if not path.exists():
+        return False
+    names = [os.path.realpath(path)]
+    with suppress(ValueError):  # on another drive, it has no name that is relative to the study
+        names.append(os.path.relpath(names[0], study.path.parent.resolve()))
+    return path.samefile(study.path) or any(name in texts for name in names)
 
 
 def _check_files(studies: Sequence[StudyFile], pages: Sequence[Path], tasks: Sequence[Task]) -> None:
@@ -103,14 +107,21 @@ def _answer(study: StudyFile, tasks: Sequence[Task]) -> StudyPage:
     return StudyPage(study, answers)
 
 
+def _matching(pattern: str | Path) -> list[Path]:
+    """The files that a name with * or ? stands for. Windows' shells leave that to the program."""
+    path = path_of("a study", pattern).expanduser()
+    matches = [] if os.path.lexists(path) else sorted(glob.glob(str(path)))  # noqa: PTH207
+    return list(map(Path, matches)) or [path]
+
+
 def pages(
     paths: Sequence[str | Path], output: str | Path | None, format: str, **shared: Any
 ) -> Iterator[StudyPage]:
     """Each study's page as soon as it is done, and saved if there is a folder for it."""
     if output is not None and dashed(format) not in PAGE_SUFFIXES:
         raise unknown("format for a page:", format, PAGE_SUFFIXES)
-    studies = [read_study(Path(path).expanduser()) for path in paths]
-    folder = Path(output or ".").expanduser()
+    studies = [read_study(path) for pattern in paths for path in _matching(pattern)]
+    folder = path_of("output", output or ".").expanduser()
     plans = [_plan_study(study, folder.absolute(), shared) for study in studies]
     targets = [
         folder / f"{each.path.stem}{PAGE_SUFFIXES[dashed(format)]}" for each in studies if output is not None

@@ -135,7 +135,7 @@ def test_a_folder_of_three(read, tmp_path, spellings, header):
         load_chart(tmp_path)
 
 
-@pytest.mark.parametrize(("code", "move"), [("Rh", "H"), ("Rs", "S"), ("Rp", "P"), ("uh", "H"), ("Sr", "H")])
+@pytest.mark.parametrize(("code", "move"), [("Rh", "H"), ("Rs", "S"), ("Rp", "P"), ("uh", "H"), ("Sr", "P")])
 def test_surrender_plays_the_second_letter_and_says_so_once(read, caplog, code, move):
     logging.getLogger("cardsim").addHandler(caplog.handler)
     chart = read(PLAIN.replace("88,P,P", f"88,{code},{code}"))
@@ -163,7 +163,6 @@ FAULTS = {
     PLAIN.replace("\nA7,", "\n7-Jan,"): "row '7-Jan': that is not a hand",
     PLAIN + "hard 16" + ",S" * 10: "column 7: hard 16 is 'S' here, but 'H' in row '16' on line 10",
     PLAIN.replace(",9,10,A", ",9,A"): "no column for the 10",
-    PLAIN.replace(",10,A", ",10,A,Notes"): "column 'Notes' is not a card",
     text(
         rows(moves={"H": "1", "S": "0", "D": "2", "Ds": "3", "P": "4"})
     ): "row '8', column 2: '1' is a number",

@@ -26,21 +26,21 @@ TITLES = {
 }
 # The two rules that no chart shows are in the legend, so that they reach a printed crib sheet.
 LEGEND = {
-    "S": "swap, or cut. Always cut if everybody else shows a king",
-    "M": "swap these suits, or this often",
-    "K": "keep. Always keep a card that beats the one you gave up",
+    "Swap": "swap, or cut. Always cut if everybody else shows a king",
+    "Mix": "swap these suits, or this often",
+    "Keep": "keep. Always keep a card that beats the one you gave up",
 }
 
 
 def _cell(chances: Floats) -> str:
     """What to do with the four cards of one rank."""
     if not chances.any():
-        return "K"
+        return "Keep"
     if (chances == 1).all():
-        return "S"
+        return "Swap"
     if (chances == chances[0]).all():
-        return f"M {Fraction(chances[0]).limit_denominator(1000)}"
-    return "M " + "".join(
+        return f"Mix {Fraction(chances[0]).limit_denominator(1000)}"
+    return "Mix " + "".join(
         sign + (f" {chance:.0%}" if chance < 1 else "")
         for sign, chance in zip(SUIT_SIGNS, chances, strict=True)
         if chance

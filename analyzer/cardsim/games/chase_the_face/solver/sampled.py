@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cardsim.core.bits import count
 from cardsim.core.cards import ACE_LOW_PACK, only
-from cardsim.core.estimate import Estimate, critical_value, unseen_bound
+from cardsim.core.estimate import Estimate, critical_value
 from cardsim.core.rng import Floats, Ints, Rng, stream_key
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import is_safe, may_swap, showdown_of
@@ -117,10 +117,8 @@ def gains(rules: ChaseRules, chart: Floats, progress: Progress | None = None) ->
 
 def _chance(losses: float, turns: float) -> Estimate:
     mean = losses / turns
-    if not 0 < mean < 1:
-        return Estimate(round(mean), bound=unseen_bound(ceil(turns)))
     se = (mean * (1 - mean) / turns) ** 0.5
-    return Estimate.from_trials(mean, se, ROUNDS)
+    return Estimate.from_trials(mean, se, ROUNDS).as_chance(ceil(turns))
 
 
 def losses(rules: ChaseRules, chart: Floats) -> list[Estimate]:

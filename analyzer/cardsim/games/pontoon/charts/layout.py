@@ -1,23 +1,20 @@
-"""Find the table in a chart file: its separator, headers and rows. Titles and notes are passed over."""
+"""Find the table in a chart file: its headers and rows. Titles and notes are passed over."""
 
-import csv
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardsim.core.errors import CardsimError
-from cardsim.core.files import read_text
 from cardsim.games.pontoon.charts.chart import CARDS, FORMAT, HIDDEN, Column, card_label
-from cardsim.games.pontoon.charts.labels import card_value, is_label, is_stake, kind_named
+from cardsim.games.pontoon.charts.grid import Grid, is_code, read_grids
+from cardsim.games.pontoon.charts.labels import CARDS_HELD, card_value, is_label, is_stake, kind_named
+from cardsim.games.pontoon.charts.reshape import reshaped
 from cardsim.games.pontoon.charts.spellings import is_move
 
-_SEPARATORS = "\t;,| "
 _VERSION = re.compile(r"#? *cardsim chart\W*(?:version\W*)?(\d{1,9})\W*", re.I)
-_COUNT = re.compile(r"([2-9]) *(?:\+|or more)? *cards?(?: *\+| or more)?", re.I)
 _FEWEST_RANKS = 7  # a line with this many numbers is meant as a header
-_MOST_LABEL_CELLS = 4  # 'hard 8 or less', in a file that is separated by spaces
+_MOST_LABEL_CELLS = 5  # 'hard 8 or less' or A,2-A,6, parted by the file's separator
 
 
 @dataclass(frozen=True)
@@ -27,13 +24,14 @@ class Header:
     columns: tuple[Column, ...]
     line: int = 0
     kind: str = ""
+    assumed: bool = False  # the file has no header here, so the order of the columns is a guess
 
 
 @dataclass(frozen=True)
 class Line:
     """One row of a chart as it was written, with a cell for each column."""
 
-    path: Path
+    path: str  # with the sheet, if there are several
     number: int
     header: Header
     label: str
@@ -43,48 +41,6 @@ class Line:
         """Where this is, for a message."""
         row = f"{self.path}, line {self.number}, row '{self.label}'"
         return row if column is None else f"{row}, column {column.label}"
-
-
-def _legible(text: str) -> str:
-    """With full-width and other special forms as plain characters, and without the invisible ones."""
-    plain = unicodedata.normalize("NFKC", text)
-    return "".join(each for each in plain if each.isprintable() or each.isspace())
-
-
-def _split(line: str, separator: str) -> list[str]:
-    """The cells of a line, up to any comment, without the empty ones at its end."""
-    text = re.sub(r"(?i)(double) (down)", r"\1\2", " ".join(line.split())) if separator == " " else line
-    try:
-        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:
-        cells = text.split(separator)
-    cells = [" ".join(cell.split()) for cell in cells]
-    for index, cell in enumerate(cells):
-        if "#" in cell and not cells[0].startswith("#"):
-            cells[index:] = [cell.partition("#")[0].strip()]
-            break
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _grid(text: str) -> list[list[str]]:
-    """The text as cells, by whichever separator lays bare the most moves."""
-    grids = [[_split(line, separator) for line in text.split("\n")] for separator in _SEPARATORS]
-    scores = [sum(map(_is_code, (cell for cells in grid for cell in cells[1:]))) for grid in grids]
-    # Spaces also part the words inside cells, so they win only where nothing else comes near.
-    scores[-1] //= 3
-    grid = grids[scores.index(max(scores))]
-    margin = min((_empty_before(cells) for cells in grid if sum(map(is_move, cells)) > 1), default=0)
-    return [cells[min(margin, _empty_before(cells)) :] for cells in grid]
-
-
-def _empty_before(cells: Sequence[str]) -> int:
-    return next((index for index, cell in enumerate(cells) if cell), len(cells))
-
-
-def _is_code(cell: str) -> bool:
-    return is_move(cell) or bool(re.fullmatch(r"[-+]?[\d.]+", cell))
 
 
 def _last_cards(cells: Sequence[str]) -> list[int]:
@@ -99,20 +55,20 @@ def _last_cards(cells: Sequence[str]) -> list[int]:
 
 def _columns(cells: Sequence[str]) -> tuple[Column, ...]:
     """The columns that a line heads, or none if it is no header."""
-    counts = [_COUNT.fullmatch(cell) for cell in cells[1:]]
+    counts = [CARDS_HELD.fullmatch(cell) for cell in cells[1:]]
     if counts and all(counts):
         return tuple(Column(int(count[1]), HIDDEN) for count in counts if count)
     cards = _last_cards(cells)
     if set(cards) != set(CARDS) or is_stake(cells[0]):
         return ()
-    count = _COUNT.search(" ".join(cells[: -len(cards)]))
+    count = CARDS_HELD.search(" ".join(cells[: -len(cards)]))
     return tuple(Column(int(count[1]) if count else 0, card) for card in cards)
 
 
 def _header_fault(cells: Sequence[str]) -> str:
     """What is wrong with a line that is shaped like a header, and so cannot be passed over as a title."""
-    if any(map(_COUNT.fullmatch, cells[1:])):
-        stray = next(cell for cell in cells[1:] if not _COUNT.fullmatch(cell))
+    if any(map(CARDS_HELD.fullmatch, cells[1:])):
+        stray = next(cell for cell in cells[1:] if not CARDS_HELD.fullmatch(cell))
         return f"column '{stray[:20]}' is not a number of cards, such as '3 cards'"
     numbered = sum(bool(card_value(cell) or re.search(r"\d", cell)) for cell in cells)
     if numbered < _FEWEST_RANKS and sum(map(bool, cells)) - len(CARDS) not in (0, 1):
@@ -129,7 +85,10 @@ def _label_and_cells(cells: Sequence[str], width: int) -> tuple[str, list[str]]:
     for size in range(min(_MOST_LABEL_CELLS, len(cells)), 1, -1):
         label = " ".join(cells[:size])
         # T is a ten as well as a twist, and the number of cells tells which.
-        takes_a_move = any(map(is_move, cells[1:size])) and (label.lower(), len(cells)) != ("t t", width + 2)
+        takes_a_move = any(map(is_move, cells[1:size])) and (
+            label.lower(),
+            len(cells),
+        ) != ("t t", width + 2)
         if all(cells[:size]) and not takes_a_move and is_label(label):
             return label, list(cells[size:])
     return cells[0], list(cells[1:])
@@ -138,7 +97,7 @@ def _label_and_cells(cells: Sequence[str], width: int) -> tuple[str, list[str]]:
 def _is_row(label: str, cells: Sequence[str], width: int) -> bool:
     """Whether a line is meant as a row, however badly. A note may start with a hand or mention a move."""
     filled = [cell for cell in cells if cell]
-    codes = sum(map(_is_code, filled))
+    codes = sum(map(is_code, filled))
     if is_label(label):
         has_the_shape = len(filled) in (0, width) and all(len(cell) < 5 for cell in filled)
         return has_the_shape or 2 * codes > len(filled)
@@ -147,7 +106,7 @@ def _is_row(label: str, cells: Sequence[str], width: int) -> bool:
     return 2 * codes > width if is_move(label) or width >= len(CARDS) else codes > 0
 
 
-def _line(path: Path, number: int, header: Header, label: str, cells: list[str]) -> Line:
+def _line(path: str, number: int, header: Header, label: str, cells: list[str]) -> Line:
     width = len(header.columns)
     if not label or (is_move(label) and not is_label(label)):
         raise CardsimError(f"{path}, line {number}: this row has no label. Start it with its hand.")
@@ -159,7 +118,7 @@ def _line(path: Path, number: int, header: Header, label: str, cells: list[str])
     return line
 
 
-def _check_version(cells: Sequence[str], path: Path) -> None:
+def _check_version(cells: Sequence[str], path: str) -> None:
     version = _VERSION.fullmatch(" ".join(cells))
     if version and int(version[1]) > FORMAT:
         raise CardsimError(
@@ -169,10 +128,18 @@ def _check_version(cells: Sequence[str], path: Path) -> None:
 
 
 def read_lines(path: Path, kind: str = "") -> Iterator[Line]:
-    """The rows of a file. Until a header says otherwise, the columns are 2 to 10 and the ace."""
-    header = Header(tuple(Column(0, card) for card in CARDS), kind=kind)
+    """The rows of a file, from all its sheets."""
+    grids = read_grids(path)
+    for name, grid in grids.items():
+        where = f"{path}, sheet '{name}'" if len(grids) > 1 else str(path)
+        yield from _lines_of(where, *reshaped(where, grid), kind or kind_named(name))
+
+
+def _lines_of(path: str, grid: Grid, is_in_order: bool, kind: str) -> Iterator[Line]:
+    """Until a header says otherwise, the columns are 2 to 10 and the ace."""
+    header = Header(tuple(Column(0, card) for card in CARDS), kind=kind, assumed=not is_in_order)
     heading, fault = kind, ""
-    for number, cells in enumerate(_grid(_legible(read_text(path))), start=1):
+    for number, cells in enumerate(grid, start=1):
         if not any(cells):
             continue
         _check_version(cells, path)

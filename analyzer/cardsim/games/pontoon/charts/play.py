@@ -73,8 +73,17 @@ def read_chart(path: Path) -> list[Strategy]:
         check(rules)
         return _table(chart, rules)
 
-    stakes = np.array([chart.stakes.get(card, 1) for card in range(11)], np.float64)
+    by_card = [chart.stakes.get(card, 1) for card in range(1, 11)]
+
+    def check_stakes(rules: PontoonRules) -> None:
+        if rules.stake_first and len({min(stake, rules.max_stake) for stake in by_card}) > 1:
+            raise ForbiddenError(
+                f"{path} stakes by the first card, and under these rules the stake comes before it."
+                " Give every card the same stake, or add --set stake-first=no."
+            )
+
+    stakes = np.array([by_card[0], *by_card], np.float64)
     return [
         Strategy(play_chart, path.name, prepare=prepare, check=check),
-        Strategy(stake_by_chart, path.name, prepare=lambda rules: stakes),
+        Strategy(stake_by_chart, path.name, prepare=lambda rules: stakes, check=check_stakes),
     ]

@@ -5,7 +5,14 @@ from itertools import islice, product
 from pathlib import Path
 
 from cardsim.core.errors import CardsimError, notes, suggestion
-from cardsim.core.players import CHART_SUFFIXES
+from cardsim.core.players import charts_in
+from cardsim.games.pontoon.charts.assumptions import (
+    about_rows,
+    about_surrender,
+    in_likely_order,
+    instead_of_surrender,
+    is_about_surrender,
+)
 from cardsim.games.pontoon.charts.chart import (
     CARDS,
     HARD,
@@ -30,7 +37,7 @@ from cardsim.games.pontoon.charts.labels import (
     kind_named,
 )
 from cardsim.games.pontoon.charts.layout import Line, read_lines
-from cardsim.games.pontoon.charts.spellings import SPELLINGS, is_for_pairs, is_surrender, read_cell
+from cardsim.games.pontoon.charts.spellings import SPELLINGS, is_bare_surrender, is_for_pairs, read_cell
 
 _MOST_READINGS = 200
 _MUST_REACH = {HARD: (8, 17), SOFT: (13, 19)}  # for its end rows to stand for all beyond them
@@ -42,13 +49,9 @@ _Reading = list[Rows]  # the hands of each line
 def _lines(path: Path) -> list[Line]:
     if not path.is_dir():
         return list(read_lines(path))
-    try:
-        files = [file for file in sorted(path.iterdir()) if file.suffix.lower() in CHART_SUFFIXES]
-    except OSError as error:
-        raise CardsimError(f"Cannot read {path}: {error.strerror}.") from None
     lines: list[Line] = []
     for kind in HARD, SOFT, PAIR:
-        named = [file for file in files if kind_named(file.name) == kind and file.name[0] not in ".~"]
+        named = [file for file in charts_in(path) if kind_named(file.name) == kind]
         if len(named) != 1:
             found = " and ".join(file.name for file in named) or "none"
             raise CardsimError(
@@ -131,6 +134,7 @@ class _Filling:
         self.path, self.sees_banker = path, any(column.banker != HIDDEN for column in columns)
         self.counts = range(2, max(2, *(column.cards for column in columns)) + 1)
         self.cells: dict[tuple[Row, Column], Cell] = {}
+        self.unlisted: list[str] = []  # how the hands that have no row are played
         self.written: dict[tuple[Row, Column], tuple[Line, Column, str]] = {}
         for line, rows in zip(lines, reading, strict=True):
             if not rows:
@@ -153,7 +157,7 @@ class _Filling:
             raise CardsimError(
                 f"{line.place(column)}: '{text}' is about splitting, and {hand} is not a pair."
             )
-        cell = read_cell(text)
+        cell = instead_of_surrender(row) if is_bare_surrender(text) else read_cell(text)
         for cards in (column.cards,) if column.cards else self.counts:
             for place in self._columns(cards) if column.banker == HIDDEN else (Column(cards, column.banker),):
                 if row not in ROWS or not row.can_have(cards):
@@ -184,6 +188,10 @@ class _Filling:
             if end not in given:
                 among = f" of {cards} cards" if len(self.counts) > 1 else ""
                 raise CardsimError(f"{self.path} has no row for {end.label}{among}.")
+            if row != end and (row,) not in _ONLY_PAIRS and row.number < 21:
+                self.unlisted.append(
+                    f"{'lower' if row < end else 'higher'} {kind} totals are played as {end.label}"
+                )
             self.cells |= {(row, column): self.cells[end, column] for column in columns}
 
     def _check_pairs(self) -> None:
@@ -193,6 +201,8 @@ class _Filling:
                 raise CardsimError(
                     f"{self.path} has no row for pair {card_label(card)}. To play it by its total, write N."
                 )
+        if listed and (missing := [str(card) for card in _OFTEN_LEFT_OUT if card not in listed]):
+            self.unlisted.append(f"pairs of {', '.join(missing)} have no row, and are played by their totals")
 
 
 def _plain(cell: Cell) -> Cell:
@@ -214,7 +224,8 @@ def _ambiguity(lines: Sequence[Line], one: _Reading, other: _Reading) -> Cardsim
 
 def load_chart(path: Path) -> StrategyChart:
     """The chart in a file or folder, or an error that names the row and column at fault."""
-    lines = _lines(path)
+    written = _lines(path)
+    lines = [line for line in written if not is_about_surrender(line)]
     for line in lines:
         _check_spelling(line)
     stakes = _stakes([line for line in lines if is_stake(line.label)])
@@ -223,6 +234,7 @@ def load_chart(path: Path) -> StrategyChart:
         raise CardsimError(
             f"{path} holds no chart: no line has a hand, such as 'hard 16', followed by its moves."
         )
+    lines = in_likely_order(path, lines)
     found: list[tuple[_Reading, _Filling]] = []
     errors = []
     for reading in _readings(lines):
@@ -236,8 +248,8 @@ def load_chart(path: Path) -> StrategyChart:
     for other, rival in found[1:]:
         if rival.cells != filling.cells:
             raise _ambiguity(lines, reading, other)
-    if any(is_surrender(text) for line in lines for text in line.cells):
-        notes.warning(
-            f"{path} surrenders some hands. These rules have no surrender, so its next choice is played."
-        )
+    for note in (*about_surrender(path, written), *about_rows(path, lines, reading)):
+        notes.warning(note)
+    if filling.unlisted:
+        notes.info(f"{path}: {'; '.join(dict.fromkeys(filling.unlisted))}.")
     return StrategyChart(filling.cells, filling.counts[-1], filling.sees_banker, stakes)

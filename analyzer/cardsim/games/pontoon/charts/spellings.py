@@ -41,6 +41,21 @@ def _after_surrender(code: str) -> str | None:
     return rest or "hit" if first in _SURRENDER else None
 
 
+def is_bare_surrender(text: str) -> bool:
+    """Whether a cell says to surrender, and not what to do where that is not allowed."""
+    return _tidy(text) in _SURRENDER
+
+
+def is_bare_buy(text: str) -> bool:
+    """Whether a cell says to double, and not what to do where that is not allowed."""
+    return _tidy(text) in _WORDS[Move.BUY]
+
+
+def only_says_whether(text: str) -> bool:
+    """Whether a cell could belong to a table that says only when to surrender."""
+    return _tidy(text) in ("", "-", "y", "yes", "n", "no", *_SURRENDER)
+
+
 def is_surrender(text: str) -> bool:
     """Whether a cell says to surrender, which no Pontoon allows."""
     return _after_surrender(_tidy(text)) is not None

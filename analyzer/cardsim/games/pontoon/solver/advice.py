@@ -101,9 +101,13 @@ def _first_card(rules: PontoonRules, value: int) -> Solution:
         float(best.first_cards[value]) * sum(counts) / counts[value - 1],
         int(best.play.stakes[value]),
     )
-    advice = f" Stake {stake}." if rules.max_stake > 1 else ""
+    chooses = rules.max_stake > 1 and not rules.stake_first
+    advice = f" Stake {stake}." if chooses else ""
     words = f"As a first card, {value_name(value)} is worth {signed(worth)} for each unit staked.{advice}"
-    values = {f"stake {units}": Exact(units * worth) for units in dict.fromkeys((stake, 1, rules.max_stake))}
+    values = {
+        f"stake {units}": Exact(units * worth)
+        for units in dict.fromkeys((stake, 1, rules.max_stake) if chooses else (stake,))
+    }
     return Solution([Text(words, strong=True)], values)
 
 

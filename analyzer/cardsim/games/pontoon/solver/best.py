@@ -51,12 +51,18 @@ def best_values(rules: PontoonRules, chances: Chances) -> tuple[Round, Values]:
     return played, values
 
 
+def stakes_for(rules: PontoonRules, first_cards: Floats) -> Ints:
+    """By first card: the most where it wins on average. A stake that comes first must do for every card."""
+    worth = np.full_like(first_cards, first_cards.sum()) if rules.stake_first else first_cards
+    return np.where(worth > 0, rules.max_stake, 1)
+
+
 @lru_cache(maxsize=4)
 def best_of(rules: PontoonRules) -> Best:
     """Best play on the exact cards of the hand."""
     played, values = best_values(rules, chances_of(rules))
     first_cards = played.first_cards(values)
-    return Best(Play(values.moves, np.where(first_cards > 0, rules.max_stake, 1)), values.splits, first_cards)
+    return Best(Play(values.moves, stakes_for(rules, first_cards)), values.splits, first_cards)
 
 
 def _follow(tree: Tree, plan: Graph, bankers: range) -> Ints:

@@ -21,7 +21,7 @@ from cardsim.games.pontoon.charts.chart import (
 )
 from cardsim.games.pontoon.hands import VALUES
 from cardsim.games.pontoon.rules import PontoonRules
-from cardsim.games.pontoon.solver.best import best_of
+from cardsim.games.pontoon.solver.best import best_of, stakes_for
 from cardsim.games.pontoon.solver.chances import chances_of
 from cardsim.games.pontoon.solver.tree import Tree
 from cardsim.games.pontoon.solver.walk import TIE, Play, Round
@@ -111,7 +111,7 @@ def best_chart(rules: PontoonRules) -> tuple[StrategyChart, Play]:
         moves = by_group.take(groups.of_hand, axis=0)
         values = played.values(moves)
         first_cards = played.first_cards(values)
-        stakes = np.where(first_cards > 0, rules.max_stake, 1)
+        stakes = stakes_for(rules, first_cards)
         tried.append((float(first_cards @ stakes), cells, Play(moves, stakes)))
     _, cells, play = max(reversed(tried), key=lambda each: each[0])
     return _as_chart(rules, groups.places, cells, play.stakes), play

@@ -113,7 +113,7 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
     loss = f"The chart gives up {_loss(rules, percent(gap))} against play on the exact cards"
     loss += f": with it {_edge(charted)}."
     blocks: list[Block] = [Text(_headline(rules, best), strong=True), *chart_blocks(chart)]
-    blocks += [stakes] if rules.max_stake > 1 else []
+    blocks += [stakes] if rules.max_stake > 1 and not rules.stake_first else []
     blocks += [Text(loss if gap > 1e-13 else "The chart gives up nothing against play on the exact cards.")]
     blocks += [*judged.blocks, *([Text(caveat, aside=True)] if caveat else [])]
     values = {"optimal": best, "best chart": charted, **judged.values}

@@ -92,6 +92,11 @@ def _wrong_resplits(played: Round, values: Values, play: Play, best: Best) -> It
 
 def _wrong_stakes(rules: PontoonRules, play: Play, best: Best) -> Iterator[Mistake]:
     counts = shoe_of(rules).counts
+    if rules.stake_first:
+        made, right = play.stakes[0], best.play.stakes[0]
+        cost = float((right - made) * best.first_cards.sum())
+        yield Mistake("before the deal", "", f"stake {made}", f"stake {right}", 1.0, cost)
+        return
     for card in VALUES:
         made, right = play.stakes[card], best.play.stakes[card]
         figures = counts[card - 1] / sum(counts), float((right - made) * best.first_cards[card])

@@ -1,0 +1,81 @@
+"""What a reader of Pontoon's figures must be told, and what cannot happen at all."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from cardsim.core.estimate import Row
+from cardsim.core.game import Scenario
+from cardsim.core.values import spell
+from cardsim.games.pontoon.bags import HI_LO, imbalance
+from cardsim.games.pontoon.general import tags_of
+from cardsim.games.pontoon.graph import MOVE, STANDING, banker_graph, rules_graph
+from cardsim.games.pontoon.measures import WAS_SPLIT, hand_rows, row_of_kind
+from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.pontoon.settlement import outcomes, payouts
+from cardsim.games.pontoon.setup import open_ended
+from cardsim.games.pontoon.shoe import may_run_out
+from cardsim.games.pontoon.tabulate import tabulate_play
+from cardsim.games.pontoon.views import DECISIONS, PLAY, SPLIT, STICK
+
+_CARDS = "A", *range(2, 11)
+_LONG_OVERTIME = 1 / 20  # of the most allowed: with less than this on average, hardly any sitting is cut off
+
+
+def _looks_typed_from_two(tags: tuple[float, ...]) -> bool:
+    """In any count, neighbouring cards have like tags and the ace stands apart. Is the last one the ace?"""
+
+    def roughness(two_to_ten: tuple[float, ...]) -> float:
+        return sum(abs(one - other) for one, other in pairwise(two_to_ten))
+
+    ace_last = (tags[-1], *tags[:-1])
+    is_blackjack_count = tags[0] > 0 and tags[0] == max(tags[:2]) and tags[-2] < 0 and tags[-2] == min(tags)
+    balances = abs(imbalance(ace_last)) < abs(imbalance(tags)) and roughness(tags[:-1]) <= roughness(tags[1:])
+    return is_blackjack_count or balances
+
+
+def _about_tags(tags: tuple[float, ...]) -> Iterator[str]:
+    if tags == HI_LO:
+        return
+    read = ", ".join(f"{card} {tag:+g}".replace("+0", "0") for card, tag in zip(_CARDS, tags, strict=True))
+    if _looks_typed_from_two(tags):
+        yield (
+            f"Tags run from ace to 10, so these were read as: {read}. If you typed them from 2 to ace, write"
+            f" tags={spell((tags[-1], *tags[:-1]))} instead."
+        )
+    if imbalance(tags):
+        yield (
+            f"The tags {spell(tags)} (ace to 10) are unbalanced: a pack adds up to {imbalance(tags):+g}. That"
+            " drift is taken off the running count before it is divided, so 0 is an average shoe."
+        )
+
+
+def cautions(scenario: Scenario, row: Row) -> list[str]:
+    """How a strategy's tags were read, and whether the sittings were cut off."""
+    rules: PontoonRules = scenario.rules
+    said = list(_about_tags(tags_of(scenario.player)))
+    if open_ended(scenario) and row.n / row.trials - rules.sitting >= _LONG_OVERTIME * rules.overtime:
+        cause = "a kitty that the punters lose to may never empty" if rules.kitty else "the stakes are large"
+        said.append(
+            f"Sittings were cut off after {rules.sitting + rules.overtime:,} rounds if the table was not by"
+            f" then as it began ({cause}). These figures may depend on that, and are not for the long run."
+        )
+    return said
+
+
+def impossible(scenario: Scenario) -> set[tuple[str, str]]:
+    """The hands and outcomes that these rules and this play never reach, and a push if that is one."""
+    rules: PontoonRules = scenario.rules
+    if may_run_out(rules.packs, 52 * rules.packs, rules.players * rules.most_hands + 1):
+        return set()  # with no card to be had, any hand may have to stick
+    graph = tabulate_play(scenario.player.answers[DECISIONS[PLAY]], rules) or rules_graph(rules)
+    ours, theirs = (
+        each.nodes[each.nodes[:, MOVE] == STICK, STANDING] for each in (graph, banker_graph(rules))
+    )
+    splits = SPLIT in graph.nodes[:, MOVE]
+    lines = list(payouts(rules).items())
+    paid = dict(lines[place] for place in set(outcomes(rules)[ours][:, theirs].ravel()))
+    kinds = [*ours, *range(WAS_SPLIT if splits else WAS_SPLIT + 1, len(row_of_kind(rules)))]
+    held = set(row_of_kind(rules)[kinds])
+    never = {("outcome", name) for name, _ in lines if name not in paid}
+    never |= {("by_hand", name) for row, name in enumerate(hand_rows(rules)) if row not in held}
+    return never if 0 in paid.values() or splits or rules.kitty else never | {("push", "")}
