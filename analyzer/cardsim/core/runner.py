@@ -1,6 +1,7 @@
 """Play scenarios through their game's kernel."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +13,7 @@ from cardsim.core.estimate import Estimate
 from cardsim.core.forecast import forecasting
 from cardsim.core.game import Exact, Scenario
 from cardsim.core.rng import Ints, stream_key
-from cardsim.core.table import SQUARES, STORY, TRIAL, Story
+from cardsim.core.table import SQUARES, STORY, TRIAL, Story, StoryEndedError
 from cardsim.core.tally import SUMS, Tally, first_cells, pair
 
 BATCH = 1 << 15  # trials whose results are held at once
@@ -101,7 +102,8 @@ class Match:
         room, story = self._room(seed, self._answers(compiled=False)), Story(self.sides[seating])
         token = STORY.set(story)
         try:
-            play(setup, sit_down(room, trial, seating))
+            with suppress(StoryEndedError):
+                play(setup, sit_down(room, trial, seating))
         finally:
             STORY.reset(token)
         return story.lines

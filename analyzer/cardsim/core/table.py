@@ -72,6 +72,10 @@ class Story(Formatter):
         return naming(int(value)) if naming else super().format_field(value, format_spec)
 
 
+class StoryEndedError(Exception):
+    """A narrator has told all of a trial that is worth telling."""
+
+
 STORY: ContextVar[Story | None] = ContextVar("story", default=None)
 
 

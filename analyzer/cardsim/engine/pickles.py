@@ -7,7 +7,7 @@ from typing import Any
 
 from cardsim.core.user_files import OUR_PACKAGES, PRIVATE, is_library
 
-_pickling = threading.Lock()
+_pickling = threading.RLock()  # a study's page holds other results
 
 
 def _is_the_users(name: str, module: Any) -> bool:

@@ -3,13 +3,11 @@ from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
-from cardsim.games.pontoon import rules as keys
 from cardsim.games.pontoon import shoe
 from conformance.protocol import Case, Change, Way
 from conformance.replay import check_agreement, check_no_leak
+from games.pontoon.support import short_overtime
 from reference.pontoon import play
-
-OVERTIME = 8
 
 
 def one_at_a_time(deal, pair, size, next_size):
@@ -21,9 +19,7 @@ def replayed(check, scenario, trials):
     rules = scenario.rules.changed({"sitting": min(scenario.rules.sitting, 6)})
     scenario, found = replace(scenario, rules=rules), Counter()
     seats = scenario.game.seatings(scenario)
-    only_the_bank = rules.packs * (rules.shuffle != "every-round") == rules.kitty == 0
-    overtime = 0 if only_the_bank and scenario.seat is None else OVERTIME
-    with patch.object(shoe, "two_places", one_at_a_time), patch.object(keys, "MOST_OVERTIME", OVERTIME):
+    with patch.object(shoe, "two_places", one_at_a_time), short_overtime(scenario) as overtime:
         for trial in trials:
             found.update(
                 check(partial(play, hero=seats[trial % len(seats)], overtime=overtime), scenario, [trial])
@@ -98,10 +94,7 @@ CASE = Case(
     thoughtful=["optimal", "book"],
     may_beat_default={"hi-lo": "it counts cards, which pays only under other rules"},
     told=[{"preset": name} for name in ("british", "family", "simple", "casino", "blackjack")]
-    + [
-        {"shuffle": "after-pontoon", "players": 5, "sitting": 3},
-        {"kitty": 10, "bank-passes": True, "players": 7, "sitting": 1},
-    ],
+    + [{"preset": name, "sitting": 3} for name in ("british-table", "shoot")],
     trials=1500,
     contest=50_000,
     audit=audit,

@@ -1,5 +1,6 @@
 """Scenarios, and rounds dealt from a stacked pack."""
 
+from contextlib import contextmanager
 from itertools import chain, repeat
 from unittest.mock import patch
 
@@ -26,6 +27,15 @@ def player_of(*functions, **arguments):
 def scenario(player="threshold", preset=None, against=None, seat=None, **keys):
     players = [p if isinstance(p, Player) else read_player(GAME, p) for p in (player, against or player)]
     return Scenario(GAME, GAME.preset(preset).changed(keys), *players, seat)
+
+
+@contextmanager
+def short_overtime(played, rounds=12):
+    """Cut sittings off early, for the reference's sake, and give the rounds by which this one may run on."""
+    keys = played.rules
+    only_the_bank = (keys.decks == "infinite" or keys.shuffle == "every-round") and not keys.kitty
+    with patch.object(rules, "MOST_OVERTIME", rounds):
+        yield 0 if only_the_bank and played.seat is None else rounds
 
 
 def rows(*scenarios, trials, seed=1):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cardsim.core.rng import stream_key
 from cardsim.core.tally import VALUE, WEIGHT, first_cells
 from cardsim.games.pontoon import GAME, FirstShoot, FourthShoot, Hand, SplitShoot, Stake
-from games.pontoon.support import player_of, scenario
+from games.pontoon.support import player_of, scenario, short_overtime
 from reference import pontoon as reference
 
 SEED = 5
@@ -81,7 +81,7 @@ def view_of(kind, knows, packs):
     return kind(**fields | ({"hand": view_of(Hand, fields["hand"], packs)} if "hand" in fields else {}))
 
 
-def by_reference(played, trial, hero, totals):
+def by_reference(played, trial, hero, totals, overtime):
     rules, decisions = played.rules, {each.name: each for each in GAME.decisions}
     halves, rows = random_halves(trial, not rules.in_sittings), {m.name: m.rows for m in GAME.measures(rules)}
 
@@ -101,7 +101,7 @@ def by_reference(played, trial, hero, totals):
     def choose(cards):
         return cards[next(halves) * len(cards) >> 32]
 
-    return reference.play(rules.settings(), choose, decide, record, hero)[hero]
+    return reference.play(rules.settings(), choose, decide, record, hero, overtime)[hero]
 
 
 def check(keys, ours, theirs, seat, trials):
@@ -113,8 +113,11 @@ def check(keys, ours, theirs, seat, trials):
     played = scenario(players[0], None, players[1], None if seat is None else seat % seats, **keys)
     heroes = GAME.seatings(played)
     trials = max(trials // len(heroes) // played.rules.players, 2)
-    tally, totals = GAME.runner([played]).play(SEED, 0, trials, keep=True)[0], Counter()
-    expected = [sum(by_reference(played, trial, hero, totals) for hero in heroes) for trial in range(trials)]
+    with short_overtime(played) as overtime:
+        tally, totals = GAME.runner([played]).play(SEED, 0, trials, keep=True)[0], Counter()
+    expected = [
+        sum(by_reference(played, trial, hero, totals, overtime) for hero in heroes) for trial in range(trials)
+    ]
     assert [Fraction(int(result), played.rules.scale) for result in tally.results] == expected
     measures = GAME.measures(played.rules)
     for measure, start in zip(measures, first_cells(measures), strict=False):

@@ -7,7 +7,7 @@ from typing import ParamSpec
 from cardsim.core.cards import RANK_NAMES
 from cardsim.core.marks import narrator
 from cardsim.core.rng import Ints
-from cardsim.core.table import STORY, tell
+from cardsim.core.table import STORY, StoryEndedError, tell
 from cardsim.games.pontoon.graph import MAX_PRICE, MOVE, STAKED, STANDING
 from cardsim.games.pontoon.hands import BUST, PONTOON, TRICK
 from cardsim.games.pontoon.setup import (
@@ -80,6 +80,9 @@ def _paid(units: float) -> str:
 @_told
 def round_begins(setup: Setup, number: int) -> None:
     """A round of a sitting begins."""
+    if number == setup.law.rounds:
+        tell("Play goes on, untold, until the pack, the bank and any kitty are as they began.")
+        raise StoryEndedError
     kitty = f" The kitty holds {setup.bank[KITTY]}." if setup.law.kitty else ""
     banker = " {:Seat} is the banker." if setup.law.bank_passes else ""
     tell(f"Round {number + 1}.{banker}{kitty}", setup.bank[HOLDER])

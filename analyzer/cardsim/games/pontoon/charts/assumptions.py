@@ -94,6 +94,6 @@ def about_rows(path: Path, lines: Sequence[Line], reading: Sequence[Rows]) -> It
         yield f"{path}: reading {' and '.join(guessed.values())}, and the rows like that in the same way."
     if doubled:
         yield (
-            f"{path} says plain double on {', '.join(dict.fromkeys(doubled))}. Where doubling is not allowed, as"
-            " with three cards, that is played as a twist (hit). Write Ds to stick (stand) instead."
+            f"{path} says plain double on {', '.join(dict.fromkeys(doubled))}. Where doubling is not allowed,"
+            " as with three cards, that is played as a twist (hit). Write Ds to stick (stand) instead."
         )
