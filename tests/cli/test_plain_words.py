@@ -25,9 +25,7 @@ def apart(*args, **settings):
     return subprocess.run(command, capture_output=True, env=os.environ | settings, check=False)
 
 
-@pytest.mark.parametrize(
-    "line", ["pontoon -n 1000", "brag --strategy threshold:raise-with=pair --against threshold -n 20"]
-)
+@pytest.mark.parametrize("line", ["pontoon -n 1000", "brag --seat 2 -n 20"])
 def test_an_interval_that_includes_zero_is_too_close_to_call(line):
     (row,) = as_json(f"{line} --seed 1")["results"]
     assert row["ci_low"] < 0 < row["ci_high"]

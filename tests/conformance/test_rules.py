@@ -8,7 +8,6 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from cardsim.core.runner import divisor
 from conformance.replay import SEED, by_measure, check_agreement, check_no_leak
 from conformance.subject import in_words, playing, tally_of
 
@@ -50,7 +49,10 @@ def test_every_strategy_plays_legally_and_conserves_the_counters(subject):
         tally, par = tally_of(scenario, trials), subject.game.par(scenario.rules)
         with playing(scenario):
             if par is not None:
-                averages = {Fraction(int(result), divisor(scenario, tally)) for result in set(tally.results)}
+                averages = {
+                    Fraction(int(result), int(length) * scenario.scale)
+                    for result, length in zip(*tally.result_and_length(), strict=True)
+                }
                 assert averages == {Fraction(par).limit_denominator(10_000)}
             if subject.case.audit:
                 measures = subject.game.measures(scenario.rules)

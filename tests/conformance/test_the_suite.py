@@ -63,7 +63,9 @@ class Guessing(Toy):
 
 def scenario(fault=None):
     game = Guessing(fault)
-    answers = {each: Answer(each, strategy_of(lambda view: view.card > 33), {}) for each in game.decisions}
+    answers = {
+        each: Answer(each, strategy_of(lambda view: int(view.card > 33)), {}) for each in game.decisions
+    }
     player = Player("high", (), answers)
     return Scenario(game, ToyRules.of({"players": 2}), player, replace(player))
 

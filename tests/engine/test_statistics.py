@@ -83,7 +83,7 @@ def test_huge_results_do_not_overflow_and_a_ratio_gets_a_ratios_error():
     assert row.figures["per_stake"].se == pytest.approx((2 / 3 * 95 / 3 / 100_000) ** 0.5 / 5, rel=0.01)
     (never,) = row.breakdowns["never"]
     assert never.average is None
-    assert never.how_often.high == pytest.approx(3 / 100_000, rel=0.01)
+    assert never.how_often.high == pytest.approx(3.69 / 100_000, rel=0.01)
 
 
 @pytest.mark.parametrize("length", [{"n": 20_000}, {"precision": 0.008}])

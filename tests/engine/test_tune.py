@@ -82,7 +82,7 @@ def test_points_and_the_start_become_arguments():
 @pytest.mark.parametrize(
     ("ranges", "start", "message"),
     [
-        ("hole=1..3", "", "Did you mean 'whole'"),
+        ("whloe=1..3", "", "Did you mean 'whole'"),
         ("whole=7..9", "", "from 1 to 5"),
         ("whole=1..2.5", "", "takes a whole number"),
         ("real=nan..1", "", "real cannot be 'nan'"),

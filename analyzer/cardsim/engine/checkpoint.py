@@ -113,7 +113,7 @@ class Checkpoint:
         tallies, *history = (
             list(map(Tally.from_plain, each)) for each in [saved["tallies"], *saved["history"]]
         )
-        progress = Progress(saved["done"], tallies, history)
+        progress = Progress(saved["done"], tallies, history or ())
         if changed := self._data.changed(self._data_before):
             raise refusal(path, f"was saved before {changed}, which a strategy reads, was changed")
         if version == __version__:

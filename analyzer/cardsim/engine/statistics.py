@@ -41,7 +41,7 @@ def _ratio(tally: Tally, cell: int, measure: Measure) -> Estimate | None:
     ratio = Fraction(sums[VALUE], sums[WEIGHT])
     residuals = sums[VALUE_SQUARED] - 2 * ratio * sums[VALUE_BY_WEIGHT] + ratio**2 * sums[WEIGHT_SQUARED]
     # Only the trials that met this cell say anything of it, and there were at least this many.
-    met = min(tally.trials, sums[WEIGHT] ** 2 // sums[WEIGHT_SQUARED])
+    met = tally.trials if cell == RESULT else min(tally.trials, sums[WEIGHT] ** 2 // sums[WEIGHT_SQUARED])
     found = estimate(ratio / measure.scale, residuals / (sums[WEIGHT] * measure.scale) ** 2, met)
     return found.as_chance(met) if measure.is_chance else found
 
@@ -129,6 +129,12 @@ def _breakdown(tally: Tally, start: int, measure: Measure) -> list[Cell]:
 
 def _without_the_impossible(scenario: Scenario, row: Row) -> Row:
     """What cannot happen has a chance of exactly 0, and no bound."""
+    chances = [
+        *row.figures.values(),
+        *(cell.how_often for cells in row.breakdowns.values() for cell in cells),
+    ]
+    if not any(each.bound for each in chances):
+        return row
     never, zero = scenario.game.impossible(scenario), Estimate(0.0)
     figures = {
         name: zero if each.bound and (name, "") in never else each for name, each in row.figures.items()

@@ -1,6 +1,7 @@
 """The first moves that `solve --hand` ranks: the most promising passes, or the first card."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,14 +10,13 @@ import numpy as np
 from cardsim.core.cards import card_names, holds, only
 from cardsim.core.estimate import Row
 from cardsim.core.game import Scenario
-from cardsim.core.tally import RESULT, VALUE, Tally
+from cardsim.core.tally import RESULT, VALUE
 from cardsim.games.black_maria import law
 from cardsim.games.black_maria.views import Deal
 from cardsim.games.tricks.asking import named_cards
 from cardsim.games.tricks.trick import first_trick
 
 SHORTLIST = 8
-EACH_PLAN = 2  # of the shortlist, kept for playing safe and for shooting the moon
 ATTEMPT = 0.15  # a move that shoots the moon this often relies on it
 HEAT_DEALS = 250_000  # played in each heat, by all its passes together
 HEAT_SEED = -1  # no user's seed, so the shortlist is scored on other deals than those that chose it
@@ -35,40 +35,30 @@ def passes(hand: int, number: int) -> list[int]:
     return list(map(sum, combinations([only(card) for card in range(60) if holds(hand, card)], number)))
 
 
-def _heats(scenario: Scenario, hand: int, kept: int, cost: Callable[[Tally], int]) -> list[int]:
-    """The passes that come through heats on common deals, best first. Each heat keeps the best quarter."""
+def promising_passes(scenario: Scenario, hand: int) -> dict[str, int]:
+    """The passes that come through heats on common deals, each of which keeps the best quarter.
+
+    Where a moon may be shot, the best for safety and the best for a moon are always kept too.
+    """
     from cardsim.core.runner import Match
 
-    match, left, played = Match(scenario), passes(hand, scenario.rules.pass_cards), 0
-    totals = dict.fromkeys(left, 0)
-    while len(left) > kept:
+    match, rules, played = Match(scenario), scenario.rules, 0
+    left = passes(hand, rules.pass_cards)
+    penalties, moons = Counter[int](), Counter[int]()
+    while len(left) > SHORTLIST:
         deals = np.arange(played, played + HEAT_DEALS // (len(left) * len(match.heroes)), dtype=np.int64)
         for cards in left:
             match.scenario = replace(scenario, given=(hand, cards))
-            totals[cards] += cost(match.play(HEAT_SEED, deals))
-        left = sorted(left, key=totals.__getitem__)[: max(len(left) // 4, kept)]
+            sums = match.play(HEAT_SEED, deals).sums
+            penalties[cards] += sums[RESULT, VALUE]
+            moons[cards] += sums[-1, VALUE] if rules.moon else 0  # the last measure counts them
+        kept = max(len(left) // 4, SHORTLIST)
+        each_plan = kept // 4 if rules.moon else 0
+        safest = sorted(left, key=lambda cards: penalties[cards] + rules.total * moons[cards])[:each_plan]
+        boldest = sorted(left, key=lambda cards: -moons[cards])[:each_plan]
+        left = list(dict.fromkeys([*safest, *boldest, *sorted(left, key=penalties.__getitem__)]))[:kept]
         played += len(deals)
-    return left
-
-
-def promising_passes(scenario: Scenario, hand: int) -> dict[str, int]:
-    """The best passes. Where a moon may be shot, they include the best for a moon and the best for safety."""
-
-    def penalty(tally: Tally) -> int:
-        return int(tally.sums[RESULT, VALUE])
-
-    def misses(tally: Tally) -> int:
-        return -int(tally.sums[-1, VALUE])  # the last measure counts our moons
-
-    def taken(tally: Tally) -> int:
-        return penalty(tally) - int(scenario.rules.total) * misses(tally)  # as if a moon were no escape
-
-    chosen = _heats(scenario, hand, SHORTLIST, penalty)
-    if scenario.rules.moon:
-        plans = [cards for cost in (taken, misses) for cards in _heats(scenario, hand, EACH_PLAN, cost)]
-        others = [cards for cards in chosen if cards not in plans]
-        chosen = list(dict.fromkeys([*plans, *others]))[:SHORTLIST]
-    return {f"Pass {card_names(cards)}": cards for cards in chosen}
+    return {f"Pass {card_names(cards)}": cards for cards in left}
 
 
 def about_the_moon(found: Sequence[tuple[Scenario, Row]]) -> str:

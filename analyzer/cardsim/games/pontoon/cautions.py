@@ -28,7 +28,7 @@ def _looks_typed_from_two(tags: tuple[float, ...]) -> bool:
         return sum(abs(one - other) for one, other in pairwise(two_to_ten))
 
     ace_last = (tags[-1], *tags[:-1])
-    is_blackjack_count = tags[0] > 0 and tags[0] == max(tags[:2]) and tags[-2] < 0 and tags[-2] == min(tags)
+    is_blackjack_count = tags[0] > 0 > tags[-2] == min(tags)  # a 2 counts up, and a ten counts down most
     balances = abs(imbalance(ace_last)) < abs(imbalance(tags)) and roughness(tags[:-1]) <= roughness(tags[1:])
     return is_blackjack_count or balances
 

@@ -169,8 +169,6 @@ class Pontoon(Game[PontoonRules]):
         flips = {
             key: [not now] for key, now in settings if isinstance(now, bool) and key not in _AT_THE_TABLE
         }
-        if rules.max_stake == 1:
-            del flips["stake-first"]
         return _VARIATIONS | flips | (_AT_THE_TABLE if rules.in_sittings else {})
 
     def payouts(self, rules: PontoonRules) -> Mapping[str, str]:

@@ -22,9 +22,13 @@ ROOMY = 6.0  # inches: a narrower figure is for a phone
 LINE = 0.15  # inches, for a line of small text
 
 
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
 def literal(text: str) -> str:
     """Text that matplotlib draws as it stands, never as mathematics, and that an SVG file can hold."""
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text).replace("$", r"\$")
+    return _printable(text).replace("$", r"\$")
 
 
 @lru_cache(maxsize=4096)
@@ -32,7 +36,7 @@ def inches(text: str, points: float, bold: bool = False) -> float:
     """The width of a line of text."""
     font = FontProperties(size=points, weight="bold" if bold else "normal")
     with warnings.catch_warnings(action="ignore"):
-        return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]) / 72
+        return float(text_to_path.get_text_width_height_descent(_printable(text), font, ismath=False)[0]) / 72
 
 
 def wrapped(text: str, width: float, points: float, bold: bool = False, most_lines: int = 4) -> str:

@@ -41,7 +41,7 @@ CHOICES = {
 } | dict.fromkeys(
     (
         *("banker-twists-soft", "banker-shows", "banker-checks", "buy-shrinks", "buy-after-twist"),
-        *("twist-after-buy", "buy-after-split", "split-pontoon", "split-aces-play"),
+        *("twist-after-buy", "buy-after-split", "split-pontoon", "split-aces-play", "stake-first"),
     ),
     (False, True),
 )
