@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 
 from benchmarks.harness import Ratio, c_round, vectors
-from cardsim.core.errors import unknown
-from cardsim.core.machine import processor
+from cardsim.compiler.machine import processor
+from cardsim.errors import unknown
 
 
 def line(ratio: Ratio) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from benchmarks.harness import Ratio, in_rounds, scenario
-from cardsim.core.tally import RESULT, WEIGHT, first_cells
 from cardsim.games.chase_the_face.play import LOSS
+from cardsim.model.tally import RESULT, WEIGHT, first_cells
 
 GAMES = 30_000
 

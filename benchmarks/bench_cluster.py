@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.harness import Ratio, scenario, timer
-from cardsim.engine.cluster import CHUNK_SECONDS, cluster_workers, scheduler
+from cardsim.engine.cluster.scheduler import CHUNK_SECONDS, cluster_workers, scheduler
 from cardsim.engine.execute import execute
-from cardsim.engine.options import Options
-from cardsim.engine.study import Study
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.study import Study
 
 RUN_SECONDS = 30
 TASKS = 500

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks.harness import Ratio, in_rounds, scenario
-from cardsim.core.tally import RESULT, WEIGHT
+from cardsim.model.tally import RESULT, WEIGHT
 
 TABLES = {
     "`british-table`": scenario("pontoon", "optimal", "british-table", seat=None),

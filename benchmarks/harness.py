@@ -12,10 +12,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardsim.core.game import Scenario
-from cardsim.core.machine import processor
-from cardsim.core.players import read_player
-from cardsim.core.registry import find_game
+from cardsim.compiler.machine import processor
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.planning.registry import find_game
+from cardsim.model.game import Scenario
 
 REPEATS = 5
 WIDEST = "AVX-512"

@@ -2,7 +2,19 @@
 
 import numpy as np
 
-from cardsim.core.blocks import Bars, Bullets, Chart, Fan, Heading, Heat, Lines, Listing, Series, Shares, Text
+from cardsim.model.blocks import (
+    Bars,
+    Bullets,
+    Chart,
+    Fan,
+    Heading,
+    Heat,
+    Lines,
+    Listing,
+    Series,
+    Shares,
+    Text,
+)
 
 LEGEND = {"T": "twist", "S": "stick", "B": "buy, or else the second move", "Sp": "split"}
 AWKWARD = "<b>$x^$ & [red]a_b_ *c* `d` |e| \\f $\\nope$</b>"

@@ -3,7 +3,7 @@
 import pytest
 
 import cardsim
-from cardsim.present import studies
+from cardsim.commands import run as studies
 from manual import ROOT
 
 STUDIES = sorted((ROOT / "experiments").glob("*.toml"))

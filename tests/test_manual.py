@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cardsim.core.registry import GAMES
+from cardsim.engine.planning.registry import GAMES
 from command import cardsim
 from manual import PAGES, ROOT, examples, regenerated
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from cardsim.core.plugins import installed
-from cardsim.core.registry import GAMES, find_game
+from cardsim.engine.planning.plugins import installed
+from cardsim.engine.planning.registry import GAMES, find_game
 from command import succeeds
 
 RELEASED = json.loads((Path(__file__).parent / "samples/public-names.json").read_text())

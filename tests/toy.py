@@ -9,12 +9,12 @@ import numpy as np
 
 from cardsim import Rng, strategy
 from cardsim.cards import PACK, only, pick, rank_of
-from cardsim.core.game import Decision, Game, Scenario
-from cardsim.core.players import read_player
-from cardsim.core.rng import Ints
-from cardsim.core.rules import Rules, key
-from cardsim.core.table import ask, record, score, tell
-from cardsim.core.tally import Measure
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.engine.planning.players import read_player
+from cardsim.model.game import Decision, Game, Scenario
+from cardsim.model.rules import Rules, key
+from cardsim.model.table import ask, record, score, tell
+from cardsim.model.tally import Measure
 
 SWAP = 0
 WINS, BY_SEAT = range(2)

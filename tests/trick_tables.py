@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import numpy as np
 
 from cardsim.cards import holds
-from cardsim.core.game import Scenario
-from cardsim.core.players import read_player
-from cardsim.core.registry import find_game
-from cardsim.core.runner import Match, divisor
-from cardsim.core.tally import RESULT, VALUE
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.planning.registry import find_game
+from cardsim.engine.playing.runner import Match, divisor
+from cardsim.model.game import Scenario
+from cardsim.model.tally import RESULT, VALUE
 from conformance.replay import SEED, KernelRun
 
 RULES = [

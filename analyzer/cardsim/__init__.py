@@ -3,37 +3,37 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cardsim.core.version import __version__
+from cardsim.version import __version__
 
 if TYPE_CHECKING:
     from cardsim.api import compare, league, simulate, solve
-    from cardsim.core.errors import CardsimError, ForbiddenError
-    from cardsim.core.kernel import kernel
-    from cardsim.core.rng import Rng
-    from cardsim.core.strategy import Between, strategy
-    from cardsim.present.commands import Interrupted
-    from cardsim.present.report import report
-    from cardsim.present.results import Results
-    from cardsim.present.studies import run
-    from cardsim.present.tuning import tune
+    from cardsim.commands.report import report
+    from cardsim.commands.run import run
+    from cardsim.commands.running import Interrupted
+    from cardsim.commands.tune import tune
+    from cardsim.compiler.kernel import kernel
+    from cardsim.compiler.primitives.rng import Rng
+    from cardsim.errors import CardsimError, ForbiddenError
+    from cardsim.model.strategy import Between, strategy
+    from cardsim.results.simulation import Results
 
 # Each name is imported when first used, so that `cardsim --help` waits for none of them.
 _HOMES = {
-    "Between": "core.strategy",
-    "CardsimError": "core.errors",
-    "ForbiddenError": "core.errors",
-    "Interrupted": "present.commands",
-    "Results": "present.results",
-    "Rng": "core.rng",
+    "Between": "model.strategy",
+    "CardsimError": "errors",
+    "ForbiddenError": "errors",
+    "Interrupted": "commands.running",
+    "Results": "results.simulation",
+    "Rng": "compiler.primitives.rng",
     "compare": "api",
-    "kernel": "core.kernel",
+    "kernel": "compiler.kernel",
     "league": "api",
-    "report": "present.report",
-    "run": "present.studies",
+    "report": "commands.report",
+    "run": "commands.run",
     "simulate": "api",
     "solve": "api",
-    "strategy": "core.strategy",
-    "tune": "present.tuning",
+    "strategy": "model.strategy",
+    "tune": "commands.tune",
 }
 
 __all__ = [

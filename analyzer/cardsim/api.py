@@ -2,10 +2,13 @@
 
 from typing import Any
 
-from cardsim.present import commands
-from cardsim.present.league import League
-from cardsim.present.output import Output
-from cardsim.present.results import Results
+from cardsim.commands import league as leagues
+from cardsim.commands.compare import comparison
+from cardsim.commands.simulate import simulation
+from cardsim.commands.solve import solution
+from cardsim.results.league import League
+from cardsim.results.output import Output
+from cardsim.results.simulation import Results
 
 
 def simulate(game: str, strategy: Any = None, **options: Any) -> Results:
@@ -15,7 +18,7 @@ def simulate(game: str, strategy: Any = None, **options: Any) -> Results:
     options: rules, set, players, against, seat, n, precision, seed, exact, show, trials, jobs, cluster,
         checkpoint, progress, and the game's short forms, such as stick=16.
     """
-    return commands.simulation(game, strategy=strategy, **options)()
+    return simulation(game, strategy=strategy, **options)()
 
 
 def compare(game: str, *variants: Any, **options: Any) -> Results:
@@ -24,14 +27,14 @@ def compare(game: str, *variants: Any, **options: Any) -> Results:
     A variant is a preset, a rules file, a mapping of keys, or "key=value" applied to the first variant.
     `rules`, if given, is the first variant; so are the default rules when only one variant is named.
     """
-    return commands.comparison(game, *variants, **options)()
+    return comparison(game, *variants, **options)()
 
 
 def league(game: str, strategy: Any = None, **options: Any) -> League:
     """Play every strategy against every other. A single named strategy joins the installed ones."""
-    return commands.league(game, strategy=strategy, **options)()
+    return leagues.league(game, strategy=strategy, **options)()
 
 
 def solve(game: str, strategy: Any = None, *, hand: str | None = None, **options: Any) -> Output:
     """Best play and its value. With `strategy`, how far that is from it. With `hand`, its moves ranked."""
-    return commands.solution(game, hand, strategy=strategy, **options)()
+    return solution(game, hand, strategy=strategy, **options)()

@@ -1,7 +1,7 @@
 """Cards for strategies. A card is an integer, and a set of cards is an integer with a bit for each."""
 
-from cardsim.core.bits import count, highest, lowest, nth
-from cardsim.core.cards import (
+from cardsim.compiler.primitives.bits import count, highest, lowest, nth
+from cardsim.model.cards import (
     ACE,
     CLUBS,
     DIAMONDS,

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import cardsim
-from cardsim.core.registry import GAMES, find_game
+from cardsim.engine.planning.registry import GAMES, find_game
 from command import as_json, succeeds
 
 SWEEP = "pontoon --stick 15..17 -n 20k --seed 1"

@@ -10,7 +10,7 @@ import matplotlib as mpl
 import pytest
 
 import cardsim as api
-from cardsim.core.errors import suggestion
+from cardsim.errors import suggestion
 from command import as_json, cardsim, succeeds
 
 MOON = 'solve black-maria --rules hearts --hand "AS KS 4S KH QH 9H 3H AD 8D 7D KC 10C 5C" -n 4000 --seed 1'
@@ -252,7 +252,7 @@ def test_a_fault_is_caught_whatever_numba_is_told(tmp_path, fault, setting):
 def test_without_avx_the_digits_are_the_same_and_the_code_is_kept_apart(tmp_path):
     line = ["pontoon", "--stick", "16", "-n", "5000", "--seed", "1", "--format", "json"]
     assert apart(*line, NUMBA_ENABLE_AVX="0").stdout == apart(*line).stdout != b""
-    script = "from cardsim.core.machine import processor; print(processor())"
+    script = "from cardsim.compiler.machine import processor; print(processor())"
     features = subprocess.check_output(
         [sys.executable, "-c", script], env=os.environ | {"NUMBA_ENABLE_AVX": "0"}
     )

@@ -1,7 +1,7 @@
 import pytest
 
-from cardsim.core.errors import notes
-from cardsim.core.registry import GAMES
+from cardsim.engine.planning.registry import GAMES
+from cardsim.errors import notes
 
 pytest.register_assert_rewrite("conformance.replay")
 

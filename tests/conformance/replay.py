@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.core import pointers
-from cardsim.core.driver import sit_down
-from cardsim.core.runner import Match
-from cardsim.core.table import CODE, DATA
-from cardsim.core.tally import RESULT, VALUE, first_cells
+from cardsim.compiler.primitives import pointers
+from cardsim.engine.playing.driver import start_trial
+from cardsim.engine.playing.runner import Match
+from cardsim.model.table import CODE, DATA
+from cardsim.model.tally import RESULT, VALUE, first_cells
 
 SEED = 2024
 PROBES = range(-2, 66)  # answers on whose legality the kernel and the reference must agree
@@ -59,8 +59,8 @@ class KernelRun:
         self.draws, self.asks = [], []
         play, new_setup = self.game.kernel(match.scenario)
         self.setup = new_setup if setup is None else setup
-        room = match._room(SEED, match._answers(compiled=False))
-        self.table = sit_down(room, trial, trial % len(match.heroes))
+        workspace = match._workspace(SEED, match._answers(compiled=False))
+        self.table = start_trial(workspace, trial, trial % len(match.heroes))
 
         pointers.INTERPRETED[id(self)] = self
         watched = np.empty_like(self.table.answers)

@@ -4,12 +4,12 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 
-from cardsim.core import plugins
-from cardsim.core.game import Scenario
-from cardsim.core.players import read_player
-from cardsim.core.registry import find_game
-from cardsim.core.runner import divisor
-from cardsim.core.values import spell
+from cardsim.engine.planning import plugins
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.planning.registry import find_game
+from cardsim.engine.playing.runner import divisor
+from cardsim.inputs.values import spell
+from cardsim.model.game import Scenario
 from conformance.protocol import Change, Way
 from conformance.replay import SEED
 

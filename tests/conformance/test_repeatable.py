@@ -8,7 +8,7 @@ from operator import add
 
 import numpy as np
 
-from cardsim.core.runner import Match
+from cardsim.engine.playing.runner import Match
 from conformance.replay import SEED
 from conformance.subject import playing, results_in_order, tally_of
 

@@ -1,7 +1,7 @@
 """Nothing that a user can set is ignored."""
 
 from cardsim import ForbiddenError
-from cardsim.core.values import spell
+from cardsim.inputs.values import spell
 from conformance.protocol import Change
 from conformance.subject import as_change, results_of
 

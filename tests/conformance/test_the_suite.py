@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from cardsim.cards import PACK, only, pick
-from cardsim.core.game import Decision, Scenario
-from cardsim.core.players import Answer, Player
-from cardsim.core.rng import Ints
-from cardsim.core.strategy import strategy_of
-from cardsim.core.table import ask, record, score
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.engine.planning.players import Answer, Player
+from cardsim.model.game import Decision, Scenario
+from cardsim.model.strategy import strategy_of
+from cardsim.model.table import ask, record, score
 from conformance.replay import check_agreement, check_no_leak
 from toy import Toy, ToyRules
 

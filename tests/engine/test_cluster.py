@@ -10,13 +10,13 @@ import pytest
 
 import cardsim
 from cardsim import CardsimError
-from cardsim.core.registry import find_game
-from cardsim.engine import cluster
-from cardsim.engine.cluster import LOOPBACK, cluster_workers, worker_process
+from cardsim.engine.cluster import scheduler as cluster
+from cardsim.engine.cluster.scheduler import LOOPBACK, cluster_workers, worker_process
 from cardsim.engine.execute import execute
-from cardsim.engine.options import Options
-from cardsim.engine.run import Run
-from cardsim.engine.study import plan, read_scenarios
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.registry import find_game
+from cardsim.engine.planning.study import plan, read_scenarios
+from cardsim.engine.running.run import Run
 from cardsim.games.pontoon import Action
 
 PLUG_IN = """
@@ -124,7 +124,7 @@ def test_a_worker_s_warnings_and_errors_reach_the_user(hub, tmp_path, caplog):
 
 @pytest.mark.parametrize("joins", ["before", "during"])
 def test_a_worker_of_another_version_is_refused_by_name(hub, tmp_path, joins):
-    (tmp_path / "older.py").write_text("import cardsim.core.version as v\nv.__version__ = '0.0.1'")
+    (tmp_path / "older.py").write_text("import cardsim.version as v\nv.__version__ = '0.0.1'")
 
     def join():
         hub.add("attic", f"--preload={tmp_path / 'older.py'}")
@@ -170,6 +170,6 @@ def test_what_is_no_address(address):
 
 def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "cardsim.engine.cluster")
+    monkeypatch.delitem(sys.modules, "cardsim.engine.cluster.scheduler")
     with pytest.raises(CardsimError, match=r"cardsim\[cluster\]"):
         cardsim.simulate("pontoon", "threshold", cluster="local")

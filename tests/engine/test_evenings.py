@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import toy
-from cardsim.core.game import Scenario
 from cardsim.engine.evenings import play_evenings
+from cardsim.model.game import Scenario
 
 
 def gamblers_ruin(bankroll, rounds, steps):

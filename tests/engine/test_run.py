@@ -3,11 +3,11 @@ import pytest
 import cardsim
 import toy
 from cardsim.cards import rank_of
+from cardsim.commands import running as commands
 from cardsim.engine.execute import execute
-from cardsim.engine.job import Job
-from cardsim.engine.options import Options
-from cardsim.engine.study import Study
-from cardsim.present import commands
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.study import Study
+from cardsim.engine.running.job import Job
 
 
 def outcome(*players, jobs=1, watch=lambda share: None, **study):

@@ -9,12 +9,12 @@ from scipy import stats
 
 import cardsim
 import toy
-from cardsim.core.table import record_weighted, score
-from cardsim.core.tally import RESULT, VALUE_SQUARED, Measure
-from cardsim.engine.job import Job
 from cardsim.engine.league import standings
-from cardsim.engine.statistics import simulated_rows
-from cardsim.engine.study import Study
+from cardsim.engine.planning.study import Study
+from cardsim.engine.running.job import Job
+from cardsim.engine.statistics.rows import simulated_rows
+from cardsim.model.table import record_weighted, score
+from cardsim.model.tally import RESULT, VALUE_SQUARED, Measure
 
 # The punter's profit under `british`, by exact enumeration of the rules.
 STICK_16, STICK_18 = -0.16557579, -0.17472569

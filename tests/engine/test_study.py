@@ -1,9 +1,9 @@
 import pytest
 
 from cardsim import CardsimError
-from cardsim.core.registry import find_game
-from cardsim.engine.options import Options
-from cardsim.engine.study import read_scenarios
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.registry import find_game
+from cardsim.engine.planning.study import read_scenarios
 
 
 def scenarios(name="pontoon", **options):

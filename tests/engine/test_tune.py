@@ -8,14 +8,14 @@ import cardsim
 import command
 import toy
 from cardsim import Between, CardsimError, ForbiddenError, strategy
-from cardsim.core.players import assemble, read_parts
-from cardsim.core.values import split_settings
-from cardsim.engine import tune as tuner_module
-from cardsim.engine.options import Options
-from cardsim.engine.tune import Tuner
-from cardsim.engine.tune_search import Heat, evolve, race
-from cardsim.engine.tune_space import Space
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.players import assemble, read_parts
+from cardsim.engine.tuning import tuner as tuner_module
+from cardsim.engine.tuning.search import Heat, evolve, race
+from cardsim.engine.tuning.space import Space
+from cardsim.engine.tuning.tuner import Tuner
 from cardsim.games.pontoon import Action, Hand
+from cardsim.inputs.values import split_settings
 
 
 def many(

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from cardsim.core.blocks import Bullets, Heading, Listing, Text
+from cardsim.model.blocks import Bullets, Heading, Listing, Text
 from cardsim.present.markdown import to_markdown
 from sample_blocks import AWKWARD, TABLE, chart, every_block
 

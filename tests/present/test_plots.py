@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cardsim import CardsimError
-from cardsim.core.blocks import Bars, Lines, Series, Text
+from cardsim.model.blocks import Bars, Lines, Series, Text
 from cardsim.present.plots import figure, image
 from cardsim.present.plots.style import tick_text, value_texts
 from cardsim.present.save import save_blocks

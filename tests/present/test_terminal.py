@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from cardsim.core.blocks import Heading, Listing, Text
+from cardsim.model.blocks import Heading, Listing, Text
 from cardsim.present.terminal import show
 from sample_blocks import AWKWARD, TABLE, chart, every_block, every_plot
 

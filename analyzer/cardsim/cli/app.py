@@ -12,10 +12,10 @@ import typer
 
 from cardsim.cli import INTERRUPTED
 from cardsim.cli.options import give_up_on_output
-from cardsim.core.errors import CardsimError, notes, unknown
-from cardsim.core.registry import GAMES, OTHER_SPELLINGS, find_game, game_name
-from cardsim.core.values import dashed
-from cardsim.core.version import __version__
+from cardsim.engine.planning.registry import GAMES, OTHER_SPELLINGS, find_game, game_name
+from cardsim.errors import CardsimError, notes, unknown
+from cardsim.inputs.values import dashed
+from cardsim.version import __version__
 
 BAD_INPUT = 2
 

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cardsim.core.errors import CardsimError, notes, unknown
-from cardsim.core.registry import GAMES
-from cardsim.core.values import dashed
+from cardsim.engine.planning.registry import GAMES
+from cardsim.errors import CardsimError, notes, unknown
+from cardsim.inputs.values import dashed
 
 if TYPE_CHECKING:
-    from cardsim.core.game import Game
-    from cardsim.present.output import Output
+    from cardsim.model.game import Game
+    from cardsim.results.output import Output
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help=", ".join(GAMES), autocompletion=lambda: list(GAMES))
@@ -121,7 +121,7 @@ def command(function: Callable[..., None], *groups: Mapping[str, Any]) -> Callab
 
 def deliver(work: "Callable[..., Output]", *args: Any, **options: Any) -> None:
     """Check where the results are to go, do the work, then print and save them."""
-    from cardsim.present.output import FORMATS, check_destination
+    from cardsim.results.output import FORMATS, check_destination
 
     form, paths = options.pop("format", "table").lower(), [Path(path) for path in options.pop("output", ())]
     if form not in FORMATS:

@@ -17,8 +17,8 @@ from cardsim.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from cardsim.core.game import Game
-    from cardsim.present.output import Output
+    from cardsim.model.game import Game
+    from cardsim.results.output import Output
 
 EVENING = {
     "bankroll": option("--bankroll", "UNITS", "What you bring to an evening against a bank. Default: 50."),

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from cardsim.cli.options import LENGTH, command, option, print_results
-from cardsim.core.errors import unknown
+from cardsim.errors import unknown
 
 Studies = Annotated[list[str], typer.Argument(metavar="STUDY.toml...", help="The files to answer.")]
 WHERE = {
@@ -23,9 +23,9 @@ def run(game: object) -> Callable[..., None]:
     """Each study names its own games."""
 
     def answer(studies: Studies, **options: Any) -> None:
-        from cardsim.present.commands import Interrupted
-        from cardsim.present.output import FORMATS
-        from cardsim.present.studies import pages
+        from cardsim.commands.run import pages
+        from cardsim.commands.running import Interrupted
+        from cardsim.results.output import FORMATS
 
         folder = options.pop("output", None)
         form = options.pop("format", "table" if folder is None else "markdown").lower()

@@ -21,7 +21,7 @@ from cardsim.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from cardsim.core.game import Game
+    from cardsim.model.game import Game
 
 Command = Callable[..., None]
 Variants = Annotated[
@@ -73,7 +73,7 @@ def rules(game: "Game[Any] | None") -> Command:
     """`cardsim rules`."""
 
     def run(name: Annotated[str | None, typer.Argument(metavar="[GAME]")] = None, **options: Any) -> None:
-        from cardsim.present import catalogue
+        from cardsim.commands import catalogue
 
         deliver(catalogue.rules_of, name, **options) if name else deliver(catalogue.games, **options)
 
@@ -84,7 +84,7 @@ def strategies(game: "Game[Any] | None") -> Command:
     """`cardsim strategies`."""
 
     def run(name: GameName, **options: Any) -> None:
-        from cardsim.present import catalogue
+        from cardsim.commands import catalogue
 
         deliver(catalogue.strategies_of, name, **options)
 

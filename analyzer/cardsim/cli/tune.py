@@ -18,7 +18,7 @@ from cardsim.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from cardsim.core.game import Game
+    from cardsim.model.game import Game
 
 SEARCH = {
     "strategy": option(

@@ -7,10 +7,10 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.estimate import Estimate
-from cardsim.core.game import Scenario
-from cardsim.core.rng import Ints
-from cardsim.engine.statistics import mean_of
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.engine.statistics.rows import mean_of
+from cardsim.model.estimate import Estimate
+from cardsim.model.game import Scenario
 
 LEVELS = (0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975)
 FEWEST, MOST = 1000, 20_000  # evenings

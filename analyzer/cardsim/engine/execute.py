@@ -6,19 +6,19 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from cardsim.core.errors import CardsimError, notes
-from cardsim.core.estimate import Row
-from cardsim.core.forecast import forecasting
-from cardsim.engine.job import Chunk, Job, trials_in
-from cardsim.engine.options import Options
-from cardsim.engine.run import Progress, Run
-from cardsim.engine.statistics import exact_rows, simulated_rows
-from cardsim.engine.study import Study
-from cardsim.engine.trials import trials_file
-from cardsim.engine.workers import Workers, threads
+from cardsim.engine.forecast import forecasting
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.study import Study
+from cardsim.engine.running.job import Chunk, Job, trials_in
+from cardsim.engine.running.run import Progress, Run
+from cardsim.engine.running.trials import trials_file
+from cardsim.engine.running.workers import Workers, threads
+from cardsim.engine.statistics.rows import exact_rows, simulated_rows
+from cardsim.errors import CardsimError, notes
+from cardsim.model.estimate import Row
 
 if TYPE_CHECKING:
-    from cardsim.engine.checkpoint import Checkpoint
+    from cardsim.engine.checkpoint.resume import Checkpoint
 
 
 MOST_WARNINGS = 5
@@ -69,7 +69,7 @@ def _calculate(study: Study, options: Options, on_progress: Callable[[float], No
 def _checkpoint(study: Study, options: Options) -> "Checkpoint | None":
     if options.checkpoint is None:
         return None
-    from cardsim.engine.checkpoint import Checkpoint
+    from cardsim.engine.checkpoint.resume import Checkpoint
 
     return Checkpoint(options.checkpoint, study, options)
 
@@ -83,7 +83,7 @@ def _held(run: Run, warning: str) -> Outcome:
 def _workers(job: Job, options: Options) -> AbstractContextManager[Workers]:
     if options.cluster is None:
         return threads(job, options.jobs)
-    from cardsim.engine.cluster import cluster_workers
+    from cardsim.engine.cluster.scheduler import cluster_workers
 
     return cluster_workers(job.study, options.cluster, options.jobs)
 

@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.core import plugins
-from cardsim.core.errors import CardsimError, ForbiddenError
-from cardsim.core.estimate import Estimate, Row
-from cardsim.core.game import Game
-from cardsim.core.players import Player, assemble, check_player, read_player
-from cardsim.core.sweep import check_size
-from cardsim.core.tally import RESULT, VALUE, WEIGHT, Tally
-from cardsim.engine.options import Options
-from cardsim.engine.statistics import Ratio, estimate, reach_for_pairs, unpaired
-from cardsim.engine.study import Study, plan, read_entrants, seated
-from cardsim.engine.variants import one_variant
+from cardsim.engine.planning import plugins
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.players import Player, assemble, check_player, read_player
+from cardsim.engine.planning.study import Study, plan, read_entrants, seated
+from cardsim.engine.planning.variants import one_variant
+from cardsim.engine.statistics.rows import Ratio, estimate, reach_for_pairs, unpaired
+from cardsim.errors import CardsimError, ForbiddenError
+from cardsim.inputs.sweep import check_size
+from cardsim.model.estimate import Estimate, Row
+from cardsim.model.game import Game
+from cardsim.model.tally import RESULT, VALUE, WEIGHT, Tally
 
 
 class Standing(NamedTuple):
@@ -51,7 +51,7 @@ def _saved_members(game: Game[Any], options: Options) -> Sequence[str]:
     """A league goes on with the members that it began with, whatever has been installed since."""
     if options.checkpoint is None:
         return ()
-    from cardsim.engine.checkpoint_file import league_members
+    from cardsim.engine.checkpoint.file import league_members
 
     known = {game.default_strategy, *plugins.installed(game.name)}
     return [text for text in league_members(options.checkpoint, game) if text in known]

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from cardsim.core.user_files import OUR_PACKAGES, PRIVATE, is_library
+from cardsim.inputs.user_files import OUR_PACKAGES, PRIVATE, is_library
 
 _pickling = threading.RLock()  # a study's page holds other results
 

@@ -11,9 +11,9 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from cardsim.core.files import WORKBOOKS, read_bytes, read_text
-from cardsim.core.players import charts_in
-from cardsim.core.user_files import OUR_PACKAGES, is_library, neighbour, places_of
+from cardsim.engine.planning.players import charts_in
+from cardsim.inputs.files import WORKBOOKS, read_bytes, read_text
+from cardsim.inputs.user_files import OUR_PACKAGES, is_library, neighbour, places_of
 
 CHARTS = "charts"  # the name under which a folder of charts travels
 

@@ -1,1 +1,1 @@
-"""Results as people read them: terminal, plots, reports and exports."""
+"""Blocks drawn for a terminal, a page or an image."""

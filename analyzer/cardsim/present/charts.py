@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, groupby
 
-from cardsim.core.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text
+from cardsim.model.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text
 
 # From Paul Tol's "light" and "pale" schemes, which sit behind black text and suit the colour-blind.
 TINTS = ("#EEDD88", "#77AADD", "#EE8866", "#44BB99", "#CCEEFF", "#FFAABB", "#BBCC33", "#DDDDDD")

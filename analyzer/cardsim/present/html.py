@@ -7,9 +7,9 @@ from itertools import count
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from cardsim.core.blocks import Block, Heading, Plot, is_figure
-from cardsim.core.version import __version__
+from cardsim.model.blocks import Block, Heading, Plot, is_figure
 from cardsim.present.charts import with_sheets
+from cardsim.version import __version__
 
 FEWEST_SECTIONS_TO_LIST = 4
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from cardsim.core.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text
+from cardsim.model.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text
 from cardsim.present.charts import Sheet, with_sheets
 
 Illustrator = Callable[[Sequence[Block]], str]  # draws a plot or some charts, and gives the image's address

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from cardsim.core.errors import notes
+from cardsim.errors import notes
 
 DELAY_SECONDS = 0.4
 

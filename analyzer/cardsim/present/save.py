@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from cardsim.core.blocks import Block, Heading, Text
-from cardsim.core.errors import CardsimError, unknown
-from cardsim.core.files import replacing
+from cardsim.errors import CardsimError, unknown
+from cardsim.inputs.files import replacing
+from cardsim.model.blocks import Block, Heading, Text
 
 PAGES = (".md", ".html")
 IMAGES = (".png", ".svg", ".pdf")

@@ -10,7 +10,7 @@ from typing import TextIO
 
 from rich.cells import cell_len
 
-from cardsim.core.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text, is_figure
+from cardsim.model.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text, is_figure
 from cardsim.present.charts import Sheet, with_sheets
 
 Line = list[tuple[str, str]]  # pieces of text, each with its style

@@ -3,7 +3,7 @@ from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
-from cardsim.games.pontoon import shoe
+from cardsim.games.twenty_one.round import shoe
 from conformance.protocol import Case, Change, Way
 from conformance.replay import check_agreement, check_no_leak
 from games.pontoon.support import short_overtime

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cardsim.cards import holds
-from cardsim.core.runner import Match
+from cardsim.engine.playing.runner import Match
 from cardsim.games.black_maria import law
 from cardsim.games.black_maria.game import BlackMaria
 from cardsim.games.tricks import card_at, seat_at

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from cardsim.cards import card_name, card_names, highest, parse_cards
-from cardsim.core.strategy import strategy_of
 from cardsim.games.black_maria import GAME, Passing, Turn, law
 from cardsim.games.black_maria.game import deal_of
 from cardsim.games.tricks.trick import first_trick
+from cardsim.model.strategy import strategy_of
 from cardsim_strategies.black_maria import (
     counter,
     danger,

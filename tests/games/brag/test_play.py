@@ -6,9 +6,9 @@ import pytest
 import cardsim
 from cardsim import Rng
 from cardsim.cards import parse_cards
-from cardsim.core.game import Question, Scenario
-from cardsim.core.players import read_player
+from cardsim.engine.planning.players import read_player
 from cardsim.games.brag import GAME, RETIRE, SEE, Turn
+from cardsim.model.game import Question, Scenario
 from cardsim_strategies.brag import at_random
 from conformance.replay import SEED, check_agreement
 from reference import brag as reference

@@ -6,11 +6,11 @@ import pytest
 
 from cardsim import CardsimError
 from cardsim.cards import parse_cards
-from cardsim.core.blocks import Chart, Listing, Shares
-from cardsim.core.game import Question, Scenario
-from cardsim.core.players import read_player
+from cardsim.engine.planning.players import read_player
 from cardsim.games.brag import GAME, check_solvable
 from cardsim.games.brag.advice import against_one
+from cardsim.model.blocks import Chart, Listing, Shares
+from cardsim.model.game import Question, Scenario
 from command import as_json, succeeds
 
 SMALL = {"players": 2, "max-stake": 2, "circuits": 2}

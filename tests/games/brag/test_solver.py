@@ -6,7 +6,7 @@ import pytest
 
 import cardsim
 from cardsim import Rng, strategy
-from cardsim.core.players import read_player
+from cardsim.engine.planning.players import read_player
 from cardsim.games.brag import GAME, RETIRE, SEE, Turn
 from cardsim.games.brag.play import Terms
 from cardsim.games.brag.solve import solved

@@ -3,10 +3,10 @@ from math import comb
 import numpy as np
 import pytest
 
-from cardsim.core.game import Scenario
-from cardsim.core.players import read_player
-from cardsim.engine.statistics import simulated_rows
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.chase_the_face import GAME, NO_CARD, Turn
+from cardsim.model.game import Scenario
 from cardsim_strategies.chase_the_face import by_seat, shrewd, threshold
 from conformance.replay import check_agreement
 from reference.chase_the_face import play

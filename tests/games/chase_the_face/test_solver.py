@@ -6,13 +6,13 @@ import pytest
 
 import cardsim
 from cardsim import CardsimError
-from cardsim.core.game import Question, Scenario
-from cardsim.core.players import read_player
-from cardsim.engine.statistics import simulated_rows
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.chase_the_face import GAME
 from cardsim.games.chase_the_face.solver import duel, sampled
 from cardsim.games.chase_the_face.solver.chart import OWN, best_chart, situation
 from cardsim.games.chase_the_face.solver.odds import chance_of
+from cardsim.model.game import Question, Scenario
 
 LE_HER = GAME.preset("le-her")
 SEVEN_OF_HEARTS = 4 * 7 + 2

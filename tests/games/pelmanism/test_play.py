@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from cardsim import CardsimError, Rng
-from cardsim.core.game import Scenario
-from cardsim.core.players import read_player
-from cardsim.core.runner import Match
-from cardsim.engine.statistics import simulated_rows
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.playing.runner import Match
+from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.pelmanism import GAME, NOWHERE, STALL, UNSEEN, Layout
 from cardsim.games.pelmanism.rules import kind_sizes
+from cardsim.model.game import Scenario
 from cardsim_strategies import pelmanism as strategies
 from conformance.replay import KernelRun, check_agreement
 from reference.pelmanism import play

@@ -5,12 +5,12 @@ import pytest
 
 import cardsim
 from cardsim import CardsimError
-from cardsim.core.game import Question, Scenario
-from cardsim.core.players import read_player
-from cardsim.engine.statistics import simulated_rows
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.pelmanism import GAME
 from cardsim.games.pelmanism.solver.states import start_of
 from cardsim.games.pelmanism.solver.tactics import tactics
+from cardsim.model.game import Question, Scenario
 
 # Velleman and Warrington, "What to expect in a game of memory" (2013).
 TURNS_ALONE = {2: "8/3", 3: "13/3", 4: "622/105", 5: "793/105"}

@@ -6,13 +6,15 @@ from unittest.mock import patch
 
 import numpy as np
 
-from cardsim.core.game import Scenario
-from cardsim.core.players import Answer, Player, read_player
-from cardsim.core.runner import Match
-from cardsim.core.strategy import strategy_of
-from cardsim.core.tally import RESULT, VALUE, WEIGHT, first_cells
-from cardsim.engine.statistics import simulated_rows
-from cardsim.games.pontoon import GAME, Action, rules, shoe
+from cardsim.engine.planning.players import Answer, Player, read_player
+from cardsim.engine.playing.runner import Match
+from cardsim.engine.statistics.rows import simulated_rows
+from cardsim.games.pontoon import GAME, Action
+from cardsim.games.twenty_one import rules
+from cardsim.games.twenty_one.round import shoe
+from cardsim.model.game import Scenario
+from cardsim.model.strategy import strategy_of
+from cardsim.model.tally import RESULT, VALUE, WEIGHT, first_cells
 
 RANKS = {name: rank for rank, name in enumerate("A23456789TJQK", 1)}
 MOVES = {"s": Action.STICK, "t": Action.TWIST, "b": Action.BUY, "B": Action.BUY_MAX, "p": Action.SPLIT}

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from cardsim.games.pontoon.general import Planned
-from cardsim.games.pontoon.hands import BUST, PONTOON
+from cardsim.games.twenty_one.fast.tabulated import Planned
+from cardsim.games.twenty_one.round.hands import BUST, PONTOON
 from games.pontoon.support import rows, scenario
 
 ERRORS = 4

@@ -7,7 +7,7 @@ from scipy.stats import binomtest
 
 import cardsim
 from cardsim.games.pontoon import HI_LO, true_count
-from cardsim.games.pontoon.bags import bag_of
+from cardsim.games.twenty_one.round.bags import bag_of
 from command import as_json, succeeds
 from games.pontoon.support import rows, scenario
 

@@ -7,9 +7,9 @@ from itertools import count
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from cardsim.core.rng import stream_key
-from cardsim.core.tally import VALUE, WEIGHT, first_cells
+from cardsim.compiler.primitives.rng import stream_key
 from cardsim.games.pontoon import GAME, FirstShoot, FourthShoot, Hand, SplitShoot, Stake
+from cardsim.model.tally import VALUE, WEIGHT, first_cells
 from games.pontoon.support import player_of, scenario, short_overtime
 from reference import pontoon as reference
 

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from cardsim import Rng
-from cardsim.core.jit import assembly
-from cardsim.core.machine import processor
-from cardsim.core.runner import KernelRunner
-from cardsim.games.pontoon import GAME, Action, Hand, runner, vector
-from cardsim.games.pontoon.endings import fold
-from cardsim.games.pontoon.general import Planned
-from cardsim.games.pontoon.lanes import new_work, play_lanes
+from cardsim.compiler.jit import assembly
+from cardsim.compiler.machine import processor
+from cardsim.engine.playing.runner import KernelRunner
+from cardsim.games.pontoon import GAME, Action, Hand
+from cardsim.games.twenty_one.fast import runner, vector
+from cardsim.games.twenty_one.fast.endings import fold
+from cardsim.games.twenty_one.fast.lanes import new_work, play_lanes
+from cardsim.games.twenty_one.fast.tabulated import Planned
 from games.pontoon.support import scenario
 
 
@@ -82,7 +83,7 @@ def test_the_vector_kernel_takes_over_wherever_it_can():
 
 @pytest.mark.parametrize("preset", ["british", "shoot"])
 def test_history_holds_every_round(preset, monkeypatch):
-    monkeypatch.setattr("cardsim.games.pontoon.rules.MOST_OVERTIME", 0)  # an evening ends on time
+    monkeypatch.setattr("cardsim.games.twenty_one.rules.MOST_OVERTIME", 0)  # an evening ends on time
     played = scenario("book", preset, seat=0)
     length = GAME.trial_length(played.rules)
     rounds = GAME.history(played, 2, 5, 45, length)

@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import chisquare
 
 from cardsim import Rng, kernel
-from cardsim.core.rng import stream_key, word
-from cardsim.games.pontoon.shoe import ANYONE, BANKER, HERO, draw, new_shoe, reserve, shuffle
+from cardsim.compiler.primitives.rng import stream_key, word
+from cardsim.games.twenty_one.round.shoe import ANYONE, BANKER, HERO, draw, new_shoe, reserve, shuffle
 
 POSITIONS = 13  # the ten that are reserved, and three from the rest
 SHOES = [*range(1, 9), 0]

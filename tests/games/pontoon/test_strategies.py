@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from cardsim import CardsimError, ForbiddenError, Rng
-from cardsim.core.players import check_player
+from cardsim.engine.planning.players import check_player
 from cardsim.games.pontoon import GAME, HI_LO, Action, Hand, Stake, how_many
-from cardsim.games.pontoon.bags import bag_of
-from cardsim.games.pontoon.general import Planned
+from cardsim.games.twenty_one.fast.tabulated import Planned
+from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim_strategies.pontoon import book, hi_lo, random_play, threshold
 from games.pontoon.support import scenario
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from cardsim.core.blocks import Listing
-from cardsim.core.runner import KernelRunner
-from cardsim.engine.statistics import simulated_rows
+from cardsim.engine.playing.runner import KernelRunner
+from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.pontoon import GAME, shoot_odds
 from cardsim.games.pontoon.remarks import risk_of_ruin
+from cardsim.model.blocks import Listing
 from games.pontoon.support import rows, scenario
 
 EDGE_AT_16 = 0.16557579  # by enumeration; other punters do not change it while every round is shuffled

@@ -5,8 +5,8 @@ import pytest
 import cardsim
 from cardsim import CardsimError
 from cardsim.cards import parse_cards
-from cardsim.core.game import Question
 from cardsim.games.karnoeffel import face_up
+from cardsim.model.game import Question
 from trick_tables import scenario, watch
 
 SEVENTEEN = "AS KS QS 7H 5H 4H 3H 2H 6D 5D 4D 3D 2D 6C 5C 4C 3C"

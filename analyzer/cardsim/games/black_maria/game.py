@@ -6,14 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from cardsim.core.bits import count
-from cardsim.core.blocks import Block, Text
-from cardsim.core.cards import PACK, card_name, card_names, only
-from cardsim.core.estimate import Estimate, Row
-from cardsim.core.game import Decision, Game, Question, Scenario, Shortcut
-from cardsim.core.players import read_player
-from cardsim.core.table import Table
-from cardsim.core.tally import Measure, seat_names
+from cardsim.compiler.primitives.bits import count
+from cardsim.engine.planning.players import read_player
 from cardsim.games.black_maria.law import ALL_HEARTS
 from cardsim.games.black_maria.openings import SHORTLIST, about_the_moon, first_cards, promising_passes
 from cardsim.games.black_maria.play import BAND, WHOLE_WIN, Setup, play
@@ -29,6 +23,12 @@ from cardsim.games.black_maria.views import (
 from cardsim.games.tricks.asking import read_cards, require_lead
 from cardsim.games.tricks.hands import WORLD
 from cardsim.games.tricks.turns import play_decision
+from cardsim.model.blocks import Block, Text
+from cardsim.model.cards import PACK, card_name, card_names, only
+from cardsim.model.estimate import Estimate, Row
+from cardsim.model.game import Decision, Game, Question, Scenario, Shortcut
+from cardsim.model.table import Table
+from cardsim.model.tally import Measure, seat_names
 
 
 def is_legal_pass(passing: Passing, cards: int) -> bool:

@@ -1,8 +1,7 @@
 """The rules of play, as pure functions that real deals and imagined ones both obey."""
 
-from cardsim.core.bits import lowest
-from cardsim.core.cards import CLUBS, HEARTS, PACK, above, holds, of_suit, only, suit_of
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.bits import lowest
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.black_maria.views import QUEEN_OF_SPADES, Deal, Turn, penalty, receiver
 from cardsim.games.tricks.hands import HAND, PASSED, RECEIVED, hand_of
 from cardsim.games.tricks.trick import (
@@ -17,6 +16,7 @@ from cardsim.games.tricks.trick import (
     score_of,
     seat_to_play,
 )
+from cardsim.model.cards import CLUBS, HEARTS, PACK, above, holds, of_suit, only, suit_of
 
 ALL_HEARTS = of_suit(PACK, HEARTS)
 BREAKS_HEARTS = ALL_HEARTS | only(QUEEN_OF_SPADES)

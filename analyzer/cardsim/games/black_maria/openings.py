@@ -7,14 +7,14 @@ from itertools import combinations
 
 import numpy as np
 
-from cardsim.core.cards import card_names, holds, only
-from cardsim.core.estimate import Row
-from cardsim.core.game import Scenario
-from cardsim.core.tally import RESULT, VALUE
 from cardsim.games.black_maria import law
 from cardsim.games.black_maria.views import Deal
 from cardsim.games.tricks.asking import named_cards
 from cardsim.games.tricks.trick import first_trick
+from cardsim.model.cards import card_names, holds, only
+from cardsim.model.estimate import Row
+from cardsim.model.game import Scenario
+from cardsim.model.tally import RESULT, VALUE
 
 SHORTLIST = 8
 ATTEMPT = 0.15  # a move that shoots the moon this often relies on it
@@ -40,7 +40,7 @@ def promising_passes(scenario: Scenario, hand: int) -> dict[str, int]:
 
     Where a moon may be shot, the best for safety and the best for a moon are always kept too.
     """
-    from cardsim.core.runner import Match
+    from cardsim.engine.playing.runner import Match
 
     match, rules, played = Match(scenario), scenario.rules, 0
     left = passes(hand, rules.pass_cards)

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from cardsim.core.bits import count
-from cardsim.core.cards import SPADES, holds, of_suit
-from cardsim.core.rng import Ints
-from cardsim.core.table import Table, ask, record, score, tell
+from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.black_maria.law import after, exchange, final_penalty, opening, take, turn_of
 from cardsim.games.black_maria.views import (
     ACE_OF_SPADES,
@@ -19,6 +17,8 @@ from cardsim.games.black_maria.views import (
 from cardsim.games.tricks.hands import HAND, PASSED, draw
 from cardsim.games.tricks.trick import Trick, score_of
 from cardsim.games.tricks.turns import asker, tell_trick
+from cardsim.model.cards import SPADES, holds, of_suit
+from cardsim.model.table import Table, ask, record, score, tell
 
 PASS = 1
 WIN, BY_SEAT, SPREAD, TAKERS, FIRST_SPADE = range(5)  # the last two only if a spade costs; then the moon

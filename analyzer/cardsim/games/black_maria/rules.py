@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
-from cardsim.core.cards import CLUBS, DIAMONDS, PACK, make_card, only
-from cardsim.core.rules import Rules, key
+from cardsim.model.cards import CLUBS, DIAMONDS, PACK, make_card, only
+from cardsim.model.rules import Rules, key
 
 _FIRST_REMOVED = [make_card(rank, suit) for rank in (2, 3) for suit in (CLUBS, DIAMONDS)]
 

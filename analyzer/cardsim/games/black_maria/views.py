@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from cardsim.core.bits import count
-from cardsim.core.cards import ACE, HEARTS, KING, QUEEN, SPADES, make_card, of_suit
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.tricks.trick import Trick
+from cardsim.model.cards import ACE, HEARTS, KING, QUEEN, SPADES, make_card, of_suit
 
 QUEEN_OF_SPADES, KING_OF_SPADES, ACE_OF_SPADES = (make_card(rank, SPADES) for rank in (QUEEN, KING, ACE))
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from cardsim.core.bits import count
-from cardsim.core.cards import PACK, holds, of_suit, suit_of
-from cardsim.core.rng import Ints, Rng
+from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.black_maria import law
 from cardsim.games.black_maria.views import Passing, Turn, receiver
 from cardsim.games.tricks.hands import (
@@ -20,6 +19,7 @@ from cardsim.games.tricks.hands import (
 )
 from cardsim.games.tricks.trick import card_at, seat_at
 from cardsim.games.tricks.turns import play_on
+from cardsim.model.cards import PACK, holds, of_suit, suit_of
 
 
 def _note_lack_of_choice(turn: Turn, world: Ints) -> None:

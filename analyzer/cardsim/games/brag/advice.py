@@ -4,11 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.core.bits import count
-from cardsim.core.blocks import Block, Listing, Text
-from cardsim.core.cards import card_names, parse_cards
-from cardsim.core.errors import CardsimError, ForbiddenError
-from cardsim.core.game import Exact, Question, Solution
+from cardsim.compiler.primitives.bits import count
+from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.games.brag.crib import SEATS
 from cardsim.games.brag.hands import hand_number, value_name
 from cardsim.games.brag.play import FIRST_STAKE
@@ -17,6 +14,9 @@ from cardsim.games.brag.situations import Situation, common_situations, move_nam
 from cardsim.games.brag.solve import Solved, solved
 from cardsim.games.brag.solver.equilibrium import check_solvable
 from cardsim.games.brag.views import RETIRE, SEE
+from cardsim.model.blocks import Block, Listing, Text
+from cardsim.model.cards import card_names, parse_cards
+from cardsim.model.game import Exact, Question, Solution
 
 RAISES = (1, 2, 3, 4, 9, 19, 49)  # those worth simulating, beside the raise to the limit
 

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from cardsim.core.blocks import Chart, Listing, Series, Shares
 from cardsim.games.brag.hands import HANDS, Ranking, class_name, class_of, value_name
 from cardsim.games.brag.situations import KINDS, Situation
 from cardsim.games.brag.solver.equilibrium import Equilibrium
 from cardsim.games.brag.views import SEE
+from cardsim.model.blocks import Chart, Listing, Series, Shares
 
 ROWS, COLUMNS = 16, 5
 FRACTIONS = {"": 0, "⅛": 1 / 8, "¼": 1 / 4, "⅓": 1 / 3, "½": 1 / 2}

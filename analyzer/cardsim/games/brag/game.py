@@ -3,17 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from cardsim.core.blocks import Block, Text
-from cardsim.core.cards import card_names
-from cardsim.core.estimate import TOO_CLOSE, Estimate, Row
-from cardsim.core.game import Game, Question, Scenario, Shortcut, Solution
-from cardsim.core.table import Table
-from cardsim.core.tally import Measure, seat_names
-from cardsim.core.values import counted
 from cardsim.games.brag.hands import class_name
 from cardsim.games.brag.play import Setup, classes_dealt, play, scale_of, set_up
 from cardsim.games.brag.rules import PRESETS, BragRules, wild_cards
 from cardsim.games.brag.views import BET
+from cardsim.inputs.values import counted
+from cardsim.model.blocks import Block, Text
+from cardsim.model.cards import card_names
+from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
+from cardsim.model.game import Game, Question, Scenario, Shortcut, Solution
+from cardsim.model.table import Table
+from cardsim.model.tally import Measure, seat_names
 
 
 def _hands_in_words(rules: BragRules) -> str:

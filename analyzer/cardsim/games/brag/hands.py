@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core.bits import highest, lowest
-from cardsim.core.cards import ACE, PACK, RANK_NAMES, only, rank_of, suit_of
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.bits import highest, lowest
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.model.cards import ACE, PACK, RANK_NAMES, only, rank_of, suit_of
 
 HANDS = 22_100
 FIRST_CARD = lowest(PACK)

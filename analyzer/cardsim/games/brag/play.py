@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core.bits import count, nth
-from cardsim.core.cards import PACK, only
-from cardsim.core.marks import narrator
-from cardsim.core.rng import Ints
-from cardsim.core.table import Table, ask, record, score, tell
+from cardsim.compiler.decorators import narrator
+from cardsim.compiler.primitives.bits import count, nth
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.brag.hands import HandClass, class_name, class_of, hand_number, percentile_of
 from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.views import RETIRE, SEE, Turn
+from cardsim.model.cards import PACK, only
+from cardsim.model.table import Table, ask, record, score, tell
 
 BET = 0
 WIN, WON_UNSEEN, UNSEEN, BEST_HAND, BY_CLASS, BY_SEAT = range(6)

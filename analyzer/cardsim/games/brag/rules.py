@@ -4,11 +4,11 @@ from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
-from cardsim.core.bits import count
-from cardsim.core.cards import RANK_NAMES, holds, parse_cards, rank_of, suit_of
-from cardsim.core.errors import CardsimError
-from cardsim.core.rules import Rules, key
+from cardsim.compiler.primitives.bits import count
+from cardsim.errors import CardsimError
 from cardsim.games.brag.hands import BRAGGER_CLASSES, MODERN_CLASSES, HandClass, Ranking, ranking
+from cardsim.model.cards import RANK_NAMES, holds, parse_cards, rank_of, suit_of
+from cardsim.model.rules import Rules, key
 
 USUAL_BRAGGERS = "AD JC 9D"
 MOST_BRAGGERS = 4

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cardsim.core.rng import Floats
+from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.brag.play import FIRST_STAKE
 from cardsim.games.brag.solver.equilibrium import Equilibrium
 from cardsim.games.brag.solver.tree import OVER, ROOT, children

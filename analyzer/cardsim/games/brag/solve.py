@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from math import ceil, floor, log10
 from typing import Any
 
-from cardsim.core.blocks import Block, Text
-from cardsim.core.estimate import Estimate
-from cardsim.core.game import Exact, Question, Solution
-from cardsim.core.rng import Floats
+from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.brag import crib
 from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.situations import Situation, common_situations, move_name
 from cardsim.games.brag.solver.equilibrium import ITERATIONS, Equilibrium, check_solvable, equilibrium
 from cardsim.games.brag.solver.judge import Judge, average
 from cardsim.games.brag.solver.response import Progress, part_of
+from cardsim.model.blocks import Block, Text
+from cardsim.model.estimate import Estimate
+from cardsim.model.game import Exact, Question, Solution
 
 EXACT = "This is exact, over every pair of hands."
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from cardsim.core.cards import card_names
-from cardsim.core.game import Decision
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.brag.hands import class_name
+from cardsim.model.cards import card_names
+from cardsim.model.game import Decision
 
 # Any other answer is the stake that the player pays: the present one to match, a higher one to raise.
 RETIRE = 0

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from cardsim.core.blocks import Block, Text
-from cardsim.core.cards import RANK_NAMES
-from cardsim.core.estimate import Row
-from cardsim.core.game import Exact, Game, Question, Scenario, Shortcut, Solution
-from cardsim.core.table import Table
-from cardsim.core.tally import Measure, seat_names
 from cardsim.games.chase_the_face.play import Setup, play, setup_of
 from cardsim.games.chase_the_face.rules import PRESETS, ChaseRules, in_a_line, in_words
 from cardsim.games.chase_the_face.views import SWAP
+from cardsim.model.blocks import Block, Text
+from cardsim.model.cards import RANK_NAMES
+from cardsim.model.estimate import Row
+from cardsim.model.game import Exact, Game, Question, Scenario, Shortcut, Solution
+from cardsim.model.table import Table
+from cardsim.model.tally import Measure, seat_names
 
 
 class ChaseTheFace(Game[ChaseRules]):

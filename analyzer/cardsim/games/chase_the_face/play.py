@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core.bits import count
-from cardsim.core.cards import ACE_LOW_PACK, holds, only, pick, rank_of
-from cardsim.core.rng import Ints
-from cardsim.core.table import Table, ask, record, score, tell
+from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import (
     Showdown,
@@ -24,6 +22,8 @@ from cardsim.games.chase_the_face.showdown import (
 )
 from cardsim.games.chase_the_face.story import tell_deal, tell_loss, tell_turn
 from cardsim.games.chase_the_face.views import NO_CARD, Turn
+from cardsim.model.cards import ACE_LOW_PACK, holds, only, pick, rank_of
+from cardsim.model.table import Table, ask, record, score, tell
 
 SWAP = 0  # its place in `ChaseTheFace.decisions`
 LOSS, DEALER_EDGE, WIN_BY_SEAT, LOSS_BY_PLACE, LOSS_BY_CARD = range(5)  # and in `ChaseTheFace.measures`

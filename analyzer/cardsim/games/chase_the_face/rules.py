@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from cardsim.core.rules import Rules, key
+from cardsim.model.rules import Rules, key
 
 
 class ChaseRules(Rules):

@@ -6,10 +6,10 @@ cut. So cutting is just swapping with the next place. A set of places is an inte
 
 from typing import NamedTuple
 
-from cardsim.core.cards import KING, holds, only, rank_of
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.views import NO_CARD
+from cardsim.model.cards import KING, holds, only, rank_of
 
 
 class Showdown(NamedTuple):

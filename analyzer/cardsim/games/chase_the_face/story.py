@@ -1,10 +1,10 @@
 """What `--show` says of a round. Narrators compile to nothing, so they may use any Python."""
 
-from cardsim.core.cards import KING, card_name, holds, rank_of
-from cardsim.core.marks import narrator
-from cardsim.core.rng import Ints
-from cardsim.core.table import tell
+from cardsim.compiler.decorators import narrator
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.chase_the_face.rules import lives_in_words
+from cardsim.model.cards import KING, card_name, holds, rank_of
+from cardsim.model.table import tell
 
 
 @narrator

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from cardsim.core.cards import card_name, holds
-from cardsim.core.game import Decision
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.model.cards import card_name, holds
+from cardsim.model.game import Decision
 
 NO_CARD = 0
 

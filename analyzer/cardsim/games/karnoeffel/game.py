@@ -6,9 +6,17 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from cardsim.core.bits import lowest
-from cardsim.core.blocks import Block, Text
-from cardsim.core.cards import (
+from cardsim.compiler.primitives.bits import lowest
+from cardsim.errors import CardsimError
+from cardsim.games.karnoeffel.play import Setup, play
+from cardsim.games.karnoeffel.ranking import DEVIL, NAMES
+from cardsim.games.karnoeffel.rules import KarnoeffelRules
+from cardsim.games.karnoeffel.views import ALL_CARDS, CARDS_EACH, SEATS, Deal, Turn, partner, show
+from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
+from cardsim.games.tricks.hands import WORLD
+from cardsim.games.tricks.turns import play_decision
+from cardsim.model.blocks import Block, Text
+from cardsim.model.cards import (
     RANK_NAMES,
     SUIT_NAMES,
     card_name,
@@ -19,18 +27,10 @@ from cardsim.core.cards import (
     rank_of,
     suit_of,
 )
-from cardsim.core.errors import CardsimError
-from cardsim.core.estimate import Estimate, Row
-from cardsim.core.game import Game, Question, Scenario
-from cardsim.core.table import Table
-from cardsim.core.tally import Measure
-from cardsim.games.karnoeffel.play import Setup, play
-from cardsim.games.karnoeffel.ranking import DEVIL, NAMES
-from cardsim.games.karnoeffel.rules import KarnoeffelRules
-from cardsim.games.karnoeffel.views import ALL_CARDS, CARDS_EACH, SEATS, Deal, Turn, partner, show
-from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
-from cardsim.games.tricks.hands import WORLD
-from cardsim.games.tricks.turns import play_decision
+from cardsim.model.estimate import Estimate, Row
+from cardsim.model.game import Game, Question, Scenario
+from cardsim.model.table import Table
+from cardsim.model.tally import Measure
 
 
 def _in_order(text: str) -> list[int]:

@@ -1,11 +1,11 @@
 """The rules of play, as pure functions that real deals and imagined ones both obey."""
 
-from cardsim.core.cards import make_card, only
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.karnoeffel.ranking import DEVIL, beaters
 from cardsim.games.karnoeffel.views import Deal, Turn, partner
 from cardsim.games.tricks.hands import hand_of
 from cardsim.games.tricks.trick import NO_CARD, Trick, following, gather, lay, score_of
+from cardsim.model.cards import make_card, only
 
 TRICKS_TO_WIN = 3
 

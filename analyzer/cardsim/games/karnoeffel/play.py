@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from cardsim.core.bits import lowest
-from cardsim.core.cards import CLUBS, make_card, only, pick, rank_of, suit_of
-from cardsim.core.rng import Ints
-from cardsim.core.table import Table, record, score, tell
+from cardsim.compiler.primitives.bits import lowest
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.karnoeffel.law import after, is_over, profit, take, turn_of
 from cardsim.games.karnoeffel.ranking import NAMES
 from cardsim.games.karnoeffel.views import CARDS_EACH, SEATS, Deal, face_up, partner, show
 from cardsim.games.tricks.hands import HAND, draw
 from cardsim.games.tricks.trick import Trick, first_trick
 from cardsim.games.tricks.turns import asker, tell_trick
+from cardsim.model.cards import CLUBS, make_card, only, pick, rank_of, suit_of
+from cardsim.model.table import Table, record, score, tell
 
 WIN, LEADERS_WIN, BY_SEAT, NAMED_CARDS = range(4)
 _NAMED_CLUBS = sum(only(make_card(rank, CLUBS)) for rank in NAMES)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardsim.core.cards import CLUBS, JACK, KING, QUEEN, make_card, only, rank_of, suit_of
+from cardsim.model.cards import CLUBS, JACK, KING, QUEEN, make_card, only, rank_of, suit_of
 
 DEVIL = 7
 NAMES = {

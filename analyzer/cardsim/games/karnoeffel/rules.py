@@ -1,6 +1,6 @@
 """Karnoeffel's keys."""
 
-from cardsim.core.rules import Rules, key
+from cardsim.model.rules import Rules, key
 
 
 class KarnoeffelRules(Rules):

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from cardsim.core.cards import ACE, PACK, of_rank
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.tricks.trick import Trick
+from cardsim.model.cards import ACE, PACK, of_rank
 
 SEATS, CARDS_EACH = 4, 5
 ALL_CARDS = PACK ^ of_rank(PACK, ACE)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from cardsim.core.cards import only
-from cardsim.core.rng import Ints, Rng
+from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.karnoeffel import law
 from cardsim.games.karnoeffel.views import ALL_CARDS, SEATS, Turn, face_up
 from cardsim.games.tricks.hands import deal_hidden, note_held, note_hidden
 from cardsim.games.tricks.turns import play_on
+from cardsim.model.cards import only
 
 
 def imagine(turn: Turn, rng: Rng, world: Ints) -> None:

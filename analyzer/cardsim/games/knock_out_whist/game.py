@@ -5,14 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from cardsim.core.bits import count, lowest
-from cardsim.core.blocks import Block, Text
-from cardsim.core.cards import PACK, SUIT_NAMES, card_names
-from cardsim.core.errors import CardsimError
-from cardsim.core.estimate import Estimate, Row
-from cardsim.core.game import Decision, Game, Question, Scenario
-from cardsim.core.table import Table
-from cardsim.core.tally import Measure, seat_names
+from cardsim.compiler.primitives.bits import count, lowest
+from cardsim.errors import CardsimError
 from cardsim.games.knock_out_whist.play import NO_SUIT, Given, Setup, play
 from cardsim.games.knock_out_whist.rules import WhistRules
 from cardsim.games.knock_out_whist.views import Naming, Turn
@@ -20,6 +14,12 @@ from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
 from cardsim.games.tricks.hands import WORLD
 from cardsim.games.tricks.trick import NO_CARD
 from cardsim.games.tricks.turns import play_decision
+from cardsim.model.blocks import Block, Text
+from cardsim.model.cards import PACK, SUIT_NAMES, card_names
+from cardsim.model.estimate import Estimate, Row
+from cardsim.model.game import Decision, Game, Question, Scenario
+from cardsim.model.table import Table
+from cardsim.model.tally import Measure, seat_names
 
 
 def is_suit(naming: Naming, suit: int) -> bool:

@@ -1,11 +1,11 @@
 """The rules of play, as pure functions that real hands and imagined ones both obey."""
 
-from cardsim.core.bits import count, lowest
-from cardsim.core.cards import PACK, above, of_suit, only, suit_of
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.bits import count, lowest
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.knock_out_whist.views import Deal, Turn
 from cardsim.games.tricks.hands import hand_of
 from cardsim.games.tricks.trick import Trick, following, gather, lay, score_of
+from cardsim.model.cards import PACK, above, of_suit, only, suit_of
 
 
 def turn_of(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:

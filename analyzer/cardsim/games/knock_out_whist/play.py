@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from cardsim.core.bits import count, lowest
-from cardsim.core.cards import PACK, holds, only, pick, suit_of
-from cardsim.core.marks import narrator
-from cardsim.core.rng import Ints
-from cardsim.core.table import Table, ask, record, score, tell
+from cardsim.compiler.decorators import narrator
+from cardsim.compiler.primitives.bits import count, lowest
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.knock_out_whist.law import after, standings, take, turn_of
 from cardsim.games.knock_out_whist.views import Deal, Naming
 from cardsim.games.tricks.hands import HAND, draw
 from cardsim.games.tricks.trick import NO_CARD, Trick, first_trick, score_of
 from cardsim.games.tricks.turns import asker, tell_trick
+from cardsim.model.cards import PACK, holds, only, pick, suit_of
+from cardsim.model.table import Table, ask, record, score, tell
 
 TRUMPS = 1
 BY_SEAT, ENDING, SECOND_HAND = range(3)

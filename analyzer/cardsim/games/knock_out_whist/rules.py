@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from cardsim.core.rules import Rules, key
+from cardsim.model.rules import Rules, key
 
 
 class WhistRules(Rules):

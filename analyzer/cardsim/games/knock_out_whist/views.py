@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.tricks.trick import Trick
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from cardsim.core.bits import count
-from cardsim.core.cards import PACK, only
-from cardsim.core.rng import Ints, Rng
+from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.knock_out_whist import law
 from cardsim.games.knock_out_whist.views import Deal, Naming, Turn
 from cardsim.games.tricks.hands import deal_hidden, note_hidden
 from cardsim.games.tricks.trick import NO_CARD, Trick, first_trick
 from cardsim.games.tricks.turns import play_on
+from cardsim.model.cards import PACK, only
 
 Judge = Callable[[Deal, int, int, int], int]
 

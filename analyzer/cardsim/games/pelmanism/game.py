@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection
 from typing import ClassVar
 
-from cardsim.core.blocks import Block, Text
-from cardsim.core.estimate import Row
-from cardsim.core.game import Exact, Game, Question, Scenario, Shortcut, Solution
-from cardsim.core.table import Table
-from cardsim.core.tally import Measure, seat_names
 from cardsim.games.pelmanism.play import Setup, play, setup_of, whole_win
 from cardsim.games.pelmanism.rules import PelmanismRules, in_a_line, in_words
 from cardsim.games.pelmanism.views import TURN
+from cardsim.model.blocks import Block, Text
+from cardsim.model.estimate import Row
+from cardsim.model.game import Exact, Game, Question, Scenario, Shortcut, Solution
+from cardsim.model.table import Table
+from cardsim.model.tally import Measure, seat_names
 
 
 def _length(rules: PelmanismRules, row: Row) -> list[Block]:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core.marks import narrator
-from cardsim.core.rng import Ints
-from cardsim.core.table import Table, ask, record, score, tell
+from cardsim.compiler.decorators import narrator
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.pelmanism.rules import PelmanismRules, cards_of, kind_sizes
 from cardsim.games.pelmanism.sightings import (
     Sightings,
@@ -20,6 +19,7 @@ from cardsim.games.pelmanism.sightings import (
     take,
 )
 from cardsim.games.pelmanism.views import NOWHERE, STALL, Layout
+from cardsim.model.table import Table, ask, record, score, tell
 
 TURN = 0  # its place in `Pelmanism.decisions`
 PAIRS, STALEMATE, STARTER_LEAD, TURNS, WIN_BY_SEAT, PAIRS_BY_SEAT = range(6)  # and in `Pelmanism.measures`

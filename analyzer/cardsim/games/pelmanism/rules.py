@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cardsim.core.cards import CLUBS, SPADES, card_name, rank_of, suit_of
-from cardsim.core.rules import Rules, key
-from cardsim.core.values import counted
+from cardsim.inputs.values import counted
+from cardsim.model.cards import CLUBS, SPADES, card_name, rank_of, suit_of
+from cardsim.model.rules import Rules, key
 
 MOST_CARDS = 162
 

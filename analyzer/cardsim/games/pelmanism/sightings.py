@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.pelmanism.views import NOWHERE, TAKEN, UNSEEN
 
 
@@ -21,7 +21,7 @@ class Sightings(NamedTuple):
 
 
 def sightings_of(sizes: list[int]) -> Sightings:
-    """Room for cards of kinds with these sizes."""
+    """Workspace for cards of kinds with these sizes."""
     cards, kinds = sum(sizes), len(sizes)
     shapes = cards, cards, kinds, kinds, (kinds, max(sizes)), cards + 1, 1
     return Sightings(*(np.zeros(shape, np.int64) for shape in shapes))

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from cardsim.core.game import Decision
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.model.game import Decision
 
 NOWHERE = -1  # in place of a position
 UNSEEN, TAKEN = -1, -2  # in place of a kind

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from cardsim.core.estimate import Row
-from cardsim.core.game import Scenario
-from cardsim.core.values import spell
-from cardsim.games.pontoon.bags import HI_LO, imbalance
-from cardsim.games.pontoon.general import tags_of
-from cardsim.games.pontoon.graph import MOVE, STANDING, banker_graph, rules_graph
-from cardsim.games.pontoon.measures import WAS_SPLIT, hand_rows, row_of_kind
-from cardsim.games.pontoon.rules import PontoonRules
-from cardsim.games.pontoon.settlement import outcomes, payouts
-from cardsim.games.pontoon.setup import open_ended
-from cardsim.games.pontoon.shoe import may_run_out
-from cardsim.games.pontoon.tabulate import tabulate_play
-from cardsim.games.pontoon.views import DECISIONS, PLAY, SPLIT, STICK
+from cardsim.games.twenty_one.fast.tabulated import tags_of
+from cardsim.games.twenty_one.round.bags import HI_LO, imbalance
+from cardsim.games.twenty_one.round.graph import MOVE, STANDING, banker_graph, rules_graph
+from cardsim.games.twenty_one.round.measures import WAS_SPLIT, hand_rows, row_of_kind
+from cardsim.games.twenty_one.round.settlement import outcomes, payouts
+from cardsim.games.twenty_one.round.setup import open_ended
+from cardsim.games.twenty_one.round.shoe import may_run_out
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.tabulate import tabulate_play
+from cardsim.games.twenty_one.views import DECISIONS, PLAY, SPLIT, STICK
+from cardsim.inputs.values import spell
+from cardsim.model.estimate import Row
+from cardsim.model.game import Scenario
 
 _CARDS = "A", *range(2, 11)
 _LONG_OVERTIME = 1 / 20  # of the most allowed: with less than this on average, hardly any sitting is cut off

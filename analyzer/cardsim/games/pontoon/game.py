@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from cardsim.core.estimate import TOO_CLOSE, Estimate, Row
-from cardsim.core.game import Decision, Exact, Game, Question, Runner, Scenario, Shortcut, Solution
-from cardsim.core.values import spell
-from cardsim.games.pontoon import cautions, measures, settlement, words
-from cardsim.games.pontoon.rules import PRESETS, PontoonRules
-from cardsim.games.pontoon.setup import open_ended
-from cardsim.games.pontoon.views import DECISIONS
+from cardsim.games.pontoon import cautions, words
+from cardsim.games.twenty_one.round import measures, settlement
+from cardsim.games.twenty_one.round.setup import open_ended
+from cardsim.games.twenty_one.rules import PRESETS, PontoonRules
+from cardsim.games.twenty_one.views import DECISIONS
+from cardsim.inputs.values import spell
+from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
+from cardsim.model.game import Decision, Exact, Game, Question, Runner, Scenario, Shortcut, Solution
 
 if TYPE_CHECKING:
-    from cardsim.core.blocks import Block
-    from cardsim.core.rng import Ints
-    from cardsim.core.strategy import Strategy
-    from cardsim.core.tally import Measure
-    from cardsim.games.pontoon.general import Playing
+    from cardsim.compiler.primitives.rng import Ints
+    from cardsim.games.twenty_one.fast.tabulated import Playing
+    from cardsim.model.blocks import Block
+    from cardsim.model.strategy import Strategy
+    from cardsim.model.tally import Measure
 
 _SHORT_ODDS = 4  # up to here, a payout is within the usual swing of a round
 _WINNERS = ("banker", "push", "punter")
@@ -146,17 +147,17 @@ class Pontoon(Game[PontoonRules]):
         return rules.sitting if rules.in_sittings else 1
 
     def kernel(self, scenario: Scenario) -> Playing:
-        from cardsim.games.pontoon.general import kernel
+        from cardsim.games.twenty_one.fast.tabulated import kernel
 
         return kernel(scenario)
 
     def runner(self, scenarios: Sequence[Scenario]) -> Runner:
-        from cardsim.games.pontoon.runner import PontoonRunner
+        from cardsim.games.twenty_one.fast.runner import PontoonRunner
 
         return PontoonRunner(scenarios)
 
     def history(self, scenario: Scenario, seed: int, start: int, stop: int, rounds: int) -> Ints:
-        from cardsim.games.pontoon.general import Planned
+        from cardsim.games.twenty_one.fast.tabulated import Planned
 
         scenario = replace(scenario, seat=scenario.seat or 0)
         if not scenario.rules.in_sittings:
@@ -178,16 +179,16 @@ class Pontoon(Game[PontoonRules]):
         return {row: (prices | others)[row] for row in measures.outcome_rows(rules)}
 
     def read_chart(self, path: Path) -> list[Strategy]:
-        from cardsim.games.pontoon.charts.play import read_chart
+        from cardsim.games.twenty_one.charts.play import read_chart
 
         return read_chart(path)
 
     def exact(self, scenario: Scenario) -> Exact:
-        from cardsim.games.pontoon.solver.exact import exact
+        from cardsim.games.twenty_one.solver.exact import exact
 
         return exact(scenario)
 
     def solve(self, rules: PontoonRules, question: Question) -> Solution | None:
-        from cardsim.games.pontoon.solver.findings import solve
+        from cardsim.games.twenty_one.solver.findings import solve
 
         return solve(rules, question)

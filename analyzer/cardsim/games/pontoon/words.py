@@ -3,8 +3,8 @@
 from fractions import Fraction
 from functools import cache
 
-from cardsim.core.values import counted, spell
-from cardsim.games.pontoon.rules import PRESETS, PontoonRules
+from cardsim.games.twenty_one.rules import PRESETS, PontoonRules
+from cardsim.inputs.values import counted, spell
 
 _NAMES = {
     "british": "British Pontoon",

@@ -1,9 +1,9 @@
 """Reading the hand that `solve --hand` asks about."""
 
-from cardsim.core.bits import count
-from cardsim.core.cards import card_name, card_names, holds, parse_cards
-from cardsim.core.errors import CardsimError
-from cardsim.core.game import Question
+from cardsim.compiler.primitives.bits import count
+from cardsim.errors import CardsimError
+from cardsim.model.cards import card_name, card_names, holds, parse_cards
+from cardsim.model.game import Question
 
 
 def read_cards(text: str, option: str, pack: int, sizes: range, taken: int = 0) -> int:

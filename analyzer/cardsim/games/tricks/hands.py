@@ -3,10 +3,10 @@
 A `world` is an array that starts with every seat's hand. Cards stay in it when they are played.
 """
 
-from cardsim.core.bits import count, lowest, nth
-from cardsim.core.cards import CLUBS, PACK, of_suit, only
-from cardsim.core.rng import Ints, Rng
+from cardsim.compiler.primitives.bits import count, lowest, nth
+from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.tricks.trick import MOST_SEATS, Trick, seat_after, seat_to_play, void_suits
+from cardsim.model.cards import CLUBS, PACK, of_suit, only
 
 # The parts of a world, each with a place for every seat.
 HAND, PASSED, RECEIVED, KNOWN, POSSIBLE, UNKNOWN = range(0, 6 * MOST_SEATS, MOST_SEATS)

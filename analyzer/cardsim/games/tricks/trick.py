@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from cardsim.core.bits import count, highest, lowest
-from cardsim.core.cards import PACK, of_suit, only, suit_of
-from cardsim.core.rng import Ints
+from cardsim.compiler.primitives.bits import count, highest, lowest
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.model.cards import PACK, of_suit, only, suit_of
 
 NO_CARD = -1
 MOST_SEATS = 8

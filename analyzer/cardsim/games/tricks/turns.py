@@ -6,13 +6,13 @@ Every game's `Turn` has `hand`, `legal`, `trick`, `deal` and `history`.
 from collections.abc import Callable
 from typing import Any
 
-from cardsim.core.bits import count
-from cardsim.core.cards import card_name, card_names, holds
-from cardsim.core.game import Decision
-from cardsim.core.marks import narrator
-from cardsim.core.rng import Ints
-from cardsim.core.table import Table, ask, tell
+from cardsim.compiler.decorators import narrator
+from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.tricks.trick import NO_CARD, Trick, card_at, move_of, seat_at, seat_to_play
+from cardsim.model.cards import card_name, card_names, holds
+from cardsim.model.game import Decision
+from cardsim.model.table import Table, ask, tell
 
 PLAY = 0  # every trick game's first decision
 

@@ -12,8 +12,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from cardsim.core.blocks import Block, Chart, Plot
-from cardsim.core.errors import CardsimError
+from cardsim.errors import CardsimError
+from cardsim.model.blocks import Block, Chart, Plot
 from cardsim.present.charts import sheet_of
 from cardsim.present.plots.crib import Crib
 from cardsim.present.plots.frame import draw, height_of

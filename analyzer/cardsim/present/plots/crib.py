@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import FigureBase
 
-from cardsim.core.blocks import Chart
+from cardsim.model.blocks import Chart
 from cardsim.present.charts import Sheet
 from cardsim.present.plots.style import FAINT, INK, LABEL, TITLE, inches, literal, wrapped
 

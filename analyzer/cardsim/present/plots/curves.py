@@ -10,7 +10,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from cardsim.core.blocks import Fan, Lines, Shares
+from cardsim.model.blocks import Fan, Lines, Shares
 from cardsim.present.charts import TINTS
 from cardsim.present.plots.style import (
     COLOURS,

@@ -6,7 +6,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import FigureBase
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from cardsim.core.blocks import Bars, Fan, Heat, Lines, Plot, Shares
+from cardsim.model.blocks import Bars, Fan, Heat, Lines, Plot, Shares
 from cardsim.present.plots.curves import draw_fan, draw_lines, draw_shares
 from cardsim.present.plots.rows import bars_height, draw_bars, draw_heat, heat_height
 from cardsim.present.plots.style import (

@@ -10,7 +10,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from cardsim.core.blocks import Bars, Heat
+from cardsim.model.blocks import Bars, Heat
 from cardsim.present.plots.style import (
     BLUE,
     FAINT,

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.kernel import kernel
-from cardsim.core.rng import Floats, Ints
+from cardsim.compiler.kernel import kernel
+from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.brag.solver.showdown import Field, showdown
 from cardsim.games.brag.solver.tree import OVER, ROOT, Tree, children
 

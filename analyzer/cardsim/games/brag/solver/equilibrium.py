@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardsim.core.errors import ForbiddenError
-from cardsim.core.rng import Floats, Ints
+from cardsim.compiler.primitives.rng import Floats, Ints
+from cardsim.errors import ForbiddenError
 from cardsim.games.brag.hands import class_of
 from cardsim.games.brag.play import Terms
 from cardsim.games.brag.rules import BragRules, ranking_of

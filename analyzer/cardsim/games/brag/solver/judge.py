@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.answers import CHANCE, MEMORY, BoundAnswer
-from cardsim.core.errors import CardsimError
-from cardsim.core.estimate import Estimate
-from cardsim.core.kernel import kernel
-from cardsim.core.players import Player
-from cardsim.core.pointers import call
-from cardsim.core.rng import Ints, stream_key, word
+from cardsim.compiler.kernel import kernel
+from cardsim.compiler.primitives.pointers import call
+from cardsim.compiler.primitives.rng import Ints, stream_key, word
+from cardsim.engine.planning.players import Player
+from cardsim.engine.playing.answers import CHANCE, MEMORY, BoundAnswer
+from cardsim.errors import CardsimError
 from cardsim.games.brag.hands import class_of, percentile_of
 from cardsim.games.brag.play import FIRST_STAKE, Terms, may_see, see_cost
 from cardsim.games.brag.rules import BragRules
@@ -23,6 +22,7 @@ from cardsim.games.brag.solver.response import Opponent, Progress, Response, par
 from cardsim.games.brag.solver.showdown import Field
 from cardsim.games.brag.solver.tree import ROOT, Tree
 from cardsim.games.brag.views import BET, Turn
+from cardsim.model.estimate import Estimate
 
 # A strategy that uses chance plays each hand this often for the opponent to learn from, and as often again,
 # in batches, for the opponent to be scored on.

@@ -6,7 +6,7 @@ root, so its row has each bucket's lowest percentile instead.
 
 import numpy as np
 
-from cardsim.core.rng import Floats
+from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.brag.hands import percentile_of
 from cardsim.games.brag.rules import BragRules
 from cardsim.games.brag.solver.equilibrium import equilibrium

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.rng import Floats
+from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.brag.solver.showdown import LEADS, MEETS, Field, showdown
 from cardsim.games.brag.solver.tree import OVER, ROOT, Tree, children
 

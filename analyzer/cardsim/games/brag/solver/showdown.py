@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core.kernel import kernel
-from cardsim.core.rng import Floats, Ints
+from cardsim.compiler.kernel import kernel
+from cardsim.compiler.primitives.rng import Floats, Ints
 
 MEETS, LEADS = range(2)
 PARTS = 8  # the subsets of three cards

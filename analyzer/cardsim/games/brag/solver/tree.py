@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core.rng import Floats, Ints
+from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.brag.play import DEALER_PAYS, FIRST_STAKE, Terms, may_see, see_cost
 from cardsim.games.brag.views import RETIRE, SEE
 

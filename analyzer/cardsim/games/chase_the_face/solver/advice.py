@@ -4,18 +4,18 @@ from collections import defaultdict
 
 import numpy as np
 
-from cardsim.core.bits import count, lowest
-from cardsim.core.blocks import Listing, Text
-from cardsim.core.cards import ACE, KING, card_name, make_card, parse_cards, rank_of, suit_of
-from cardsim.core.errors import CardsimError
-from cardsim.core.estimate import Estimate
-from cardsim.core.game import Exact, Question, Solution
-from cardsim.core.rng import Floats
-from cardsim.core.tally import seat_names
+from cardsim.compiler.primitives.bits import count, lowest
+from cardsim.compiler.primitives.rng import Floats
+from cardsim.errors import CardsimError
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import is_safe, showdown_of
 from cardsim.games.chase_the_face.solver import duel, sampled
 from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, OWN, PASSED, STOPPED, best_chart
+from cardsim.model.blocks import Listing, Text
+from cardsim.model.cards import ACE, KING, card_name, make_card, parse_cards, rank_of, suit_of
+from cardsim.model.estimate import Estimate
+from cardsim.model.game import Exact, Question, Solution
+from cardsim.model.tally import seat_names
 
 SEEN = {OWN: "dealt to you", PASSED: "passed to you", STOPPED: "after a stop", AMONG_KINGS: "against kings"}
 

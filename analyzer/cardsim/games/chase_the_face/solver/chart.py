@@ -8,11 +8,11 @@ from functools import cache
 
 import numpy as np
 
-from cardsim.core.bits import count
-from cardsim.core.cards import KING, holds, make_card
-from cardsim.core.rng import Floats
+from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.views import Turn
+from cardsim.model.cards import KING, holds, make_card
 
 CARDS = make_card(KING, 0)  # every card that has a choice is below this
 SITUATIONS = 4

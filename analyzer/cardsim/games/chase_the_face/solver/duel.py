@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.cards import rank_of
-from cardsim.core.kernel import kernel
-from cardsim.core.rng import Ints
+from cardsim.compiler.kernel import kernel
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import (
     Showdown,
@@ -24,6 +23,7 @@ from cardsim.games.chase_the_face.showdown import (
 )
 from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, CARDS, OWN, PASSED, SITUATIONS, situation
 from cardsim.games.chase_the_face.views import NO_CARD
+from cardsim.model.cards import rank_of
 
 FIRST, DEALER = range(2)
 LOWEST, END = 4, CARDS + 4  # the range of the pack

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.core.answers import checked_answer
-from cardsim.core.cards import rank_of
-from cardsim.core.errors import CardsimError
-from cardsim.core.game import Exact, Scenario, breakdown_of
-from cardsim.core.players import Player
-from cardsim.core.rng import Floats
+from cardsim.compiler.primitives.rng import Floats
+from cardsim.engine.planning.players import Player
+from cardsim.engine.playing.answers import checked_answer
+from cardsim.errors import CardsimError
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import is_safe, showdown_of
 from cardsim.games.chase_the_face.solver import duel
 from cardsim.games.chase_the_face.solver.duel import DEALER, FIRST, Choice
 from cardsim.games.chase_the_face.solver.odds import Script, chance_of
 from cardsim.games.chase_the_face.views import SWAP, Turn
+from cardsim.model.cards import rank_of
+from cardsim.model.game import Exact, Scenario, breakdown_of
 
 BOTH = 3  # the set of both places
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.bits import count
-from cardsim.core.cards import ACE_LOW_PACK, only
-from cardsim.core.estimate import Estimate, critical_value
-from cardsim.core.rng import Floats, Ints, Rng, stream_key
+from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.rng import Floats, Ints, Rng, stream_key
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import is_safe, may_swap, showdown_of
 from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, CARDS, OWN, PASSED, SITUATIONS, situation
 from cardsim.games.chase_the_face.solver.survey import KEEP, SWAP, TURNS, Survey, sample
+from cardsim.model.cards import ACE_LOW_PACK, only
+from cardsim.model.estimate import Estimate, critical_value
 
 MOST_CHECKED = 8  # players: beyond this there are too many histories to sample each one well
 STEPS = (20_000,) * 4 + (50_000, 100_000, 200_000, 400_000)  # the rounds behind each improvement

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.bits import count
-from cardsim.core.cards import ACE_LOW_PACK, below, holds, only, pick
-from cardsim.core.kernel import kernel
-from cardsim.core.rng import Ints, Rng
+from cardsim.compiler.kernel import kernel
+from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.chase_the_face.showdown import Showdown, exchange, is_safe, kings_shown, losers, may_swap
 from cardsim.games.chase_the_face.solver.chart import CARDS, SITUATIONS, situation
 from cardsim.games.chase_the_face.views import NO_CARD
+from cardsim.model.cards import ACE_LOW_PACK, below, holds, only, pick
 
 KEEP, SWAP, TURNS = range(3)  # what is counted: losses after each move, and all turns
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.core import plugins
-from cardsim.core.errors import CardsimError
-from cardsim.core.game import Exact, Scenario
-from cardsim.core.players import Player
-from cardsim.core.rng import Floats
+from cardsim.compiler.primitives.rng import Floats
+from cardsim.engine.planning import plugins
+from cardsim.engine.planning.players import Player
+from cardsim.errors import CardsimError
 from cardsim.games.pelmanism.rules import PelmanismRules, kind_sizes
 from cardsim.games.pelmanism.solver.states import (
     CLEAR,
@@ -27,6 +26,7 @@ from cardsim.games.pelmanism.solver.states import (
 )
 from cardsim.games.pelmanism.solver.tactics import best_play
 from cardsim.games.pelmanism.views import TURN
+from cardsim.model.game import Exact, Scenario
 
 
 class Style(NamedTuple):

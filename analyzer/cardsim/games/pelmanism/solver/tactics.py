@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.core.rng import Floats, Ints
+from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.pelmanism.rules import PelmanismRules, kind_sizes
 from cardsim.games.pelmanism.solver.states import (
     CLEAR,

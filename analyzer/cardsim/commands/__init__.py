@@ -1,0 +1,1 @@
+"""One module for each command. It checks its input, computes, and returns a result."""

@@ -1,0 +1,144 @@
+"""`cardsim report`: one page about one game under one set of rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cardsim.commands.report import changes, common, edge, evening, seats
+from cardsim.commands.report.draft import Draft, Section
+from cardsim.commands.running import Interrupted
+from cardsim.engine.evenings import MOST_ROUNDS
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.registry import find_game
+from cardsim.engine.planning.study import Study, plan, read_scenarios
+from cardsim.errors import CardsimError
+from cardsim.inputs.values import parse_count
+from cardsim.model.blocks import Block, Chart, Heading, Text
+from cardsim.model.game import Game
+from cardsim.present.progress import progress_bar
+from cardsim.results.command_line import command_line
+from cardsim.results.output import Output
+from cardsim.results.summary import setting
+
+BANKROLL, ROUNDS = 50, 200
+MOST_BANKROLL = 10**9
+
+AGAINST_A_BANK: tuple[Section, ...] = (
+    edge.edge,
+    common.rules,
+    edge.chart,
+    edge.money,
+    changes.rule_values,
+    changes.simple_strategies,
+    evening.evening,
+    common.method,
+)
+BETWEEN_PLAYERS: tuple[Section, ...] = (
+    seats.result,
+    seats.seats,
+    common.rules,
+    seats.league,
+    seats.breakdowns,
+    common.method,
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Output):
+    """What `report` gives back. `table` has every result in it, by section."""
+
+    _draft: Draft
+    _sections: Sequence[Sequence[Block]]
+    _abridged: bool = False
+
+    def abridged(self) -> "Report":
+        """The same report, of which a terminal is shown only the first section."""
+        return replace(self, _abridged=True)
+
+    def title(self) -> str:
+        return setting([self._draft.scenario])
+
+    def blocks(self, terminal: bool = False) -> Sequence[Block]:
+        sections = self._sections[:1] if terminal and self._abridged else self._sections
+        return [Heading(self.title()), *(block for section in sections for block in section)]
+
+    def _pictures(self, kind: str | None) -> Sequence[Block]:
+        blocks = super()._pictures(kind)
+        return [block for block in blocks if isinstance(block, Chart)] or blocks
+
+    def _records(self) -> list[dict[str, Any]]:
+        return self._draft.records
+
+    def _fields(self) -> dict[str, Any]:
+        draft = self._draft
+        return {
+            "game": draft.game.name,
+            "seed": draft.study.seed,
+            "command": draft.command,
+            **draft.details,
+        }
+
+
+def _write(draft: Draft) -> Report:
+    sections = AGAINST_A_BANK if draft.game.banked else BETWEEN_PLAYERS
+    written: list[list[Block]] = []
+    try:
+        with progress_bar(draft.options.progress) as update:
+            draft.on_progress = lambda share: update((len(written) + share) / len(sections))
+            for section in sections:
+                written.append(list(section(draft)))
+    except KeyboardInterrupt:
+        if not any(written):
+            raise
+        written.append([Text("PARTIAL REPORT: it was stopped here.", aside=True)])
+        raise Interrupted(Report(draft, written)) from None
+    finally:
+        draft.on_progress = lambda share: None  # a report must not keep its progress bar
+    return Report(draft, list(filter(None, written)))
+
+
+def _evening_option(game: Game[Any], name: str, value: Any, default: int, most: int) -> int:
+    if value is None:
+        return default
+    if not game.banked:
+        raise CardsimError(
+            f"{game.title} is not played against a bank, so its report has no use for --{name}."
+        )
+    if (count := parse_count(value, f"--{name}")) > most:
+        raise CardsimError(f"--{name} cannot be {value}: the most is {most:,}.")
+    return count
+
+
+def _main_study(game: Game[Any], given: Options) -> Study:
+    for name in ("exact", "show", "trials", "checkpoint"):
+        if getattr(given, name):
+            raise CardsimError(f"A report has no use for --{name}.")
+    scenario, *others = read_scenarios(game, given)
+    if others:
+        raise CardsimError("A report is about one strategy under one set of rules. Use compare for several.")
+    return plan([scenario], given)
+
+
+def reporting(game: str, bankroll: Any = None, rounds: Any = None, **options: Any) -> Callable[[], Report]:
+    """Check what a report is asked, and give the function that makes it."""
+    played = find_game(game)
+    given = Options.read(played, options)
+    draft = Draft(
+        _main_study(played, given),
+        given,
+        command_line(
+            "report", played.name, **options | {"bankroll": bankroll, "rounds": rounds, "seed": given.seed}
+        ),
+        _evening_option(played, "bankroll", bankroll, BANKROLL, MOST_BANKROLL),
+        _evening_option(played, "rounds", rounds, ROUNDS, MOST_ROUNDS),
+    )
+    return lambda: _write(draft)
+
+
+def report(game: str, strategy: Any = None, **options: Any) -> Report:
+    """The house-edge report, or for a game between players its seats, league and breakdowns.
+
+    options: rules, set, players, against, seat, n, precision, seed, jobs, cluster, progress and the game's
+        short forms, as for `simulate`; and against a bank, the `bankroll` and `rounds` of an evening.
+    """
+    return reporting(game, strategy=strategy, **options)()

@@ -1,0 +1,152 @@
+"""Against a bank: what each rule is worth, and what each simple strategy costs."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from cardsim.commands.report.draft import Draft
+from cardsim.engine.planning.players import Player, assemble, expand, read_parts, read_player
+from cardsim.engine.planning.study import seated
+from cardsim.engine.statistics.rows import headline
+from cardsim.errors import ForbiddenError
+from cardsim.inputs.values import spell
+from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
+from cardsim.model.estimate import Estimate, Row
+from cardsim.model.game import Scenario
+from cardsim.results.pictures import series
+from cardsim.results.summary import written
+
+NOTHING = 1e-11  # what is left of an exact 0 after rounding
+PLACES = 3  # of an exact percentage
+
+
+class Change(NamedTuple):
+    """A scenario, its house edge, and how much lower that is than the first scenario's."""
+
+    scenario: Scenario
+    edge: Estimate
+    gain: Estimate
+    matters: bool
+
+
+def _text(value: Estimate, signed: bool = False) -> str:
+    return value.text(percent=True, signed=signed, places=None if value.margin else PLACES)
+
+
+def _changes(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Change]:
+    """Each against the first, the best for the player first.
+
+    Trial-by-trial differences are kept only of the Result. They serve where the edge is just its negative,
+    and elsewhere the two runs are treated as independent, which overstates the error.
+    """
+    edges = [headline(scenario, row)[1] for scenario, row in zip(scenarios, rows, strict=True)]
+    mirrored = [abs(edge.mean + row.result.mean) < NOTHING for edge, row in zip(edges, rows, strict=True)]
+    base, found = edges[0], []
+    for scenario, row, edge, mirror in list(zip(scenarios, rows, edges, mirrored, strict=True))[1:]:
+        gain = Estimate(
+            base.mean - edge.mean, math.hypot(base.se, edge.se), math.hypot(base.margin, edge.margin)
+        )
+        matters = abs(gain.mean) > NOTHING
+        if row.delta and row.differing is not None and mirror and mirrored[0]:
+            gain, matters = row.delta, row.differing > 0
+        found.append(Change(scenario, edge, gain, matters))
+    return sorted(found, key=lambda change: -change.gain.mean)
+
+
+def _best(draft: Draft, label: str, **changed: object) -> Scenario:
+    """The report's rules with some keys changed, and everybody playing them as well as is known."""
+    game, seat = draft.game, draft.options.seat
+    rules = draft.scenario.rules.changed(changed)
+    return replace(seated(game, rules, read_player(game, game.default_strategy), None, seat), label=label)
+
+
+def _variants(draft: Draft) -> Iterator[Scenario]:
+    rules = draft.scenario.rules
+    for key, values in draft.game.variations(rules).items():
+        for value in values:
+            with suppress(ForbiddenError):
+                variant = _best(draft, f"{key}={spell(value)}", **{key: value})
+                yield from [variant] if variant.rules != rules else []
+
+
+def _rules_finding(changes: Sequence[Change]) -> str:
+    best, worst = changes[0], changes[-1]
+    parts = [f"{best.scenario.label} helps you most"] if best.gain.low > 0 else []
+    parts += [f"{worst.scenario.label} helps the bank most"] if worst.gain.high < 0 else []
+    return ", and ".join(parts) or "No change of rule makes a clear difference"
+
+
+def rule_values(draft: Draft) -> Iterator[Block]:
+    """Every key changed singly, with best play worked out afresh."""
+    scenarios = [_best(draft, "these rules"), *_variants(draft)]
+    if len(scenarios) == 1:
+        return
+    rows = draft.evaluate("rules", scenarios)
+    changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
+    felt, now = [each for each in changes if each.matters], draft.scenario.rules.settings()
+    how = f"simulated for {rows[0].n:,} {draft.game.unit}s" if rows[0].trials else "calculated"
+    yield Heading("What each rule is worth")
+    yield Text(
+        f"Each rule is changed on its own, {draft.game.default_strategy} play is worked out afresh, and the"
+        f" result is {how}. With no change, the {measure.title.lower()} is {written(measure, base)}."
+    )
+    if felt:
+        labels, texts = [each.scenario.label for each in felt], [_text(each.gain, True) for each in felt]
+        gains, axis = series("Gain", [each.gain for each in felt]), "Your gain, as a share of your stake"
+        yield Bars(_rules_finding(felt), axis, "", labels, gains, texts, percent=True)
+        lines = [
+            [label, spell(now[label.partition("=")[0]]), _text(each.edge), text]
+            for each, label, text in zip(felt, labels, texts, strict=True)
+        ]
+        yield Listing(["Change", "Instead of", measure.title, "Your gain"], lines)
+    if idle := [each.scenario.label for each in changes if not each.matters]:
+        yield Text(f"These made no difference: {', '.join(idle)}.")
+    if rows[0].trials:
+        yield Text(
+            "Where two intervals overlap, their order may be chance. Raise -n to part them.", aside=True
+        )
+    yield Text(f"The command “cardsim rules {draft.game.name}” says what each key means.", aside=True)
+
+
+def _simple_players(draft: Draft) -> Iterator[Player]:
+    game = draft.game
+    for text in game.simple_strategies:
+        for parts, _, _ in expand(read_parts(game, text)):
+            yield assemble(game, parts)
+
+
+def simple_strategies(draft: Draft) -> Iterator[Block]:
+    """The game's simple strategies, and the report's own, against best play."""
+    game, own = draft.game, draft.scenario
+    scenarios = [_best(draft, game.default_strategy)]
+    for player in dict.fromkeys([own.player, *_simple_players(draft)]):
+        with suppress(ForbiddenError):
+            scenario = seated(game, own.rules, player, scenarios[0].player, draft.options.seat)
+            scenarios += [scenario] if player != scenarios[0].player else []
+    if len(scenarios) == 1:
+        return
+    rows = draft.evaluate("strategies", scenarios)
+    changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
+    labels, edges = (
+        [game.default_strategy, *(each.scenario.label for each in changes)],
+        [base, *(each.edge for each in changes)],
+    )
+    costs = [_text(each.gain.times(-1)) for each in changes]
+    ends = dict.fromkeys(f"{labels[1:][end]} costs {costs[end]}" for end in (0, -1))
+    title = f"Against {labels[0]} play, {' and '.join(ends)}"
+    texts = [_text(edge) for edge in edges]
+    yield Heading("Simple strategies")
+    yield Bars(
+        title,
+        measure.title,
+        "",
+        labels,
+        series(measure.title, edges),
+        texts,
+        percent=True,
+        higher_is_better=False,
+    )
+    lines = [list(line) for line in zip(labels, texts, ["", *costs], strict=True)]
+    yield Listing(["Strategy", measure.title, f"Cost against {labels[0]}"], lines)

@@ -1,0 +1,117 @@
+"""What the sections of a report share: the scenario, and the means to simulate and calculate others."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from cardsim.compiler.waiting import awaited
+from cardsim.engine.execute import Outcome, execute
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.study import Study
+from cardsim.engine.statistics.rows import exact_row
+from cardsim.errors import CardsimError
+from cardsim.model.blocks import Block
+from cardsim.model.estimate import Row
+from cardsim.model.game import Game, Scenario
+from cardsim.results.records import result_record
+
+LONGER = 100  # than a plain run, where there is a calculation to check
+SIDE_SHARE = 4  # a side study plays this many times fewer than the main one
+FEWEST_ON_THE_SIDE = 1000
+MOST_SOLVERS = 2  # at once: each holds its own tables
+
+
+def calculate(scenario: Scenario) -> Row | None:
+    """The exact result, if the game has a way to it."""
+    try:
+        return exact_row(scenario.game.exact(scenario), scenario.game.measures(scenario.rules))
+    except CardsimError:
+        return None
+
+
+@dataclass
+class Draft:
+    """One report in the making. `records` and `details` gather its figures for scripts."""
+
+    study: Study
+    options: Options
+    command: str
+    bankroll: int
+    rounds: int
+    on_progress: Callable[[float], None] = lambda share_of_section: None
+    records: list[dict[str, Any]] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def scenario(self) -> Scenario:
+        """What the report is about."""
+        return self.study.scenarios[0]
+
+    @property
+    def game(self) -> Game[Any]:
+        """Its game."""
+        return self.study.game
+
+    def play(self, study: Study) -> Outcome:
+        """Simulate to the end: a report has no use for part of a study."""
+        outcome = execute(study, self.options, self.on_progress)
+        if outcome.partial:
+            raise KeyboardInterrupt
+        return outcome
+
+    @cached_property
+    def simulated(self) -> Outcome:
+        """The main run."""
+        length_given = self.options.n or self.options.precision
+        return self.play(
+            replace(self.study, n=self.study.n * LONGER) if self.exact and not length_given else self.study
+        )
+
+    @cached_property
+    def exact(self) -> Row | None:
+        """The main scenario by calculation, where it is against a bank and that can be had."""
+        return calculate(self.scenario) if self.game.banked else None
+
+    @property
+    def n(self) -> int:
+        """How long the main run was."""
+        return self.simulated.rows[0].n
+
+    def on_the_side(self, scenarios: Sequence[Scenario]) -> Outcome:
+        """A shorter simulation of other scenarios, on the first of the same deals."""
+        n = max(self.n // SIDE_SHARE, min(self.n, FEWEST_ON_THE_SIDE))
+        return self.play(
+            replace(self.study, scenarios=tuple(scenarios), n=min(n, self.study.n), precision=None)
+        )
+
+    def _calculated(self, scenarios: Sequence[Scenario]) -> Iterator[Row | None]:
+        pool = ThreadPoolExecutor(min(self.options.jobs, MOST_SOLVERS))
+        try:
+            futures = [pool.submit(calculate, scenario) for scenario in scenarios]
+            for done, row in enumerate(map(awaited, futures), 1):
+                self.on_progress(done / len(scenarios))
+                yield row
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def evaluate(self, section: str, scenarios: Sequence[Scenario]) -> list[Row]:
+        """Each scenario by calculation if the first allows that, and by simulation where that fails."""
+        first = calculate(scenarios[0])
+        found = [first, *self._calculated(scenarios[1:])] if first else [None] * len(scenarios)
+        left = [scenario for scenario, row in zip(scenarios, found, strict=True) if row is None]
+        simulated = iter(self.on_the_side(left).rows if left else ())
+        rows = [row or next(simulated) for row in found]
+        if first:  # what was simulated was paired with something else
+            rows = [replace(row, delta=None, differing=None) for row in rows]
+        self.keep(section, scenarios, rows)
+        return rows
+
+    def keep(self, section: str, scenarios: Sequence[Scenario], rows: Sequence[Row]) -> None:
+        """Note results for the JSON, the CSV and the table."""
+        pairs = zip(scenarios, rows, strict=True)
+        self.records += [result_record(*pair) | {"section": section} for pair in pairs]
+
+
+Section = Callable[[Draft], Iterator[Block]]

@@ -1,0 +1,154 @@
+"""Against a bank: the edge, the chart that achieves it, and where the money goes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import dropwhile
+
+from cardsim.commands.report.draft import Draft
+from cardsim.engine.statistics.rows import headline, per_result
+from cardsim.errors import CardsimError
+from cardsim.model.blocks import Bars, Block, Chart, Heading, Listing, Text
+from cardsim.model.estimate import Estimate, Row
+from cardsim.model.game import Question, Solution
+from cardsim.model.tally import OUTCOME, VALUE, cells_of
+from cardsim.results.pictures import series
+from cardsim.results.summary import written
+
+PLAINLY_WRONG = 4  # standard errors, which chance reaches once in 16,000 reports
+
+
+def _sentence(draft: Draft, row: Row) -> str:
+    game, scenario = draft.game, draft.scenario
+    measure, value = headline(scenario, row)
+    best = scenario.player.text == game.default_strategy and draft.exact
+    play = "With best play" if best else f"Playing {scenario.player.text}"
+    meaning = game.explain(scenario.rules, value)
+    return f"{play}, the {measure.title.lower()} is {written(measure, value)}{': ' * bool(meaning)}{meaning}."
+
+
+def _side_by_side(draft: Draft, rows: dict[str, Row]) -> Listing:
+    game, rules = draft.game, draft.scenario.rules
+    result = game.result(rules)
+    lines = [
+        [each.title, *(written(each, row.figures.get(each.name)) for row in rows.values())]
+        for each in game.measures(rules)
+        if any(each.name in row.figures for row in rows.values())
+    ]
+    lines.append([result.title, *(written(result, row.result) for row in rows.values())])
+    swings = ("" if row.sd is None else f"{row.sd:.2f}" for row in rows.values())
+    return Listing(["", *rows], [*lines, [f"Standard deviation of a {game.unit}", *swings]])
+
+
+def agreement(exact: Estimate, simulated: Estimate) -> str:
+    """Whether the simulation bears out the calculation, in words."""
+    gap = abs(exact.mean - simulated.mean)
+    if not simulated.se > 0:
+        return "The simulation is too short to check the calculation."
+    if gap <= simulated.margin:
+        return "The two agree: the calculated result lies inside the simulation's 95% interval."
+    apart = f"The two results are {gap / simulated.se:.1f} standard errors apart"
+    if gap < PLAINLY_WRONG * simulated.se:
+        return f"{apart}. One run in 20 falls outside its interval by chance; another seed will tell."
+    return f"{apart}, which is more than chance explains. Do not rely on either until the cause is found."
+
+
+def edge(draft: Draft) -> Iterator[Block]:
+    """The edge in a sentence, then exact and simulated side by side."""
+    simulated, exact = draft.simulated.rows[0], draft.exact
+    rows = {"Simulated": simulated}
+    if exact:
+        rows = {"Calculated" if exact.caveat else "Exact": exact} | rows
+    draft.keep("edge", [draft.scenario] * len(rows), list(rows.values()))
+    yield Heading("The edge")
+    yield Text(_sentence(draft, exact or simulated), strong=True)
+    yield _side_by_side(draft, rows)
+    if exact:
+        yield Text(agreement(exact.result, simulated.result))
+    else:
+        yield Text("This play under these rules cannot be calculated exactly, so it is only simulated.")
+    yield from (Text(f"Warning: {warning}") for warning in simulated.warnings)
+    yield from draft.game.remarks(draft.scenario, simulated)
+    if exact and exact.caveat:
+        yield Text(exact.caveat, aside=True)
+    yield Text(f"± gives the 95% interval, from {simulated.n:,} {draft.game.unit}s.", aside=True)
+
+
+def _solution(draft: Draft) -> Solution | None:
+    """Best play, with a verdict on the report's own strategy if the solver can give one."""
+    player = draft.scenario.player
+    for judged in [None] if player.text == draft.game.default_strategy else [player, None]:
+        with suppress(CardsimError):
+            return draft.game.solve(draft.scenario.rules, Question(player=judged))
+    return None
+
+
+def chart(draft: Draft) -> Iterator[Block]:
+    """The solver's charts, and whatever it says after them."""
+    solution = _solution(draft)
+    if blocks := list(
+        dropwhile(lambda block: not isinstance(block, Chart), solution.blocks if solution else ())
+    ):
+        yield Heading("How to play")
+        if draft.game.trial_length(draft.scenario.rules) > 1:
+            yield Text(f"This section's figures are for a single {draft.game.unit} from a fresh shuffle.")
+        yield from (
+            Heading(each.text, each.level + 1) if isinstance(each, Heading) else each for each in blocks
+        )
+
+
+def _simulated_shares(draft: Draft) -> list[Estimate]:
+    """What each outcome adds to the Result. That is a mean over trials, with an error of its own."""
+    scenario, tally = draft.scenario, draft.simulated.progress.tallies[0]
+    cells = cells_of(draft.game.measures(scenario.rules), OUTCOME).values()
+    return [per_result(tally, cell, VALUE, scenario.scale) for cell in cells]
+
+
+def money(draft: Draft) -> Iterator[Block]:
+    """Each outcome's chance, payout and share of the return."""
+    payouts, unit = draft.game.payouts(draft.scenario.rules), draft.game.unit
+    if not payouts:
+        return
+    row = draft.exact if draft.exact and OUTCOME in draft.exact.breakdowns else draft.simulated.rows[0]
+    cells, places = row.breakdowns[OUTCOME], None if row.trials else 2
+    shares = (
+        _simulated_shares(draft)
+        if row.trials
+        else [cell.how_often.times(cell.average.mean if cell.average else 0) for cell in cells]
+    )
+    seen = [
+        (cell, cell.average, share.times(100))
+        for cell, share in zip(cells, shares, strict=True)
+        if cell.average
+    ]
+    seen.sort(key=lambda each: -each[2].mean)
+    texts = [share.text(signed=True, places=places) for *_, share in seen]
+    lines = [
+        [
+            cell.label,
+            cell.how_often.text(percent=True, places=places),
+            payouts.get(cell.label, ""),
+            average.text(signed=True, places=places),
+            text,
+        ]
+        for (cell, average, _), text in zip(seen, texts, strict=True)
+    ]
+    lines += [
+        [cell.label, cell.how_often.text(True), payouts.get(cell.label, ""), "", ""]
+        for cell in cells
+        if cell.how_often.bound and not cell.average
+    ]
+    total = ["All together", "", "", "", row.result.times(100).text(signed=True, places=places)]
+    labels, per_100 = [cell.label for cell, *_ in seen], f"Units per 100 {unit}s"
+    draft.details["outcomes"] = [
+        {"outcome": cell.label, "how_often": cell.how_often.mean, "share": share.mean, "share_se": share.se}
+        for cell, share in zip(cells, shares, strict=True)
+    ]
+    yield Heading("Where the money goes")
+    title = f"Your best earner is “{labels[0]}”, and your heaviest loss “{labels[-1]}”"
+    yield Bars(title, per_100, "", labels, series(per_100, [share for *_, share in seen]), texts)
+    yield Listing(["Outcome", "How often", "Pays", "Average result", per_100], [*lines, total])
+    yield Text(
+        f"Pays is for each unit staked; the average result includes any raised stake. A {unit} may have more"
+        " than one outcome, so the chances can add up to over 100%.",
+        aside=True,
+    )

@@ -1,0 +1,154 @@
+"""`cardsim run`: check every question of every study, then answer them and write their pages."""
+
+import glob
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cardsim.commands.compare import comparison
+from cardsim.commands.league import league
+from cardsim.commands.report import reporting
+from cardsim.commands.run.page import StudyPage
+from cardsim.commands.run.reading import Ask, StudyFile, in_question, read_study
+from cardsim.commands.simulate import simulation
+from cardsim.commands.solve import solution
+from cardsim.commands.tune import tuning
+from cardsim.errors import CardsimError, notes, unknown
+from cardsim.inputs.files import check_writable, path_of
+from cardsim.inputs.values import dashed
+from cardsim.present.save import make_folder
+from cardsim.results.output import Output, check_destination
+
+PAGE_SUFFIXES = {"markdown": ".md", "html": ".html", "json": ".json", "csv": ".csv"}
+
+_PLANNERS: dict[str, Callable[..., Callable[[], Output]]] = {
+    "simulate": simulation,
+    "compare": comparison,
+    "league": league,
+    "solve": solution,
+    "tune": tuning,
+    "report": reporting,
+}
+_INPUTS = ("strategy", "against", "rules", "variants")
+_SIDE_FILES = ("trials", "checkpoint")
+
+
+class Task(NamedTuple):
+    """A question that has been checked, and the files that it writes."""
+
+    work: Callable[[], Output]
+    outputs: Sequence[Path]
+    side_files: Sequence[Path]
+
+
+@contextmanager
+def _at_question(study: StudyFile, number: int) -> Iterator[None]:
+    """Work in the study's folder, so that its paths and labels stay as they were typed."""
+    try:
+        with chdir(study.path.parent):
+            yield
+    except CardsimError as error:
+        raise in_question(study.path, number, error) from None
+
+
+def _plan(ask: Ask, folder: Path, shared: Mapping[str, Any]) -> Task:
+    options = dict(ask.options)
+    outputs = [folder / name for name in options.pop("output", ())]
+    side_files = {key: folder / options[key] for key in _SIDE_FILES if key in options}
+    if options.get("exact"):
+        if idle := [key for key in ("precision", *_SIDE_FILES) if key in options]:
+            raise CardsimError(f"exact plays no trials, so {idle[0]} has no use with it.")
+        shared = {**shared, "cluster": None}
+    work = _PLANNERS[ask.command](ask.game, *options.pop("variants", ()), **options | side_files, **shared)
+    return Task(work, outputs, list(side_files.values()))
+
+
+def _plan_study(study: StudyFile, folder: Path, shared: Mapping[str, Any]) -> list[Task]:
+    tasks = []
+    for number, ask in enumerate(study.questions, 1):
+        with _at_question(study, number):
+            tasks.append(_plan(ask, folder, shared))
+    return tasks
+
+
+def _is_read_by(study: StudyFile, path: Path) -> bool:
+    values = (ask.options.get(key, "") for ask in study.questions for key in _INPUTS)
+    texts = " ".join(" ".join(value) if isinstance(value, list) else value for value in values)
+    if not path.exists():
+        return False
+    names = [os.path.realpath(path)]
+    with suppress(ValueError):  # on another drive, it has no name that is relative to the study
+        names.append(os.path.relpath(names[0], study.path.parent.resolve()))
+    return path.samefile(study.path) or any(name in texts for name in names)
+
+
+def _check_files(studies: Sequence[StudyFile], pages: Sequence[Path], tasks: Sequence[Task]) -> None:
+    """Refuse a file that cannot be written, that would be written twice, or that a study reads."""
+    outputs = [*pages, *(path for task in tasks for path in task.outputs)]
+    side_files = [path for task in tasks for path in task.side_files]
+    places: set[str] = set()
+    for path in [*outputs, *side_files]:
+        (check_destination if path in outputs else check_writable)(path)
+        if os.path.realpath(path).casefold() in places:
+            raise CardsimError(
+                f"{path} would be written twice. Give each study and each output its own name."
+            )
+        if any(_is_read_by(study, path) for study in studies):
+            raise CardsimError(f"Cannot write {path}: a study reads that file.")
+        places.add(os.path.realpath(path).casefold())
+
+
+def _answer(study: StudyFile, tasks: Sequence[Task]) -> StudyPage:
+    answers = []
+    for number, (ask, task) in enumerate(zip(study.questions, tasks, strict=True), 1):
+        with _at_question(study, number):
+            answers.append(task.work())
+            for path in task.outputs:
+                answers[-1].save(path, ask.options.get("plot"))
+    return StudyPage(study, answers)
+
+
+def _matching(pattern: str | Path) -> list[Path]:
+    """The files that a name with * or ? stands for. Windows' shells leave that to the program."""
+    path = path_of("a study", pattern).expanduser()
+    matches = [] if os.path.lexists(path) else sorted(glob.glob(str(path)))  # noqa: PTH207
+    return list(map(Path, matches)) or [path]
+
+
+def pages(
+    paths: Sequence[str | Path], output: str | Path | None, format: str, **shared: Any
+) -> Iterator[StudyPage]:
+    """Each study's page as soon as it is done, and saved if there is a folder for it."""
+    if output is not None and dashed(format) not in PAGE_SUFFIXES:
+        raise unknown("format for a page:", format, PAGE_SUFFIXES)
+    studies = [read_study(path) for pattern in paths for path in _matching(pattern)]
+    folder = path_of("output", output or ".").expanduser()
+    plans = [_plan_study(study, folder.absolute(), shared) for study in studies]
+    targets = [
+        folder / f"{each.path.stem}{PAGE_SUFFIXES[dashed(format)]}" for each in studies if output is not None
+    ]
+    make_folder(folder)
+    _check_files(studies, targets, [task for tasks in plans for task in tasks])
+    for index, (study, tasks) in enumerate(zip(studies, plans, strict=True)):
+        page = _answer(study, tasks)
+        if targets:
+            page.save(targets[index])
+            notes.info(f"Wrote {targets[index]}")
+        yield page
+
+
+def run(
+    *studies: str | Path,
+    output: str | Path | None = None,
+    format: str = "markdown",
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: bool = True,
+) -> list[StudyPage]:
+    """Answer the questions in some TOML files. With `output`, write a page for each in that folder.
+
+    The process works in each study's own folder while it answers that study.
+    """
+    return list(pages(studies, output, format, jobs=jobs, cluster=cluster, progress=progress))

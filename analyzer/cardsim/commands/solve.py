@@ -1,0 +1,99 @@
+"""`cardsim solve`: best play, or the first moves of one hand."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from cardsim.commands.running import carry_out
+from cardsim.engine.forecast import Forecast, forecasting
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.players import check_player, read_player
+from cardsim.engine.planning.registry import find_game
+from cardsim.engine.planning.study import Study, check_seat, plan, read_scenarios
+from cardsim.engine.planning.variants import Variant, read_variants
+from cardsim.errors import CardsimError, notes
+from cardsim.model.game import Game, Question, Scenario, Solution
+from cardsim.present.progress import progress_bar
+from cardsim.results.output import Output
+from cardsim.results.simulation import Results
+from cardsim.results.solved import Advice, Solved
+
+ADVICE_DEALS = 100_000
+
+
+def _question(game: Game[Any], given: Options, variant: Variant, **asked: Any) -> Question:
+    if len(given.strategy) > 1:
+        raise CardsimError("solve judges one strategy at a time.")
+    player = read_player(game, given.strategy[0]) if given.strategy else None
+    if player:
+        check_player(game, player, variant.rules)
+    check_seat(game, variant.rules, given.seat)
+    return Question(player=player, seat=given.seat and given.seat - 1, **asked)
+
+
+def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
+    """Rank the scenarios on other deals, so that the study can measure each against the likely best."""
+    trial = replace(study, seed=-1 - study.seed, n=max(min(study.n, ADVICE_DEALS) // 4, 1), precision=None)
+    outcome = carry_out(trial, Options(jobs=given.jobs, progress=given.progress), Results).outcome
+    ranked = sorted(
+        zip(study.scenarios, outcome.rows, strict=True), key=lambda pair: -pair[0].merit(pair[1].result.mean)
+    )
+    return tuple(scenario for scenario, _ in ranked)
+
+
+def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
+    adviser = game.adviser(read_variants(game, given)[0].rules)
+    given = replace(given, strategy=given.strategy or (adviser,), against=given.against or adviser)
+    scenario, *others = read_scenarios(game, given)
+    if others:
+        raise CardsimError("A hand is played out under one set of rules at a time.")
+    openings = game.openings(scenario.rules, question)
+    scenarios = [replace(scenario, label=label, given=opening) for label, opening in openings.items()]
+    study = plan(scenarios, given)
+    if not (given.n or given.precision):
+        study = replace(study, n=min(study.n, ADVICE_DEALS))
+    study = replace(study, scenarios=_best_first(study, given))
+    return carry_out(study, given, lambda outcome: Advice(outcome, question))
+
+
+def _solution(game: Game[Any], variant: Variant, question: Question, with_bar: bool) -> Solution | None:
+    forecast = Forecast()
+    with progress_bar(with_bar) as update:
+
+        def progress(share: float) -> None:
+            update(share)
+            forecast.update(share)
+
+        return game.solve(variant.rules, replace(question, progress=progress))
+
+
+def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Question]]) -> Output:
+    found: list[tuple[Variant, Solution]] = []
+    for variant, question in forecasting(questions, "Solving every set of rules"):
+        solution = _solution(game, variant, question, given.progress)
+        if solution is None and question.hand is not None:
+            return _advise(game, given, question)
+        if solution is None:
+            raise CardsimError(
+                f"{game.title} cannot be solved under these rules. To improve a strategy, use cardsim tune."
+                " In the trick games, --strategy search looks ahead, and solve --hand ranks one hand's moves."
+            )
+        if given.against:
+            raise CardsimError("This is solved against best play, so --against has no use here.")
+        found.append((variant, solution))
+    if idle := [name for name in ("n", "precision", "cluster") if getattr(given, name)]:
+        notes.warning(f"The solver does not play the trials of a study, so it makes no use of {idle[0]}.")
+    return Solved(game, found, question.player.text if question.player else "")
+
+
+def solution(game: str, hand: str | None = None, **options: Any) -> Callable[[], Output]:
+    """`cardsim solve`."""
+    played = find_game(game)
+    extra = {
+        name: str(value) for name in played.solve_options if (value := options.pop(name, None)) is not None
+    }
+    given = Options.read(played, options)
+    variants = read_variants(played, given, played.solve_defaults if hand is None else {})
+    asked = {"hand": None if hand is None else str(hand), "options": extra}
+    questions = [(variant, _question(played, given, variant, **asked)) for variant in variants]
+    return lambda: _solve(played, given, questions)

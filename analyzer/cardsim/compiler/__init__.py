@@ -1,0 +1,1 @@
+"""All that touches numba or LLVM. It knows nothing of cards."""

@@ -1,0 +1,101 @@
+"""From numba's unoptimised LLVM code to one optimised object file."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils
+
+from cardsim.compiler import recursion
+from cardsim.compiler.machine import Compiled, target
+
+WORD = ir.IntType(64)
+_ADDRESS = "numba.dynamic.globals"  # variables that hold an address in this process; unused ones drop out
+
+
+def _read(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
+    """One argument, from the words that `frames` flattened it into."""
+    if isinstance(kind, types.BaseTuple):
+        return context.make_tuple(builder, kind, [_read(context, builder, item, words) for item in kind])
+    if isinstance(kind, types.Array):
+        array = context.make_array(kind)(context, builder)
+        data = builder.inttoptr(next(words), array.data.type)
+        shape, strides = ([next(words) for _ in range(kind.ndim)] for _ in range(2))
+        size = WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
+        context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)
+        return array._getvalue()
+    if isinstance(kind, types.Float):
+        return context.cast(builder, builder.bitcast(next(words), ir.DoubleType()), types.float64, kind)
+    return builder.trunc(next(words), context.get_value_type(kind))
+
+
+def _returned(kind: Any) -> tuple[str, Any]:
+    """A result's `struct` code, and the type to store it as."""
+    if kind == types.none:
+        return "", None
+    if isinstance(kind, types.Float):
+        return "d", types.float64
+    return "?" if isinstance(kind, types.Boolean) else "q", types.int64
+
+
+def _frame_entry(result: Any, symbol: str) -> Any:
+    """A module with `int symbol(int64 *frame)`, which calls the compiled function and says if it raised."""
+    context, signature = result.target_context, result.signature
+    module = context.create_module(symbol)
+    entry = ir.Function(module, ir.FunctionType(ir.IntType(32), [WORD.as_pointer()]), symbol)
+    builder, frame = ir.IRBuilder(entry.append_basic_block()), entry.args[0]
+    words = (builder.load(builder.gep(frame, [WORD(index)])) for index in count(1))
+    args = [_read(context, builder, kind, words) for kind in signature.args]
+    callee = cgutils.get_or_insert_function(
+        module,
+        context.call_conv.get_function_type(signature.return_type, signature.args),
+        result.fndesc.mangled_name,
+    )
+    status, value = context.call_conv.call_function(
+        builder, callee, signature.return_type, signature.args, args
+    )
+    if stored := _returned(signature.return_type)[1]:
+        value = context.cast(builder, value, signature.return_type, stored)
+        builder.store(builder.bitcast(value, WORD), frame)
+    builder.ret(builder.zext(status.is_error, ir.IntType(32)))
+    return binding.parse_assembly(str(module))
+
+
+def optimised(result: Any, symbol: str, from_python: bool, wide: bool = False) -> Any:
+    """The LLVM module of a compiled function, with only `symbol` left visible."""
+    module = recursion.limited(result.library._final_module.clone())
+    if from_python:
+        module.link_in(_frame_entry(result, symbol))
+    else:
+        module.get_function(result.fndesc.mangled_name).name = symbol
+    for value in (*module.functions, *module.global_variables):
+        if not (value.is_declaration or value.name.startswith(_ADDRESS)):
+            value.linkage = "external" if value.name == symbol else "internal"
+    machine = target(wide)
+    for level in (1, 3):  # reference counts are pruned once inlined, and before loops are optimised
+        options = binding.create_pipeline_tuning_options(speed_level=level)
+        options.loop_vectorization = options.loop_unrolling = level == 3
+        options.slp_vectorization = False
+        passes = binding.create_pass_builder(machine, options)
+        manager = passes.getModulePassManager()
+        manager.add_refprune_pass()
+        manager.run(module, passes)
+    return module
+
+
+def object_file(result: Any, symbol: str, from_python: bool, wide: bool = False) -> Compiled:
+    """Machine code for a compiled function, for Python to call with a frame or for a kernel to call."""
+    if any(function.name.startswith("PySys_") for function in result.library._final_module.functions):
+        raise RuntimeError("it prints")
+    module = optimised(result, symbol, from_python, wide)
+    variables = [value.name for value in module.global_variables]
+    if any(name.startswith(".numba.unresolved") for name in variables):
+        raise RuntimeError("its helpers call one another in a circle")
+    needs = [
+        each.name for each in module.functions if each.is_declaration and not each.name.startswith("llvm.")
+    ]
+    needs += [value.name for value in module.global_variables if value.is_declaration]
+    keep = not any(name.startswith(_ADDRESS) for name in variables)
+    return Compiled(target(wide).emit_object(module), needs, _returned(result.signature.return_type)[0], keep)

@@ -1,0 +1,1 @@
+"""The few functions whose compiled forms are written by hand."""

@@ -1,0 +1,65 @@
+"""Random numbers that depend on (seed, stream, trial) alone, from SplitMix64's mixer.
+
+Words are held as signed 64-bit integers, so no kernel ever mixes signed and unsigned arithmetic.
+"""
+
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.compiler.decorators import primitive
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+MIXER = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))  # (shift, multiplier) steps
+GOLDEN = 0x9E3779B97F4A7C15
+WORD = (1 << 64) - 1
+HALF_WORD = (1 << 32) - 1
+
+
+def stream_key(seed: int, stream: str) -> int:
+    """A key for one named stream. The hash keeps neighbouring seeds, and the streams, unrelated."""
+    return int.from_bytes(blake2b(f"{stream}:{seed}".encode(), digest_size=8).digest(), signed=True)
+
+
+def _signed(value: int) -> int:
+    return ((value + (1 << 63)) & WORD) - (1 << 63)
+
+
+@primitive
+def step(key: int, counter: int) -> int:
+    """`key + counter × golden ratio`, wrapping at 64 bits."""
+    return _signed(int(key) + int(counter) * GOLDEN)
+
+
+@primitive
+def mix(state: int) -> int:
+    """Scramble 64 bits."""
+    value = int(state) & WORD
+    for shift, multiplier in MIXER:
+        value = (value ^ (value >> shift)) * multiplier & WORD
+    return _signed(value)
+
+
+def word(key: int, counter: int) -> int:
+    """The random word at one position of a stream."""
+    return mix(step(key, counter))
+
+
+class Rng(NamedTuple):
+    """A stream of chance. A strategy that has an argument named `rng` is given its seat's own."""
+
+    state: Ints
+
+    def integers(self, limit: int) -> int:
+        """A whole number from 0 to `limit - 1`, for a limit below 2**31."""
+        self.state[0] = step(self.state[0], 1)
+        return (((mix(self.state[0]) >> 32) & HALF_WORD) * limit) >> 32
+
+    def random(self) -> float:
+        """A number from 0 up to, but not including, 1."""
+        self.state[0] = step(self.state[0], 1)
+        return ((mix(self.state[0]) >> 11) & ((1 << 53) - 1)) / (1 << 53)

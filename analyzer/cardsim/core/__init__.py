@@ -1,1 +1,0 @@
-"""What every game is built from: cards, chance, rules, strategies and their compilation."""

@@ -1,0 +1,1 @@
+"""Saving a study's progress, and going on from it."""

@@ -1,0 +1,134 @@
+"""What decides a study's tallies, as hashes that tell whether a checkpoint is that study's."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cardsim.compiler.dependencies import fingerprint, reached, unwrapped
+from cardsim.engine.planning.players import Part, Player
+from cardsim.engine.planning.study import Study
+from cardsim.engine.sources import Files, digest, files_of
+from cardsim.inputs import user_files
+from cardsim.inputs.values import spell
+from cardsim.model.tally import first_cells
+
+VERSION = "version of cardsim"
+
+
+def _players(study: Study) -> list[Player]:
+    return [player for each in study.scenarios for player in (each.player, each.against)]
+
+
+def _parts(study: Study) -> list[Part]:
+    parts = (part for player in _players(study) for part in player.parts)
+    return list({(part.source, *part.strategies.values()): part for part in parts}.values())
+
+
+def _functions(part: Part) -> list[Any]:
+    return [f for each in part.strategies.values() for f in (each.function, each.prepare) if f]
+
+
+def _is_ours(function: Any) -> bool:
+    is_plain = unwrapped(function)[0] is function
+    return is_plain and str(function.__module__).partition(".")[0] in user_files.OUR_PACKAGES
+
+
+def _plug_in(part: Part) -> Path | None:
+    return part.path if part.path and part.path.suffix.lower() == ".py" else None
+
+
+def has_passed_functions(study: Study) -> bool:
+    """Whether any strategy is a user's function that has no file to hash."""
+    return not all(_is_ours(f) for part in _parts(study) if part.path is None for f in _functions(part))
+
+
+def has_user_code(study: Study) -> bool:
+    """Whether any strategy is Python that we did not write."""
+    return has_passed_functions(study) or any(map(_plug_in, _parts(study)))
+
+
+def _code(part: Part, shared: Files | None) -> Any:
+    """What changes when a part is edited. Those of cardsim itself change only with its version."""
+    if part.path is None:
+        return [fingerprint(f) for f in _functions(part) if not _is_ours(f)]
+    files = files_of(part.path)
+    if not _plug_in(part):
+        return files
+    if shared is not None:
+        files |= {name: shared.setdefault(name, files[name]) for name in list(files)[1:]}
+    loaded = (value for value in reached(tuple(_functions(part))) if isinstance(value, np.ndarray))
+    return [files, [digest(array.tolist()) for array in loaded]]
+
+
+def code_of(study: Study, shared_helpers: bool = False) -> str:
+    """A hash of the users' code. In release 0.1, plug-ins shared whichever helper of a name came first."""
+    shared: Files | None = {} if shared_helpers else None
+    return digest(list(dict.fromkeys(digest(_code(part, shared)) for part in _parts(study))))
+
+
+def _tables(study: Study) -> Iterator[Any]:
+    """What the `prepare` of each passed function makes, since that may have come from a file."""
+    for scenario in study.scenarios:
+        for player in scenario.player, scenario.against:
+            passed = [each for part in player.parts if not part.path for each in part.strategies.values()]
+            for answer in player.answers.values():
+                if (
+                    answer.strategy in passed
+                    and answer.strategy.prepare
+                    and not _is_ours(answer.strategy.prepare)
+                ):
+                    yield np.asarray(answer.table(scenario.rules), np.float64).tobytes().hex()
+
+
+def _choices(player: Player) -> list[Any]:
+    answers = player.answers.values()
+    return [[each.strategy.name, {name: spell(v) for name, v in each.arguments.items()}] for each in answers]
+
+
+def identity(study: Study, version: str) -> dict[str, Any]:
+    """As a release would have saved it. Each key is what to call a difference in it."""
+    scenarios, rules = study.scenarios, [each.rules for each in study.scenarios]
+    return {
+        VERSION: version,
+        "game": study.game.name,
+        "seed": study.seed,
+        "number of rows": len(scenarios),
+        "rules": digest(
+            [(each.settings_in(version), first_cells(study.game.measures(each))) for each in rules]
+        ),
+        "strategies": digest([_choices(player) for player in _players(study)]),
+        "seating": digest([[(each.seat, each.given) for each in scenarios], study.pools]),
+        "code": code_of(study),
+        "tables": digest(list(_tables(study))),
+    }
+
+
+class DataFiles:
+    """The files other than code that a study's plug-ins read. One beside its plug-in may move with it."""
+
+    def __init__(self, study: Study) -> None:
+        self._plug_ins = [
+            user_files.load(path) for path in dict.fromkeys(map(_plug_in, _parts(study))) if path
+        ]
+
+    def hashes(self) -> list[dict[str, str]]:
+        """For each plug-in, what it has read so far."""
+        return [
+            {
+                name.replace(str(each.path.parent), "{beside}", 1): content
+                for name, content in list(each.read.items())
+                if not name.endswith(".py")
+            }
+            for each in self._plug_ins
+        ]
+
+    def changed(self, saved: list[dict[str, str]]) -> str | None:
+        """The first of some saved `hashes` that no longer holds."""
+        for plug_in, hashes in zip(self._plug_ins, saved, strict=False):
+            for name, content in hashes.items():
+                path = name.replace("{beside}", str(plug_in.path.parent), 1)
+                if user_files.hash_of(path) != content:
+                    return path
+        return None

@@ -1,0 +1,1 @@
+"""Playing a study on the workers of a Dask scheduler."""

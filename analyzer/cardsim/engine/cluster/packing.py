@@ -1,0 +1,108 @@
+"""A study as one text, for a worker that has none of the user's files."""
+
+import json
+import pickle
+from dataclasses import replace
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from cardsim.engine import pickles
+from cardsim.engine.planning import plugins
+from cardsim.engine.planning.players import Part, assemble, part_of, read_parts
+from cardsim.engine.planning.registry import find_game
+from cardsim.engine.planning.study import Study
+from cardsim.engine.sources import CHARTS, Files, digest, files_of, write_file
+from cardsim.errors import CardsimError
+from cardsim.inputs.user_files import OUR_PACKAGES
+from cardsim.model.game import Game, Scenario
+from cardsim.version import __version__
+
+PASSED = "a function that was passed directly"
+
+
+@cache
+def build() -> str:
+    """The version, with a hash of the source: two installs from git may differ under one number."""
+    folders = [Path(spec.origin).parent for spec in map(find_spec, OUR_PACKAGES) if spec and spec.origin]
+    texts = [path.read_text("utf-8") for folder in folders for path in folder.rglob("*.py")]
+    return f"{__version__} (source {digest(sorted(texts))[:8]})"
+
+
+def _pickled(part: Part) -> str:
+    try:
+        return pickles.dumps(list(part.strategies.values())).hex()
+    except Exception as error:  # an object may refuse with any kind of error
+        raise CardsimError(
+            f"Strategy '{part.source}' cannot be sent to a cluster: {error}."
+            " Put it in a file, and name it as file.py:function."
+        ) from None
+
+
+def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:
+    """A part's files, and the text that names it among them."""
+    if part.path is None:
+        strategy = next(iter(part.strategies.values()))
+        named = plugins.installed(game.name).get(part.source.partition("@")[0], [])
+        if strategy in named and ("@" in part.source or len(part.strategies) == len(named)):
+            return {}, part.source
+        return {PASSED: _pickled(part)}, PASSED
+    if part.path.is_dir():
+        return files_of(part.path), CHARTS
+    return files_of(part.path), part.path.name + part.source.rpartition(part.path.name)[2]
+
+
+def pack(study: Study) -> str:
+    """The study, as JSON."""
+    places: dict[tuple[Any, ...], int] = {}
+    sources: list[tuple[Files, str]] = []
+
+    def packed(part: Part) -> tuple[int, dict[str, str]]:
+        key = part.source, *(strategy.function for strategy in part.strategies.values())
+        if key not in places:
+            places[key] = len(sources)
+            sources.append(_packed_source(study.game, part))
+        return places[key], dict(part.settings)
+
+    scenarios = [
+        {
+            "rules": each.rules.settings(),
+            "players": [[packed(part) for part in player.parts] for player in (each.player, each.against)],
+            "seat": each.seat,
+            "given": [int(number) for number in each.given],
+        }
+        for each in study.scenarios
+    ]
+    whole = {"game": study.game.name, "seed": study.seed, "n": study.n, "pools": study.pools}
+    return json.dumps(whole | {"sources": sources, "scenarios": scenarios})
+
+
+def _unpacked_source(game: Game[Any], files: Files, text: str, home: Path) -> Part:
+    if not files:
+        return read_parts(game, text)[0]
+    if text == PASSED:
+        return part_of(game, PASSED, pickle.loads(bytes.fromhex(files[PASSED])))
+    # Deep enough for the modules that came from folders further up.
+    folder = home.joinpath(digest(files)[:16], *"_" * max(name.count("../") for name in files))
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        write_file(folder / name, content)
+    (part,) = read_parts(game, folder / text)
+    return part
+
+
+def unpack(packed_study: str, home: Path) -> Study:
+    """The study that was packed. Its files are written under `home`."""
+    data = json.loads(packed_study)
+    game = find_game(data["game"])
+    sources = [_unpacked_source(game, files, text, home) for files, text in data["sources"]]
+    scenarios = []
+    for each in data["scenarios"]:
+        player, against = (
+            assemble(game, [replace(sources[place], settings=settings) for place, settings in parts])
+            for parts in each["players"]
+        )
+        rules = game.rules.of(each["rules"])
+        scenarios.append(Scenario(game, rules, player, against, each["seat"], given=tuple(each["given"])))
+    return Study(tuple(scenarios), data["seed"], data["n"], pools=tuple(map(tuple, data["pools"])))

@@ -1,0 +1,230 @@
+"""From strategy text, such as `high-cards+duck` or `threshold:stick=15..19`, to players."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from cardsim.engine.planning import plugins
+from cardsim.errors import CardsimError, unknown
+from cardsim.inputs.files import WORKBOOKS
+from cardsim.inputs.sweep import sweep
+from cardsim.inputs.user_files import blame
+from cardsim.inputs.values import dashed, split_settings
+from cardsim.model.game import Decision, Game
+from cardsim.model.rules import Rules
+from cardsim.model.strategy import Parameter, Strategy, strategy_of
+
+StrategyLike = str | Path | Callable[..., Any]
+
+_JOIN = re.compile(r"\+(?!\d|\.\d)")
+_PYTHON_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>[\w-]+)(?=:|$))?(?::(?P<settings>.*))?", re.I | re.S)
+_PLAIN = (".csv", ".tsv", ".txt")
+CHART_SUFFIXES = (*_PLAIN, ".md", ".json", *WORKBOOKS)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """A strategy with all its parameters set, for one decision."""
+
+    decision: Decision
+    strategy: Strategy
+    arguments: Mapping[str, Any]
+
+    def _hook(self, hook: Callable[..., Any] | None, rules: Rules) -> Any:
+        if hook is None:
+            return None
+        wanted = inspect.signature(hook).parameters
+        try:
+            return hook(rules, **{name: value for name, value in self.arguments.items() if name in wanted})
+        except CardsimError:
+            raise
+        except Exception as error:
+            raise CardsimError(f"Strategy '{self.strategy.name}' failed in {blame(error)}") from error
+
+    def check(self, rules: Rules) -> None:
+        """Refuse parameters that the rules forbid."""
+        self._hook(self.strategy.check, rules)
+
+    def table(self, rules: Rules) -> Any:
+        """What its `table` argument receives under these rules."""
+        if "table" in self.strategy.supplied and not self.strategy.prepare:
+            raise CardsimError(
+                f"Strategy '{self.strategy.name}' asks for a table, so needs @strategy(prepare=...)."
+            )
+        return self._hook(self.strategy.prepare, rules)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of the pieces that `+` joins. Its settings are still text, and may be ranges."""
+
+    source: str
+    strategies: Mapping[Decision, Strategy] = field(hash=False)
+    settings: Mapping[str, str] = field(default_factory=dict, hash=False)
+    path: Path | None = None
+
+    @property
+    def text(self) -> str:
+        """As it would be typed."""
+        settings = ",".join(f"{name}={value}" for name, value in self.settings.items())
+        return f"{self.source}:{settings}" if settings else self.source
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """The parameters of all its functions."""
+        return {
+            name: each for strategy in self.strategies.values() for name, each in strategy.parameters.items()
+        }
+
+    def answer(self, decision: Decision) -> Answer:
+        """Its answer to one decision."""
+        strategy = self.strategies[decision]
+        arguments = {
+            each.name: each.parse(self.settings[name]) if name in self.settings else each.default
+            for name, each in strategy.parameters.items()
+        }
+        return Answer(decision, strategy, arguments)
+
+
+@dataclass(frozen=True)
+class Player:
+    """An answer for each of a game's decisions. Two are equal if their text and functions are."""
+
+    text: str
+    parts: tuple[Part, ...] = field(compare=False)
+    answers: Mapping[Decision, Answer] = field(compare=False)
+    functions: tuple[Callable[..., Any], ...] = ()
+
+
+def _decision_of(game: Game[Any], strategy: Strategy) -> Decision:
+    for decision in game.decisions:
+        if strategy.view is decision.view:
+            return decision
+    if strategy.view is inspect.Parameter.empty:
+        return game.decisions[0]
+    views = " or ".join(decision.view.__name__ for decision in game.decisions)
+    raise CardsimError(
+        f"Strategy '{strategy.name}' is not for {game.title}: its first argument must be annotated {views},"
+        f" from cardsim.games.{game.name.replace('-', '_')}."
+    )
+
+
+def _locate(game: Game[Any], text: str) -> tuple[str, Sequence[Strategy], str | None, Path | None]:
+    """A part's source, its functions, the text of its settings, and its file."""
+    if match := _PYTHON_FILE.fullmatch(text):
+        path = Path(match["path"]).expanduser()
+        source = ":".join(filter(None, [match["path"], match["name"]]))
+        return source, plugins.from_file(path, match["name"]), match["settings"], path
+    name, _, settings = text.partition(":")
+    installed = plugins.installed(game.name)
+    if dashed(name.partition("@")[0]) in installed:
+        return dashed(name), installed[dashed(name.partition("@")[0])], settings, None
+    if text.lower().endswith(CHART_SUFFIXES) or (text and _is_folder(text)):
+        return text, game.read_chart(Path(text).expanduser()), None, Path(text).expanduser()
+    if re.search(r"\.[a-z]\w{1,6}$", text, re.I) and ":" not in text[2:]:
+        raise CardsimError(
+            f"Cannot play {text[:200]}: a strategy is a name, a .py file, or a chart in one of these kinds of"
+            f" file: {', '.join(CHART_SUFFIXES)}."
+        )
+    raise unknown(f"{game.name} strategy", name, installed)
+
+
+def charts_in(folder: Path) -> list[Path]:
+    """The files that make a folder's chart: those in plain text, if it has any. None is hidden."""
+    try:
+        files = [each for each in sorted(folder.iterdir()) if each.name[0] not in ".~"]
+    except OSError as error:
+        raise CardsimError(f"Cannot read {folder}: {error.strerror}.") from None
+    plain, others = (
+        [each for each in files if each.suffix.lower() in kinds] for kinds in (_PLAIN, CHART_SUFFIXES)
+    )
+    return plain or others
+
+
+def _is_folder(text: str) -> bool:
+    try:
+        return Path(text).is_dir()
+    except OSError:
+        return False
+
+
+def _read_part(game: Game[Any], text: str) -> Part:
+    source, strategies, settings, path = _locate(game, text.strip())
+    by_decision = {_decision_of(game, strategy): strategy for strategy in strategies}
+    if path is None and "@" in source:
+        name, _, only = source.partition("@")
+        named = {decision.name: decision for decision in by_decision}
+        if only not in named:
+            raise CardsimError(f"Strategy '{name}' answers {' and '.join(named)}, not '{only[:40]}'.")
+        source, by_decision = source if len(named) > 1 else name, {named[only]: by_decision[named[only]]}
+    part = Part(source, by_decision, split_settings(settings) if settings else {}, path)
+    for name in part.settings:
+        if name not in part.parameters:
+            raise unknown(f"parameter of {source}", name, part.parameters)
+    return part
+
+
+def part_of(game: Game[Any], source: str, strategies: Sequence[Strategy]) -> Part:
+    """The part that is made of these functions."""
+    return Part(source, {_decision_of(game, strategy): strategy for strategy in strategies})
+
+
+def read_parts(game: Game[Any], strategy: StrategyLike) -> tuple[Part, ...]:
+    """The parts of a strategy, given as text or as a function."""
+    if callable(strategy):
+        marked = strategy_of(strategy)
+        return (part_of(game, marked.label, [marked]),)
+    if isinstance(strategy, Path):
+        return (_read_part(game, str(strategy)),)
+    return tuple(_read_part(game, text) for text in _JOIN.split(str(strategy)))
+
+
+def expand(parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], dict[str, str], bool]]:
+    """Each combination of the parts' ranges and lists, the values that vary, and whether any is a range's."""
+    settings = {(i, name): text for i, part in enumerate(parts) for name, text in part.settings.items()}
+    for chosen, varied, ranged in sweep(settings):
+        fixed = (
+            replace(part, settings={k: chosen[i, k] for k in part.settings}) for i, part in enumerate(parts)
+        )
+        yield tuple(fixed), {name: value for (_, name), value in varied.items()}, ranged
+
+
+def _answering(parts: Sequence[Part], decision: Decision) -> Part | None:
+    """The part that answers a decision. One that answers several takes only those that are left."""
+    able = sorted(
+        (part for part in parts if decision in part.strategies), key=lambda part: len(part.strategies)
+    )
+    if len(able) > 1 and len(able[0].strategies) == len(able[1].strategies):
+        raise CardsimError(
+            f"'{able[0].source}' and '{able[1].source}' both answer '{decision.name}'."
+            " Repeat --strategy to compare them."
+        )
+    return able[0] if able else None
+
+
+def assemble(game: Game[Any], parts: Sequence[Part]) -> Player:
+    """The player made of these parts, whose settings are single values, and of the game's defaults."""
+    answers = {}
+    for decision in game.decisions:
+        part = _answering(parts, decision) or _answering(read_parts(game, game.default_strategy), decision)
+        assert part, f"the default strategy of {game.name} must answer '{decision.name}'"
+        answers[decision] = part.answer(decision)
+    functions = tuple(answer.strategy.function for answer in answers.values())
+    return Player("+".join(part.text for part in parts), tuple(parts), answers, functions)
+
+
+def read_player(game: Game[Any], strategy: StrategyLike) -> Player:
+    """The one player that a strategy names."""
+    (parts, _, _), *others = expand(read_parts(game, strategy))
+    if others:
+        raise CardsimError(f"'{strategy}' names several strategies, where only one can be used.")
+    return assemble(game, parts)
+
+
+def check_player(game: Game[Any], player: Player, rules: Rules) -> None:
+    """Refuse a player that these rules forbid."""
+    for decision in game.asked(rules):
+        player.answers[decision].check(rules)

@@ -1,0 +1,56 @@
+"""Where strategies come from: installed plug-ins, and users' files."""
+
+from functools import cache, partial
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import FunctionType, ModuleType
+
+from cardsim.errors import CardsimError, unknown
+from cardsim.inputs import user_files
+from cardsim.inputs.values import dashed
+from cardsim.model.strategy import Strategy, strategy_of
+
+
+def _marked(module: ModuleType) -> dict[str, list[Strategy]]:
+    found: dict[str, list[Strategy]] = {}
+    for value in vars(module).values():
+        if callable(value) and isinstance(getattr(value, "cardsim_strategy", None), Strategy):
+            found.setdefault(strategy_of(value).name, []).append(strategy_of(value))
+    return found
+
+
+@cache
+def installed(game: str) -> dict[str, list[Strategy]]:
+    """A game's strategies by name, from the modules that packages list under `cardsim.strategies`."""
+    found: dict[str, list[Strategy]] = {}
+    for entry in entry_points(group="cardsim.strategies", name=game):
+        found |= _marked(entry.load())
+    return found
+
+
+def _could_be_a_strategy(value: object, module: ModuleType) -> bool:
+    """A function that the file defines, a partial one, or an object that can be called."""
+    if isinstance(value, FunctionType):
+        return value.__module__ == module.__name__
+    is_own_object = type(getattr(value, "__self__", value)).__module__.startswith(user_files.PRIVATE)
+    return callable(value) and (isinstance(value, partial) or is_own_object)
+
+
+def from_file(path: Path, name: str | None) -> list[Strategy]:
+    """The strategy of this name in a user's file. The name may be left out if the file has only one."""
+    module = user_files.load(path).module
+    marked = _marked(module)
+    functions = {
+        dashed(key): [strategy_of(value)]
+        for key, value in vars(module).items()
+        if _could_be_a_strategy(value, module)
+    }
+    if name is None:
+        if len(marked) != 1:
+            raise CardsimError(
+                f"Say which function to play, as in {path}:{next(iter(marked or functions), 'name')}."
+            )
+        return next(iter(marked.values()))
+    if dashed(name) not in functions | marked:
+        raise unknown(f"function in {path}", name, functions | marked)
+    return (functions | marked)[dashed(name)]

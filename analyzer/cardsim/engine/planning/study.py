@@ -1,0 +1,120 @@
+"""A study is a list of scenarios played on the same deals. Every command makes one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.players import (
+    Part,
+    Player,
+    assemble,
+    check_player,
+    expand,
+    read_parts,
+    read_player,
+)
+from cardsim.engine.planning.variants import Skips, Variant, read_variants
+from cardsim.errors import ForbiddenError
+from cardsim.inputs.sweep import check_size
+from cardsim.inputs.values import MOST_TRIALS
+from cardsim.model.game import Game, Scenario
+
+
+@dataclass(frozen=True)
+class Study:
+    """`n` counts the game's unit, and is only a cap if there is a `precision`.
+
+    Each of `pools` lists scenarios whose results are added up trial by trial, so that the totals can be
+    compared with one another, as a league's ranking needs.
+    """
+
+    scenarios: tuple[Scenario, ...]
+    seed: int
+    n: int
+    precision: float | None = None
+    pools: tuple[tuple[int, ...], ...] = ()
+
+    @property
+    def game(self) -> Game[Any]:
+        """The game of every scenario."""
+        return self.scenarios[0].game
+
+
+class Entrant(NamedTuple):
+    """A strategy with single values, not yet checked against any rules."""
+
+    label: str
+    parts: tuple[Part, ...]
+    varied: dict[str, str]
+    ranged: bool
+
+
+def _text(parts: Sequence[Part]) -> str:
+    return "+".join(part.text for part in parts)
+
+
+def read_entrants(game: Game[Any], options: Options) -> list[Entrant]:
+    """Every strategy that the options ask for. Where they differ only in parameters, those are the labels."""
+    entrants: list[Entrant] = []
+    strategies = options.strategy or (game.default_strategy,)
+    for strategy in strategies:
+        for parts, varied, ranged in expand(read_parts(game, strategy)):
+            settings = varied or (parts[0].settings if len(parts) == 1 else {})
+            label = ",".join(f"{name}={value}" for name, value in settings.items())
+            if len(strategies) > 1:
+                label, varied = "", {"strategy": _text(parts)}
+            entrants.append(Entrant(label or _text(parts), parts, varied, ranged))
+        check_size(len(entrants))
+    return entrants
+
+
+def check_seat(game: Game[Any], rules: Any, seat: int | None) -> None:
+    """Refuse a seat, counted from 1, that these rules lack."""
+    if seat is not None and seat > game.seats(rules):
+        raise ForbiddenError(f"There is no seat {seat}: these rules have {game.seats(rules)}.")
+
+
+def seated(game: Game[Any], rules: Any, player: Player, against: Player | None, seat: int | None) -> Scenario:
+    """A scenario, if the rules allow it. `seat` counts from 1, as users do."""
+    against = against or (player if game.banked else read_player(game, game.default_strategy))
+    check_seat(game, rules, seat)
+    check_player(game, player, rules)
+    if game.seats(rules) > 1:
+        check_player(game, against, rules)
+    return Scenario(game, rules, player, against, None if seat is None else seat - 1, player.text)
+
+
+def _label(variant: Variant, entrant: Entrant, entrants: int) -> str:
+    return ",".join(filter(None, [variant.label, entrant.label if entrants > 1 or not variant.label else ""]))
+
+
+def read_scenarios(game: Game[Any], options: Options) -> list[Scenario]:
+    """Each set of rules with each strategy, in the order given."""
+    variants, entrants = read_variants(game, options), read_entrants(game, options)
+    check_size(len(variants) * len(entrants))
+    against = None if options.against is None else read_player(game, options.against)
+    scenarios, skips = [], Skips()
+    for variant in variants:
+        for entrant in entrants:
+            label = _label(variant, entrant, len(entrants))
+            try:
+                scenario = seated(game, variant.rules, assemble(game, entrant.parts), against, options.seat)
+            except ForbiddenError as error:
+                skips.add(label, error, variant.ranged or entrant.ranged)
+            else:
+                varied = {**variant.varied, **entrant.varied}
+                scenarios.append(replace(scenario, label=label, varied=varied, rules_label=variant.label))
+    skips.report(scenarios)
+    return scenarios
+
+
+def plan(scenarios: Sequence[Scenario], options: Options, default_n: int | None = None) -> Study:
+    """The study of these scenarios, of the length that the options ask for."""
+    game = scenarios[0].game
+    if default_n is None:
+        players = (player for each in scenarios for player in (each.player, each.against))
+        slow = any(answer.strategy.slow for player in players for answer in player.answers.values())
+        default_n = min(game.default_n, 2000) if slow else game.default_n
+    n = options.n or (MOST_TRIALS if options.precision else default_n)
+    return Study(tuple(scenarios), options.seed, n, options.precision)

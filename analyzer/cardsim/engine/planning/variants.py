@@ -1,0 +1,138 @@
+"""From presets, rules files and settings to the sets of rules that a study plays."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cardsim.engine.planning.options import Options
+from cardsim.errors import CardsimError, ForbiddenError, notes
+from cardsim.inputs.files import read_toml
+from cardsim.inputs.sweep import check_size, sweep
+from cardsim.inputs.values import dashed, split_settings
+from cardsim.model.game import Game
+from cardsim.model.rules import Rules
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One set of rules, and what sets it apart."""
+
+    label: str
+    rules: Any
+    varied: Mapping[str, str] = field(default_factory=dict)
+    ranged: bool = False  # it came from a range, so may be skipped
+
+
+class Skips:
+    """The values of ranges that the rules forbid."""
+
+    def __init__(self) -> None:
+        self._skipped: dict[str, ForbiddenError] = {}
+
+    def add(self, label: str, error: ForbiddenError, ranged: bool) -> None:
+        """Skip a range's value. A value that was asked for by name is refused instead."""
+        if not ranged:
+            raise error
+        self._skipped[label] = error
+
+    def report(self, kept: Sequence[object]) -> None:
+        """Say what was skipped, or refuse a study with nothing left in it."""
+        if not self._skipped:
+            return
+        labels, first = list(self._skipped), next(iter(self._skipped.values()))
+        if not kept:
+            raise first
+        named = "; ".join(labels[:5]) + (f" and {len(labels) - 5} more" if len(labels) > 5 else "")
+        notes.warning(f"Skipped {named}. {first}")
+
+
+def _from_table(game: Game[Any], table: Mapping[str, Any], defaults: Mapping[str, Any]) -> Rules:
+    settings = {dashed(str(key)): value for key, value in table.items()}
+    preset = settings.pop("preset", None)
+    rules: Rules = game.preset(None if preset is None else str(preset)).changed({**defaults, **settings})
+    return rules
+
+
+def _is_file(source: Any) -> bool:
+    return isinstance(source, Path) or any(sign in source for sign in "./\\")
+
+
+def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Variant:
+    """The rules that a preset, a rules file or a mapping of keys gives."""
+    if isinstance(source, Mapping):
+        return Variant(
+            ",".join(f"{key}={value}" for key, value in source.items()), _from_table(game, source, defaults)
+        )
+    if not _is_file(source):
+        return Variant(dashed(source), _from_table(game, {"preset": source or "''"}, defaults))
+    table = read_toml(Path(source).expanduser(), ["preset", *game.rules.declared()])
+    try:
+        return Variant(str(source), _from_table(game, table, defaults))
+    except CardsimError as error:
+        raise CardsimError(f"{source}: {error}") from None
+
+
+def _sources(given: Sequence[Any]) -> Iterator[Any]:
+    for source in given:
+        if isinstance(source, Mapping | Path):
+            yield source
+        else:
+            text = str(source)
+            yield from [text] if _is_settings(text) else text.split(",")
+
+
+def _is_settings(source: Any) -> bool:
+    return isinstance(source, str) and "=" in source and not source.lower().endswith(".toml")
+
+
+def _changed(
+    base: Variant, settings: Mapping[str, str], named: Sequence[str], skips: Skips
+) -> Iterator[Variant]:
+    """A variant with each combination of settings. Its label has the keys that vary, and those `named`."""
+    for chosen, varied, ranged in sweep(settings):
+        shown = {key: value for key, value in chosen.items() if key in varied or key in named}
+        label = ",".join(filter(None, [base.label, *(f"{key}={value}" for key, value in shown.items())]))
+        try:
+            yield Variant(label, base.rules.changed(chosen), {**base.varied, **shown}, ranged)
+        except ForbiddenError as error:
+            skips.add(label, error, ranged)
+
+
+def read_variants(
+    game: Game[Any], options: Options, defaults: Mapping[str, Any] | None = None
+) -> list[Variant]:
+    """Every set of rules that the options ask for. `key=value` among them changes the first.
+
+    `defaults` lie over the presets, and under whatever the user has set.
+    """
+    sources = list(_sources(options.rules)) or [next(iter(game.presets))]
+    first = read_rules(game, {} if _is_settings(sources[0]) else sources[0], defaults or {}).rules
+    first_settings = split_settings(sources[0]) if _is_settings(sources[0]) else {}
+    variants: list[Variant] = []
+    skips = Skips()
+    for source in sources:
+        if _is_settings(source):
+            own = split_settings(source)
+            variants += _changed(
+                Variant("", first), {**options.set, **first_settings, **own}, list(own), skips
+            )
+        else:
+            base = read_rules(game, source, defaults or {})
+            named = Variant(base.label, base.rules, {"rules": base.label})
+            variants += _changed(
+                named if len(sources) > 1 else Variant("", base.rules), options.set, (), skips
+            )
+        check_size(len(variants))
+    skips.report(variants)
+    return variants
+
+
+def one_variant(game: Game[Any], options: Options, purpose: str) -> Variant:
+    """The rules of something that cannot have several sets."""
+    variant, *others = read_variants(game, options)
+    if others:
+        raise CardsimError(
+            f"{purpose} takes one set of rules, not {len(others) + 1}. Use compare for several."
+        )
+    return variant

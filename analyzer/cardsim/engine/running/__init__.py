@@ -1,0 +1,1 @@
+"""Cutting a study into chunks, and merging what they add up to."""

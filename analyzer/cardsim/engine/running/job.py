@@ -1,0 +1,94 @@
+"""A study made ready to play. A chunk of it gives the same tallies wherever and whenever it is played."""
+
+import time
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.engine.planning.study import Study
+from cardsim.model.estimate import Estimate
+from cardsim.model.tally import VALUE, WEIGHT, Tally, products
+
+MOST_KEPT = 1 << 21  # results held at once, over all scenarios
+PILOT_TRIALS, PILOT_ROUNDS = 256, 50_000  # a pilot run ends at either
+
+
+class Chunk(NamedTuple):
+    """What a range of the study added up to, and the processor time that it took."""
+
+    tallies: list[Tally]
+    seconds: float
+
+
+def trials_in(count: int, length: int) -> int:
+    """The trials of this length that cover so many rounds."""
+    return -(-count // length)
+
+
+class Job:
+    """Scenarios whose trials are of one length share a runner, and so their deals."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.groups: dict[int, list[int]] = {}
+        for index, scenario in enumerate(study.scenarios):
+            self.groups.setdefault(study.game.trial_length(scenario.rules), []).append(index)
+        self.runners = {
+            length: study.game.runner([study.scenarios[index] for index in group])
+            for length, group in self.groups.items()
+        }
+
+    @cached_property
+    def lengths(self) -> dict[int, int]:
+        """For each group, the rounds that one trial counts for towards `-n`."""
+        return {length: self._usual_length(length) for length in self.groups}
+
+    def _usual_length(self, least: int) -> int:
+        """Open-ended trials are measured on fixed deals, and put a little short so that `-n` is reached."""
+        game, scenarios = self.study.game, [self.study.scenarios[index] for index in self.groups[least]]
+        if not all(map(game.open_ended, scenarios)):
+            return least
+        trials, usual = 8, least
+        while trials <= PILOT_TRIALS and (trials == 8 or trials * usual <= PILOT_ROUNDS):
+            tallies = self.runners[least].play(0, 0, trials, keep=True)
+            means = (
+                Estimate.of_samples(tally.result_and_length()[1] / len(game.seatings(scenario)))
+                for scenario, tally in zip(scenarios, tallies, strict=True)
+            )
+            trials, usual = 2 * trials, max(least, int(min(mean.low for mean in means)))
+        return usual
+
+    def play(self, start: int, stop: int, keep: bool = False) -> Chunk:
+        """A tally for each scenario and then, if the study has pools, one of their products."""
+        began = time.thread_time()
+        tallies = [Tally.empty(self.study.game.measures(each.rules)) for each in self.study.scenarios]
+        for length, group in self.groups.items():
+            first, last = trials_in(start, self.lengths[length]), trials_in(stop, self.lengths[length])
+            if first < last:
+                played = self.runners[length].play(
+                    self.study.seed, first, last, keep or bool(self.study.pools)
+                )
+                for index, tally in zip(group, played, strict=True):
+                    tallies[index] = tally
+        if self.study.pools:
+            tallies.append(self._pool_products(tallies))
+        for tally in () if keep else tallies:
+            tally.forget_trials()
+        return Chunk(tallies, time.thread_time() - began)
+
+    def _pool_products(self, tallies: list[Tally]) -> Tally:
+        uneven = any(map(self.study.game.open_ended, self.study.scenarios))
+        nothing = [np.zeros(0, np.int64)] * 2
+        sides = [each.result_and_length() if each.trials else nothing for each in tallies]
+        totals = [
+            np.sum([sides[index][side] for index in pool], axis=0)
+            for side in ((VALUE, WEIGHT) if uneven else (VALUE,))
+            for pool in self.study.pools
+        ]
+        return Tally(products(totals, totals), len(totals[0]))
+
+    def tell(self, trial: int, scenario: int) -> list[str]:
+        """One trial of one scenario, card by card."""
+        length = self.study.game.trial_length(self.study.scenarios[scenario].rules)
+        return self.runners[length].tell(self.study.seed, trial, self.groups[length].index(scenario))

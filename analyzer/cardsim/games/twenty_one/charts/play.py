@@ -1,0 +1,89 @@
+"""The strategies that play a chart."""
+
+from pathlib import Path
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Floats
+from cardsim.errors import ForbiddenError, notes
+from cardsim.games.twenty_one.charts.chart import HARD, PAIR, SOFT, Cell, Move, StrategyChart
+from cardsim.games.twenty_one.charts.read import load_chart
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.views import BUY, BUY_MAX, SPLIT, STICK, TWIST, Hand, Stake, is_legal_move
+from cardsim.model.strategy import Strategy
+
+_KINDS = HARD, SOFT, PAIR
+_PAIRS = _KINDS.index(PAIR)
+_ACTIONS = {Move.STICK: STICK, Move.TWIST: TWIST, Move.BUY: BUY, Move.BUY_TWO: BUY_MAX, Move.SPLIT: SPLIT}
+_NO_MORE = -1
+
+
+def _actions(cell: Cell, rules: PontoonRules) -> list[int]:
+    """A cell's moves under these rules. One that only splits leaves the rest to the row of the total."""
+    if cell[:1] == (Move.SPLIT_TO_BUY,):
+        cell = (Move.SPLIT,) if rules.buy_after_split and rules.buys else cell[1:]
+    actions = [_ACTIONS[move] for move in cell]
+    return list(dict.fromkeys(actions if set(actions) <= {SPLIT} else [*actions, TWIST]))
+
+
+def _table(chart: StrategyChart, rules: PontoonRules) -> Floats:
+    """[kind, total or pair, cards - 2, banker's card, choice]."""
+    table = np.full((len(_KINDS), 22, chart.most_cards - 1, 11, len(_ACTIONS)), float(_NO_MORE))
+    for (row, column), cell in chart.cells.items():
+        actions, bankers = _actions(cell, rules), column.banker if chart.sees_banker else slice(None)
+        table[_KINDS.index(row.kind), row.number, column.cards - 2, bankers, : len(actions)] = actions
+    return table
+
+
+def _first_allowed(hand: Hand, choices: Floats) -> int:
+    for choice in choices:
+        if is_legal_move(hand, int(choice)):
+            return int(choice)
+    return _NO_MORE
+
+
+def play_chart(hand: Hand, table: Floats) -> int:
+    """Plays a chart."""
+    cards = min(hand.cards - 2, table.shape[2] - 1)
+    move = _first_allowed(hand, table[_PAIRS, hand.pair, 0, hand.banker]) if hand.pair else _NO_MORE
+    if move == _NO_MORE:
+        move = _first_allowed(hand, table[int(hand.soft), hand.total, cards, hand.banker])
+    return move
+
+
+def stake_by_chart(view: Stake, table: Floats) -> int:
+    """Stakes what a chart says, or the most that the rules allow if that is less."""
+    return min(int(table[view.card]), view.max_stake)
+
+
+def read_chart(path: Path) -> list[Strategy]:
+    """The answers of a chart file: how to play, and what to stake."""
+    chart = load_chart(path)
+    if not any(row.kind == PAIR for row, _ in chart.cells):
+        notes.info(f"{path} has no rows for pairs, so it never splits.")
+
+    def check(rules: PontoonRules) -> None:
+        if chart.sees_banker and not rules.banker_shows:
+            raise ForbiddenError(
+                f"{path} plays by the banker's card, which these rules hide."
+                " Add --rules blackjack, or --set banker-shows=yes."
+            )
+
+    def prepare(rules: PontoonRules) -> Floats:
+        check(rules)
+        return _table(chart, rules)
+
+    by_card = [chart.stakes.get(card, 1) for card in range(1, 11)]
+
+    def check_stakes(rules: PontoonRules) -> None:
+        if rules.stake_first and len({min(stake, rules.max_stake) for stake in by_card}) > 1:
+            raise ForbiddenError(
+                f"{path} stakes by the first card, and under these rules the stake comes before it."
+                " Give every card the same stake, or add --set stake-first=no."
+            )
+
+    stakes = np.array([by_card[0], *by_card], np.float64)
+    return [
+        Strategy(play_chart, path.name, prepare=prepare, check=check),
+        Strategy(stake_by_chart, path.name, prepare=lambda rules: stakes, check=check_stakes),
+    ]

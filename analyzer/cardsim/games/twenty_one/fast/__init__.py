@@ -1,0 +1,1 @@
+"""Quicker ways to the same tallies, for the rules and strategies that allow them."""

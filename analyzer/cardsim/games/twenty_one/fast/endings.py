@@ -1,0 +1,110 @@
+"""Fold the graphs of several scenarios into the vector kernel's look-up tables.
+
+Two runs of cards share an ending only if they end alike in every scenario. So one count of endings holds
+every scenario's results and how they pair, and a sweep costs little more than one of its rows.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.games.twenty_one.fast.lanes import SECONDS, Endings, Lanes
+from cardsim.games.twenty_one.round.graph import MOVE, PAIRED, STAKED, STANDING, Graph, banker_graph
+from cardsim.games.twenty_one.round.hands import STANDINGS, pair_classes
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.views import STICK
+
+_VALUES = slice(1, 11)
+_STAKES = 128  # more than any first stake, and than any stake in first stakes
+
+
+class Entry(NamedTuple):
+    """A scenario that the vector kernel can play."""
+
+    rules: PontoonRules
+    play: Graph
+    stakes: Ints
+
+
+class Ends(NamedTuple):
+    """[scenario, ending]: how a hand ends."""
+
+    first_stake: Ints
+    stake: Ints
+    standing: Ints
+
+
+class Folded(NamedTuple):
+    """The kernel's tables, and what their endings mean. A code is `punter's × bankers + banker's`."""
+
+    lanes: Lanes
+    punter: Ends
+    banker: Ends
+    codes: int  # how many there can be, finished or not
+
+
+def _classify(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
+    """Number the distinct rows of these columns. Give one row of each class, and each row's class."""
+    classes = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        _, examples, classes = np.unique(classes * (column.max() + 1) + column, True, True)
+    return examples, classes
+
+
+def _after_three(entry: Entry, shows: bool) -> Ints:
+    """[banker's card, first, second, third]: the punter's node and first stake, as one number."""
+    nodes, starts = entry.play
+    firsts = nodes[starts[_VALUES if shows else slice(1), 0], _VALUES]
+    classes = pair_classes(entry.rules)
+    columns = np.tile(np.arange(1, SECONDS + 1), (10, 1))
+    columns[:, -1] = np.where(classes[_VALUES], PAIRED, np.arange(1, 11))
+    columns[9, 9] = PAIRED if classes[10] == classes[13] != 0 else 10
+    thirds: Ints = nodes[nodes[firsts[..., None], columns], _VALUES]
+    return thirds * _STAKES + entry.stakes[_VALUES, None, None]
+
+
+def _bankers_after_three(graph: Graph) -> Ints:
+    nodes, starts = graph
+    thirds: Ints = nodes[nodes[nodes[starts[0, 0], _VALUES], _VALUES], _VALUES]
+    return thirds * _STAKES
+
+
+def _fold(
+    graphs: Sequence[Graph], threes: Sequence[Ints]
+) -> tuple[Ends, Callable[[int, int], Endings], bool]:
+    """The endings of one hand, a maker of its tables, and whether five cards may leave it unfinished."""
+    examples, opening = _classify([each.ravel() for each in threes])
+    finished, ends = np.ones(100 * len(examples), bool), []
+    for (nodes, _), three in zip(graphs, threes, strict=True):
+        third, first_stake = np.divmod(three.ravel()[examples], _STAKES)
+        fifth = nodes[nodes[third, _VALUES], _VALUES].ravel()
+        finished &= nodes[fifth, MOVE] == STICK
+        ends.append(
+            (first_stake.repeat(100) * _STAKES + nodes[fifth, STAKED]) * STANDINGS + nodes[fifth, STANDING]
+        )
+    examples, endings = _classify([end[finished] for end in ends])
+    stakes, standing = np.divmod([end[finished][examples] for end in ends], STANDINGS)
+
+    def tables(stride: int, unfinished: int) -> Endings:
+        closing = np.full(len(finished), unfinished, np.uint32)
+        closing[finished] = endings * stride
+        return Endings((100 * opening).astype(np.uint32), closing)
+
+    return Ends(*np.divmod(stakes, _STAKES), standing), tables, not finished.all()
+
+
+def fold(entries: Sequence[Entry]) -> Folded:
+    """The tables for scenarios with one number of packs."""
+    shows = any(entry.rules.banker_shows for entry in entries)
+    banks = [banker_graph(entry.rules) for entry in entries]
+    punter, punters_tables, splits = _fold(
+        [e.play for e in entries], [_after_three(e, shows) for e in entries]
+    )
+    banker, bankers_tables, runs_long = _fold(banks, [_bankers_after_three(graph) for graph in banks])
+    bankers = banker.standing.shape[1]
+    finished = punter.standing.shape[1] * bankers
+    tables = punters_tables(bankers, finished), bankers_tables(1, finished)
+    lanes = Lanes(entries[0].rules.packs, shows, *tables, finished)
+    return Folded(lanes, punter, banker, 2 * finished + 1 if splits or runs_long else finished)

@@ -1,0 +1,143 @@
+"""The plain round's short form, for a lone punter and a fresh shuffle.
+
+With nobody else at the table the pack cannot run out and no card need be put away, so the whole round fits in
+a few numbers. It deals, asks and scores just as `play.play_round` does, in under half the time.
+"""
+
+from typing import NamedTuple
+
+from cardsim.compiler.primitives.rng import HALF_WORD, Ints, Rng
+from cardsim.games.twenty_one.round.bags import bag_of
+from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, PAIRED, STAKED, STANDING
+from cardsim.games.twenty_one.round.hands import PONTOON
+from cardsim.games.twenty_one.round.holding import hand_view, is_pair
+from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_SPLIT, record_round
+from cardsim.games.twenty_one.round.setup import Law, Tables, at
+from cardsim.games.twenty_one.round.shoe import (
+    BANKER,
+    HERO,
+    RESERVED,
+    SHUFFLED,
+    Shoe,
+    draw_shuffled,
+    reserve,
+    shuffle,
+    value_of,
+)
+from cardsim.games.twenty_one.views import PLAY, SPLIT, STAKE, STICK, Stake
+from cardsim.model.table import TRIAL, Table, ask, record, score
+
+ENDING_BITS, STANDING_BITS = 8, 5  # an ending is a hand's stake, in first stakes, and then its standing
+STANDING_MASK = (1 << STANDING_BITS) - 1
+
+
+class SingleRound(NamedTuple):
+    """What `play_single_round` is given."""
+
+    law: Law
+    tables: Tables
+    shoe: Shoe
+    start: int  # the first of the trials that are in `dealt`
+    dealt: Ints  # from `deal_lanes`, or empty
+    counts: Ints  # [first stake less 1, ending, banker's standing]: the unsplit rounds, to be recorded later
+
+
+def _draw_unreserved(shoe: Shoe, deal: Rng) -> int:
+    """Few rounds need this, so one that was dealt ahead makes its shoe only now."""
+    if not shoe.state[SHUFFLED]:
+        shuffle(shoe)
+        reserve(shoe, deal)
+    return draw_shuffled(shoe, deal)
+
+
+def _reserved(single: SingleRound, table: Table) -> tuple[int, int]:
+    """The punter's reserved cards, and the banker's."""
+    shoe = single.shoe
+    if len(single.dealt):
+        shoe.state[SHUFFLED] = 0
+        ranks = single.dealt[table.counters[TRIAL] - single.start]
+        return ranks & HALF_WORD, ranks >> 32
+    shuffle(shoe)
+    reserve(shoe, table.deal)
+    return shoe.state[HERO], shoe.state[BANKER]
+
+
+def _next_card(shoe: Shoe, deal: Rng, reserved: int) -> tuple[int, int]:
+    """The card after the lowest of the reserved ones, and those that are reserved from it on."""
+    reserved >>= 4
+    return reserved & 15 if reserved else _draw_unreserved(shoe, deal), reserved
+
+
+def _play_hands(
+    single: SingleRound, table: Table, reserved: int, shown: int, checked: bool
+) -> tuple[int, int]:
+    """How many hands the punter ends with, and their endings, the last one lowest."""
+    law, tables, shoe, nodes = single.law, single.tables, single.shoe, single.tables.nodes
+    first = reserved & 15  # the rank that the hand being played began with
+    card = value_of(first)
+    start = at(nodes, tables.starts[1, shown, 0], card)
+    known = bag_of(card) + (bag_of(shown) if shown else 0)
+    hands, waiting, endings = 1, 0, 0
+    while True:
+        second, reserved = _next_card(shoe, table.deal, reserved)
+        pairs = is_pair(tables, first, second) & (hands < law.most_hands)
+        node = at(nodes, start, PAIRED if pairs else value_of(second))
+        held, known = bag_of(card) + bag_of(value_of(second)), known + bag_of(value_of(second))
+        move = STICK
+        while not checked:
+            move = at(nodes, node, MOVE)
+            if move == ASK:
+                view = hand_view(nodes, node, shown, shoe.packs, card * (hands > 1), held, known - held, 0)
+                move = ask(table, 0, PLAY, view)
+                node = at(nodes, node, CHOSEN + move)
+            if (move == STICK) | (move == SPLIT):
+                break
+            rank, reserved = _next_card(shoe, table.deal, reserved)
+            node = at(nodes, node, value_of(rank))
+            held, known = held + bag_of(value_of(rank)), known + bag_of(value_of(rank))
+        if move == SPLIT:
+            hands, waiting = hands + 1, waiting << 4 | second
+        else:
+            endings = (
+                endings << ENDING_BITS | at(nodes, node, STAKED) << STANDING_BITS | at(nodes, node, STANDING)
+            )
+            if not waiting:
+                return hands, endings
+            first, waiting = waiting & 15, waiting >> 4
+        start = tables.starts[1, shown, card]
+
+
+def _bankers_standing(single: SingleRound, deal: Rng, node: int) -> int:
+    nodes = single.tables.nodes
+    while at(nodes, node, MOVE) != STICK:
+        node = at(nodes, node, value_of(_draw_unreserved(single.shoe, deal)))
+    return at(nodes, node, STANDING)
+
+
+def _settle_split(tables: Tables, table: Table, stake: int, hands: int, endings: int, banker: int) -> None:
+    profit = wagered = 0
+    for hand in range(hands):
+        ending = endings >> ENDING_BITS * hand & (1 << ENDING_BITS) - 1
+        staked, standing = stake * (ending >> STANDING_BITS), ending & STANDING_MASK
+        payout = staked * tables.settlement[standing, banker]
+        record(table, OUTCOME, tables.outcomes[standing, banker], payout)
+        profit, wagered = profit + payout, wagered + staked
+    record_round(table, stake, wagered, profit, tables.row_of_kind[WAS_SPLIT])
+
+
+def play_single_round(single: SingleRound, table: Table) -> None:
+    """One round. A hand that has ended stays where it is in the graph, so the banker takes all five cards."""
+    law, tables, shoe, _, _, counts = alone
+    (own, bankers), node = _reserved(single, table), tables.bankers_start
+    for slot in range(RESERVED):
+        node = at(tables.nodes, node, value_of(bankers >> 4 * slot & 15))
+    card = 0 if law.stake_first else value_of(own & 15)
+    stake = tables.stakes[1, card] or ask(table, 0, STAKE, Stake(card, law.max_stake, shoe.packs, 0))
+    checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
+    hands, endings = _play_hands(single, table, own, value_of(bankers & 15) * law.banker_shows, checked)
+    banker = _bankers_standing(single, table.deal, node)
+    if hands > 1:
+        _settle_split(tables, table, stake, hands, endings, banker)
+    else:
+        score(table, stake * (endings >> STANDING_BITS) * tables.settlement[endings & STANDING_MASK, banker])
+        counts[stake - 1, endings, banker] += 1

@@ -1,0 +1,163 @@
+"""Set a scenario up for the plain round, with its strategies as tables wherever they can be."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Ints, stream_key
+from cardsim.engine.planning.players import Player
+from cardsim.engine.playing.runner import Match
+from cardsim.games.twenty_one.fast.lanes import LANES, deal_lanes, new_work
+from cardsim.games.twenty_one.fast.ledger import settle, sums_of
+from cardsim.games.twenty_one.fast.single_round import (
+    ENDING_BITS,
+    STANDING_BITS,
+    STANDING_MASK,
+    SingleRound,
+    play_single_round,
+)
+from cardsim.games.twenty_one.round.bags import HI_LO
+from cardsim.games.twenty_one.round.hands import STANDINGS
+from cardsim.games.twenty_one.round.play import play_round
+from cardsim.games.twenty_one.round.setup import Plan, Sitting, Tables, new_setup, new_sitting, new_tables
+from cardsim.games.twenty_one.round.sitting import play_sitting
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.tabulate import tabulate_play, tabulate_stake
+from cardsim.games.twenty_one.views import DECISIONS, PLAY, STAKE
+from cardsim.model.game import Scenario
+from cardsim.model.table import Table
+from cardsim.model.tally import RESULT, Tally, pair
+
+Playing = tuple[Callable[[Any, Table], None], Any]
+
+
+def tags_of(player: Player) -> tuple[float, ...]:
+    """The tags that a player counts with: those of any parameter named `tags`, or else Hi-Lo's."""
+    for decision in (STAKE, PLAY):
+        tags = player.answers[DECISIONS[decision]].arguments.get("tags")
+        if isinstance(tags, tuple) and len(tags) == len(HI_LO):
+            return tuple(map(float, tags))
+    return HI_LO
+
+
+def kernel(scenario: Scenario) -> Playing:
+    """The kernel in its plainest form, which puts every decision to its strategy, and a new setup."""
+    rules, tables = scenario.rules, new_tables(scenario.rules, Plan(), Plan())
+    if rules.in_sittings:
+        return play_sitting, new_sitting(scenario, tables, tags_of(scenario.player), False, 0)
+    return play_round, new_setup(rules, tables)
+
+
+def _plays_alike(one: Player, other: Player) -> bool:
+    return all(
+        (ours.strategy.function, ours.arguments) == (theirs.strategy.function, theirs.arguments)
+        for ours, theirs in zip(one.answers.values(), other.answers.values(), strict=True)
+    )
+
+
+class Planner:
+    """Makes each table once for a study's rows. It serves no other study: a user's globals may change."""
+
+    def __init__(self) -> None:
+        self._made: dict[Hashable, Any] = {}
+
+    def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        if key not in self._made:
+            self._made[key] = make()
+        return self._made[key]
+
+    def plan(self, player: Player, rules: PontoonRules) -> Plan:
+        """As much of a player as can be tabulated."""
+        tables = []
+        for decision, tabulate in (PLAY, tabulate_play), (STAKE, tabulate_stake):
+            answer = player.answers[DECISIONS[decision]]
+            key = decision, answer.strategy, repr(answer.arguments), rules
+            tables.append(self._once(key, partial(tabulate, answer, rules)))
+        return Plan(*tables)
+
+    def tables(self, rules: PontoonRules, ours: Plan, theirs: Plan) -> Tables:
+        """The kernel's tables for two of this planner's plans."""
+        key = rules, *map(id, (*ours, *theirs))
+        tables: Tables = self._once(key, partial(new_tables, rules, ours, theirs))
+        return tables
+
+
+class Planned:
+    """A scenario, with as much of each side's play as could be tabulated."""
+
+    def __init__(self, scenario: Scenario, planner: Planner | None = None) -> None:
+        self.scenario, self._planner = scenario, planner or Planner()
+        game, rules = scenario.game, scenario.rules
+        alike = rules.seats == 1 or _plays_alike(scenario.player, scenario.against)
+        self.ours = self._planner.plan(scenario.player, rules)
+        self.theirs = self.ours if alike else self._planner.plan(scenario.against, rules)
+        self.seatings = len(game.seatings(scenario))
+        # What divides a trial's integer result to give its average profit.
+        self.divisor: int = rules.scale * self.seatings * game.trial_length(rules)
+        # Where all play alike, every seating of a sitting is the same game: play one, and score every seat.
+        self._scores_everyone = alike and scenario.seat is None and rules.in_sittings
+        self._thread = threading.local()
+
+    @cached_property
+    def _tables(self) -> Tables:
+        return self._planner.tables(self.scenario.rules, self.ours, self.theirs)
+
+    @cached_property
+    def _match(self) -> Match:
+        """A match of the game with its kernel changed for ours. It compiles no answer that is in a table."""
+        scenario, players = self.scenario, [self.scenario.player, self.scenario.against]
+        asked = list(scenario.game.asked(scenario.rules))
+        for decision, ours, theirs in zip(DECISIONS, self.ours, self.theirs, strict=False):
+            if ours is not None and theirs is not None:
+                asked = [each for each in asked if each != decision]
+            elif ours is not None or theirs is not None:
+                # The tabulated side is never asked, so it borrows the answer that has to be compiled anyway.
+                answer = players[ours is not None].answers[decision]
+                players = [replace(each, answers={**each.answers, decision: answer}) for each in players]
+        game: Any = type(scenario.game)()
+        game.asked, game.kernel = lambda _: asked, lambda _: self._thread.playing
+        game.open_ended = lambda _: scenario.game.open_ended(scenario)
+        seat = 0 if self._scores_everyone else scenario.seat
+        return Match(replace(scenario, game=game, player=players[0], against=players[1], seat=seat))
+
+    def _play(self, playing: Playing, seed: int, trials: Ints) -> Tally:
+        self._thread.playing = playing
+        return self._match.play(seed, trials)
+
+    def _sitting(self, kept: int) -> Sitting:
+        scenario = self.scenario
+        return new_sitting(scenario, self._tables, tags_of(scenario.player), self._scores_everyone, kept)
+
+    def play(self, seed: int, trials: Ints) -> Tally:
+        """The tally of some trials, given in order, on the plain round. It holds their results."""
+        rules = self.scenario.rules
+        if rules.in_sittings:
+            return self._play((play_sitting, self._sitting(0)), seed, trials)
+        setup = new_setup(rules, self._tables)
+        if rules.players > 1:
+            return self._play((play_round, setup), seed, trials)
+        in_a_row = len(trials) >= LANES and trials[-1] - trials[0] == len(trials) - 1
+        dealt = np.empty(len(trials) if in_a_row else 0, np.int64)
+        if in_a_row:
+            deal_lanes(rules.packs, stream_key(seed, "deal"), trials[0], new_work(), dealt)
+        counts = np.zeros((rules.max_stake, 1 << ENDING_BITS, STANDINGS), np.int64)
+        single = SingleRound(setup.law, setup.tables, setup.shoe, trials[0], dealt, counts)
+        tally = self._play((play_single_round, single), seed, trials)
+        stakes, endings, banker = met = np.nonzero(counts)
+        rounds = settle(rules, stakes + 1, endings >> STANDING_BITS, endings & STANDING_MASK, banker)
+        tally.sums[RESULT + 1 :] += sums_of(rules, rounds, counts[met])[RESULT + 1 :]
+        return tally
+
+    def history(self, seed: int, sittings: Ints) -> Ints:
+        """[sitting, round]: the profits of one seat, in sittings that end on time, as an evening does."""
+        sitting = self._sitting(len(sittings) * self.scenario.rules.sitting)
+        self._play((play_sitting, sitting._replace(overtime=0)), seed, sittings)
+        return sitting.history.reshape(len(sittings), -1)
+
+    def pair(self, tally: Tally, first: "Planned", firsts: Tally) -> None:
+        """Pair one of this scenario's tallies with the first scenario's."""
+        pair(tally, self.scenario.rules.scale, firsts, first.scenario.rules.scale)

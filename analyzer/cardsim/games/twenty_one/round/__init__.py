@@ -1,0 +1,1 @@
+"""The plain round, which is the authority on the rules."""

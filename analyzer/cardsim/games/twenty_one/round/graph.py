@@ -1,0 +1,164 @@
+"""The graph of hand states, which the two kernels and the solver all walk.
+
+A graph is one array with a row for each node. A node's `MOVE` is `ASK` where the punter has yet to choose,
+and `CHOSEN + move` then leads to the node that makes the move. A node that draws leads on by the column of
+the card's value, 1 to 10. One that sticks or splits leads to itself, whatever the card.
+"""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.games.twenty_one.round.bags import bag_of, how_many
+from cardsim.games.twenty_one.round.hands import (
+    BUST,
+    VALUES,
+    State,
+    after_card,
+    after_pairing,
+    banker_twists,
+    empty_hand,
+    pair_classes,
+)
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.views import BUY, BUY_MAX, SPLIT, STICK, TWIST
+
+ASK = -1
+MOVE = 0
+PAIRED = 11  # of a one-card hand: where a second card leads if the two may be split
+STANDING, STAKED, TOTAL, SOFT, CARDS, CAN_STICK, MAX_PRICE, PAIR, CHOSEN = range(12, 21)
+COLUMNS = CHOSEN + 5
+NOWHERE = 0  # the node for what cannot happen
+
+
+class Graph(NamedTuple):
+    """The nodes, and where hands start."""
+
+    nodes: Ints  # [node, column]
+    starts: Ints  # [banker's card, or 0 if hidden; 0 for an empty hand, or the value of a split card]
+
+
+class Place(NamedTuple):
+    """A state, with whatever else a strategy tells apart."""
+
+    state: State
+    banker: int = 0
+    split: int = 0
+    held: int = 0
+
+
+Policy = Callable[[Place], int]
+Row = tuple[int, ...]
+_ITSELF, _UNASKED = (-1,) * PAIRED, (NOWHERE,) * 5
+
+
+@lru_cache(maxsize=16)
+def _dealer(rules: PontoonRules) -> Callable[[State, int], list[State]]:
+    """What gives the state after each value, at a price, and remembers it."""
+    return cache(lambda state, price: [after_card(rules, state, value, price) for value in VALUES])
+
+
+class _Explorer:
+    """Numbers the nodes that a policy can reach. Places with the same facts and future share a node."""
+
+    def __init__(self, rules: PontoonRules, policy: Policy, by_split: bool, by_cards: bool) -> None:
+        self.rules, self.policy, self.by_split = rules, policy, by_split
+        self.classes = pair_classes(rules).tolist()
+        self.bags = [0, *(bag_of(value) * by_cards for value in VALUES)]
+        self.copies = [(rules.packs or 99) * (16 if value == 10 else 4) for value in range(11)]
+        self.rows: dict[Row, int] = {}
+        self.visited: dict[tuple[State, int, int, int], int] = {}
+        self.splits: list[tuple[int, int]] = []  # the banker's card and the value, of each split that is made
+        self.deal, self.draws = _dealer(rules.unpaid()), cache(self._draws)
+        self.ended = cache(lambda state: self._numbered(state, STICK))
+        self.ended(State(ended=BUST))
+
+    def _numbered(self, state: State, move: int, onward: Row = _ITSELF, chosen: Row = _UNASKED) -> int:
+        total = state.total
+        facts = state.stake, total, state.soft, state.cards, total >= self.rules.min_stick, state.max_price
+        return self.rows.setdefault(
+            (move, *onward, state.standing, *facts, state.pair, *chosen), len(self.rows)
+        )
+
+    def _draws(self, state: State, price: int) -> list[State | int]:
+        """The state after each value, or its node if the hand ends there."""
+        return [after if after.ended is None else self.ended(after) for after in self.deal(state, price)]
+
+    def _drawn(self, place: Place, value: int, state: State) -> int:
+        """The node of a place after a card, which has brought it to this state."""
+        if state.ended is not None:
+            return self.ended(state)
+        _, banker, split, held = place
+        key = state, banker, split, held + self.bags[value]
+        if (node := self.visited.get(key)) is None:
+            if how_many(key[-1], value) + (banker == value) > self.copies[value]:
+                return NOWHERE
+            after = Place._make(key)
+            node = self.visited[key] = self._moving(after, TWIST if state.cards < 2 else self.policy(after))
+        return node
+
+    def _onward(self, place: Place, price: int) -> Row:
+        """Where each value leads, and then where a pair does."""
+        state = place.state
+        afters, paired = self.draws(state, price), NOWHERE
+        if state.cards == 1 and self.classes[state.hard]:
+            paired = self._drawn(place, state.hard, after_pairing(self.rules, state))
+            if not state.from_split and (state.hard < 10 or self.classes[10] == self.classes[13]):
+                afters = [paired if value == state.hard else after for value, after in enumerate(afters, 1)]
+        drawn = [
+            to if isinstance(to, int) else self._drawn(place, card, to) for card, to in enumerate(afters, 1)
+        ]
+        return *drawn, paired
+
+    def _moving(self, place: Place, move: int) -> int:
+        """The node that makes this move."""
+        state = place.state
+        if move == ASK:
+            legal = state.total >= self.rules.min_stick, True, state.max_price, state.max_price, state.pair
+            chosen = (self._moving(place, each) if allowed else NOWHERE for each, allowed in enumerate(legal))
+            return self._numbered(state, ASK, chosen=tuple(chosen))
+        if move == SPLIT and (place.banker, state.pair) not in self.splits:
+            self.splits.append((place.banker, state.pair))
+        if move in (STICK, SPLIT):
+            return self._numbered(state, move)
+        price = {TWIST: 0, BUY: 1, BUY_MAX: state.max_price}[move]
+        return self._numbered(state, move, self._onward(place, price))
+
+    def graph(self, bankers: range) -> Graph:
+        starts, empty = np.zeros((11, 11), np.int64), empty_hand(self.rules, from_split=True)
+        for banker in bankers:
+            starts[banker, 0] = self._moving(Place(empty_hand(self.rules), banker), TWIST)
+        for banker, value in self.splits:
+            place = Place(empty, banker, value * self.by_split)
+            starts[banker, value] = self._drawn(place, value, after_card(self.rules, empty, value))
+        if len(bankers) == 1:
+            starts[:] = starts[0]
+        nodes = np.array(list(self.rows), np.int64)
+        onward = nodes[:, 1 : PAIRED + 1]
+        np.copyto(onward, np.arange(len(nodes))[:, None], where=onward < 0)
+        return Graph(nodes, starts)
+
+
+def policy_graph(rules: PontoonRules, policy: Policy, by_split: bool, by_cards: bool) -> Graph:
+    """The hands that a policy reaches, each with its move. Places carry `split` and `held` only if asked."""
+    return _Explorer(rules, policy, by_split, by_cards).graph(VALUES if rules.banker_shows else range(1))
+
+
+@lru_cache(maxsize=64)
+def rules_graph(rules: PontoonRules) -> Graph:
+    """Every hand that the rules allow, with every choice left open."""
+    return _Explorer(rules, lambda place: ASK, False, False).graph(range(1))
+
+
+@lru_cache(maxsize=64)
+def _banker_graph(rules: PontoonRules) -> Graph:
+    explorer = _Explorer(rules, lambda at: TWIST if banker_twists(rules, at.state) else STICK, False, False)
+    return explorer.graph(range(1))
+
+
+def banker_graph(rules: PontoonRules) -> Graph:
+    """The banker's hands, from `starts[0, 0]`."""
+    return _banker_graph(rules.unpaid().model_copy(update={"split": "none", "buys": 0}))

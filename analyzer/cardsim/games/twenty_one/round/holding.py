@@ -1,0 +1,138 @@
+"""The hands on the table: their cards, what has been shown of them, and their shoot bets."""
+
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.games.twenty_one.round import story
+from cardsim.games.twenty_one.round.bags import bag_of
+from cardsim.games.twenty_one.round.graph import (
+    CAN_STICK,
+    CARDS,
+    MAX_PRICE,
+    PAIR,
+    PAIRED,
+    SOFT,
+    STAKED,
+    TOTAL,
+)
+from cardsim.games.twenty_one.round.setup import (
+    FACE_DOWN,
+    HANDS,
+    HELD,
+    KITTY,
+    OPEN_SHOTS,
+    RANKS,
+    SHOT,
+    SHOWN_CARD,
+    SIZE,
+    Setup,
+    Tables,
+    at,
+)
+from cardsim.games.twenty_one.round.shoe import SEEN, Shoe, put_under, show, value_of
+from cardsim.games.twenty_one.rules import MOST_SHOT
+from cardsim.games.twenty_one.views import Hand
+
+
+def add_card(hands: Ints, hand: int, rank: int) -> None:
+    """A card goes to a hand, face down."""
+    hands[hand, RANKS + hands[hand, SIZE]] = rank
+    hands[hand, SIZE] += 1
+    hands[hand, HELD] += bag_of(value_of(rank))
+    hands[hand, FACE_DOWN] += bag_of(value_of(rank))
+
+
+def start_hand(hands: Ints, hand: int, rank: int, face_down: bool) -> None:
+    """A hand begins again with one card."""
+    hands[hand, RANKS], hands[hand, SIZE], hands[hand, HELD] = rank, 1, bag_of(value_of(rank))
+    hands[hand, FACE_DOWN] = hands[hand, HELD] * face_down
+
+
+def turn_up(shoe: Shoe, hands: Ints, hand: int, cards: int) -> None:
+    """Show some of a hand's face-down cards."""
+    show(shoe, cards)
+    hands[hand, FACE_DOWN] -= cards
+
+
+def throw_in(shoe: Shoe, hands: Ints, hand: int) -> None:
+    """Show a hand, and put it under the pack in the order that it was dealt."""
+    turn_up(shoe, hands, hand, hands[hand, FACE_DOWN])
+    if shoe.may_run_out:
+        for card in range(hands[hand, SIZE]):
+            put_under(shoe, hands[hand, RANKS + card])
+
+
+def seen_from(shoe: Shoe, hands: Ints, first: int, hand: int) -> int:
+    """The cards outside a hand that its punter has seen: the shown ones, and those of his earlier hands."""
+    seen = shoe.state[SEEN] - hands[hand, HELD]
+    for own in range(first, hand + 1):
+        seen += hands[own, FACE_DOWN]
+    return int(seen)
+
+
+def hand_view(
+    nodes: Ints, node: int, banker: int, packs: int, split: int, held: int, seen: int, shot: int
+) -> Hand:
+    """What a punter knows of the hand at a node."""
+    total, soft, cards, stake = (
+        at(nodes, node, TOTAL),
+        at(nodes, node, SOFT) != 0,
+        at(nodes, node, CARDS),
+        at(nodes, node, STAKED),
+    )
+    pair, price, can_stick = (
+        at(nodes, node, PAIR),
+        at(nodes, node, MAX_PRICE),
+        at(nodes, node, CAN_STICK) != 0,
+    )
+    return Hand(
+        total,
+        soft,
+        cards,
+        pair,
+        stake,
+        banker,
+        can_stick,
+        price != 0,
+        pair != 0,
+        price,
+        packs,
+        split,
+        held,
+        seen,
+        shot,
+    )
+
+
+def view_of(setup: Setup, first: int, hand: int, node: int) -> Hand:
+    """What the punter whose hands begin at `first` knows of one of them."""
+    _, tables, shoe, hands, bank = setup
+    split, seen = (
+        value_of(hands[hand, RANKS]) * (hands[first, HANDS] > 1),
+        seen_from(shoe, hands, first, hand),
+    )
+    return hand_view(
+        tables.nodes, node, bank[SHOWN_CARD], shoe.packs, split, hands[hand, HELD], seen, hands[hand, SHOT]
+    )
+
+
+def room_to_shoot(bank: Ints) -> int:
+    """The most that may be shot now."""
+    return int(min(bank[KITTY] - bank[OPEN_SHOTS], MOST_SHOT))
+
+
+def shoot(hands: Ints, bank: Ints, hand: int, units: int) -> None:
+    """Place a shoot bet."""
+    story.shoots(hands, hand, units)
+    hands[hand, SHOT] += units
+    bank[OPEN_SHOTS] += units
+
+
+def is_pair(tables: Tables, rank: int, other: int) -> bool:
+    """Whether the rules let these two cards be split."""
+    return bool((tables.pair_classes[rank] == tables.pair_classes[other]) & (tables.pair_classes[rank] != 0))
+
+
+def second_card(setup: Setup, first: int, hand: int) -> int:
+    """The column that a hand's second card leads on by."""
+    rank, other = setup.hands[hand, RANKS], setup.hands[hand, RANKS + 1]
+    has_room = setup.hands[first, HANDS] < setup.law.most_hands
+    return PAIRED if is_pair(setup.tables, rank, other) & has_room else value_of(other)

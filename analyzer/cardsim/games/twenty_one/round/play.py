@@ -1,0 +1,223 @@
+"""The plain round: one round, under any rules and with any strategies."""
+
+from cardsim.games.twenty_one.round import story
+from cardsim.games.twenty_one.round.bags import bag_of
+from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, STAKED, STANDING
+from cardsim.games.twenty_one.round.hands import BUST, PONTOON
+from cardsim.games.twenty_one.round.holding import (
+    add_card,
+    room_to_shoot,
+    second_card,
+    seen_from,
+    shoot,
+    start_hand,
+    throw_in,
+    turn_up,
+    view_of,
+)
+from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
+from cardsim.games.twenty_one.round.setup import (
+    BANKERS_HAND,
+    FACE_DOWN,
+    FIRST_STAKE,
+    HANDS,
+    HELD,
+    HOLDER,
+    KITTY,
+    MOST_HANDS,
+    NODE,
+    OPEN_SHOTS,
+    RANKS,
+    SEAT,
+    SHOT,
+    SHOWN_CARD,
+    SIZE,
+    Setup,
+    at,
+)
+from cardsim.games.twenty_one.round.shoe import (
+    ANYONE,
+    BANKER,
+    HERO,
+    SEEN,
+    draw,
+    is_empty,
+    reserve,
+    shuffle,
+    value_of,
+)
+from cardsim.games.twenty_one.views import (
+    FIRST_SHOOT,
+    FOURTH_SHOOT,
+    PLAY,
+    SPLIT,
+    SPLIT_SHOOT,
+    STAKE,
+    STICK,
+    TWIST,
+    FirstShoot,
+    FourthShoot,
+    SplitShoot,
+    Stake,
+)
+from cardsim.model.table import Table, ask, record
+
+
+def _deal(setup: Setup, table: Table) -> None:
+    """Two cards each, with the stakes and the first shoot bets in between."""
+    law, tables, shoe, hands, bank = setup
+    seat, end = bank[HOLDER], law.players * MOST_HANDS
+    for first in range(0, end, MOST_HANDS):
+        seat = 0 if seat == law.players else seat + 1
+        start_hand(hands, first, draw(shoe, table.deal, HERO if seat == table.hero else ANYONE), True)
+        card = 0 if law.stake_first else value_of(hands[first, RANKS])
+        stake = tables.stakes[int(seat == table.hero), card]
+        if not stake:
+            stake = ask(table, seat, STAKE, Stake(card, law.max_stake, shoe.packs, shoe.state[SEEN]))
+        hands[first, SEAT], hands[first, HANDS], hands[first, FIRST_STAKE], hands[first, SHOT] = (
+            seat,
+            1,
+            stake,
+            0,
+        )
+        story.stakes(hands, first, law.stake_first)
+    for first in range(0, end * (law.kitty > 0), MOST_HANDS):
+        if room_to_shoot(bank):
+            view = FirstShoot(
+                value_of(hands[first, RANKS]), room_to_shoot(bank), shoe.packs, shoe.state[SEEN]
+            )
+            shoot(hands, bank, first, ask(table, hands[first, SEAT], FIRST_SHOOT, view))
+    start_hand(hands, BANKERS_HAND, draw(shoe, table.deal, BANKER), True)
+    bankers_card = value_of(hands[BANKERS_HAND, RANKS])
+    bank[SHOWN_CARD] = bankers_card * law.banker_shows
+    turn_up(shoe, hands, BANKERS_HAND, hands[BANKERS_HAND, HELD] * law.banker_shows)
+    story.banker_shows(hands, law.banker_shows)
+    for first in range(0, end, MOST_HANDS):
+        ours = hands[first, SEAT] == table.hero
+        add_card(hands, first, draw(shoe, table.deal, HERO if ours else ANYONE))
+        node = at(tables.nodes, tables.starts[int(ours), bank[SHOWN_CARD], 0], value_of(hands[first, RANKS]))
+        hands[first, NODE] = at(tables.nodes, node, second_card(setup, first, first))
+    rank = draw(shoe, table.deal, BANKER)
+    add_card(hands, BANKERS_HAND, rank)
+    hands[BANKERS_HAND, NODE] = at(
+        tables.nodes, at(tables.nodes, tables.bankers_start, bankers_card), value_of(rank)
+    )
+
+
+def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> int:
+    """Play from a node until the hand ends or splits, and give the node where it does."""
+    _, tables, shoe, hands, bank = setup
+    seat = hands[first, SEAT]
+    while True:
+        move = at(tables.nodes, node, MOVE)
+        if move == ASK:
+            move = ask(table, seat, PLAY, view_of(setup, first, hand, node))
+            node = at(tables.nodes, node, CHOSEN + move)
+        if (move == STICK) | (move == SPLIT) or is_empty(shoe):
+            return node
+        if room_to_shoot(bank) and hands[hand, SIZE] == 3:
+            view = FourthShoot(view_of(setup, first, hand, node), move != TWIST, room_to_shoot(bank))
+            shoot(hands, bank, hand, ask(table, seat, FOURTH_SHOOT, view))
+        rank = draw(shoe, table.deal, HERO if seat == table.hero else ANYONE)
+        add_card(hands, hand, rank)
+        story.draws(setup, hand, node)
+        if hands[hand, SIZE] == 2:
+            node = at(tables.nodes, node, second_card(setup, first, hand))
+        else:
+            turn_up(shoe, hands, hand, bag_of(value_of(rank)) * (move == TWIST))
+            node = at(tables.nodes, node, value_of(rank))
+
+
+def _end_hand(setup: Setup, hand: int, node: int) -> bool:
+    """Declare a pontoon, or throw in a bust hand. Say whether the banker has a hand to beat."""
+    _, tables, shoe, hands, bank = setup
+    hands[hand, NODE], standing = node, at(tables.nodes, node, STANDING)
+    story.ends(setup, hand)
+    if standing == BUST:
+        throw_in(shoe, hands, hand)
+        bank[KITTY] += hands[hand, SHOT]
+        bank[OPEN_SHOTS] -= hands[hand, SHOT]
+        return False
+    turn_up(shoe, hands, hand, hands[hand, FACE_DOWN] * (standing == PONTOON))
+    return bool(standing != PONTOON)
+
+
+def _play_punter(setup: Setup, table: Table, first: int) -> bool:
+    """Play a punter's hand and all that it splits into. Say whether the banker has a hand to beat."""
+    _, tables, shoe, hands, bank = setup
+    seat, card = hands[first, SEAT], value_of(hands[first, RANKS])
+    hand, node, to_beat = first, hands[first, NODE], False
+    waiting = 0  # the split cards whose turn has not come, four bits each, the next one lowest
+    story.holds(setup, hand)
+    while True:
+        node = _play_hand(setup, table, first, hand, node)
+        if at(tables.nodes, node, MOVE) == SPLIT:
+            story.splits(hands, hand)
+            turn_up(shoe, hands, hand, hands[hand, FACE_DOWN])
+            waiting = waiting << 4 | hands[hand, RANKS + 1]
+            hands[first, HANDS] += 1
+            start_hand(hands, hand, hands[hand, RANKS], False)
+        else:
+            to_beat |= _end_hand(setup, hand, node)
+            if not waiting:
+                return to_beat
+            hand += 1
+            start_hand(hands, hand, waiting & 15, False)
+            hands[hand, SHOT], waiting = 0, waiting >> 4
+            if room_to_shoot(bank):
+                seen = seen_from(shoe, hands, first, hand)
+                view = SplitShoot(card, bank[SHOWN_CARD], room_to_shoot(bank), shoe.packs, seen)
+                shoot(hands, bank, hand, ask(table, seat, SPLIT_SHOOT, view))
+        node = tables.starts[int(seat == table.hero), bank[SHOWN_CARD], card]
+
+
+def play_cards(setup: Setup, table: Table) -> int:
+    """Deal a round and play it out. Give the banker's standing."""
+    law, tables, shoe, hands, _ = setup
+    _deal(setup, table)
+    node, to_beat = hands[BANKERS_HAND, NODE], False
+    if not (law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON):
+        for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
+            to_beat |= _play_punter(setup, table, first)
+    while to_beat and at(tables.nodes, node, MOVE) == TWIST and not is_empty(shoe):
+        rank = draw(shoe, table.deal, BANKER)
+        add_card(hands, BANKERS_HAND, rank)
+        node = at(tables.nodes, node, value_of(rank))
+    story.banker_ends(setup, node, to_beat)
+    return at(tables.nodes, node, STANDING)
+
+
+def settle(setup: Setup, table: Table, first: int, banker: int, measured: bool) -> tuple[int, int]:
+    """What a punter's hands win, and what was staked on them, each for a unit of first stake."""
+    tables, hands = setup.tables, setup.hands
+    won = staked = 0
+    for hand in range(first, first + hands[first, HANDS]):
+        standing, stake = (
+            at(tables.nodes, hands[hand, NODE], STANDING),
+            at(tables.nodes, hands[hand, NODE], STAKED),
+        )
+        payout = stake * tables.settlement[standing, banker]
+        story.settles(setup, hand, banker)
+        if measured:
+            record(table, OUTCOME, tables.outcomes[standing, banker], payout * hands[first, FIRST_STAKE])
+        won, staked = won + payout, staked + stake
+    return won, staked
+
+
+def record_punter(setup: Setup, table: Table, first: int, banker: int, profit: int, wagered: int) -> None:
+    """Score a punter's round."""
+    tables, hands = setup.tables, setup.hands
+    kind = WAS_SPLIT if hands[first, HANDS] > 1 else at(tables.nodes, hands[first, NODE], STANDING)
+    row = tables.row_of_kind[WAS_CHECKED if setup.law.banker_checks and banker == PONTOON else kind]
+    record_round(table, hands[first, FIRST_STAKE], wagered, profit, row)
+
+
+def play_round(setup: Setup, table: Table) -> None:
+    """One round from a fresh shuffle."""
+    shuffle(setup.shoe)
+    reserve(setup.shoe, table.deal)
+    setup.bank[HOLDER] = setup.law.players
+    banker, first = play_cards(setup, table), table.hero * MOST_HANDS
+    won, staked = settle(setup, table, first, banker, True)
+    stake = setup.hands[first, FIRST_STAKE]
+    record_punter(setup, table, first, banker, stake * won, stake * staked)

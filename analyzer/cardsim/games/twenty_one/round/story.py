@@ -1,0 +1,171 @@
+"""What `--show` tells of a round. None of this is compiled."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
+from cardsim.compiler.decorators import narrator
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.games.twenty_one.round.graph import MAX_PRICE, MOVE, STAKED, STANDING
+from cardsim.games.twenty_one.round.hands import BUST, PONTOON, TRICK
+from cardsim.games.twenty_one.round.setup import (
+    BANKERS_HAND,
+    FIRST_STAKE,
+    HANDS,
+    HOLDER,
+    KITTY,
+    MOST_HANDS,
+    NODE,
+    RANKS,
+    SEAT,
+    SIZE,
+    Setup,
+)
+from cardsim.games.twenty_one.views import BUY, STICK, TWIST
+from cardsim.model.cards import RANK_NAMES
+from cardsim.model.table import STORY, StoryEndedError, tell
+
+Arguments = ParamSpec("Arguments")
+
+
+def _told(lines: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """A narrator that does no work unless somebody is listening."""
+
+    @wraps(lines)
+    def narrate(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        if STORY.get():
+            lines(*args, **kwargs)
+
+    return narrator(narrate)
+
+
+def _ranks(hands: Ints, hand: int) -> list[int]:
+    return [int(rank) for rank in hands[hand, RANKS : RANKS + hands[hand, SIZE]]]
+
+
+def _cards(hands: Ints, hand: int) -> str:
+    return " ".join(RANK_NAMES[rank] for rank in _ranks(hands, hand))
+
+
+def _a_card(rank: int) -> str:
+    name = {1: "ace", 11: "jack", 12: "queen", 13: "king"}.get(rank, str(rank))
+    return f"{'an' if rank in (1, 8) else 'a'} {name}"
+
+
+def _total(hands: Ints, hand: int) -> str:
+    ranks = _ranks(hands, hand)
+    hard = sum(min(rank, 10) for rank in ranks)
+    return f"soft {hard + 10}" if 1 in ranks and hard <= 11 else str(hard)
+
+
+def _first(hand: int) -> int:
+    return hand - hand % MOST_HANDS
+
+
+def _say(hands: Ints, hand: int, words: str) -> None:
+    first = _first(hand)
+    which = f", hand {hand - first + 1}," if hands[first, HANDS] > 1 else ""
+    tell("{:Seat}{} {}.", hands[first, SEAT], which, words)
+
+
+def _ending(hands: Ints, hand: int, standing: int) -> str:
+    special = {PONTOON: "has a pontoon", TRICK: "has a trick", BUST: f"is bust on {_total(hands, hand)}"}
+    return special.get(standing, f"sticks on {standing}")
+
+
+def _paid(units: float) -> str:
+    return f"{'wins' if units > 0 else 'loses'} {abs(units):g}" if units else "stands off"
+
+
+@_told
+def round_begins(setup: Setup, number: int) -> None:
+    """A round of a sitting begins."""
+    if number == setup.law.rounds:
+        tell("Play goes on, untold, until the pack, the bank and any kitty are as they began.")
+        raise StoryEndedError
+    kitty = f" The kitty holds {setup.bank[KITTY]}." if setup.law.kitty else ""
+    banker = " {:Seat} is the banker." if setup.law.bank_passes else ""
+    tell(f"Round {number + 1}.{banker}{kitty}", setup.bank[HOLDER])
+
+
+@_told
+def stakes(hands: Ints, hand: int, stake_first: bool) -> None:
+    """A punter has a first card and a first stake."""
+    dealt, staked = f"is dealt {_a_card(hands[hand, RANKS])}", f"stakes {hands[hand, FIRST_STAKE]}"
+    _say(hands, hand, f"{staked} and {dealt}" if stake_first else f"{dealt} and {staked}")
+
+
+@_told
+def shoots(hands: Ints, hand: int, units: int) -> None:
+    """A punter has been offered a shoot bet."""
+    if units:
+        _say(hands, hand, f"shoots {units}")
+
+
+@_told
+def banker_shows(hands: Ints, shows: bool) -> None:
+    """The banker has a first card."""
+    if shows:
+        tell("The banker shows {}.", _a_card(hands[BANKERS_HAND, RANKS]))
+
+
+@_told
+def holds(setup: Setup, hand: int) -> None:
+    """A punter's turn has come."""
+    _say(setup.hands, hand, f"holds {_cards(setup.hands, hand)}, making {_total(setup.hands, hand)}")
+
+
+@_told
+def draws(setup: Setup, hand: int, node: int) -> None:
+    """A hand has taken a card, by the move at this node."""
+    hands, facts = setup.hands, setup.tables.nodes[node:]
+    card = _a_card(_ranks(hands, hand)[-1])
+    if facts[MOVE] == TWIST:
+        took = f"{'is dealt' if hands[hand, SIZE] == 2 else 'twists'} {card}"
+    else:
+        price = hands[_first(hand), FIRST_STAKE] * (1 if facts[MOVE] == BUY else facts[MAX_PRICE])
+        took = f"buys {card} for {price}"
+    _say(hands, hand, f"{took}: {_cards(hands, hand)}, making {_total(hands, hand)}")
+
+
+@_told
+def splits(hands: Ints, hand: int) -> None:
+    """A hand is about to be split."""
+    _say(hands, hand, f"splits {_cards(hands, hand)}")
+
+
+@_told
+def ends(setup: Setup, hand: int) -> None:
+    """A hand is over."""
+    facts = setup.tables.nodes[setup.hands[hand, NODE] :]
+    dry = "" if facts[MOVE] == STICK else ", as there is no card to be had"
+    _say(setup.hands, hand, _ending(setup.hands, hand, facts[STANDING]) + dry)
+
+
+@_told
+def banker_ends(setup: Setup, node: int, to_beat: bool) -> None:
+    """The banker has played, if there was need to."""
+    hands, facts = setup.hands, setup.tables.nodes[node:]
+    first, second, *drawn = _ranks(hands, BANKERS_HAND)
+    twists = f", twists {' '.join(RANK_NAMES[rank] for rank in drawn)}," if drawn else ""
+    ending = _ending(hands, BANKERS_HAND, facts[STANDING])
+    if facts[MOVE] != STICK:
+        ending = f"{ending}, as there is no card to be had" if to_beat else "has no need to draw"
+    tell("The banker turns up {} {}{} and {}.", RANK_NAMES[first], RANK_NAMES[second], twists, ending)
+
+
+@_told
+def settles(setup: Setup, hand: int, banker: int) -> None:
+    """A hand is paid or collected."""
+    hands, facts = setup.hands, setup.tables.nodes[setup.hands[hand, NODE] :]
+    stake = hands[_first(hand), FIRST_STAKE] * facts[STAKED]
+    paid = _paid(stake * setup.tables.settlement[facts[STANDING], banker] / setup.law.scale)
+    unplayed = setup.law.banker_checks and banker == PONTOON
+    _say(hands, hand, f"{paid}, holding {_cards(hands, hand)}" if unplayed else paid)
+
+
+@_told
+def settles_shot(hands: Ints, hand: int, gain: int) -> None:
+    """A hand's shoot bets are paid or collected."""
+    if gain:
+        _say(hands, hand, f"{_paid(gain)} {'from' if gain > 0 else 'to'} the kitty")

@@ -1,0 +1,195 @@
+"""`solve --hand`: what each legal move is worth on the cards that a punter names."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.round.graph import ASK, MOVE, PAIRED, STAKED, STANDING
+from cardsim.games.twenty_one.round.hands import PONTOON, TRICK, VALUES, pair_classes
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.solver import caveats
+from cardsim.games.twenty_one.solver.best import best_of, play_of, round_of
+from cardsim.games.twenty_one.solver.pack import shoe_of
+from cardsim.games.twenty_one.solver.tree import DRAWS, Tree
+from cardsim.games.twenty_one.solver.wording import move_name, signed
+from cardsim.games.twenty_one.views import BUY, SPLIT, TWIST, value_name
+from cardsim.model.blocks import Block, Listing, Text
+from cardsim.model.cards import RANK_NAMES
+from cardsim.model.game import Exact, Question, Solution
+
+_RANKS = {RANK_NAMES[rank]: rank for rank in range(1, 14)} | {"T": 10, "1": 1, "11": 1}
+_RANKS |= {"ACE": 1, "TEN": 10, "JACK": 11, "QUEEN": 12, "KING": 13}
+
+
+class _History(NamedTuple):
+    """One way in which the cards after the second may have come."""
+
+    moves: tuple[int, ...]
+    hands: tuple[int, ...]  # in the tree, from two cards to them all
+
+    @property
+    def words(self) -> str:
+        return ", ".join(map(move_name, self.moves))
+
+
+def read_ranks(text: str, option: str) -> list[int]:
+    """The ranks in text such as '5,4,3,3', 'A 7' or 'KS QH'. Suits make no difference."""
+    ranks = []
+    for name in re.findall(r"[^\s,;/+-]+", text.upper()):
+        rank = _RANKS.get(name) or _RANKS.get(re.sub("[CDHS♣♦♥♠]$", "", name))
+        if not rank:
+            raise CardsimError(
+                f"{option}: '{name[:20]}' is not a card. Write A, 2 to 10, J, Q or K, as in A,7."
+            )
+        ranks.append(rank)
+    if not ranks:
+        raise CardsimError(f"{option} names no card. Write A, 2 to 10, J, Q or K, as in A,7.")
+    return ranks
+
+
+def _bankers_rank(rules: PontoonRules, text: str | None, cards: int) -> list[int]:
+    if text is None:
+        if rules.banker_shows and cards > 1:
+            raise CardsimError("The banker's card shows under these rules. Name it, as in --banker 6.")
+        return []
+    if not rules.banker_shows:
+        raise CardsimError(
+            "The banker's card is hidden under these rules. Leave out --banker, or --set banker-shows=yes."
+        )
+    if cards == 1:
+        raise CardsimError("The first stake is made before the banker's card shows. Leave out --banker.")
+    if len(ranks := read_ranks(text, "--banker")) > 1:
+        raise CardsimError("--banker takes one card: the one that shows.")
+    return ranks
+
+
+def _check_cards(rules: PontoonRules, ranks: list[int], banker: list[int]) -> None:
+    values, counts = [min(rank, 10) for rank in ranks + banker], shoe_of(rules).counts
+    for value in VALUES:
+        if rules.packs and values.count(value) > counts[value - 1]:
+            raise CardsimError(
+                f"Those cards have {value_name(value)} {values.count(value)} times,"
+                f" and the shoe only {counts[value - 1]}."
+            )
+    if (total := sum(values[: len(ranks)])) > 21:
+        raise CardsimError(f"That hand is bust, at {total}. It has lost its stake, and has no move.")
+
+
+def _histories(rules: PontoonRules, tree: Tree, ranks: list[int]) -> Iterator[_History]:
+    first, second, *drawn = (min(rank, 10) for rank in ranks)
+    classes, deals = pair_classes(rules), tree.deals
+    column = PAIRED if classes[ranks[0]] == classes[ranks[1]] != 0 else second
+    (root,) = tree.roots[(deals.first == first) & (deals.second == column) & (deals.origin == 0)]
+    histories = [_History((), (int(root),))]
+    for held, value in enumerate(drawn, start=2):
+        longer: dict[int, _History] = {}
+        for moves, hands in histories:
+            for move in DRAWS:
+                if hand := int(tree.children[move - TWIST, value - 1, hands[-1]]):
+                    longer.setdefault(hand, _History((*moves, move), (*hands, hand)))
+        if not (histories := list(longer.values())):
+            raise CardsimError(f"That hand ends with its first {held} cards, so it cannot take another.")
+    yield from histories
+
+
+def _first_card(rules: PontoonRules, value: int) -> Solution:
+    best, counts = best_of(rules), shoe_of(rules).counts
+    worth, stake = (
+        float(best.first_cards[value]) * sum(counts) / counts[value - 1],
+        int(best.play.stakes[value]),
+    )
+    chooses = rules.max_stake > 1 and not rules.stake_first
+    advice = f" Stake {stake}." if chooses else ""
+    words = f"As a first card, {value_name(value)} is worth {signed(worth)} for each unit staked.{advice}"
+    values = {
+        f"stake {units}": Exact(units * worth)
+        for units in dict.fromkeys((stake, 1, rules.max_stake) if chooses else (stake,))
+    }
+    return Solution([Text(words, strong=True)], values)
+
+
+def _verdict(name: str, worth: dict[str, float], ended_as: int | None) -> str:
+    (move, value), *others = worth.items()
+    if ended_as is not None:
+        kind = {PONTOON: "a pontoon", TRICK: "a trick"}.get(ended_as, str(ended_as))
+        return f"{name} is {kind} and has no move left. It is worth {signed(value)} first stakes."
+    if not others:
+        return f"With {name} you must {move}. That is worth {signed(value)} first stakes."
+    return (
+        f"With {name}, {move}. That is worth {signed(value)} first stakes,"
+        f" {value - others[0][1]:.4f} more than to {others[0][0]}."
+    )
+
+
+def _habit(rules: PontoonRules, question: Question, histories: list[_History], banker: int) -> list[Block]:
+    """What the strategy in question does with these cards."""
+    if not question.player:
+        return []
+    moves = play_of(rules, question.player).moves[:, banker]
+    for history in histories:
+        if tuple(moves[list(history.hands[:-1])]) == history.moves:
+            after = f", having come by: {history.words}" if history.moves else ""
+            return [Text(f"{question.player.text} would {move_name(moves[history.hands[-1]])}{after}.")]
+    return [Text(f"{question.player.text} would have stopped or split before it held these cards.")]
+
+
+def advise(rules: PontoonRules, question: Question) -> Solution:
+    """The value of each move. Where it matters how the cards came, there is a line for each way."""
+    ranks = read_ranks(question.hand or "", "--hand")
+    shown = _bankers_rank(rules, question.options.get("banker"), len(ranks))
+    _check_cards(rules, ranks, shown)
+    if len(ranks) == 1:
+        return _first_card(rules, min(ranks[0], 10))
+    best, banker = best_of(rules), min(shown[0], 10) - 1 if shown else 0
+    played = round_of(rules, best.play.moves)
+    tree, by_move = played.chances.tree, played.values().by_move[:, :, banker]
+
+    def worth(history: _History) -> dict[str, float]:
+        hand = history.hands[-1]
+        profits = by_move[:, hand] / played.chance[hand, banker] - tree.fact(STAKED)[hand]
+        legal = np.flatnonzero(tree.legal[:, hand]).tolist()
+        return {
+            move_name(move): float(profits[move]) for move in sorted(legal, key=lambda move: -profits[move])
+        }
+
+    def openness(history: _History) -> tuple[bool, bool, int]:
+        hand = history.hands[-1]
+        return not tree.legal[BUY, hand], not tree.legal[TWIST, hand], tree.fact(STAKED)[hand]
+
+    histories = sorted(_histories(rules, tree, ranks), key=openness)
+    hand, main = histories[0].hands[-1], worth(histories[0])
+    name = ", ".join(RANK_NAMES[rank] for rank in ranks)
+    name += f" against {value_name(banker + 1)}" if shown else ""
+    ended_as = None if tree.fact(MOVE)[hand] == ASK else int(tree.fact(STANDING)[hand])
+    blocks: list[Block] = [Text(_verdict(name, main, ended_as), strong=True)]
+    if len(main) > 1:
+        top = max(main.values())
+        rows = [
+            (move, signed(value), f"{top - value:.4f}" if value < top else "") for move, value in main.items()
+        ]
+        blocks.append(Listing(("Move", "Average profit", "Loses"), rows))
+    if len(histories) > 1:
+        blocks.append(Text(f"That is if the cards after the second came by: {histories[0].words}. Or else:"))
+        blocks.append(_other_ways([(each.words, worth(each)) for each in histories[1:]]))
+    caveat = caveats.of_best_play(rules) if tree.legal[SPLIT, hand] or rules.in_sittings else ""
+    given = " The banker has checked, and has no pontoon." if rules.banker_checks else ""
+    small_print = (
+        f"Profits are in first stakes, for the whole hand, with best play from here on.{given} {caveat}"
+    )
+    blocks += [*_habit(rules, question, histories, banker), Text(small_print.strip(), aside=True)]
+    ways = [{"came_by": list(map(move_name, each.moves)), "moves": worth(each)} for each in histories]
+    return Solution(
+        blocks, {move: Exact(value, caveat=caveat) for move, value in main.items()}, {"ways": ways}
+    )
+
+
+def _other_ways(ways: list[tuple[str, dict[str, float]]]) -> Listing:
+    moves = [move for move in map(move_name, range(SPLIT)) if any(move in worth for _, worth in ways)]
+    rows = [
+        (words, next(iter(worth)), *(signed(worth[move]) if move in worth else "" for move in moves))
+        for words, worth in ways
+    ]
+    return Listing(("They came by", "Best", *map(str.capitalize, moves)), rows)

@@ -1,0 +1,45 @@
+"""What is approximated, and by how much. docs/games/pontoon-solver.md says how each bound was measured."""
+
+from cardsim.games.twenty_one.round.shoe import may_run_out
+from cardsim.games.twenty_one.rules import PontoonRules
+
+_MOST_GAIN = {6: 0.00001, 2: 0.00005, 1: 0.0002}  # from seeing other split hands, by the fewest packs
+
+
+def most_gain(rules: PontoonRules) -> float:
+    """What best play could add to a round's profit by looking at the punter's other split hands."""
+    return next(gain for packs, gain in _MOST_GAIN.items() if rules.packs >= packs)
+
+
+def of_a_value(rules: PontoonRules, splits: bool) -> str:
+    """For the figures of any tabulated strategy."""
+    said = []
+    if may_run_out(rules.packs, 52 * rules.packs, rules.players * rules.most_hands + 1):
+        said.append(
+            "The pack is taken never to run out, which it rarely may with so many punters;"
+            " the measured error in the edge is under 0.05% of a stake."
+        )
+    if splits and rules.packs:
+        said.append(
+            "The edge allows for splits exactly. The chances of winning and losing a round are approximate"
+            " (to 0.05%), and so is the standard deviation (to 1 part in 100)."
+        )
+    return " ".join(said)
+
+
+def of_best_play(rules: PontoonRules) -> str:
+    """For the claim that no play is better."""
+    said = []
+    if rules.in_sittings:
+        said.append(
+            "This is a punter's round from a fresh shuffle, without shoot bets or turns at the bank:"
+            " simulate these rules for the whole game."
+        )
+    if rules.packs and rules.most_hands > 1:
+        said.append(
+            "Best play does not look at the cards of your other split hands; at the presets' payouts,"
+            f" that would gain under {100 * most_gain(rules):g}% of a stake."
+        )
+    if rules.packs and rules.players > 1:
+        said.append("It does not count the cards of other punters.")
+    return " ".join(said)

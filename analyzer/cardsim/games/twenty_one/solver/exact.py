@@ -1,0 +1,146 @@
+"""The exact value of a way to play, with every figure that the simulator measures."""
+
+from collections.abc import Iterator
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Floats, Ints
+from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.round.graph import STAKED, STANDING
+from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STANDINGS
+from cardsim.games.twenty_one.round.measures import WAS_CHECKED, WAS_SPLIT, hand_rows, row_of_kind
+from cardsim.games.twenty_one.round.settlement import outcomes, payouts, settlement
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.solver import caveats
+from cardsim.games.twenty_one.solver.banker import banker_standings
+from cardsim.games.twenty_one.solver.best import play_of, round_of
+from cardsim.games.twenty_one.solver.splits import KINDS, PAIRING, Ending, endings
+from cardsim.games.twenty_one.solver.spread import Spread, gathered, of_a_split
+from cardsim.games.twenty_one.solver.tree import ORIGINS
+from cardsim.games.twenty_one.solver.walk import Play, Round
+from cardsim.games.twenty_one.views import SPLIT, STICK
+from cardsim.model.game import Exact, Scenario, breakdown_of
+
+_STAKES = 8  # a hand ends with fewer first stakes than this
+_NOISE = 1e-15  # what subtraction leaves of a chance of 0
+
+
+def _ends(played: Round, moves: Ints, cards: Floats) -> Floats:
+    """[origin, stake, standing, banker, his standing]: how often hands end so, on these first cards."""
+    tree, bankers = played.chances.tree, moves.shape[1]
+    reach = played.reach(moves, cards)
+    hand, banker = np.nonzero(reach * (moves != SPLIT))
+    move, stake = moves[hand, banker], tree.fact(STAKED)[hand]
+    chance = played.joint[played.chances.row[hand], banker] * reach[hand, banker, None]
+    # A hand that draws is counted as bust, and each hand that it becomes is then taken off that count.
+    standing = np.where(move == STICK, tree.fact(STANDING)[hand], BUST)
+    was_drawn = hand >= tree.layers[0].stop
+    shape = ORIGINS, _STAKES, STANDINGS, bankers
+    places = np.ravel_multi_index(
+        (tree.origin[hand], stake + tree.prices[move, hand], standing, banker), shape
+    )
+    drawn = np.ravel_multi_index((tree.origin[hand], stake, BUST, banker), shape)[was_drawn]
+    ends = np.zeros((np.prod(shape), chance.shape[1]))
+    for end, column in enumerate(chance.T):
+        np.add.at(ends[:, end], places, column)
+        np.subtract.at(ends[:, end], drawn, column[was_drawn])
+    ends[ends < _NOISE] = 0
+    return ends.reshape(*shape, -1)
+
+
+def _split_totals(played: Round, ends: Floats, results: Ints) -> Iterator[tuple[Ints, Floats]]:
+    """The totals of rounds with a split and their chances, for each way that the banker ends."""
+    by_value = ends.reshape(11, KINDS, _STAKES * STANDINGS, *ends.shape[3:])
+    value, banker = np.nonzero(by_value[1:].any(axis=(1, 2, 4)))
+    if not len(value):
+        return
+    value += 1
+    pairs, again = played.chances.pairs[value, :, banker], played.again[value, banker, None]
+    counts: dict[Ending, Floats] = {}
+    for most_hands, applies in (2, ~again), (played.rules.most_hands, again):
+        for ending, term in endings(most_hands).items():
+            counts[ending] = counts.get(ending, 0) + (term @ pairs) * applies
+    for end in np.flatnonzero(pairs.any(axis=(0, 1))):
+        hands, amounts = by_value[value, :, :, banker, end].transpose(1, 2, 0), results[..., end].ravel()
+        unpaired, paired = gathered(amounts, hands[:PAIRING].sum(axis=0)), gathered(amounts, hands[PAIRING])
+        total = of_a_split(unpaired, paired, {ending: chance[:, end] for ending, chance in counts.items()})
+        yield total.results, total.chances.sum(axis=1)
+
+
+class _Account(NamedTuple):
+    """The rounds that start with some of the first cards, each for a first stake of one unit."""
+
+    by_hand: Floats  # [how often or profit, kind of round]
+    by_outcome: Floats  # [how often or profit, line of the settlement]
+    wagered: float
+    rounds: Spread  # in `1 / scale`s
+
+
+def _account(played: Round, moves: Ints, cards: Floats) -> _Account:
+    rules, tree = played.rules, played.chances.tree
+    ends, standings = _ends(played, moves, cards), banker_standings(rules)
+    stakes = np.arange(_STAKES)[:, None, None]
+    results = stakes * settlement(rules)[:, standings]
+    whole, split = ends[0].sum(axis=2), ends[1:].sum(axis=(0, 3))
+    splits = list(_split_totals(played, ends, results))
+
+    deals = tree.deals
+    shown = (played.dealt * played.chances.checked).sum(axis=1) * cards[deals.first] * (deals.origin == 0)
+    checked = np.zeros_like(whole)
+    checked[1, :, -1] = np.bincount(tree.fact(STANDING)[tree.roots], shown, STANDINGS)
+    assert standings[-1] == PONTOON
+
+    by_hand = np.zeros((2, WAS_CHECKED + 1))
+    by_hand[:, :STANDINGS] = whole.sum(axis=(0, 2)), (whole * results).sum(axis=(0, 2))
+    by_hand[:, WAS_SPLIT] = sum(chances.sum() for _, chances in splits), (split * results).sum()
+    by_hand[:, WAS_CHECKED] = checked.sum(), (checked * results).sum()
+    hands, lines = whole + split + checked, outcomes(rules)[:, standings].ravel()
+    by_outcome = [
+        np.bincount(lines, each.sum(axis=0).ravel(), len(payouts(rules))) for each in (hands, hands * results)
+    ]
+    totals, chances = map(
+        np.concatenate, zip((results.ravel(), (whole + checked).ravel()), *splits, strict=True)
+    )
+    return _Account(by_hand, np.array(by_outcome), (hands * stakes).sum(), Spread(totals, chances))
+
+
+def value_of(rules: PontoonRules, play: Play) -> Exact:
+    """The exact profit of one round, and the rest."""
+    played = round_of(rules, play.moves)
+    by_hand, by_outcome = np.zeros((2, WAS_CHECKED + 1)), np.zeros((2, len(payouts(rules))))
+    first_stake = wagered = square = 0.0
+    signs = np.zeros(3)
+    for stake in set(play.stakes[1:].tolist()):
+        account = _account(played, play.moves, 1.0 * (play.stakes == stake))
+        unit = np.array([[1], [stake / rules.scale]])
+        by_hand += account.by_hand * unit
+        by_outcome += account.by_outcome * unit
+        results, chances = account.rounds
+        first_stake += stake * account.by_hand[0].sum()
+        wagered += stake * account.wagered
+        square += chances @ (results * stake / rules.scale) ** 2
+        signs += np.bincount(np.sign(results) + 1, chances, 3)
+    mean = float(by_hand[1].sum())
+    figures = {"house_edge": -mean / first_stake, "edge_per_wager": -mean / wagered}
+    figures |= dict(zip(("loss", "push", "win"), signs, strict=True))
+    by_row = by_hand @ np.eye(len(hand_rows(rules)))[row_of_kind(rules)[: WAS_CHECKED + 1]]
+    return Exact(
+        mean,
+        sqrt(square - mean**2),
+        {name: float(figure) for name, figure in figures.items()},
+        {} if rules.in_sittings else {"by_hand": breakdown_of(*by_row), "outcome": breakdown_of(*by_outcome)},
+        caveats.of_a_value(rules, splits=bool(by_hand[0, WAS_SPLIT])),
+    )
+
+
+def exact(scenario: Scenario) -> Exact:
+    """What a tabulated strategy makes in a round. How other punters play changes nothing."""
+    rules: PontoonRules = scenario.rules
+    if rules.in_sittings:
+        raise CardsimError(
+            "Pontoon can be calculated only where every round starts afresh: shuffle=every-round,"
+            " bank-passes=no and kitty=0. Leave out --exact to simulate these rules."
+        )
+    return value_of(rules, play_of(rules, scenario.player))

@@ -1,0 +1,121 @@
+"""What `cardsim solve pontoon` says: best play with its edge and chart, and a strategy's mistakes."""
+
+import math
+from dataclasses import replace
+
+from cardsim.engine.planning.players import Player
+from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.charts.chart import CARDS, card_label
+from cardsim.games.twenty_one.charts.write import chart_blocks, chart_csv
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.solver import caveats
+from cardsim.games.twenty_one.solver.advice import advise
+from cardsim.games.twenty_one.solver.best import best_of, play_of
+from cardsim.games.twenty_one.solver.charting import best_chart
+from cardsim.games.twenty_one.solver.exact import value_of
+from cardsim.games.twenty_one.solver.mistakes import Mistake, mistakes
+from cardsim.games.twenty_one.solver.mixed import TABLES, average_mistakes
+from cardsim.games.twenty_one.solver.pack import shoe_of
+from cardsim.games.twenty_one.solver.wording import percent, signed
+from cardsim.model.blocks import Block, Listing, Text
+from cardsim.model.estimate import Estimate
+from cardsim.model.game import Exact, Question, Solution
+
+_MISTAKES_SHOWN = 12
+
+
+def _edge(value: Exact) -> str:
+    edge = value.figures["house_edge"]
+    return f"the house edge is {signed(100 * edge).removeprefix('+')}%"
+
+
+def _headline(rules: PontoonRules, best: Exact) -> str:
+    edge = best.figures["house_edge"]
+    where = "in a round from a fresh shuffle, " if rules.in_sittings else ""
+    words = f"With best play, {where}{_edge(best)}: you {'win' if edge < 0 else 'lose'}"
+    words += f" about {abs(100 * edge):.2f} for every 100 first staked."
+    return words + (f" The profit per round is {signed(best.mean)} units." if rules.max_stake > 1 else "")
+
+
+def _first_cards(rules: PontoonRules) -> tuple[Listing, dict[str, dict[str, float]]]:
+    best, counts = best_of(rules), shoe_of(rules).counts
+    by_card = {
+        card_label(card): {
+            "profit": float(best.first_cards[card]) * sum(counts) / counts[card - 1],
+            "stake": int(best.play.stakes[card]),
+        }
+        for card in CARDS
+    }
+    rows = [(card, str(each["stake"]), signed(each["profit"])) for card, each in by_card.items()]
+    return Listing(("First card", "Stake", "Profit per unit"), rows, "What to stake"), by_card
+
+
+def _loss(rules: PontoonRules, share: str) -> str:
+    return f"{share} of {'a unit' if rules.max_stake > 1 else 'the stake'} per round"
+
+
+def _cost(mistake: Mistake) -> str:
+    if not mistake.cost_se:
+        return percent(mistake.cost)
+    return Estimate.from_trials(mistake.cost, mistake.cost_se, TABLES).text(percent=True)
+
+
+def _mistake_list(rules: PontoonRules, found: list[Mistake], gap: float) -> Listing:
+    shown, rest = found[:_MISTAKES_SHOWN], found[_MISTAKES_SHOWN:]
+    if rest:
+        often, cost = sum(each.often for each in rest), sum(each.cost for each in rest)
+        se = math.hypot(*(each.cost_se for each in rest))
+        shown.append(Mistake(f"{len(rest)} more", "", "", "", often, cost, se))
+    rows = [
+        (
+            each.hand + (f" against {each.against}" if each.against else ""),
+            *(each.played, each.best, percent(each.often, 2), _cost(each), f"{each.cost / gap:.0%}"),
+        )
+        for each in shown
+    ]
+    return Listing(
+        ("Hand", "Plays", "Best", "How often", "Cost a round", "Share"), rows, "Its costliest mistakes"
+    )
+
+
+def _judged(rules: PontoonRules, player: Player, best: Exact, question: Question) -> Solution:
+    if any("rng" in answer.strategy.supplied for answer in player.answers.values()):
+        found, gap = average_mistakes(rules, player, question.progress)
+        value = Exact(best.mean - gap.mean, se=gap.se, caveat="The strategy's own chance is sampled.")
+        loss = (
+            f"{_loss(rules, gap.text(percent=True))}. It uses chance, which is sampled: ± is the 95% interval"
+        )
+    else:
+        play = play_of(rules, player)
+        value, found = value_of(rules, play), mistakes(rules, play)
+        loss = f"{_loss(rules, percent(best.mean - value.mean))}: with it {_edge(value)}"
+    blocks: list[Block] = [Text(f"{player.text} makes no mistake: it is best play.", strong=True)]
+    if found:
+        listing = _mistake_list(rules, found, best.mean - value.mean)
+        blocks = [Text(f"{player.text} gives up {loss}.", strong=True), listing]
+    return Solution(blocks, {player.text: value}, {"mistakes": [each._asdict() for each in found]})
+
+
+def solve(rules: PontoonRules, question: Question) -> Solution:
+    """Best play in a round from a fresh shuffle."""
+    if question.hand is not None:
+        return advise(rules, question)
+    if "banker" in question.options:
+        raise CardsimError("--banker goes with --hand, as in --hand 10,6 --banker 7.")
+    best = value_of(rules, best_of(rules).play)
+    best = replace(best, caveat=f"{caveats.of_best_play(rules)} {best.caveat}".strip())
+    caveat = f"{caveats.of_best_play(rules)} {caveats.of_a_value(rules, splits=False)}".strip()
+    judged = _judged(rules, question.player, best, question) if question.player else Solution([], {})
+    chart, play = best_chart(rules)
+    charted = value_of(rules, play)
+    stakes, first_cards = _first_cards(rules)
+    gap = best.mean - charted.mean
+    loss = f"The chart gives up {_loss(rules, percent(gap))} against play on the exact cards"
+    loss += f": with it {_edge(charted)}."
+    blocks: list[Block] = [Text(_headline(rules, best), strong=True), *chart_blocks(chart)]
+    blocks += [stakes] if rules.max_stake > 1 and not rules.stake_first else []
+    blocks += [Text(loss if gap > 1e-13 else "The chart gives up nothing against play on the exact cards.")]
+    blocks += [*judged.blocks, *([Text(caveat, aside=True)] if caveat else [])]
+    values = {"optimal": best, "best chart": charted, **judged.values}
+    details = {"chart_loss": gap, "first_cards": first_cards, **judged.details}
+    return Solution(blocks, values, details, chart_csv(chart))

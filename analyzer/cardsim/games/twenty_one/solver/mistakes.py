@@ -1,0 +1,115 @@
+"""What a strategy loses against best play, shared out among its mistakes.
+
+A mistake costs what its move gives up if play is perfect from then on, times how often the strategy makes it.
+These costs add up to exactly the gap between the two values.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.games.twenty_one.charts.chart import CARDS, HARD, PAIR, SOFT, Row, card_label
+from cardsim.games.twenty_one.round import graph
+from cardsim.games.twenty_one.round.hands import VALUES
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.solver.best import Best, best_of, round_of
+from cardsim.games.twenty_one.solver.charting import most_cards_of
+from cardsim.games.twenty_one.solver.pack import shoe_of
+from cardsim.games.twenty_one.solver.walk import MOVES, TIE, Play, Round, Values, resplits
+from cardsim.games.twenty_one.solver.wording import move_name
+from cardsim.games.twenty_one.views import SPLIT
+
+_NOTHING = 1e-14
+
+
+class Mistake(NamedTuple):
+    """A wrong move in one kind of hand."""
+
+    hand: str
+    against: str  # the banker's cards, if they show
+    played: str
+    best: str
+    often: float  # times a round
+    cost: float  # units a round
+    cost_se: float = 0.0  # above 0 only for a strategy that uses chance
+
+
+def _against(rules: PontoonRules, bankers: Iterable[int]) -> str:
+    """Such as '2–6, A', from places on the banker's axis."""
+    order = sorted(CARDS.index(banker + 1) for banker in set(bankers))
+    runs = (
+        [CARDS[place] for _, place in run] for _, run in groupby(enumerate(order), lambda at: at[1] - at[0])
+    )
+    spans = ("–".join(map(card_label, dict.fromkeys((run[0], run[-1])))) for run in runs)
+    return ", ".join(spans) if rules.banker_shows else ""
+
+
+def _hand_name(total: int, soft: int, cards: int, pair: int, most_cards: int, has_more: bool) -> str:
+    if pair:
+        return Row(PAIR, pair).label
+    count = f", {cards}{'+' * (has_more and cards == most_cards)} cards" if most_cards > 2 else ""
+    return Row(SOFT if soft else HARD, total).label + count
+
+
+def _wrong_moves(played: Round, values: Values, play: Play) -> Iterator[Mistake]:
+    rules, tree, moves = played.rules, played.chances.tree, play.moves
+    is_resplit = (moves == SPLIT) & (tree.split > 0)[:, None]
+    reach, staked = played.reach(moves, np.ones(11)), played.reach(moves, play.stakes)
+    lost = values.returns - np.take_along_axis(values.by_move, moves[None], axis=0)[0]
+    hand, banker = wrong = np.nonzero(reach * (np.abs(lost) > TIE * np.abs(played.chance)) * ~is_resplit)
+    made, best, most_cards = moves[wrong], values.moves[wrong], most_cards_of(rules)
+    total, soft, cards, pair = (
+        tree.fact(each)[hand] for each in (graph.TOTAL, graph.SOFT, graph.CARDS, graph.PAIR)
+    )
+    facts = total, soft, np.minimum(cards, most_cards), pair * ((made == SPLIT) | (best == SPLIT)), made, best
+    shape = 22, 2, most_cards + 1, 11, MOVES, MOVES
+    keys, groups = np.unique(np.ravel_multi_index(facts, shape), return_inverse=True)
+    often, cost = (
+        np.bincount(groups, each[wrong]).tolist() for each in (reach * played.chance, staked * lost)
+    )
+    for group, key in enumerate(np.transpose(np.unravel_index(keys, shape)).tolist()):
+        name = _hand_name(key[0], key[1], key[2], key[3], most_cards, rules.trick_cards == "none")
+        against = _against(rules, banker[groups == group].tolist())
+        yield Mistake(name, against, move_name(key[4]), move_name(key[5]), often[group], cost[group])
+
+
+def _wrong_resplits(played: Round, values: Values, play: Play, best: Best) -> Iterator[Mistake]:
+    """Splitting again too often, or too seldom. It is counted once for each first split."""
+    tree = played.chances.tree
+    splitting = 1.0 * (play.moves[tree.roots] == SPLIT)
+    often = played.by_first_card(splitting * played.chance[tree.roots], split=False)
+    cost = played.by_first_card(splitting, split=False) * (best.splits - values.splits) * play.stakes[:, None]
+    habits = "split once", "split again"
+    for value, place in np.argwhere(
+        (played.again != resplits(played.chances, best.play.moves)) & (often > 0)
+    ):
+        made, right = habits[::-1] if played.again[value, place] else habits
+        figures = float(often[value, place]), float(cost[value, place])
+        yield Mistake(Row(PAIR, value).label, _against(played.rules, [place]), made, right, *figures)
+
+
+def _wrong_stakes(rules: PontoonRules, play: Play, best: Best) -> Iterator[Mistake]:
+    counts = shoe_of(rules).counts
+    if rules.stake_first:
+        made, right = play.stakes[0], best.play.stakes[0]
+        cost = float((right - made) * best.first_cards.sum())
+        yield Mistake("before the deal", "", f"stake {made}", f"stake {right}", 1.0, cost)
+        return
+    for card in VALUES:
+        made, right = play.stakes[card], best.play.stakes[card]
+        figures = counts[card - 1] / sum(counts), float((right - made) * best.first_cards[card])
+        yield Mistake(f"first card {card_label(card)}", "", f"stake {made}", f"stake {right}", *figures)
+
+
+def mistakes(rules: PontoonRules, play: Play) -> list[Mistake]:
+    """Every mistake of a way to play, costliest first."""
+    best, played = best_of(rules), round_of(rules, play.moves)
+    values = played.values(best_splits=best.splits)
+    found = (
+        *_wrong_moves(played, values, play),
+        *_wrong_resplits(played, values, play, best),
+        *_wrong_stakes(rules, play, best),
+    )
+    return sorted((each for each in found if each.cost > _NOTHING), key=lambda each: -each.cost)

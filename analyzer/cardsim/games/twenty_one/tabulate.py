@@ -1,0 +1,106 @@
+"""Turn a strategy into a table, by calling it in plain Python for every situation that it can reach.
+
+A strategy is shown as little as possible. If it reaches for more, such as the exact cards held, the table is
+begun again with that detail. If it reaches for the state of the table, it cannot be tabulated.
+"""
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.engine.planning.players import Answer
+from cardsim.engine.playing.answers import checked_answer, refuse_own_chance
+from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.round.graph import Graph, Place, policy_graph
+from cardsim.games.twenty_one.round.hands import VALUES
+from cardsim.games.twenty_one.rules import PontoonRules
+
+_OF_THE_TABLE = frozenset({"seen", "shot"})
+
+
+class _Reached(BaseException):
+    """A strategy read a withheld field."""
+
+
+class _Asker:
+    """Puts views to a strategy, with some fields withheld."""
+
+    def __init__(self, answer: Answer, rules: PontoonRules, withheld: frozenset[str]) -> None:
+        if {"rng", "memory"} & set(answer.strategy.supplied):
+            raise _Reached("seen")
+        refuse_own_chance(answer.strategy)
+        self._answer, self._supplied = answer, {}
+        if answer.strategy.supplied:
+            self._supplied["table"] = np.array(answer.table(rules), np.float64)
+            self._supplied["table"].flags.writeable = False
+        self._reached = ""
+        traps: dict[str, Any] = {field: property(self._trap(field)) for field in withheld}
+        traps |= dict.fromkeys(("__iter__", "__getitem__", "__eq__", "__hash__"), self._trap("seen"))
+        self._view: Any = type(answer.decision.view.__name__, (answer.decision.view,), traps)
+
+    def _trap(self, field: str) -> Callable[..., NoReturn]:
+        def reach(*_: object) -> NoReturn:
+            self._reached = field
+            raise _Reached(field)
+
+        return reach
+
+    def __call__(self, *fields: int) -> int:
+        """The answer to the view with these fields. It is asked twice: a table would freeze a tossed coin."""
+        answer, view = self._answer, self._view._make(fields)
+        first, second = (
+            checked_answer(answer, view, self._supplied),
+            checked_answer(answer, view, self._supplied),
+        )
+        if self._reached:  # and the strategy caught the exception
+            raise _Reached(self._reached)
+        if first != second:
+            decision = answer.decision
+            raise CardsimError(
+                f"Strategy '{answer.strategy.name}' answered {decision.spell(first)} and then"
+                f" {decision.spell(second)} in the same situation: {decision.describe(view)}."
+                " For chance, give it an argument named rng; to remember, one named memory."
+            )
+        return first
+
+
+def _graph_without(answer: Answer, rules: PontoonRules, withheld: frozenset[str]) -> Graph:
+    ask, packs, min_stick = _Asker(answer, rules, withheld), rules.packs, rules.min_stick
+
+    def policy(place: Place) -> int:
+        state, banker, split, held = place
+        total, pair, price = state.total, state.pair, state.max_price
+        legal = total >= min_stick, price > 0, pair > 0, price
+        return ask(
+            total, state.soft, state.cards, pair, state.stake, banker, *legal, packs, split, held, 0, 0
+        )
+
+    try:
+        return policy_graph(rules, policy, "split" not in withheld, "held" not in withheld)
+    except _Reached as reached:
+        if reached.args[0] in _OF_THE_TABLE:
+            raise
+        return _graph_without(answer, rules, withheld - {reached.args[0]})
+
+
+def tabulate_play(answer: Answer, rules: PontoonRules) -> Graph | None:
+    """The graph of the hands that this answer to `play` reaches, or None if it must be asked each time."""
+    try:
+        return _graph_without(answer, rules, _OF_THE_TABLE | {"split", "held"})
+    except _Reached:
+        return None
+
+
+def tabulate_stake(answer: Answer, rules: PontoonRules) -> Ints | None:
+    """The first stake by the first card's value, or None if this answer must be asked each time."""
+    if rules.max_stake == 1:
+        return np.ones(11, np.int64)
+    try:
+        ask = _Asker(answer, rules, frozenset({"seen"}))
+        if rules.stake_first:
+            return np.full(11, ask(0, rules.max_stake, rules.packs, 0), np.int64)
+        return np.array([1, *(ask(card, rules.max_stake, rules.packs, 0) for card in VALUES)], np.int64)
+    except _Reached:
+        return None

@@ -1,0 +1,1 @@
+"""What users give us: files, TOML, values and sweeps."""

@@ -1,0 +1,211 @@
+"""Run a user's Python file with its own copy of the modules beside it, and note every file that it reads.
+
+Two folders may each have a `helpers.py`, so neighbours are imported into a package of the file's own.
+The file is run again once anything that it read, code or data, has changed.
+"""
+
+import builtins
+import importlib
+import os
+import site
+import sys
+import sysconfig
+import threading
+import traceback
+from collections.abc import Mapping, Sequence
+from functools import cache
+from hashlib import blake2b, file_digest
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+from cardsim.errors import CardsimError
+from cardsim.inputs.files import read_text
+
+OUR_PACKAGES = ("cardsim", "cardsim_strategies")
+PRIVATE = "cardsim_plugin_"  # how the name of every private package begins
+_OWNER = "__cardsim_file__"  # among the built-in names that a user's code sees
+
+_loading = threading.RLock()
+_hashing = threading.local()
+_loaded: dict[Path, "UserFile"] = {}
+_owners: dict[str, "UserFile"] = {}  # by private package
+
+
+@cache
+def _library_folders() -> list[Path]:
+    folders = [sysconfig.get_path(kind) for kind in ("stdlib", "platstdlib", "purelib", "platlib")]
+    return [Path(each).resolve() for each in (*folders, *site.getsitepackages(), site.getusersitepackages())]
+
+
+def is_library(path: Path) -> bool:
+    """Whether a file belongs to Python or to an installed package."""
+    return any(map(path.resolve().is_relative_to, _library_folders()))
+
+
+def blame(error: BaseException) -> str:
+    """An exception in a user's code, with its file and line."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
+    frames, package = traceback.extract_tb(error.__traceback__), Path(__file__).parents[1]
+    libraries = {
+        name
+        for name in {frame.filename for frame in frames}
+        if name.startswith("<frozen") or is_library(Path(name)) or Path(name).is_relative_to(package)
+    }
+    frame = ([each for each in frames if each.filename not in libraries] or frames)[-1]
+    return f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}".removesuffix(": ")
+
+
+def places_of(spec: ModuleSpec | None) -> list[Path]:
+    """The file, or the folders, of a module."""
+    return (
+        [Path(place).resolve() for place in spec.submodule_search_locations or [spec.origin or ""]]
+        if spec
+        else []
+    )
+
+
+def neighbour(name: str, folder: Path) -> list[Path]:
+    """Where a top-level module lies in this folder. Nothing if it is not there, or a library has its name."""
+    if name in OUR_PACKAGES or name in sys.stdlib_module_names:
+        return []
+    places = places_of(PathFinder.find_spec(name, [str(folder)]))
+    return [] if places and any(map(is_library, places_of(PathFinder.find_spec(name)))) else places
+
+
+def hash_of(path: str | Path) -> str:
+    """A hash of a file's content, or nothing if it cannot be read."""
+    _hashing.now = True
+    try:
+        with Path(path).open("rb") as file:
+            return file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""
+    finally:
+        _hashing.now = False
+
+
+class UserFile:
+    """One run of a file. `read` has a hash of each file that its code has opened so far, by the name used."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.read = path.resolve(), dict[str, str]()
+        self._packages: dict[Path, str] = {}
+        self._builtins = vars(builtins) | {"__import__": self._import, _OWNER: self}
+        self.module = ModuleType(f"{self._package(self.path.parent)}.__plug_in__")
+        self.module.__package__, self.module.__file__ = self._package(self.path.parent), str(path)
+        sys.modules[self.module.__name__] = self.module
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()  # a pickle of one of its functions has no use for it
+
+    def is_current(self) -> bool:
+        """Whether all that it read is as it was."""
+        return all(hash_of(name) == digest for name, digest in list(self.read.items()))
+
+    def _package(self, folder: Path) -> str:
+        """The private package that stands for a folder. Any earlier run's is forgotten."""
+        if folder not in self._packages:
+            place = os.fsencode(f"{self.path}:{folder}")
+            name = self._packages[folder] = PRIVATE + blake2b(place, digest_size=8).hexdigest()
+            for stale in [each for each in list(sys.modules) if each.partition(".")[0] == name]:
+                del sys.modules[stale]
+            spec = ModuleSpec(name, None, is_package=True)
+            spec.submodule_search_locations = [str(folder)]
+            sys.modules[name], _owners[name] = module_from_spec(spec), self
+        return self._packages[folder]
+
+    def _import(
+        self, name: str, scope: Any = None, local: Any = None, fromlist: Sequence[str] = (), level: int = 0
+    ) -> ModuleType:
+        if level == 0 and neighbour(name.partition(".")[0], self.path.parent):
+            scope, level = {"__package__": self._package(self.path.parent)}, 1
+        elif level > 1 and level > scope["__package__"].count(".") + 1:  # from a folder further up
+            folder = Path(scope["__file__"]).resolve().parents[level - 1]
+            scope, level = {"__package__": self._package(folder)}, 1
+        return builtins.__import__(name, scope, local, fromlist, level)
+
+    def run(self, module: ModuleType) -> None:
+        """Run the file, or a neighbour, from its text: Python's own cache can miss a quick edit."""
+        path = Path(module.__file__ or "")
+        self.read[str(path.resolve())] = hash_of(path)
+        vars(module)["__builtins__"] = self._builtins
+        exec(compile(read_text(path), path, "exec", dont_inherit=True), vars(module))
+
+
+class _PrivateLoader(SourceFileLoader):
+    """Finds and runs the modules of private packages."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name.startswith(PRIVATE) else None
+        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = cls(name, spec.origin)
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        _owners[self.name.partition(".")[0]].run(module)
+
+
+def _opener(frame: FrameType | None) -> UserFile | None:
+    """The user's file whose code is opening something, unless that is a library's doing as it is imported."""
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        if _OWNER in frame.f_builtins:
+            owner: UserFile = frame.f_builtins[_OWNER]
+            return owner
+        frame = frame.f_back
+    return None
+
+
+def _note_opening(event: str, args: tuple[Any, ...]) -> None:
+    if event != "open" or isinstance(args[0], int) or args[2] & (os.O_WRONLY | os.O_RDWR):
+        return
+    owner = None if getattr(_hashing, "now", False) else _opener(sys._getframe(1))
+    if owner and (name := os.fsdecode(args[0])) not in owner.read:
+        path = Path(name)
+        is_data = not (path.exists() and not path.is_file()) and not name.startswith(("/proc/", "/sys/"))
+        if is_data and not is_library(path):
+            owner.read[name] = hash_of(path)
+
+
+@cache
+def _install() -> None:
+    sys.meta_path.insert(0, _PrivateLoader)
+    sys.addaudithook(_note_opening)
+
+
+def _forget_shared(user_file: UserFile, before: Mapping[str, Any], folders: Sequence[str]) -> None:
+    """A file may reach modules round the private package, by `sys.path`. No other file may inherit those."""
+    for name in [name for name in list(sys.modules) if name not in before and not name.startswith(PRIVATE)]:
+        if any(neighbour(name.partition(".")[0], Path(folder)) for folder in folders):
+            source = getattr(sys.modules.pop(name), "__file__", None)
+            user_file.read |= {source: hash_of(source)} if source else {}
+
+
+def _run(path: Path) -> UserFile:
+    read_text(path)  # so that a missing file is reported as that, and not as a fault in its code
+    _install()
+    importlib.invalidate_caches()
+    user_file, before, usual = UserFile(path), dict(sys.modules), list(sys.path)
+    sys.path.append(beside := str(user_file.path.parent))
+    try:
+        user_file.run(user_file.module)
+    except (Exception, SystemExit) as error:
+        raise CardsimError(f"Cannot load {blame(error)}") from None
+    finally:
+        _forget_shared(user_file, before, [beside, *(each for each in sys.path if each not in usual)])
+        sys.path[:] = [each for each in sys.path if each is not beside]
+    return user_file
+
+
+def load(path: Path) -> UserFile:
+    """A user's file as it now stands."""
+    with _loading:
+        known = _loaded.get(path.resolve())
+        if known is None or not known.is_current():
+            _loaded.pop(path.resolve(), None)
+            known = _loaded[path.resolve()] = _run(path)
+        return known

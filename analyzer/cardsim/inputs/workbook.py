@@ -1,0 +1,55 @@
+"""The cells of a spreadsheet workbook, as text."""
+
+import datetime
+import io
+import warnings
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from cardsim.errors import CardsimError
+from cardsim.inputs.files import read_bytes
+
+MOST_UNPACKED = 20_000_000  # bytes
+MOST_ROWS, MOST_COLUMNS, MOST_SHEETS = 5000, 100, 20
+
+Sheet = list[list[str]]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, datetime.date):  # what a spreadsheet makes of 5-8
+        return f"{value.day}-{value:%b}"
+    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _cells(path: Path, sheet: Any) -> Sheet:
+    sheet.reset_dimensions()  # some programs record them wrongly
+    rows: Sheet = []
+    for number, row in enumerate(sheet.iter_rows(values_only=True)):
+        if number < MOST_ROWS and not any(row[MOST_COLUMNS:]):
+            rows.append(list(map(_text, row[:MOST_COLUMNS])))
+        elif any(row):
+            raise CardsimError(
+                f"Cannot read {path}: a sheet may have {MOST_ROWS:,} rows and {MOST_COLUMNS} columns."
+            )
+    return rows
+
+
+def read_workbook(path: Path) -> dict[str, Sheet]:
+    """Each sheet that is not hidden, by its name. A formula is read as the value that was saved with it."""
+    import openpyxl
+
+    file = io.BytesIO(read_bytes(path))
+    try:
+        if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MOST_UNPACKED:
+            raise CardsimError(f"Cannot read {path}: it unpacks to over {MOST_UNPACKED / 1e6:g} MB.")
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            if len(sheets) > MOST_SHEETS:
+                raise CardsimError(f"Cannot read {path}: a workbook may have {MOST_SHEETS} sheets.")
+            return {sheet.title: _cells(path, sheet) for sheet in sheets}
+    except CardsimError:
+        raise
+    except Exception:  # a damaged archive or document fails in many ways
+        raise CardsimError(f"Cannot read {path}: it is damaged, locked, or no .xlsx workbook.") from None

@@ -1,0 +1,1 @@
+"""What the commands give back, and its wording as blocks."""

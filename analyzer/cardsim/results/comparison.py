@@ -1,0 +1,180 @@
+"""Several scenarios side by side: which is best, and how each differs from the first."""
+
+from collections.abc import Sequence
+from math import isclose
+from typing import Any
+
+from cardsim.engine.statistics.rows import best_rows, headline, judged
+from cardsim.model.blocks import Block, Listing, Text
+from cardsim.model.estimate import Estimate, Row, number, unseen_bound
+from cardsim.model.game import Scenario
+from cardsim.results.summary import written
+
+MOST_TOLD_IN_FULL = 12  # a longer comparison has only its main table
+MOST_FIGURES = 4
+MOST_NAMED = 4  # sets of rules, in a sentence
+
+
+def column(estimates: Sequence[Estimate | None], percent: bool, signed: bool) -> list[str]:
+    """Estimates to one number of places, as far as that hides no interval."""
+    known = [each for each in estimates if each and not each.bound]
+    sampled = [each.places(percent) for each in known if each.margin]
+    common = min(sampled) if sampled else 3 if percent else 4
+
+    def places(each: Estimate) -> int | None:
+        return None if each.margin and round(each.margin * (100 if percent else 1), common) == 0 else common
+
+    return [each.text(percent, signed, places(each)) if each else "" for each in estimates]
+
+
+def _verdict(scenario: Scenario, row: Row) -> str:
+    """Who gains by this row, against the first."""
+    game = scenario.game
+    if row.delta is None:
+        return "not comparable"
+    if row.differing == 0:
+        return f"no clear difference: {Estimate(0, bound=unseen_bound(row.trials)).text(True)} can differ"
+    if not row.delta.is_clear or abs(row.delta.mean) < 1e-12:
+        return "no clear difference" if row.trials else "no difference"
+    if (row.delta.mean > 0) == game.higher_is_better(scenario.rules):
+        return "you gain" if game.banked else "better for you"
+    return "the banker gains" if game.banked else "worse for you"
+
+
+def changes(scenario: Scenario, rows: Sequence[Row]) -> list[str]:
+    """Each row's difference from the first. Against a bank it is counted over 100 rounds."""
+    factor = 100 if scenario.game.banked else 1
+    deltas = [row.delta.times(factor) if row.delta and row.differing != 0 else None for row in rows]
+    return column(deltas, scenario.game.result(scenario.rules).percent, signed=True)
+
+
+def _by_rules(scenarios: Sequence[Scenario]) -> dict[str, list[int]]:
+    """The rows of each set of rules, by its label, if several strategies were played under several sets."""
+    groups: dict[Any, list[int]] = {}
+    for index, scenario in enumerate(scenarios):
+        groups.setdefault(scenario.rules, []).append(index)
+    if not 1 < len(groups) < len(scenarios) or len({each.player for each in scenarios}) == 1:
+        return {}
+    return {scenarios[rows[0]].rules_label: rows for rows in groups.values()}
+
+
+def _differ_in_size(scenarios: Sequence[Scenario]) -> bool:
+    """Whether an equal share is not the same in every row, so that a higher figure is no better play."""
+    return len({each.game.par(each.rules) for each in scenarios} - {None}) > 1
+
+
+def _best_under(scenarios: Sequence[Scenario], rows: Sequence[Row], group: Sequence[int]) -> str:
+    best, *close = (
+        scenarios[index].label.removeprefix(f"{scenarios[index].rules_label},")
+        for index in best_rows(scenarios, rows, group)
+    )
+    others = ", ".join(close[:2]) + " and more" * (len(close) > 2)
+    return (
+        f"{best} ({'not clearly ahead of' if rows[0].trials else 'level with'} {others})" if close else best
+    )
+
+
+def finding(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> str:
+    """Which row is best for the player, in a short sentence. Rules are not the player's to choose."""
+    if groups := list(_by_rules(scenarios).items()):
+        named = [
+            f"with {label}, {_best_under(scenarios, rows, group)}" for label, group in groups[:MOST_NAMED]
+        ]
+        return f"Best for you: {'; '.join(named)}" + "; and so on" * (len(groups) > MOST_NAMED)
+    if _differ_in_size(scenarios):
+        return "An equal share differs between these rules, so no row is named as best"
+    best, *close = (scenarios[index].label for index in best_rows(scenarios, rows))
+    simulated = rows[0].trials > 0
+    if not close:
+        return f"Best for you: {best}"
+    if len(close) + 1 == len(rows):
+        return "No row is clearly better than another" if simulated else "Every row is as good as the next"
+    others = ", ".join(close[:3]) + (" and more" if len(close) > 3 else "")
+    return f"Best for you: {best}, but {'not clearly ahead of' if simulated else 'level with'} {others}"
+
+
+def _figures_table(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
+    leads = [headline(scenario, row)[1] for scenario, row in zip(scenarios, rows, strict=True)]
+    shown = [
+        each
+        for each in scenarios[0].game.measures(scenarios[0].rules)
+        if not each.detail
+        and all(each.name in row.figures for row in rows)
+        and not all(
+            isclose(row.figures[each.name].mean, lead.mean) for row, lead in zip(rows, leads, strict=True)
+        )
+    ][:MOST_FIGURES]
+    columns = [column([row.figures[each.name] for row in rows], each.percent, each.signed) for each in shown]
+    lines = list(zip((each.label for each in scenarios), *columns, strict=True))
+    return [Listing(["", *(measure.title for measure in shown)], lines)] if shown else []
+
+
+def _for_each_set_of_rules(
+    scenarios: Sequence[Scenario], rows: Sequence[Row], title: str, values: Sequence[str]
+) -> list[Block]:
+    """The best strategy under each set of rules, and then every row."""
+    groups, verdicts = _by_rules(scenarios), dict.fromkeys(range(len(rows)), "worse for you")
+    winners = []
+    for label, group in groups.items():
+        best, *close = best_rows(scenarios, rows, group)
+        verdicts |= dict.fromkeys(close, "not clearly worse" if rows[0].trials else "as good")
+        verdicts[best] = "the best"
+        winners.append([label, _best_under(scenarios, rows, group), values[best]])
+    lines = [[each.label, values[index], verdicts[index]] for index, each in enumerate(scenarios)]
+    note = "± gives the 95% interval. Naming the best allows for the number of rows."
+    return [
+        Text("The best strategy for each set of rules:", strong=True),
+        Listing(["Rules", "Best for you", title], winners),
+        Listing(["", title, "Under its rules"], lines),
+        *([Text(note, aside=True)] if rows[0].trials else []),
+    ]
+
+
+def _against_an_equal_share(
+    scenarios: Sequence[Scenario], rows: Sequence[Row], title: str, values: Sequence[str]
+) -> list[Block]:
+    """One strategy under rules whose equal shares differ, each beside its own."""
+    pars = [each.game.par(each.rules) for each in scenarios]
+    percent = scenarios[0].game.result(scenarios[0].rules).percent
+    shares = ["" if par is None else number(par, 1 if percent else 2, percent) for par in pars]
+    lines = list(zip((each.label for each in scenarios), values, shares, strict=True))
+    return [
+        Text(f"{finding(scenarios, rows)}.", strong=True),
+        Listing(["", title, "An equal share"], lines),
+        *_figures_table(scenarios, rows),
+    ]
+
+
+def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
+    """Several scenarios, each against the first."""
+    game, first = scenarios[0].game, scenarios[0]
+    leads = [headline(scenario, row) for scenario, row in zip(scenarios, rows, strict=True)]
+    lead, top = leads[0][0], best_rows(scenarios, rows)[0]
+    best = leads[top][1]
+    if all(measure.name == lead.name for measure, _ in leads):
+        values = column([value for _, value in leads], lead.percent, lead.signed)
+    else:
+        values = [f"{written(measure, value)} {measure.name}" for measure, value in leads]
+    if _by_rules(scenarios):
+        return _for_each_set_of_rules(scenarios, rows, lead.title, values)
+    if _differ_in_size(scenarios):
+        return _against_an_equal_share(scenarios, rows, lead.title, values)
+    compared = judged(scenarios, rows)
+    verdicts = ["the baseline", *map(_verdict, scenarios[1:], compared[1:])]
+    lines = list(
+        zip((each.label for each in scenarios), values, changes(first, compared), verdicts, strict=True)
+    )
+    change = f"Your gain in 100 {game.unit}s" if game.banked else "Change"
+    meaning = game.explain(scenarios[top].rules, best)
+    answer = f"{finding(scenarios, rows)}. {lead.title}: {written(lead, best)}"
+    change = change if compared is rows else "Your gain in 100 first staked"
+    blocks: list[Block] = [
+        Text(f"{answer} ({meaning})." if meaning else f"{answer}.", strong=True),
+        Listing(["", lead.title, change, "In short"], lines),
+    ]
+    if len(rows) <= MOST_TOLD_IN_FULL:
+        blocks += _figures_table(scenarios, rows)
+    note = "Each row is set against the first."
+    if rows[0].trials:
+        note = f"± gives the 95% interval. {note} Naming the best allows for the number of rows."
+    return [*blocks, Text(note, aside=True)]

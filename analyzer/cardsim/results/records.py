@@ -1,0 +1,73 @@
+"""Rows as plain data, for JSON, CSV and pandas. Scripts rely on these names."""
+
+from typing import Any
+
+from cardsim.model.estimate import Estimate, Row
+from cardsim.model.game import Game, Scenario
+from cardsim.model.rules import Rules
+
+
+def interval(name: str, estimate: Estimate) -> dict[str, float]:
+    """The ends of a chance's interval. A rare one is lopsided, so they do not follow from its error."""
+    return {f"{name}_ci_low": estimate.low, f"{name}_ci_high": estimate.high}
+
+
+def record(game: Game[Any], rules: Rules, row: Row, label: str, strategy: str) -> dict[str, Any]:
+    """A Result and its figures."""
+    result, delta = row.result, row.delta
+    fields = {
+        "label": label,
+        "strategy": strategy,
+        "rules": rules.settings(),
+        "n": row.n,
+        "metric": game.result(rules).name,
+        "mean": result.mean,
+        "se": result.error,
+        "sd": row.sd,
+        "ci_low": result.low,
+        "ci_high": result.high,
+        "delta": delta.mean if delta else None,
+        "delta_se": delta.se if delta else None,
+    }
+    for name, figure in row.figures.items():
+        fields |= {name: figure.mean, f"{name}_se": figure.error}
+    return fields | {"approximation": row.caveat or None}
+
+
+def _intervals(scenario: Scenario, row: Row) -> dict[str, float]:
+    chances = (each.name for each in scenario.game.measures(scenario.rules) if each.is_chance)
+    return {
+        k: v for name in chances if name in row.figures for k, v in interval(name, row.figures[name]).items()
+    }
+
+
+def result_record(scenario: Scenario, row: Row) -> dict[str, Any]:
+    """One scenario's record, with who else played and where."""
+    fields = record(scenario.game, scenario.rules, row, scenario.label, scenario.player.text)
+    return (
+        fields
+        | {
+            "against": scenario.against.text,
+            "seat": None if scenario.seat is None else scenario.seat + 1,
+            "warning": " ".join(row.warnings) or None,
+        }
+        | _intervals(scenario, row)
+    )
+
+
+def breakdown_records(scenario: Scenario, row: Row) -> list[dict[str, Any]]:
+    """One scenario's breakdowns, a record for each of their rows."""
+    return [
+        {
+            "label": scenario.label,
+            "breakdown": name,
+            "row": cell.label,
+            "how_often": cell.how_often.mean,
+            "how_often_se": cell.how_often.error,
+            "mean": cell.average.mean if cell.average else None,
+            "se": cell.average.error if cell.average else None,
+            **interval("how_often", cell.how_often),
+        }
+        for name, cells in row.breakdowns.items()
+        for cell in cells
+    ]

@@ -1,0 +1,92 @@
+"""What `solve` found: a solver's answer, or the first moves of a hand ranked by simulation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from cardsim.engine.execute import Outcome
+from cardsim.engine.planning.variants import Variant
+from cardsim.engine.running.run import Progress
+from cardsim.engine.statistics.rows import exact_row
+from cardsim.model.blocks import Block, Chart, Heading, Plot
+from cardsim.model.estimate import Estimate
+from cardsim.model.game import Game, Question, Solution
+from cardsim.results import summary
+from cardsim.results.output import Output
+from cardsim.results.pictures import bars
+from cardsim.results.records import record
+from cardsim.results.simulation import Results
+
+
+class Solved(Output):
+    """Best play under one set of rules, or several."""
+
+    def __init__(self, game: Game[Any], found: Sequence[tuple[Variant, Solution]], strategy: str) -> None:
+        self._game, self._found, self._strategy = game, found, strategy
+
+    def title(self) -> str:
+        return summary.rules_line(self._game, [variant.rules for variant, _ in self._found])
+
+    def blocks(self, terminal: bool = False) -> Sequence[Block]:
+        blocks: list[Block] = [Heading(self.title())]
+        for variant, solution in self._found:
+            blocks += [Heading(variant.label), *solution.blocks] if len(self._found) > 1 else solution.blocks
+        return blocks
+
+    def _pictures(self, kind: str | None) -> Sequence[Block]:
+        blocks = super()._pictures(kind)
+        if any(isinstance(block, Plot | Chart) for block in blocks):
+            return blocks
+        values = [(each["label"], Estimate(each["mean"])) for each in self._records()]
+        return [bars(self.title(), self._game.result(self._found[0][0].rules), values, ())]
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [
+            record(
+                self._game,
+                variant.rules,
+                exact_row(exact, self._game.measures(variant.rules)),
+                ",".join(filter(None, [variant.label, label])),
+                label if label == self._strategy else "optimal",
+            )
+            for variant, solution in self._found
+            for label, exact in solution.values.items()
+        ]
+
+    def _fields(self) -> dict[str, Any]:
+        details = [{"label": variant.label, **solution.details} for variant, solution in self._found]
+        return {"game": self._game.name, "seed": None, "solutions": details}
+
+    def _file_text(self, suffix: str) -> str:
+        chart = self._found[0][1].chart_csv
+        return chart if chart and suffix == ".csv" and len(self._found) == 1 else super()._file_text(suffix)
+
+
+def _ranked(outcome: Outcome) -> Outcome:
+    """Best first. The favourite from the heats stays on top, because every other is measured against it."""
+    study, progress = outcome.study, outcome.progress
+    merits = [study.scenarios[0].merit(row.result.mean) for row in outcome.rows]
+    order = [0, *sorted(range(1, len(merits)), key=lambda row: -merits[row])]
+
+    def ordered(items: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(items[row] for row in order)
+
+    return replace(
+        outcome,
+        study=replace(study, scenarios=ordered(study.scenarios)),
+        rows=ordered(outcome.rows),
+        progress=Progress(progress.done, ordered(progress.tallies), list(map(ordered, progress.history))),
+    )
+
+
+class Advice(Results):
+    """The first moves of a hand, best first, each played out on the same deals."""
+
+    def __init__(self, outcome: Outcome, question: Question) -> None:
+        super().__init__(_ranked(outcome))
+        self._remarks = outcome.study.game.remarks_on_hand(question, self._found)
+
+    def _findings(self) -> list[Block]:
+        first, row = self._found[0]
+        said = first.game.remarks(first, row) if len(self._found) > 1 else []
+        return [*super()._findings(), *self._remarks, *said]

@@ -1,0 +1,137 @@
+"""One scenario's results in words and tables, answer first, and the lines around every study."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from cardsim.engine.execute import Outcome
+from cardsim.engine.forecast import duration
+from cardsim.engine.statistics.rows import headline
+from cardsim.inputs.values import counted
+from cardsim.model.blocks import Block, Heading, Listing, Text
+from cardsim.model.estimate import Cell, Estimate, Row
+from cardsim.model.game import Game, Scenario
+from cardsim.model.rules import Rules
+from cardsim.model.tally import Measure
+
+
+def written(measure: Measure, estimate: Estimate | None) -> str:
+    """An estimate in its measure's units."""
+    return estimate.text(measure.percent, measure.signed) if estimate else ""
+
+
+def _shared(texts: Iterable[str]) -> list[str]:
+    distinct = set(texts)
+    return list(distinct) if len(distinct) == 1 else []
+
+
+def rules_line(game: Game[Any], rule_sets: Sequence[Rules]) -> str:
+    """The game, and the main rules that these sets share."""
+    described = [game.describe(rules).split(" · ") for rules in dict.fromkeys(rule_sets)]
+    parts = [part for part in described[0] if all(part in other for other in described)]
+    return " · ".join(parts if parts and game.title in parts[0] else [game.title, *parts])
+
+
+def _you_play(scenario: Scenario) -> str:
+    for shortcut in scenario.game.shortcuts:
+        start = f"{shortcut.strategy}:{shortcut.option}="
+        value = scenario.player.text.removeprefix(start)
+        if shortcut.phrase and re.fullmatch(r"[\w-]+", value) and value != scenario.player.text:
+            return shortcut.phrase.format(value)
+    return f"you play {scenario.player.text}"
+
+
+def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
+    """What these scenarios have in common, in a line."""
+    game, first = scenarios[0].game, scenarios[0]
+    parts = [rules_line(game, [each.rules for each in scenarios])]
+    if with_players:
+        parts += _shared(map(_you_play, scenarios))
+        copied = game.banked and all(each.against == each.player for each in scenarios)
+        if not copied and any(game.seats(each.rules) > 1 for each in scenarios):
+            parts += _shared(f"the others play {each.against.text}" for each in scenarios)
+    return " · ".join(parts + ([] if first.seat is None else [f"you sit in seat {first.seat + 1}"]))
+
+
+def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) -> str:
+    game, rules = scenario.game, scenario.rules
+    how = "95% interval" if row.trials else "calculated" if row.caveat else "exact"
+    par = game.par(rules)
+    if row.trials > 1 and not value.margin and not value.bound:
+        alike = scenario.player == scenario.against and scenario.seat is None
+        return (
+            "every seat plays alike, so over all seats this is exactly level"
+            if alike
+            else f"in every {game.unit}"
+        )
+    meaning = game.explain(rules, value)
+    if not meaning and par is not None and par:
+        places = value.places(measure.percent) if value.margin else None
+        meaning = f"an equal share is {Estimate(par).text(measure.percent, places=places)}"
+    return "; ".join(filter(None, [how, meaning]))
+
+
+def breakdown_table(measure: Measure, cells: Sequence[Cell]) -> Listing:
+    """One breakdown. The rows that never came up share one line, which bounds how often they can."""
+    seen = [cell for cell in cells if cell.average]
+    if not measure.how_often:
+        return Listing(
+            [measure.rows_are, measure.title], [[c.label, written(measure, c.average)] for c in seen]
+        )
+    rows = [[c.label, c.how_often.text(percent=True), written(measure, c.average)] for c in seen]
+    unseen = [cell.how_often for cell in cells if not cell.average and cell.how_often.bound]
+    rows += [["Any other", unseen[0].text(percent=True), ""]] if unseen else []
+    return Listing([measure.rows_are, "How often", measure.title], rows)
+
+
+def _figures(scenario: Scenario, row: Row) -> list[list[str]]:
+    """The figures beside the headline. One that only repeats the headline is left out."""
+    game = scenario.game
+    metric, (lead, value) = game.result(scenario.rules), headline(scenario, row)
+    lines = [] if lead == metric else [[metric.title, written(metric, row.result)]]
+    for measure in game.measures(scenario.rules):
+        figure = row.figures.get(measure.name)
+        if figure and not measure.detail and (figure != value or lead == metric):
+            lines.append([measure.title, written(measure, figure)])
+    if row.sd is not None and not metric.percent:
+        lines.append([f"Swing of one {game.unit} (standard deviation)", f"{row.sd:,.2f}"])
+    return lines
+
+
+def one_result(scenario: Scenario, row: Row) -> list[Block]:
+    """Everything about one scenario."""
+    game, (lead, value) = scenario.game, headline(scenario, row)
+    answer = f"{lead.title}   {written(lead, value)}   ({_meaning(scenario, row, lead, value)})"
+    tables = [Listing(["Figure", "Value"], _figures(scenario, row))] + [
+        breakdown_table(measure, row.breakdowns[measure.name])
+        for measure in game.measures(scenario.rules)
+        if measure.name in row.breakdowns and not measure.detail
+    ]
+    return [Text(answer, strong=True), *(each for each in tables if each.rows), *game.remarks(scenario, row)]
+
+
+def footer(outcome: Outcome, timed: bool) -> list[Block]:
+    """How the figures were got, and how to get them again. Only a terminal is told the time."""
+    study, rows = outcome.study, outcome.rows
+    blocks: list[Block] = [
+        Text(caveat, aside=True) for caveat in dict.fromkeys(row.caveat for row in rows) if caveat
+    ]
+    blocks += [Text(f"Warning: {warning}") for warning in outcome.warnings]
+    if not rows[0].trials:
+        return [*blocks, Text("Calculated, not simulated.", aside=True)]
+    game, first = study.game, study.scenarios[0]
+    fewest, most = min(row.n for row in rows), max(row.n for row in rows)
+    count = counted(fewest, game.unit) + " or more" * (most > fewest) + " for each row" * (len(rows) > 1)
+    if len(game.seatings(first)) > 1:
+        count += ", each played from every seat" + ("," if timed else "")
+    time = f" in {duration(outcome.seconds)}" if timed and outcome.seconds else ""
+    partial = "PARTIAL RESULT, stopped early: " if outcome.partial else ""
+    return [*blocks, Text(f"{partial}{count}{time} · repeat with --seed {study.seed}", aside=True)]
+
+
+def stories(outcome: Outcome) -> list[Block]:
+    """The trials that `--show` asked for."""
+    blocks: list[Block] = []
+    for heading, lines in outcome.stories:
+        blocks += [Heading(heading), Text("\n".join(lines), verbatim=True)]
+    return blocks
