@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from benchmarks.harness import Ratio, in_rounds, scenario
+from cardsim.engine.playing.runner import Runner
 from cardsim.games.chase_the_face.play import LOSS
-from cardsim.model.tally import RESULT, WEIGHT, first_cells
+from cardsim.model.measure import RESULT, first_cells
+from cardsim.model.tally import WEIGHT
 
 GAMES = 30_000
 
@@ -12,7 +14,7 @@ GAMES = 30_000
 def five_player_round(strategy: str) -> float:
     """An upper bound: the rounds that end a game, with fewer players, are timed but not counted."""
     played = scenario("chase-the-face", strategy, players=5, lives=10)
-    sums = played.game.runner([played]).play(1, 0, GAMES)[0].sums
+    sums = Runner([played]).play(1, 0, GAMES)[0].sums
     full_rounds = sums[first_cells(played.game.measures(played.rules))[LOSS], WEIGHT] / sums[RESULT, WEIGHT]
     return in_rounds(played, trials=GAMES) / full_rounds
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from benchmarks.harness import Ratio, in_rounds, scenario
-from cardsim.model.tally import RESULT, WEIGHT
+from cardsim.engine.playing.runner import Runner
+from cardsim.model.measure import RESULT
+from cardsim.model.tally import WEIGHT
 
 TABLES = {
     "`british-table`": scenario("pontoon", "optimal", "british-table", seat=None),
@@ -16,7 +18,7 @@ def measure() -> Iterator[Ratio]:
     """Every seat is scored, and the banker's hand is part of the cost."""
     for name, table in TABLES.items():
         sittings = 2_000_000 // (table.rules.sitting * table.rules.players)
-        scored = table.game.runner([table]).play(1, 0, sittings)[0].sums[RESULT, WEIGHT]
+        scored = Runner([table]).play(1, 0, sittings)[0].sums[RESULT, WEIGHT]
         hands = scored / sittings / len(table.game.seatings(table)) * table.rules.players
         hand = in_rounds(table, trials=sittings) / hands
         yield Ratio(f"Pontoon at the table, {name}: a punter's hand, in C rounds", hand, at_most=3)

@@ -10,7 +10,7 @@ from cardsim import Rng
 from cardsim.cards import PACK
 from cardsim.games.black_maria import GAME, Passing
 from cardsim.games.black_maria.game import deal_of
-from cardsim.games.tricks.hands import draw
+from cardsim.model.cards import draw
 from cardsim_strategies.black_maria.searching import best_pass, list_passes
 from cardsim_strategies.tricks import SEARCH_MEMORY
 

@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 from cardsim.compiler.machine import processor
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.registry import find_game
-from cardsim.model.game import Scenario
+from cardsim.engine.playing.runner import Runner
+from cardsim.model.scenario import Scenario
 
 REPEATS = 5
 WIDEST = "AVX-512"
@@ -111,7 +112,7 @@ def scenario(
 
 def trial(*scenarios: Scenario, trials: int) -> Timer:
     """Times a trial of these scenarios together, on one thread, once compiled."""
-    runner = scenarios[0].game.runner(scenarios)
+    runner = Runner(scenarios)
     runner.play(0, 0, min(trials, 10_000))
     return timer(lambda: runner.play(1, 0, trials), trials)
 

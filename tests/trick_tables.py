@@ -8,9 +8,11 @@ import numpy as np
 from cardsim.cards import holds
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.registry import find_game
-from cardsim.engine.playing.runner import Match, divisor
-from cardsim.model.game import Scenario
-from cardsim.model.tally import RESULT, VALUE
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.runner import Runner, divisor
+from cardsim.model.measure import RESULT
+from cardsim.model.scenario import Scenario
+from cardsim.model.tally import VALUE
 from conformance.replay import SEED, KernelRun
 
 RULES = [
@@ -31,9 +33,9 @@ def scenario(name, strategy="", against="", keys=None, seat=None):
     return Scenario(game, game.preset(keys.pop("preset", None)).changed(keys), *players, seat)
 
 
-def watch(name, strategy, keys, trial, given=()):
+def watch(name, strategy, keys, trial, opening=None):
     """One trial from seat 0, in plain Python: each turn with the real hands, and each card played."""
-    run = KernelRun(Match(replace(scenario(name, strategy, keys=keys, seat=0), given=given)), trial)
+    run = KernelRun(Match(replace(scenario(name, strategy, keys=keys, seat=0), opening=opening)), trial)
     asks = [ask for ask in run.asks if ask.decision == "play"]
     turns = []
     for ask in asks:
@@ -50,6 +52,6 @@ def watch(name, strategy, keys, trial, given=()):
 
 def estimate(played, trials):
     """The mean Result and its standard error."""
-    tally = played.game.runner([played]).play(SEED, 0, trials, keep=True)[0]
+    tally = Runner([played]).play(SEED, 0, trials, keep=True)[0]
     results = tally.results / divisor(played, tally)
     return results.mean(), results.std(ddof=1) / np.sqrt(trials)

@@ -7,27 +7,42 @@ from cardsim.version import __version__
 
 if TYPE_CHECKING:
     from cardsim.api import compare, league, simulate, solve
+    from cardsim.commands.check import check
     from cardsim.commands.report import report
     from cardsim.commands.run import run
     from cardsim.commands.running import Interrupted
     from cardsim.commands.tune import tune
+    from cardsim.compiler.decorators import narrator
     from cardsim.compiler.kernel import kernel
     from cardsim.compiler.primitives.rng import Rng
     from cardsim.errors import CardsimError, ForbiddenError
+    from cardsim.model.decision import Coarse
+    from cardsim.model.game import Game
+    from cardsim.model.measure import Measure
+    from cardsim.model.rules import Rules, key
     from cardsim.model.strategy import Between, strategy
+    from cardsim.model.table import Table
     from cardsim.results.simulation import Results
 
 # Each name is imported when first used, so that `cardsim --help` waits for none of them.
 _HOMES = {
     "Between": "model.strategy",
     "CardsimError": "errors",
+    "Coarse": "model.decision",
     "ForbiddenError": "errors",
+    "Game": "model.game",
     "Interrupted": "commands.running",
+    "Measure": "model.measure",
     "Results": "results.simulation",
     "Rng": "compiler.primitives.rng",
+    "Rules": "model.rules",
+    "Table": "model.table",
+    "check": "commands.check",
     "compare": "api",
     "kernel": "compiler.kernel",
+    "key": "model.rules",
     "league": "api",
+    "narrator": "compiler.decorators",
     "report": "commands.report",
     "run": "commands.run",
     "simulate": "api",
@@ -39,14 +54,22 @@ _HOMES = {
 __all__ = [
     "Between",
     "CardsimError",
+    "Coarse",
     "ForbiddenError",
+    "Game",
     "Interrupted",
+    "Measure",
     "Results",
     "Rng",
+    "Rules",
+    "Table",
     "__version__",
+    "check",
     "compare",
     "kernel",
+    "key",
     "league",
+    "narrator",
     "report",
     "run",
     "simulate",

@@ -6,12 +6,13 @@ from cardsim.commands import league as leagues
 from cardsim.commands.compare import comparison
 from cardsim.commands.simulate import simulation
 from cardsim.commands.solve import solution
+from cardsim.model.game import GameLike
 from cardsim.results.league import League
 from cardsim.results.output import Output
 from cardsim.results.simulation import Results
 
 
-def simulate(game: str, strategy: Any = None, **options: Any) -> Results:
+def simulate(game: GameLike, strategy: Any = None, **options: Any) -> Results:
     """Play a game under one strategy and set of rules, or under several on the same deals.
 
     strategy: text such as "threshold:stick=15..19", a function, or a list of them.
@@ -21,7 +22,7 @@ def simulate(game: str, strategy: Any = None, **options: Any) -> Results:
     return simulation(game, strategy=strategy, **options)()
 
 
-def compare(game: str, *variants: Any, **options: Any) -> Results:
+def compare(game: GameLike, *variants: Any, **options: Any) -> Results:
     """Play rule variants on the same deals, each against the first. The options are those of `simulate`.
 
     A variant is a preset, a rules file, a mapping of keys, or "key=value" applied to the first variant.
@@ -30,11 +31,11 @@ def compare(game: str, *variants: Any, **options: Any) -> Results:
     return comparison(game, *variants, **options)()
 
 
-def league(game: str, strategy: Any = None, **options: Any) -> League:
+def league(game: GameLike, strategy: Any = None, **options: Any) -> League:
     """Play every strategy against every other. A single named strategy joins the installed ones."""
     return leagues.league(game, strategy=strategy, **options)()
 
 
-def solve(game: str, strategy: Any = None, *, hand: str | None = None, **options: Any) -> Output:
+def solve(game: GameLike, strategy: Any = None, *, hand: str | None = None, **options: Any) -> Output:
     """Best play and its value. With `strategy`, how far that is from it. With `hand`, its moves ranked."""
     return solution(game, hand, strategy=strategy, **options)()

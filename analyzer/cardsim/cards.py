@@ -1,4 +1,16 @@
-"""Cards for strategies. A card is an integer, and a set of cards is an integer with a bit for each."""
+"""Cards for strategies. A card is an integer, and a set of cards is an integer with a bit for each.
+
+>>> queen = make_card(QUEEN, SPADES)
+>>> card_name(queen), rank_of(queen), suit_of(queen) == SPADES
+('Q♠', 12, True)
+>>> hand = parse_cards("AS 4S KH 4D") | only(queen)
+>>> count(hand), holds(hand, queen), card_names(of_suit(hand, SPADES)), card_names(of_rank(hand, 4))
+(5, True, 'A♠ Q♠ 4♠', '4♠ 4♦')
+>>> card_names(above(hand, queen)), card_names(below(hand, queen))
+('A♠ K♥', '4♠ 4♦')
+>>> [card_name(card) for card in (lowest(hand), nth(hand, 2), highest(hand))]
+['4♦', 'Q♠', 'A♠']
+"""
 
 from cardsim.compiler.primitives.bits import count, highest, lowest, nth
 from cardsim.model.cards import (
@@ -15,11 +27,13 @@ from cardsim.model.cards import (
     below,
     card_name,
     card_names,
+    cards_in,
     holds,
     make_card,
     of_rank,
     of_suit,
     only,
+    pack_of,
     parse_cards,
     pick,
     rank_of,
@@ -40,6 +54,7 @@ __all__ = [
     "below",
     "card_name",
     "card_names",
+    "cards_in",
     "count",
     "highest",
     "holds",
@@ -49,6 +64,7 @@ __all__ = [
     "of_rank",
     "of_suit",
     "only",
+    "pack_of",
     "parse_cards",
     "pick",
     "rank_of",

@@ -11,7 +11,7 @@ import pytest
 import toy
 from cardsim import CardsimError, Rng, strategy
 from cardsim.cards import rank_of
-from cardsim.engine.playing.runner import Match
+from cardsim.engine.playing.match import Match
 
 TRIALS = np.arange(300)
 

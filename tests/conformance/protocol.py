@@ -11,7 +11,7 @@ A game supplies three files. Those of Chase the Face are the ones to copy.
    `rules` is a dict of every key, spelt as users spell it: `rules["cut-king"]`.
 
    `choose(options)` returns one item of a sequence. Call it once for each draw that the kernel makes from
-   `table.deal`, in the same order: `integers(n)` gives the index into `n` options, so for `pick(cards, ...)`
+   `table.chance`, in the same order: `integers(n)` is the index into `n` options, so for `pick(cards, ...)`
    list the cards in ascending order. Make the options the cards themselves, in any hashable form.
 
    `decide(seat, decision, legal, knows)` returns a player's answer. Call it once for each `ask`, in the same
@@ -90,7 +90,7 @@ class Case:
     # The Result needs no audit where the game declares its `par`.
     audit: Callable[[Any, Mapping[str, Sequence[tuple[Any, int]]]], None] | None = None
 
-    # A game that does not draw its cards in turn from `table.deal` replaces either of these drivers. Each is
+    # A game that does not draw its cards in turn from `table.chance` replaces these drivers. Each is
     # called as `driver(scenario, trials)`, asserts, and may hand some scenarios on to those in `replay`.
     agreement: Callable[[Any, range], None] | None = None
     no_leak: Callable[[Any, range], None] | None = None

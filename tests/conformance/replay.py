@@ -10,9 +10,11 @@ import numpy as np
 
 from cardsim.compiler.primitives import pointers
 from cardsim.engine.playing.driver import start_trial
-from cardsim.engine.playing.runner import Match
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.program import program
+from cardsim.model.measure import RESULT, first_cells
 from cardsim.model.table import CODE, DATA
-from cardsim.model.tally import RESULT, VALUE, first_cells
+from cardsim.model.tally import VALUE
 
 SEED = 2024
 PROBES = range(-2, 66)  # answers on whose legality the kernel and the reference must agree
@@ -57,9 +59,9 @@ class KernelRun:
     def __init__(self, match, trial, setup=None, script=None):
         self.game, self.script = match.scenario.game, script
         self.draws, self.asks = [], []
-        play, new_setup = self.game.kernel(match.scenario)
+        new_setup = program(match.scenario, compiled=False)[1]
         self.setup = new_setup if setup is None else setup
-        workspace = match._workspace(SEED, match._answers(compiled=False))
+        workspace = match.workspace(SEED, compiled=False)
         self.table = start_trial(workspace, trial, trial % len(match.heroes))
 
         pointers.INTERPRETED[id(self)] = self
@@ -67,10 +69,10 @@ class KernelRun:
         watched[..., CODE] = id(self)
         watched[..., DATA] = np.arange(watched[..., DATA].size).reshape(watched.shape[:2])
         with suppress(ScriptEndedError):
-            play(self.setup, self.table._replace(deal=self, answers=watched))
+            match.seating(self.setup, self.table._replace(chance=self, answers=watched))
 
     def integers(self, limit):
-        index = self.script.draws[len(self.draws)].index if self.script else self.table.deal.integers(limit)
+        index = self.script.draws[len(self.draws)].index if self.script else self.table.chance.integers(limit)
         self.draws.append(Draw(int(limit), int(index)))
         return index
 
@@ -199,13 +201,13 @@ def _check_measures(measures, kernel, reference):
     expected = defaultdict(Counter)
     for seat, name, row, value, weight in reference.records:
         place, sums = rows[name].index(row) if isinstance(row, str) else row, expected[name]
-        if seat in (None, kernel.table.hero):
+        if seat in (None, kernel.table.you):
             sums[place, "value"] += value
             sums[place, "weight"] += weight
     recorded = by_measure(measures, kernel.table.cells)
     for name, sums in expected.items():
         wanted = [(sums[row, "value"], sums[row, "weight"]) for row in range(len(recorded[name]))]
-        assert recorded[name] == wanted, f"measure '{name}' from seat {kernel.table.hero}"
+        assert recorded[name] == wanted, f"measure '{name}' from seat {kernel.table.you}"
 
 
 def check_agreement(reference, scenario, trials):
@@ -216,7 +218,7 @@ def check_agreement(reference, scenario, trials):
         second = Following(reference, scenario.rules, kernel)
         _check_legality(game, kernel, second)
         result = Fraction(int(kernel.table.cells[RESULT, VALUE]), game.result(scenario.rules).scale)
-        assert result == second.results[kernel.table.hero], f"the Result of trial {trial}"
+        assert result == second.results[kernel.table.you], f"the Result of trial {trial}"
         _check_measures(match.measures, kernel, second)
 
 

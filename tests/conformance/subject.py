@@ -7,9 +7,9 @@ from importlib import import_module
 from cardsim.engine.planning import plugins
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.registry import find_game
-from cardsim.engine.playing.runner import divisor
+from cardsim.engine.playing.runner import Runner, divisor
 from cardsim.inputs.values import spell
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 from conformance.protocol import Change, Way
 from conformance.replay import SEED
 
@@ -34,7 +34,7 @@ def playing(scenario):
 
 def tally_of(scenario, trials):
     with playing(scenario):
-        return scenario.game.runner([scenario]).play(SEED, 0, trials, keep=True)[0]
+        return Runner([scenario]).play(SEED, 0, trials, keep=True)[0]
 
 
 def results_of(scenario, trials):
@@ -47,7 +47,7 @@ class Subject:
     def __init__(self, name):
         self.game = find_game(name)
         self.case = import_module(f"conformance.cases.{name.replace('-', '_')}").CASE
-        self.strategies = plugins.installed(name)
+        self.strategies = plugins.installed(self.game)
 
     def rules(self, settings):
         keys = dict(settings)

@@ -8,7 +8,8 @@ from operator import add
 
 import numpy as np
 
-from cardsim.engine.playing.runner import Match
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.runner import Runner
 from conformance.replay import SEED
 from conformance.subject import playing, results_in_order, tally_of
 
@@ -29,7 +30,7 @@ def test_chunks_and_threads_do_not_change_a_tally(subject):
         (subject.scenario(rules, "random"), subject.case.trials) for rules in subject.main_variants()
     ]
     for scenario, trials in scenarios:
-        whole, play = tally_of(scenario, trials), subject.game.runner([scenario]).play
+        whole, play = tally_of(scenario, trials), Runner([scenario]).play
         cuts = sorted({0, 1, trials // 7, trials // 2, trials - 1, trials})
         with playing(scenario), ThreadPoolExecutor(3) as pool:
             chunks = [pool.submit(play, SEED, start, stop) for start, stop in reversed([*pairwise(cuts)])]
@@ -46,8 +47,8 @@ def test_rules_played_earlier_leave_no_trace(subject):
 
 def test_a_scenario_gives_in_company_what_it_gives_alone(subject):
     for _, before, after, trials in subject.each_rule_change():
-        if subject.game.trial_length(before.rules) == subject.game.trial_length(after.rules):
+        if subject.game.sittings.length(before.rules) == subject.game.sittings.length(after.rules):
             trials = min(trials, 50)
             with playing(after):
-                together = subject.game.runner([before, after]).play(SEED, 0, trials)[1]
+                together = Runner([before, after]).play(SEED, 0, trials)[1]
                 assert together.sums.tolist() == tally_of(after, trials).sums.tolist()

@@ -8,6 +8,8 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.replay import tell
 from conformance.replay import SEED, by_measure, check_agreement, check_no_leak
 from conformance.subject import in_words, playing, tally_of
 
@@ -70,7 +72,7 @@ def test_the_stored_transcript_is_told_again(subject):
     lines = []
     for trial, rules in enumerate(subject.case.told or [{"preset": name} for name in subject.game.presets]):
         scenario = subject.scenario(rules, against="random")
-        story = subject.game.runner([scenario]).tell(SEED, trial, 0)
+        story = tell(Match(scenario), SEED, trial)
         assert story
         lines += [f"== {in_words(rules)} ==", *story, ""]
     path = Path(__file__).with_name("transcripts") / f"{subject.game.name}.txt"

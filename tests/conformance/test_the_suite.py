@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from cardsim import Game, Measure
 from cardsim.cards import PACK, only, pick
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.engine.planning.players import Answer, Player
-from cardsim.model.game import Decision, Scenario
+from cardsim.model.player import Answer, Player
+from cardsim.model.scenario import Scenario
 from cardsim.model.strategy import strategy_of
-from cardsim.model.table import ask, record, score
 from conformance.replay import check_agreement, check_no_leak
-from toy import Toy, ToyRules
+from toy import ToyRules
 
 TRIALS = range(12)
 
@@ -36,33 +36,31 @@ def reference(rules, choose, decide, record):
     return right
 
 
-class Guessing(Toy):
-    def __init__(self, fault):
-        self.fault = fault
-        most = 2 if fault == "lax" else 1
-        self.decisions = (Decision("guess", Guess, "Higher?", lambda view, answer: 0 <= answer <= most, str),)
+def guessing(fault):
+    game = Game("guessing", ToyRules, result=Measure("right", "Right"), checked=False)
+    question = game.decision("guess", Guess, moves=lambda view: range(3 if fault == "lax" else 2))
+    win = game.measure("win")
+    game.prepare(lambda rules: np.zeros(2, np.int64))
 
-    def kernel(self, scenario):
-        return self.play, np.zeros(2, np.int64)
-
-    def play(self, shown, table):
-        fault, guess = self.fault, 0
-        first = pick(PACK, table.deal)
-        cards = first, pick(PACK if fault == "card dealt twice" else PACK ^ only(first), table.deal)
+    @game.play
+    def play(shown, table):
+        guess, first = 0, pick(PACK, table.chance)
+        cards = first, pick(PACK if fault == "card dealt twice" else PACK ^ only(first), table.chance)
         if fault != "stale array":
             shown[:] = cards if fault == "shared array" else 0
         for seat in range(2):
             hint = {"other card": cards[1 - seat], "one bit": first & 1, "secret guess": guess}.get(fault, 0)
-            guess = ask(table, seat, 0, Guess(cards[seat], hint, shown))
-            if seat == table.hero:
-                right = guess == (cards[seat] == max(cards))
-                score(table, right != (fault == "wrong score"))
-                record(table, 0, 0, right != (fault == "wrong measure"))
+            guess = question.ask(table, seat, Guess(cards[seat], hint, shown))
+            right = guess == (cards[seat] == max(cards))
+            table.score(seat, right != (fault == "wrong score"))
+            win.record(table, right != (fault == "wrong measure"), seat=seat)
         shown[:] = cards
+
+    return game
 
 
 def scenario(fault=None):
-    game = Guessing(fault)
+    game = guessing(fault)
     answers = {
         each: Answer(each, strategy_of(lambda view: int(view.card > 33)), {}) for each in game.decisions
     }

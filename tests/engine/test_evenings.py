@@ -1,11 +1,13 @@
 from collections import Counter
+from copy import copy
 
 import numpy as np
 import pytest
 
 import toy
 from cardsim.engine.evenings import play_evenings
-from cardsim.model.game import Scenario
+from cardsim.model.parts import Sittings
+from cardsim.model.scenario import Scenario
 
 
 def gamblers_ruin(bankroll, rounds, steps):
@@ -37,15 +39,14 @@ def test_evenings_agree_with_the_exact_gamblers_ruin():
         assert sum(chance for purse, chance in purses.items() if purse <= line[-1]) >= level - slack
 
 
-class Sittings(toy.Toy):
-    """Every sitting loses three units and then wins five."""
-
-    def history(self, scenario, seed, start, stop, rounds):
-        return np.tile(np.resize([-1, -1, -1, 5], rounds), (stop - start, 1))
+def loses_three_then_wins_five(scenario, seed, start, stop, rounds):
+    return np.tile(np.resize([-1, -1, -1, 5], rounds), (stop - start, 1))
 
 
 def test_ruin_in_the_middle_of_a_sitting_ends_the_evening():
-    scenario = Scenario(Sittings(), toy.ToyRules(), None, None)
+    game = copy(toy.GAME)
+    game.sittings = Sittings(evenings=loses_three_then_wins_five)
+    scenario = Scenario(game, toy.ToyRules(), None, None)
     evenings = play_evenings(scenario, seed=1, bankroll=4, rounds=5, budget=1)
     assert evenings.quantiles[0.5] == [4, 3, 2, 1, 6, 5]
     assert [each.profit.mean for each in evenings.fortunes.values()] == [-1, -2, 1, 1]

@@ -1,7 +1,6 @@
 """Estimates against numpy on the same trials, and intervals against exact values."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -13,8 +12,8 @@ from cardsim.engine.league import standings
 from cardsim.engine.planning.study import Study
 from cardsim.engine.running.job import Job
 from cardsim.engine.statistics.rows import simulated_rows
-from cardsim.model.table import record_weighted, score
-from cardsim.model.tally import RESULT, VALUE_SQUARED, Measure
+from cardsim.model.measure import RESULT, Measure
+from cardsim.model.tally import VALUE_SQUARED
 
 # The punter's profit under `british`, by exact enumeration of the rules.
 STICK_16, STICK_18 = -0.16557579, -0.17472569
@@ -53,29 +52,22 @@ def test_a_leagues_gaps_are_measured_deal_by_deal():
     assert (top.lead.mean, top.lead.se) == pytest.approx((lead.mean(), stats.sem(lead)))
 
 
-class Stakes(NamedTuple):
-    unit: int
+# Results so large that their squares overflow 64 bits within a few hundred trials.
+WAGERS = cardsim.Game("wagers", toy.ToyRules, result=Measure("profit", "Profit"), checked=False)
+PER_STAKE = WAGERS.measure("per_stake", scale=10**8)
+WAGERS.measure("never", rows=["a"])
 
 
-def wager(stakes, table):
-    stake = 1 + table.deal.integers(9)
-    profit = stake * (table.deal.integers(3) - 1) * stakes.unit
-    score(table, profit)
-    record_weighted(table, 0, 0, profit, stake)
-
-
-class Wagers(toy.Toy):
-    """Results so large that their squares overflow 64 bits within a few hundred trials."""
-
-    def measures(self, rules):
-        return Measure("per_stake", "Per unit staked", scale=10**8), Measure("never", "Never", rows=("a",))
-
-    def kernel(self, scenario):
-        return wager, Stakes(10**8)
+@WAGERS.play
+def wager(rules, table):
+    stake = table.roll(9)
+    profit = stake * (table.roll(3) - 2)
+    table.score(table.you, profit * 10**8)
+    PER_STAKE.record(table, profit, weight=stake)
 
 
 def test_huge_results_do_not_overflow_and_a_ratio_gets_a_ratios_error():
-    scenario = replace(toy.scenario(toy.threshold, seat=0), game=Wagers())
+    scenario = replace(toy.scenario(toy.threshold, seat=0), game=WAGERS)
     (tally,) = play(Study((scenario,), seed=1, n=100_000))
     assert tally.sums[RESULT, VALUE_SQUARED] == tally.cross == sum(int(x) ** 2 for x in tally.results) > 2**64
     (row,) = simulated_rows([scenario], [tally])

@@ -1,4 +1,5 @@
 import math
+from copy import copy
 from typing import Annotated, Literal
 
 import numpy as np
@@ -139,13 +140,12 @@ def test_evolution_finds_a_peak_beside_forbidden_points():
     assert judge.plays <= 1e7 * (1 + 1e-9)
 
 
-class Misere(toy.Toy):
-    def higher_is_better(self, rules):
-        return False
+MISERE = copy(toy.GAME)
+MISERE.higher_is_better = lambda rules: False
 
 
 # Against a player who keeps, a swap pays with a 2 to 7, is level with an 8, and costs with more.
-@pytest.mark.parametrize(("game", "best"), [(toy.GAME, {8, 9}), (Misere(), {3})])
+@pytest.mark.parametrize(("game", "best"), [(toy.GAME, {8, 9}), (MISERE, {3})])
 def test_the_winner_is_the_known_best(game, best):
     options = Options(
         strategy=(toy.threshold,), against=toy.threshold, set={"players": "2"}, seed=1, n=50_000

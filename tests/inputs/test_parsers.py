@@ -72,8 +72,8 @@ def test_every_awkward_value_of_every_key_and_parameter(name):
     for value in AWKWARD:
         for key in game.rules.declared():
             with suppress(CardsimError):
-                assert game.describe(game.preset().changed({key: value}))
-        for strategy in plugins.installed(name):
+                assert game.words.heading(game.preset().changed({key: value}))
+        for strategy in plugins.installed(find_game(name)):
             for parameter in read_parts(game, strategy)[0].parameters:
                 with suppress(CardsimError):
                     assert read_player(game, f"{strategy}:{parameter}={value}").answers
@@ -83,7 +83,7 @@ def test_every_awkward_value_of_every_key_and_parameter(name):
 @given(st.data())
 def test_any_strategy_text_is_players_that_read_back_or_a_clear_error(name, data):
     game = find_game(name)
-    names = list(plugins.installed(name))
+    names = list(plugins.installed(find_game(name)))
     settings = [f"{each}:{key}=" for each in names for key in read_parts(game, each)[0].parameters]
     signs = [*"+:=,@/", "..", ".py", ".csv", *(decision.name for decision in game.decisions)]
     pieces = st.sampled_from(names + settings) | st.sampled_from(signs) | VALUES

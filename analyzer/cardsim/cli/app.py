@@ -10,14 +10,11 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from cardsim.cli import INTERRUPTED
+from cardsim.cli import BAD_INPUT, INTERRUPTED
 from cardsim.cli.options import give_up_on_output
-from cardsim.engine.planning.registry import GAMES, OTHER_SPELLINGS, find_game, game_name
+from cardsim.engine.planning.registry import find_game, game_name, is_file, names_a_game, summaries
 from cardsim.errors import CardsimError, notes, unknown
-from cardsim.inputs.values import dashed
 from cardsim.version import __version__
-
-BAD_INPUT = 2
 
 
 class Entry(NamedTuple):
@@ -41,6 +38,9 @@ COMMANDS = {
     "tune": Entry("tune", "Find the best parameters of a strategy.", "chase-the-face --strategy threshold"),
     "report": Entry("report", "Write the house-edge report.", "pontoon --rules casino -o casino.html"),
     "run": Entry("run", "Play studies written in TOML.", "experiments/*.toml -o reports"),
+    "check": Entry(
+        "studies", "Check that a game is repeatable, legal and leaks no hidden card.", "higher.py"
+    ),
     "rules": Entry("studies", "List the games, or a game's rules, keys and presets.", "pontoon"),
     "strategies": Entry("studies", "List a game's strategies and their parameters.", "brag"),
 }
@@ -48,6 +48,7 @@ EXAMPLES = (
     "cardsim pontoon --stick 16 -n 1e6",
     "cardsim pontoon --stick 15..19 -o stick.png",
     "cardsim league brag",
+    "cardsim my_game.py",
     "cardsim pontoon --help",
 )
 
@@ -70,6 +71,10 @@ def _examples(commands: Sequence[str]) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  {each}" for each in commands)
 
 
+def _is_installed(word: str) -> bool:
+    return names_a_game(word) and not is_file(word)
+
+
 def _build(words: Sequence[str]) -> typer.Typer:
     """Only the command that is asked for gets its options, and only its game is loaded."""
     app = typer.Typer(
@@ -80,12 +85,12 @@ def _build(words: Sequence[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     asked = words[0] if words else ""
-    named = (dashed(word) for word in words if dashed(word) in {*GAMES, *OTHER_SPELLINGS})
-    game = find_game(name) if (name := next(named, None)) else None
-    for name, summary in GAMES.items():
+    named = next(filter(names_a_game, words[:2]), None) or next(filter(_is_installed, words), None)
+    game = find_game(named) if named and asked != "run" else None
+    for name, summary in (summaries() | ({asked: game.about} if game and is_file(asked) else {})).items():
         if game and name == asked:
             play = import_module("cardsim.cli.studies").play(game)
-            app.command(name, help=summary, epilog=_examples(game.examples))(play)
+            app.command(name, help=summary, epilog=_examples(game.examples) if game.examples else None)(play)
         else:
             app.command(name, short_help=summary)(lambda: None)
     for name, entry in COMMANDS.items():
@@ -104,8 +109,8 @@ def _spelt_right(words: list[str]) -> list[str]:
         return words or ["--help"]
     if first in COMMANDS:
         return words if first == "run" or second.startswith("-") else [first, game_name(second), *words[2:]]
-    if dashed(first) not in {*GAMES, *OTHER_SPELLINGS}:
-        raise unknown("game or command", first, [*GAMES, *COMMANDS])
+    if not names_a_game(first):
+        raise unknown("game or command", first, [*summaries(), *COMMANDS])
     return [game_name(first), *words[1:]]
 
 

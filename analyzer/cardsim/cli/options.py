@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -20,8 +20,12 @@ if TYPE_CHECKING:
     from cardsim.model.game import Game
     from cardsim.results.output import Output
 
+Found = TypeVar("Found", bound="Output")
 GameName = Annotated[
-    str, typer.Argument(metavar="GAME", help=", ".join(GAMES), autocompletion=lambda: list(GAMES))
+    str,
+    typer.Argument(
+        metavar="GAME", help=f"{', '.join(GAMES)}, or a .py file", autocompletion=lambda: list(GAMES)
+    ),
 ]
 
 
@@ -119,7 +123,7 @@ def command(function: Callable[..., None], *groups: Mapping[str, Any]) -> Callab
     return call
 
 
-def deliver(work: "Callable[..., Output]", *args: Any, **options: Any) -> None:
+def deliver(work: "Callable[..., Found]", *args: Any, **options: Any) -> "Found":
     """Check where the results are to go, do the work, then print and save them."""
     from cardsim.results.output import FORMATS, check_destination
 
@@ -142,6 +146,7 @@ def deliver(work: "Callable[..., Output]", *args: Any, **options: Any) -> None:
     finally:  # results that cannot be printed can still be saved
         for path in paths:
             results.save(path, options.get("plot"))
+    return results
 
 
 def give_up_on_output(error: OSError) -> CardsimError:
@@ -168,7 +173,7 @@ def check_distinct(outputs: list[Path], args: Sequence[Any], options: Mapping[st
     """Refuse to write over one of the command's own inputs, or to write two things to one file."""
     written = [*outputs, *(Path(options[name]) for name in ("trials", "checkpoint") if name in options)]
     texts = [
-        *map(str, args[1:]),
+        *(str(getattr(each, "typed_as", each)) for each in args),
         *options.get("strategy", ()),
         options.get("against", ""),
         options.get("rules", ""),

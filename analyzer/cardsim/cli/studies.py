@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import cardsim
+from cardsim.cli import BAD_INPUT
 from cardsim.cli.options import (
     DETAIL,
     EXACT,
@@ -33,7 +34,7 @@ def play(game: "Game[Any]") -> Command:
     """`cardsim GAME`."""
 
     def run(**options: Any) -> None:
-        deliver(cardsim.simulate, game.name, **options)
+        deliver(cardsim.simulate, game, **options)
 
     return command(run, short_forms(game), PLAYERS, RULES, LENGTH, EXACT, DETAIL, OUTPUT)
 
@@ -64,9 +65,19 @@ def solve(game: "Game[Any] | None") -> Command:
 
     own = {"hand": option("--hand", "CARDS", 'Rank the first moves of this hand, as in "QS AS 4D".')}
     own |= {
-        name: option(f"--{name}", "X", text) for name, text in (game.solve_options if game else {}).items()
+        name: option(f"--{name}", "X", text) for name, text in (game.advice.options if game else {}).items()
     }
     return command(run, own, short_forms(game), PLAYERS, RULES, LENGTH, OUTPUT)
+
+
+def check(game: "Game[Any] | None") -> Command:
+    """`cardsim check`."""
+
+    def run(name: GameName, **options: Any) -> None:
+        if not deliver(cardsim.check, name, **options).passed:
+            raise typer.Exit(BAD_INPUT)
+
+    return command(run, RULES, {name: LENGTH[name] for name in ("n", "seed")}, OUTPUT)
 
 
 def rules(game: "Game[Any] | None") -> Command:

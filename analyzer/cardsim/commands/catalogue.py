@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardsim.engine.planning.registry import GAMES, find_game
+from cardsim.engine.planning.registry import find_game, summaries
 from cardsim.inputs.values import spell
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.results.output import Output
+from cardsim.results.wording import rules_in_words
 
 
 class Catalogue(Output):
@@ -31,10 +32,10 @@ class Catalogue(Output):
 def games() -> Catalogue:
     """Every game, in a line each."""
     blocks: list[Block] = [
-        Listing(["Game", "What it is"], list(GAMES.items())),
+        Listing(["Game", "What it is"], list(summaries().items())),
         Text("See one with: cardsim rules GAME"),
     ]
-    return Catalogue(None, blocks, [{"game": name, "summary": text} for name, text in GAMES.items()])
+    return Catalogue(None, blocks, [{"game": name, "summary": text} for name, text in summaries().items()])
 
 
 def rules_of(name: str, **options: Any) -> Catalogue:
@@ -58,7 +59,7 @@ def rules_of(name: str, **options: Any) -> Catalogue:
     ]
     values = rules.settings()
     blocks: list[Block] = [
-        *(Text(sentence) for sentence in game.rules_in_words(rules)),
+        *(Text(sentence) for sentence in rules_in_words(game, rules)),
         Listing(
             ["Key", "Default" if values == default else "Value", "Takes", "Meaning"],
             [[key.name, spell(values[key.name]), key.values, key.meaning] for key in keys],
@@ -84,6 +85,7 @@ def rules_of(name: str, **options: Any) -> Catalogue:
 
 def strategies_of(name: str) -> Catalogue:
     """A game's strategies and their parameters, decision by decision."""
+    from cardsim.engine.planning.players import decision_of
     from cardsim.engine.planning.plugins import installed
 
     game = find_game(name)
@@ -91,7 +93,10 @@ def strategies_of(name: str) -> Catalogue:
     records: list[dict[str, Any]] = []
     for decision in game.decisions:
         answering = [
-            each for group in installed(game.name).values() for each in group if each.view is decision.view
+            each
+            for group in installed(game).values()
+            for each in group
+            if decision_of(game, each) is decision
         ]
         rows = []
         for each in answering:
@@ -109,7 +114,11 @@ def strategies_of(name: str) -> Catalogue:
                 }
             )
         blocks.append(
-            Listing(["Strategy", "What it does", "Parameters"], rows, f"{decision.name}: {decision.question}")
+            Listing(
+                ["Strategy", "What it does", "Parameters"],
+                rows,
+                f"{decision.name}: {decision.question}".removesuffix(": "),
+            )
         )
     blocks.append(
         Text(

@@ -7,10 +7,11 @@ from typing import Any
 from cardsim.commands.simulate import simulation
 from cardsim.engine.planning.registry import find_game
 from cardsim.errors import CardsimError
+from cardsim.model.game import GameLike
 from cardsim.results.simulation import Results
 
 
-def comparison(game: str, *variants: Any, **options: Any) -> Callable[[], Results]:
+def comparison(game: GameLike, *variants: Any, **options: Any) -> Callable[[], Results]:
     """`cardsim compare`."""
     if not variants:
         raise CardsimError("Name the variants to compare: presets, rules files or key=value.")

@@ -8,10 +8,11 @@ from cardsim.engine.league import plan_league
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
 from cardsim.errors import CardsimError
+from cardsim.model.game import GameLike
 from cardsim.results.league import League
 
 
-def league(game: str, **options: Any) -> Callable[[], League]:
+def league(game: GameLike, **options: Any) -> Callable[[], League]:
     """`cardsim league`."""
     played = find_game(game)
     given = Options.read(played, options)

@@ -4,15 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from cardsim.commands.reply import best_reply
 from cardsim.commands.running import carry_out
 from cardsim.engine.forecast import Forecast, forecasting
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import check_player, read_player
 from cardsim.engine.planning.registry import find_game
-from cardsim.engine.planning.study import Study, check_seat, plan, read_scenarios
+from cardsim.engine.planning.study import Study, check_seat, plan, read_scenarios, seated
 from cardsim.engine.planning.variants import Variant, read_variants
 from cardsim.errors import CardsimError, notes
-from cardsim.model.game import Game, Question, Scenario, Solution
+from cardsim.model.game import Game, GameLike
+from cardsim.model.scenario import Question, Scenario, Solution
 from cardsim.present.progress import progress_bar
 from cardsim.results.output import Output
 from cardsim.results.simulation import Results
@@ -42,13 +44,15 @@ def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
 
 
 def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
-    adviser = game.adviser(read_variants(game, given)[0].rules)
+    if game.advice.openings is None:
+        raise CardsimError(f"{game.title} has no hand to ask about under these rules.")
+    adviser = game.advice.strategy(read_variants(game, given)[0].rules) or game.default_strategy
     given = replace(given, strategy=given.strategy or (adviser,), against=given.against or adviser)
     scenario, *others = read_scenarios(game, given)
     if others:
         raise CardsimError("A hand is played out under one set of rules at a time.")
-    openings = game.openings(scenario.rules, question)
-    scenarios = [replace(scenario, label=label, given=opening) for label, opening in openings.items()]
+    openings = game.advice.openings(scenario.rules, question)
+    scenarios = [replace(scenario, label=label, opening=opening) for label, opening in openings.items()]
     study = plan(scenarios, given)
     if not (given.n or given.precision):
         study = replace(study, n=min(study.n, ADVICE_DEALS))
@@ -56,44 +60,45 @@ def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
     return carry_out(study, given, lambda outcome: Advice(outcome, question))
 
 
-def _solution(game: Game[Any], variant: Variant, question: Question, with_bar: bool) -> Solution | None:
+def _solution(game: Game[Any], given: Options, variant: Variant, question: Question) -> Solution | None:
+    """By the game's own solver, or else as the best reply. None if it is a hand that must be played out."""
     forecast = Forecast()
-    with progress_bar(with_bar) as update:
+    with progress_bar(given.progress) as update:
 
         def progress(share: float) -> None:
             update(share)
             forecast.update(share)
 
-        return game.solve(variant.rules, replace(question, progress=progress))
+        solution = game.solver.solve(variant.rules, replace(question, progress=progress))
+        if solution and given.against:
+            raise CardsimError("This is solved against best play, so --against has no use here.")
+        if solution or question.hand is not None:
+            return solution
+        player = question.player or read_player(game, game.default_strategy)
+        against = read_player(game, given.against or game.default_strategy)
+        return best_reply(seated(game, variant.rules, player, against, given.seat), given, progress)
 
 
 def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Question]]) -> Output:
     found: list[tuple[Variant, Solution]] = []
     for variant, question in forecasting(questions, "Solving every set of rules"):
-        solution = _solution(game, variant, question, given.progress)
-        if solution is None and question.hand is not None:
+        if (solution := _solution(game, given, variant, question)) is None:
             return _advise(game, given, question)
-        if solution is None:
-            raise CardsimError(
-                f"{game.title} cannot be solved under these rules. To improve a strategy, use cardsim tune."
-                " In the trick games, --strategy search looks ahead, and solve --hand ranks one hand's moves."
-            )
-        if given.against:
-            raise CardsimError("This is solved against best play, so --against has no use here.")
         found.append((variant, solution))
-    if idle := [name for name in ("n", "precision", "cluster") if getattr(given, name)]:
+    idle = [name for name in ("n", "precision", "cluster") if getattr(given, name)]
+    if idle and not any(solution.by_strategy for _, solution in found):
         notes.warning(f"The solver does not play the trials of a study, so it makes no use of {idle[0]}.")
     return Solved(game, found, question.player.text if question.player else "")
 
 
-def solution(game: str, hand: str | None = None, **options: Any) -> Callable[[], Output]:
+def solution(game: GameLike, hand: str | None = None, **options: Any) -> Callable[[], Output]:
     """`cardsim solve`."""
     played = find_game(game)
     extra = {
-        name: str(value) for name in played.solve_options if (value := options.pop(name, None)) is not None
+        name: str(value) for name in played.advice.options if (value := options.pop(name, None)) is not None
     }
     given = Options.read(played, options)
-    variants = read_variants(played, given, played.solve_defaults if hand is None else {})
+    variants = read_variants(played, given, played.solver.defaults if hand is None else {})
     asked = {"hand": None if hand is None else str(hand), "options": extra}
     questions = [(variant, _question(played, given, variant, **asked)) for variant in variants]
     return lambda: _solve(played, given, questions)

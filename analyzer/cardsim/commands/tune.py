@@ -10,6 +10,7 @@ from cardsim.engine.planning.registry import find_game
 from cardsim.engine.tuning.tuner import Tuner
 from cardsim.errors import notes
 from cardsim.inputs.values import dashed, parse_count, spell, split_settings
+from cardsim.model.game import GameLike
 from cardsim.present.progress import progress_bar
 from cardsim.results.tuning import Tuning
 
@@ -36,7 +37,7 @@ def _carry_out(tuner: Tuner, given: Options) -> Tuning:
 
 
 def tuning(
-    game: str, budget: Any = None, start: Any = None, ranges: Any = None, **options: Any
+    game: GameLike, budget: Any = None, start: Any = None, ranges: Any = None, **options: Any
 ) -> Callable[[], Tuning]:
     """Refuse bad input, and give the function that does the work of `tune`."""
     played = find_game(game)
@@ -47,7 +48,7 @@ def tuning(
 
 
 def tune(
-    game: str,
+    game: GameLike,
     strategy: Any = None,
     *,
     ranges: Mapping[str, Any] | None = None,

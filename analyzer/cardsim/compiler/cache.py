@@ -13,7 +13,18 @@ from cardsim.errors import CardsimError
 from cardsim.inputs.files import replacing
 
 _CHECKSUM_BYTES = 16
-_COMPILER_FILES = ("jit", "intrinsics", "emit", "frames", "machine", "recursion", "primitives/rng")
+_COMPILER_FILES = (
+    "jit",
+    "internals",
+    "intrinsics",
+    "views",
+    "allocation",
+    "emit",
+    "frames",
+    "machine",
+    "recursion",
+    "primitives/rng",
+)
 _HARMLESS_SETTINGS = ("NUMBA_BOUNDSCHECK", "NUMBA_DISABLE_JIT", "NUMBA_CACHE_DIR", "NUMBA_NUM_THREADS")
 
 

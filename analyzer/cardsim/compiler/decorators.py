@@ -1,13 +1,25 @@
-"""Marks that tell the compiler to leave a function's Python body alone."""
+"""What a function or an object can tell the compiler about itself."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Silent = TypeVar("Silent", bound=Callable[..., None])
 
 PRIMITIVES: dict[Callable[..., Any], str] = {}  # each with the module that defines its compiled form
 NARRATORS: set[Callable[..., None]] = set()
+UNCHECKED: WeakSet[Callable[..., Any]] = WeakSet()
+
+
+class Namespace:
+    """An object whose attributes compiled code may use by name, as it uses a module's."""
+
+
+def unchecked(function: Function) -> Function:
+    """This function is compiled without index checks, even when checked code calls it."""
+    UNCHECKED.add(function)
+    return function
 
 
 def primitive_in(module: str) -> Callable[[Function], Function]:
@@ -26,6 +38,11 @@ def primitive(function: Function) -> Function:
 
 
 def narrator(function: Silent) -> Silent:
-    """This function only tells the story of a trial: it runs for `--show`, and compiles to nothing."""
+    """This function only tells the story of a trial: it runs for `--show`, and compiles to nothing.
+
+    >>> @narrator
+    ... def tell_hand(table, cards):
+    ...     table.tell(" ".join(sorted(map(str, cards))))
+    """
     NARRATORS.add(function)
     return function

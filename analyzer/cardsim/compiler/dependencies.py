@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.compiler.decorators import NARRATORS, PRIMITIVES
+from cardsim.compiler.decorators import NARRATORS, PRIMITIVES, Namespace
 
 _KNOWN_TO_NUMBA = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 
@@ -34,15 +34,25 @@ def helper(value: object) -> FunctionType | None:
 
 def is_helper_module(value: object) -> bool:
     """Whether this is a module whose functions we must compile ourselves."""
-    return isinstance(value, ModuleType) and _is_ours(value.__name__)
+    return isinstance(value, Namespace) or (isinstance(value, ModuleType) and _is_ours(value.__name__))
 
 
-def codes_in(code: CodeType) -> Iterator[CodeType]:
+def methods_of(kind: type) -> dict[str, Any]:
+    """The methods and properties that the class of a named tuple adds to it."""
+    if not (issubclass(kind, tuple) and _is_ours(kind.__module__)):
+        return {}
+    members = vars(kind).items()
+    return {
+        name: each for name, each in members if isinstance(each, FunctionType | property) and name[0] != "_"
+    }
+
+
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
     """Some code, and all that is defined within it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from codes_in(constant)
+            yield from _codes_in(constant)
 
 
 @cache
@@ -50,7 +60,7 @@ def _dotted_names(code: CodeType) -> list[tuple[str, ...]]:
     """The outside names that some code reads, each with the attributes that it takes from them."""
     paths: list[list[str]] = []
     following = False
-    for step in (step for each in codes_in(code) for step in dis.get_instructions(each)):
+    for step in (step for each in _codes_in(code) for step in dis.get_instructions(each)):
         if step.opname == "LOAD_GLOBAL" or (step.opname == "LOAD_DEREF" and step.argval in code.co_freevars):
             paths.append([step.argval])
             following = True
@@ -73,7 +83,11 @@ def references(function: FunctionType) -> dict[tuple[str, ...], Any]:
     for path in _dotted_names(function.__code__):
         if path[0] in scope:
             value, depth = scope[path[0]], 1
-            while depth < len(path) and isinstance(value, ModuleType) and hasattr(value, path[depth]):
+            while (
+                depth < len(path)
+                and isinstance(value, ModuleType | Namespace)
+                and hasattr(value, path[depth])
+            ):
                 value, depth = getattr(value, path[depth]), depth + 1
             found[path[:depth]] = value
     return found
@@ -115,6 +129,9 @@ def reached(value: object, seen: set[object] | None = None) -> Iterator[object]:
     if unwrapped(value)[0] is not value and id(value) not in seen:
         children = *unwrapped(value), *getattr(value, "keywords", {}).values()
         seen.add(id(value))
+    if isinstance(value, type) and value not in seen:
+        seen.add(value)
+        children = tuple(getattr(each, "fget", each) for each in methods_of(value).values())
     if (function := helper(value)) and function not in seen:
         seen.add(function)
         defaults = *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()
@@ -140,6 +157,8 @@ def _describe(value: object) -> str:
         return type(value).__name__ + function.__qualname__ + _describe_code(function.__code__)
     if isinstance(value, FunctionType) and value in PRIMITIVES:
         return value.__name__ + _source_hash(PRIMITIVES[value])
+    if isinstance(value, Namespace):
+        return type(value).__name__
     if isinstance(value, np.ndarray):
         return repr((value.dtype, value.shape, blake2b(value.tobytes()).digest()))
     if isinstance(value, type):

@@ -6,13 +6,21 @@ from typing import Any
 
 from llvmlite import binding, ir
 from numba import types
-from numba.core import cgutils
 
-from cardsim.compiler import recursion
+from cardsim.compiler import allocation, recursion
+from cardsim.compiler.internals import cgutils, llvm_module
 from cardsim.compiler.machine import Compiled, target
 
 WORD = ir.IntType(64)
 _ADDRESS = "numba.dynamic.globals"  # variables that hold an address in this process; unused ones drop out
+
+
+def _text(context: Any, builder: Any, words: Iterator[Any]) -> Any:
+    text = cgutils.create_struct_proxy(types.unicode_type)(context, builder)
+    text.data, text.length = builder.inttoptr(next(words), text.data.type), next(words)
+    text.kind = builder.trunc(next(words), text.kind.type)  # the bytes in a letter
+    text.is_ascii, text.hash = builder.and_(text.kind, text.kind.type(1)), text.hash.type(-1)
+    return text._getvalue()
 
 
 def _read(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
@@ -26,6 +34,10 @@ def _read(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
         size = WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
         context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)
         return array._getvalue()
+    if kind == types.none:
+        return context.get_dummy_value()
+    if kind == types.unicode_type:
+        return _text(context, builder, words)
     if isinstance(kind, types.Float):
         return context.cast(builder, builder.bitcast(next(words), ir.DoubleType()), types.float64, kind)
     return builder.trunc(next(words), context.get_value_type(kind))
@@ -65,7 +77,7 @@ def _frame_entry(result: Any, symbol: str) -> Any:
 
 def optimised(result: Any, symbol: str, from_python: bool, wide: bool = False) -> Any:
     """The LLVM module of a compiled function, with only `symbol` left visible."""
-    module = recursion.limited(result.library._final_module.clone())
+    module = recursion.limited(llvm_module(result).clone())
     if from_python:
         module.link_in(_frame_entry(result, symbol))
     else:
@@ -82,12 +94,14 @@ def optimised(result: Any, symbol: str, from_python: bool, wide: bool = False) -
         manager = passes.getModulePassManager()
         manager.add_refprune_pass()
         manager.run(module, passes)
+        if level == 1:
+            allocation.link_reference_counts(module)
     return module
 
 
 def object_file(result: Any, symbol: str, from_python: bool, wide: bool = False) -> Compiled:
     """Machine code for a compiled function, for Python to call with a frame or for a kernel to call."""
-    if any(function.name.startswith("PySys_") for function in result.library._final_module.functions):
+    if any(function.name.startswith("PySys_") for function in llvm_module(result).functions):
         raise RuntimeError("it prints")
     module = optimised(result, symbol, from_python, wide)
     variables = [value.name for value in module.global_variables]

@@ -2,9 +2,11 @@
 
 import ctypes
 import struct
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p)  # ctypes frees the GIL for the call
 
@@ -18,15 +20,22 @@ def kind_of(value: object) -> object:
     return int if type(value) is np.int64 else type(value)
 
 
+@cache  # which also keeps it alive
+def _letters(text: str) -> NDArray[Any]:
+    return np.array([*map(ord, text), 0], np.uint8 if text.isascii() else np.uint32)
+
+
 def _flatten(value: Any, words: list[int]) -> None:
     if isinstance(value, np.ndarray):
         words += value.ctypes.data, *value.shape, *value.strides
     elif isinstance(value, tuple):
         for item in value:
             _flatten(item, words)
+    elif isinstance(value, str):
+        words += _letters(value).ctypes.data, len(value), _letters(value).itemsize
     elif isinstance(value, float | np.floating):
         words += struct.unpack("q", struct.pack("d", value))
-    else:
+    elif value is not None:
         words.append(int(value))
 
 

@@ -1,16 +1,17 @@
 """The compiled forms of the functions marked `@primitive`, written as LLVM instructions."""
 
 from collections.abc import Callable
-from typing import Any, get_type_hints
+from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.typing import templates
-from numba.extending import lower_builtin, overload_method
+from numba.extending import lower_builtin
 
+from cardsim.compiler.internals import cgutils, imputils, templates
 from cardsim.compiler.machine import processor
-from cardsim.compiler.primitives import bits, pointers, rng
+from cardsim.compiler.primitives import bits, faults, pointers, rng
+from cardsim.compiler.views import Shape, shape_of
 
 WORD = ir.IntType(64)
 ADDRESS = types.int64
@@ -97,15 +98,6 @@ def _mix(context: Any, builder: Any, value: Any) -> Any:
     return value
 
 
-_METHOD = {"jit_options": {"forceinline": True, "_nrt": False, "error_model": "numpy"}, "strict": False}
-overload_method(types.BaseNamedTuple, "integers", **_METHOD)(
-    lambda self, limit: rng.Rng.integers if self.instance_class is rng.Rng else None
-)
-overload_method(types.BaseNamedTuple, "random", **_METHOD)(
-    lambda self: rng.Rng.random if self.instance_class is rng.Rng else None
-)
-
-
 def say_nothing(*values: Any) -> None:
     """What every `@narrator` becomes."""
 
@@ -113,20 +105,24 @@ def say_nothing(*values: Any) -> None:
 define(say_nothing, lambda *kinds: types.none, lambda context, *_: context.get_dummy_value())
 
 
-def _declared_type(annotation: Any) -> Any:
-    if hasattr(annotation, "_fields"):
-        fields = [_declared_type(field) for field in get_type_hints(annotation).values()]
-        return types.BaseTuple.from_types(fields, annotation)
-    simple = {bool: types.boolean, float: types.float64, rng.Ints: types.Array(types.int64, 1, "C", True)}
-    return simple.get(annotation, types.int64)
+def _declared_type(shape: Shape) -> Any:
+    items = [_declared_type(item) for item in shape.items]
+    if shape.kind is list:
+        return types.List(items[0])
+    if issubclass(shape.kind, tuple):
+        return types.BaseTuple.from_types(items, None if shape.kind is tuple else shape.kind)
+    simple = {bool: types.boolean, float: types.float64, np.ndarray: types.Array(types.int64, 1, "C", True)}
+    return simple.get(shape.kind, types.int64)
 
 
 def answer_arguments(view: type) -> tuple[Any, ...]:
     """The argument types of every compiled answer to the decision with this view."""
-    return _declared_type(view), ADDRESS, ADDRESS
+    return _declared_type(shape_of(view)), ADDRESS, ADDRESS
 
 
 def _cast(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
+    if isinstance(given, types.Float) and not isinstance(wanted, types.Float):
+        raise TypeError("a view has a fraction where it declares a whole number")
     if not isinstance(wanted, types.BaseTuple):
         return context.cast(builder, value, given, wanted)
     fields = zip(cgutils.unpack_tuple(builder, value), given, wanted, strict=True)
@@ -180,10 +176,16 @@ def _disown(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     return value
 
 
+def _borrow(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """The result owns a reference to each list, which the caller will give up."""
+    view = _disown(context, builder, signature.args[0], args[0])
+    return imputils.impl_ret_borrowed(context, builder, signature.args[0], view)
+
+
 define(
     pointers.borrow,
     lambda view: view,
-    lambda context, builder, signature, args: _disown(context, builder, signature.args[0], args[0]),
+    _borrow,
 )
 define(
     pointers.whole,
@@ -200,3 +202,24 @@ def _is_truth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 define(pointers.is_truth, lambda answer: types.boolean, _is_truth)
+
+
+def _constant(truth: Callable[..., bool]) -> Build:
+    """The compiled form of a test that its arguments' types, or the compiler's settings, settle."""
+    return lambda context, builder, signature, args: cgutils.bool_t(int(truth(context, *signature.args)))
+
+
+def _fault(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    with builder.if_then(cgutils.true_bit):  # so that what follows has a block to go in
+        context.call_conv.return_user_exc(builder, RuntimeError)
+    return context.get_dummy_value()
+
+
+define(faults.fault, lambda *kinds: types.none, _fault)
+define(faults.is_checked, lambda: types.boolean, _constant(lambda context: context.enable_boundscheck))
+define(faults.is_whole, lambda value: types.boolean, _constant(lambda context, kind: _is_whole(kind)))
+define(
+    faults.is_a,
+    lambda value, kind: types.boolean,
+    _constant(lambda context, value, kind: getattr(value, "instance_class", None) is kind.instance_class),
+)

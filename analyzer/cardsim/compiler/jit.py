@@ -4,55 +4,35 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
-from types import CellType, FunctionType, ModuleType, SimpleNamespace
+from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numba
-from numba.core.codegen import AOTCodeLibrary
-from numba.core.compiler import Compiler
-from numba.core.registry import cpu_target
 
-from cardsim.compiler import intrinsics
-from cardsim.compiler.decorators import NARRATORS, PRIMITIVES
-from cardsim.compiler.dependencies import fingerprint, helper, is_helper_module, references, scope_of
+from cardsim.compiler import internals, intrinsics
+from cardsim.compiler.decorators import NARRATORS, PRIMITIVES, UNCHECKED
+from cardsim.compiler.dependencies import (
+    fingerprint,
+    helper,
+    is_helper_module,
+    references,
+    scope_of,
+)
 from cardsim.compiler.emit import object_file, optimised
-from cardsim.compiler.kernel import Kernel
 from cardsim.compiler.machine import Compiled, target
+from cardsim.compiler.methods import offer_methods
 from cardsim.compiler.primitives import pointers
 
 TRUSTED = {"_nrt": False, "error_model": "numpy"}
 GUARDED = {"_nrt": True, "error_model": "python", "boundscheck": True}
-_INLINED = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_INLINED = {
+    "pipeline_class": internals.Drafting,
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
 
 _helpers: dict[tuple[str, bool], Any] = {}
-
-
-class _Draft(AOTCodeLibrary):  # type: ignore[misc]
-    """Code that is only linked. numba would optimise and assemble every helper at each level of nesting."""
-
-    @property
-    def codegen(self) -> Any:
-        return SimpleNamespace(
-            set_env=lambda *_: None, insert_unresolved_ref=self._codegen.insert_unresolved_ref
-        )
-
-    def get_pointer_to_function(self, name: str) -> int:
-        self._ensure_finalized()
-        return 0
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _Drafting(Compiler):  # type: ignore[misc]
-    def __init__(self, typing: Any, context: Any, library: Any, *others: Any) -> None:
-        super().__init__(typing, context, _Draft(context.codegen(), "draft"), *others)
 
 
 def _clone(function: FunctionType, name: str) -> FunctionType:
@@ -83,11 +63,14 @@ def _compiled(value: Any, guarded: bool) -> Any:
     if isinstance(value, FunctionType) and value in NARRATORS:
         return intrinsics.say_nothing
     if is_helper_module(value):
-        return ModuleType(value.__name__)  # used as a value, so what is taken from it cannot be followed
+        return ModuleType("namespace")  # used as a value, so what is taken from it cannot be followed
     if isinstance(value, FunctionType) and value in PRIMITIVES:
         import_module(PRIMITIVES[value])
     function = helper(value)
-    return inlined(function, guarded and not isinstance(value, Kernel)) if function else value
+    return inlined(function, guarded and function not in UNCHECKED) if function else value
+
+
+offer_methods(_compiled)
 
 
 def inlined(function: Any, guarded: bool) -> Any:
@@ -95,9 +78,7 @@ def inlined(function: Any, guarded: bool) -> Any:
     key = fingerprint(function), guarded
     if key not in _helpers:
         clone = _clone(function, f"{function.__name__}_{key[0]}{guarded:d}")
-        dispatcher = _helpers[key] = numba.njit(
-            pipeline_class=_Drafting, **_INLINED, **(GUARDED if guarded else TRUSTED)
-        )(clone)
+        dispatcher = _helpers[key] = numba.njit(**_INLINED, **(GUARDED if guarded else TRUSTED))(clone)
         resolve = dispatcher.get_call_template
         # Otherwise numba compiles the helper again for each constant that it is called with.
         dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(numba.types.unliteral, args)), kws)
@@ -108,7 +89,7 @@ def inlined(function: Any, guarded: bool) -> Any:
 @contextmanager
 def _our_settings() -> Iterator[None]:
     """Set aside the user's wish for numba to skip its checks, or not to compile: it is for their own code."""
-    numba.core.config.reload_config()
+    internals.config.reload_config()
     before = numba.config.BOUNDSCHECK, numba.config.DISABLE_JIT
     numba.config.BOUNDSCHECK, numba.config.DISABLE_JIT = None, 0
     try:
@@ -125,13 +106,13 @@ def drafted(function: Any, signature: tuple[Any, ...], guarded: bool) -> Any:
     return dispatcher.overloads[signature]
 
 
-def compile_kernel(kernel: Kernel[..., Any], args: tuple[Any, ...], symbol: str) -> Compiled:
+def compile_kernel(kernel: Any, args: tuple[Any, ...], symbol: str) -> Compiled:
     """Machine code for a kernel, for arguments like these."""
-    result = drafted(kernel.py_func, tuple(map(numba.typeof, args)), False)
+    result = drafted(kernel.py_func, tuple(map(numba.typeof, args)), kernel.checked)
     return object_file(result, symbol, from_python=True, wide=kernel.wide)
 
 
-def assembly(kernel: Kernel[..., Any], *args: Any) -> str:
+def assembly(kernel: Any, *args: Any) -> str:
     """A kernel's instructions, for a benchmark to see whether its loops are vectorised."""
     result = drafted(kernel.py_func, tuple(map(numba.typeof, args)), False)
     return str(target(kernel.wide).emit_assembly(optimised(result, "entry", True, kernel.wide)))
@@ -140,11 +121,6 @@ def assembly(kernel: Kernel[..., Any], *args: Any) -> str:
 def compile_answer(function: Callable[..., int], view: type, symbol: str) -> Compiled:
     """Guarded machine code for `function(view, seat, data)`, which `ask` can call."""
     return object_file(drafted(function, intrinsics.answer_arguments(view), True), symbol, from_python=False)
-
-
-def load_runtime() -> None:
-    """Put numba's own C functions, such as its allocator, where machine code can find them."""
-    cpu_target.target_context.refresh()
 
 
 _callbacks: list[Any] = []

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from llvmlite import binding
 
+from cardsim.compiler import allocation, recursion
 from cardsim.compiler import cache as disk
-from cardsim.compiler import recursion
 from cardsim.compiler.dependencies import fingerprint
 from cardsim.compiler.waiting import awaited
 from cardsim.errors import notes
@@ -69,8 +69,10 @@ def _link(symbol: str, compiled: Compiled) -> Loaded:
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), target())
     if recursion.DEPTH in compiled.needs:
         recursion.provide()
+    if any(name.startswith("NRT_") for name in compiled.needs):
+        allocation.provide()
     if not all(map(binding.address_of_symbol, compiled.needs)):
-        from cardsim.compiler.jit import load_runtime
+        from cardsim.compiler.internals import load_runtime
 
         load_runtime()
     if missing := [name for name in compiled.needs if not binding.address_of_symbol(name)]:

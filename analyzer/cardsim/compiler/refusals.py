@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from types import CodeType
 
-from cardsim.inputs.user_files import is_library
+from cardsim.inputs.user_files import is_library, is_ours
 
 # What numba says, and what that means to the user. The first that fits is given.
 _CAUSES = {
@@ -16,6 +16,7 @@ _CAUSES = {
     r"Unknown attribute '(\w+)'|Use of unsupported NumPy function '[\w.]*?(\w+)'": r"it uses .\1\2",
     r"variable '\$": "it has := in a condition",
     r"Cannot unify|Can't unify": "one name, or its answer, holds different kinds of thing at different times",
+    r"a view has a fraction": "a view is given a fraction for a field that is declared as a whole number",
     r"function whole": "its answer is not always a whole number",
     r"Type of variable '\w+' cannot be determined|imprecise type": "the kind of a value is unclear",
     r"No implementation of function Function\(<(?:built-in function|function|class) '?([a-zA-Z]\w*)": (
@@ -34,7 +35,8 @@ def _cause(complaint: str) -> str:
 
 def _is_the_users(file: str) -> bool:
     path = Path(file)
-    return file.endswith((".py", ">")) and path.name != "answers.py" and "numba" not in path.parts
+    is_own = not (is_ours(file) or is_ours(str(path.resolve())) or "numba" in path.parts)
+    return file.endswith((".py", ">")) and is_own
 
 
 def why_not(error: Exception, code: CodeType | None) -> str:

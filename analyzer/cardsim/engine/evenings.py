@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.primitives.rng import Ints
+from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import mean_of
 from cardsim.model.estimate import Estimate
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 
 LEVELS = (0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975)
 FEWEST, MOST = 1000, 20_000  # evenings
@@ -44,6 +45,15 @@ def _chance(happened: NDArray[np.bool_]) -> Estimate:
     return mean_of(times, times, trials).as_chance(trials)
 
 
+def history(scenario: Scenario, seed: int, start: int, stop: int, rounds: int) -> Ints:
+    """[evening, round]: the results of these evenings, played from `scenario.seat`, in `1 / scale`s."""
+    results: Ints | None = scenario.game.sittings.evenings(scenario, seed, start, stop, rounds)
+    if results is None:
+        results = Runner([scenario]).play(seed, start * rounds, stop * rounds, keep=True)[0].results
+    assert results is not None
+    return results.reshape(-1, rounds)
+
+
 def _running_profits(scenario: Scenario, seed: int, count: int, rounds: int) -> Iterator[Ints]:
     """[evening, round], a batch at a time. The seats take equal turns."""
     game = scenario.game
@@ -52,7 +62,7 @@ def _running_profits(scenario: Scenario, seed: int, count: int, rounds: int) -> 
         first, last = turn * count // len(seats), (turn + 1) * count // len(seats)
         for start in range(first, last, batch):
             stop = min(start + batch, last)
-            yield game.history(replace(scenario, seat=seat), seed, start, stop, rounds).cumsum(axis=1)
+            yield history(replace(scenario, seat=seat), seed, start, stop, rounds).cumsum(axis=1)
 
 
 def _until_ruin(profits: Ints, least: int, at: Ints) -> Ints:

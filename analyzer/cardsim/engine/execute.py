@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from cardsim.engine.forecast import forecasting
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.study import Study
+from cardsim.engine.playing.enumeration import exact
 from cardsim.engine.running.job import Chunk, Job, trials_in
 from cardsim.engine.running.run import Progress, Run
 from cardsim.engine.running.trials import trials_file
@@ -16,6 +17,7 @@ from cardsim.engine.running.workers import Workers, threads
 from cardsim.engine.statistics.rows import exact_rows, simulated_rows
 from cardsim.errors import CardsimError, notes
 from cardsim.model.estimate import Row
+from cardsim.model.scenario import Exact
 
 if TYPE_CHECKING:
     from cardsim.engine.checkpoint.resume import Checkpoint
@@ -45,9 +47,9 @@ def _stories(job: Job, count: int) -> list[tuple[str, list[str]]]:
     study, stories = job.study, []
     for trial in range(count):
         for index, scenario in enumerate(study.scenarios):
-            length = study.game.trial_length(scenario.rules)
+            length = study.game.sittings.length(scenario.rules)
             if trial < trials_in(study.n, job.lengths[length]):
-                is_one = length == 1 and not study.game.open_ended(scenario)
+                is_one = length == 1 and not study.game.sittings.open_ended(scenario)
                 heading = f"{study.game.unit.capitalize() if is_one else 'Sitting'} {trial + 1}"
                 label = f", {scenario.label}" if len(study.scenarios) > 1 else ""
                 stories.append((heading + label, job.tell(trial, index)))
@@ -58,9 +60,9 @@ def _calculate(study: Study, options: Options, on_progress: Callable[[float], No
     for name in ("precision", "trials", "checkpoint", "cluster"):
         if getattr(options, name):
             raise CardsimError(f"--exact plays no trials, so --{name} has no use with it.")
-    found = []
+    found: list[Exact] = []
     for scenario in forecasting(study.scenarios, "Calculating every row"):
-        found.append(study.game.exact(scenario))
+        found.append(exact(scenario, lambda share: on_progress((len(found) + share) / len(study.scenarios))))
         on_progress(len(found) / len(study.scenarios))
     stories = _stories(Job(study), options.show) if options.show else ()
     return Outcome(study, exact_rows(study.scenarios, found), stories=stories)

@@ -10,7 +10,7 @@ import numpy as np
 
 from cardsim.engine.planning import plugins
 from cardsim.engine.planning.options import Options
-from cardsim.engine.planning.players import Player, assemble, check_player, read_player
+from cardsim.engine.planning.players import assemble, check_player, read_player
 from cardsim.engine.planning.study import Study, plan, read_entrants, seated
 from cardsim.engine.planning.variants import one_variant
 from cardsim.engine.statistics.rows import Ratio, estimate, reach_for_pairs, unpaired
@@ -18,7 +18,9 @@ from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.inputs.sweep import check_size
 from cardsim.model.estimate import Estimate, Row
 from cardsim.model.game import Game
-from cardsim.model.tally import RESULT, VALUE, WEIGHT, Tally
+from cardsim.model.measure import RESULT
+from cardsim.model.player import Player
+from cardsim.model.tally import VALUE, WEIGHT, Tally
 
 
 class Standing(NamedTuple):
@@ -32,12 +34,12 @@ class Standing(NamedTuple):
 
 def quick_players(game: Game[Any], rules: Any, members: Sequence[str] = ()) -> list[Player]:
     """The default, and every quick strategy that the rules allow. Those that play alike count once."""
-    installed = plugins.installed(game.name).items()
+    installed = plugins.installed(game).items()
     quick = (name for name, strategies in installed if not any(each.slow for each in strategies))
     players: dict[tuple[Any, ...], Player] = {}
     for text in members or (
         game.default_strategy,
-        *(name for name in quick if name not in game.twins(rules)),
+        *(name for name in quick if name not in game.league.twins(rules)),
     ):
         with suppress(ForbiddenError):
             player = read_player(game, text)
@@ -53,7 +55,7 @@ def _saved_members(game: Game[Any], options: Options) -> Sequence[str]:
         return ()
     from cardsim.engine.checkpoint.file import league_members
 
-    known = {game.default_strategy, *plugins.installed(game.name)}
+    known = {game.default_strategy, *plugins.installed(game)}
     return [text for text in league_members(options.checkpoint, game) if text in known]
 
 

@@ -18,7 +18,7 @@ from hashlib import blake2b, file_digest
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from cardsim.errors import CardsimError
@@ -45,18 +45,22 @@ def is_library(path: Path) -> bool:
     return any(map(path.resolve().is_relative_to, _library_folders()))
 
 
-def blame(error: BaseException) -> str:
-    """An exception in a user's code, with its file and line."""
+def is_ours(file: str) -> bool:
+    """Whether code from this file is cardsim's own, or Python's."""
+    return file.startswith(("<frozen", "<string>")) or Path(file).is_relative_to(Path(__file__).parents[1])
+
+
+def blame(error: BaseException, code: CodeType | None = None) -> str:
+    """An exception in a user's code, with its file and line. If it arose in ours, `code` gives the place."""
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
-    frames, package = traceback.extract_tb(error.__traceback__), Path(__file__).parents[1]
-    libraries = {
-        name
-        for name in {frame.filename for frame in frames}
-        if name.startswith("<frozen") or is_library(Path(name)) or Path(name).is_relative_to(package)
-    }
-    frame = ([each for each in frames if each.filename not in libraries] or frames)[-1]
-    return f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}".removesuffix(": ")
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    files = {file for file, _ in places if not is_ours(file)}
+    files = {file for file in files if not is_library(Path(file))} or files
+    own = [place for place in places if place[0] in files]
+    file, line = own[-1] if own else (code.co_filename, code.co_firstlineno) if code else places[-1]
+    kind = "" if type(error).__module__.startswith("cardsim.") else f"{type(error).__name__}: "
+    return f"{file}, line {line}: {kind}{error}".removesuffix(": ")
 
 
 def places_of(spec: ModuleSpec | None) -> list[Path]:

@@ -5,6 +5,7 @@ where it is low. A set of cards is an integer with bit `card` set for each.
 """
 
 import re
+from collections.abc import Iterable
 
 from cardsim.compiler.primitives.bits import count, nth
 from cardsim.compiler.primitives.rng import Rng
@@ -70,6 +71,34 @@ def below(cards: int, card: int) -> int:
 def pick(cards: int, rng: Rng) -> int:
     """One of the cards, each as likely as the next. Dealing is picking from what is left of the pack."""
     return nth(cards, rng.integers(count(cards)))
+
+
+def draw(pack: int, number: int, rng: Rng) -> int:
+    """Some of the pack, picked one after another. Taking all that is left needs no chance."""
+    left, size = pack, count(pack)
+    if number == size:
+        return pack
+    for taken in range(number):
+        left ^= only(nth(left, rng.integers(size - taken)))
+    return pack ^ left
+
+
+def cards_in(cards: int) -> list[int]:
+    """The members of a set, lowest first.
+
+    >>> [card_name(card) for card in cards_in(parse_cards("QS 4D"))]
+    ['4♦', 'Q♠']
+    """
+    return [nth(cards, index) for index in range(count(cards))]
+
+
+def pack_of(ranks: Iterable[int]) -> int:
+    """A stripped pack: the four cards of each of these ranks.
+
+    >>> count(pack_of(range(7, ACE + 1)))
+    32
+    """
+    return sum(15 << 4 * rank for rank in set(ranks))
 
 
 def card_name(card: int) -> str:

@@ -1,284 +1,304 @@
-"""What a game declares. The engine, the presenters and the command line know a game by this alone."""
+"""`Game`: the one contract that every game is written to, built in or not."""
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from importlib.metadata import entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar, overload
 
-from cardsim.engine.planning.registry import find_game
-from cardsim.errors import CardsimError, unknown
+from cardsim.errors import CardsimError, ForbiddenError, unknown
 from cardsim.inputs.values import dashed
+from cardsim.model import parts
+from cardsim.model import strategy as strategies
+from cardsim.model.cards import ACE_LOW_PACK, PACK
+from cardsim.model.decision import MOST_DECISIONS, Decision
+from cardsim.model.measure import OUTCOME, USUAL_SCALE, Measure
+from cardsim.model.recorder import Recorder
 from cardsim.model.rules import Rules
-
-if TYPE_CHECKING:
-    from cardsim.compiler.primitives.rng import Floats, Ints
-    from cardsim.engine.planning.players import Player
-    from cardsim.model.blocks import Block
-    from cardsim.model.estimate import Estimate, Row
-    from cardsim.model.strategy import Strategy
-    from cardsim.model.table import Table
-    from cardsim.model.tally import Measure, Tally
+from cardsim.model.scenario import Scenario
+from cardsim.model.strategy import Function, Strategy
+from cardsim.model.usual import HOUSE_EDGE, usual_measures
 
 GameRules = TypeVar("GameRules", bound=Rules)
+Value = TypeVar("Value")
+ByRules: TypeAlias = Value | Callable[[Any], Value]  # a value, or a function that gives it for a set of rules
+
+MOST_SEATS, MOST_PACKS = 60, 64
+_FIELDS_OF_RESULTS = re.compile(
+    r"label|strategy|against|seat|rules|n|metric|mean|se|sd|delta|approximation|warning|section|question"
+    r"|(.*_)?(se|ci_low|ci_high)"
+)
 
 
-@dataclass(frozen=True)
-class Decision:
-    """A question that a game puts to a player.
+def by_rules(value: ByRules[Value]) -> Callable[[Any], Value]:
+    """A function of the rules, from one or from a fixed value."""
+    return value if callable(value) else lambda rules: value
 
-    The view is a named tuple of `int`, `bool`, `float` and `Ints`. `legal` is compiled into every answer.
+
+def _players(rules: Any) -> int:
+    return getattr(rules, "players", 1)
+
+
+def _installed(name: str) -> Any:
+    (entry,) = (each for each in entry_points(group="cardsim.games") if dashed(each.name) == name)
+    loaded = entry.load()
+    return next(each for each in (loaded, *vars(loaded).values()) if isinstance(each, Game))
+
+
+def _called(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ").capitalize()
+
+
+class Game(Generic[GameRules]):
+    """A game is its rules, its decisions, its measures and a `play` function. docs/your-own-game.md has more.
+
+    >>> from cardsim import simulate
+    >>> from cardsim.cards import ACE, rank_of
+    >>> game = Game("ace-bet", Rules, banked=True)
+    >>> @game.play
+    ... def play(rules, table):
+    ...     table.score(0, 11 if rank_of(table.draw()) == ACE else -1)
+    >>> f"{simulate(game, exact=True).table['house_edge'][0]:.2%}"
+    '7.69%'
+
+    banked: it is played against the house, and has a house edge and its report.
+    pack: the set of cards in one pack. The rules key `decks` says how many packs.
+    scale: scores and measures are kept in whole `1 / scale`s.
+    result: what `table.score` adds to, as a `Measure`. Without it, some usual measures are kept for you.
+    par: the average Result over the seats, where the rules fix it.
+    seats, partners: how many seats have a strategy, and those that share one with a seat.
+    checked: False compiles `play` without its checks or its lists. Use it only if measurably faster.
     """
 
-    name: str
-    view: type
-    question: str
-    legal: Callable[[Any, int], bool]
-    choices: Callable[[Any], str]  # the legal answers, in words
-    spell: Callable[[int], str] = str  # any answer, legal or not, in words
-    describe: Callable[[Any], str] = repr  # the situation, in words
-    yes_or_no: bool = False  # only then are True and False answers
+    def __init__(
+        self,
+        name: str,
+        rules: type[GameRules],
+        *,
+        title: str = "",
+        banked: bool = False,
+        presets: Mapping[str, Mapping[str, Any]] | None = None,
+        pack: ByRules[int] = PACK,
+        scale: int = USUAL_SCALE,
+        result: ByRules[Measure] | None = None,
+        higher_is_better: ByRules[bool] = True,
+        par: ByRules[float | None] = None,
+        seats: Callable[[Any], int] = _players,
+        partners: Callable[[int], Sequence[int]] = lambda seat: (),
+        unit: str = "deal",
+        default_n: int = 1_000_000,
+        default_strategy: str = "random",
+        checked: bool = True,
+    ) -> None:
+        _check_declaration(name, rules, scale)
+        self.name, self.title, self.rules, self.banked = dashed(name), title or _called(name), rules, banked
+        self.presets = {dashed(key): value for key, value in (presets or {"standard": {}}).items()}
+        usual = Measure("profit" if banked else "score", "Profit" if banked else "Score", scale, signed=True)
+        self.result: Callable[[GameRules], Measure] = by_rules(result or usual)
+        self.higher_is_better: Callable[[GameRules], bool] = by_rules(higher_is_better)
+        self.par: Callable[[GameRules], float | None] = by_rules(par)
+        self.pack: Callable[[GameRules], int] = by_rules(pack)
+        self._seats, self.partners, self._scale = seats, partners, scale
+        self.unit, self.default_n, self.default_strategy, self.checked = (
+            unit,
+            default_n,
+            default_strategy,
+            checked,
+        )
+        self.is_plain = result is None  # so the engine keeps its usual measures
+        self.decisions: list[Decision] = []
+        self.recorders: list[Recorder] = []
+        self.strategies: list[Strategy] = []
+        self.playing: Callable[[Any, Any], None] | None = None
+        self.preparing: Callable[[GameRules], Any] | None = None
+        self.about: str = sys._getframe(1).f_globals.get("__doc__") or ""
+        # How it was found, if not as the object itself.
+        self.file: Path | None = None
+        self.installed_as, self.typed_as = "", f"{self.name}.py"
+        # The optional parts, which a game attaches by assigning to these.
+        self.words, self.solver, self.advice = parts.Words(), parts.Solver(), parts.Advice()
+        self.bank, self.sittings, self.league = parts.Bank(), parts.Sittings(), parts.League()
+        self.fast_path: parts.FastPath | None = None
+        self.chart_reader: Callable[[Path], list[Strategy]] | None = None
+        self.listed_measures: Callable[[GameRules], Sequence[Measure]] = lambda rules: ()  # after the named
+        self.correction: Callable[[Scenario], str] = lambda scenario: ""  # what release 0.1 got wrong
+        self.shortcuts: Sequence[parts.Shortcut] = ()
+        self.examples: Sequence[str] = ()  # commands for the help
 
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return (_installed, (self.installed_as,)) if self.installed_as else super().__reduce_ex__(protocol)
 
-@dataclass(frozen=True)
-class Shortcut:
-    """An option that stands for a strategy: one of its parameters, or else any answer to one decision."""
+    def decision(self, name: str, view: type, **options: Any) -> Decision:
+        """Declare a question for a player. `view` is a `NamedTuple` of what they may know; see `Decision`."""
+        if any(each.name == dashed(name) or each.takes(view) for each in self.decisions):
+            raise CardsimError(f"Decision '{name}' needs a name and a class of view of its own.")
+        if len(self.decisions) == MOST_DECISIONS:
+            raise CardsimError(f"A game may have {MOST_DECISIONS} decisions.")
+        self.decisions.append(Decision(len(self.decisions), dashed(name), view, **options))
+        return self.decisions[-1]
 
-    option: str
-    help: str
-    strategy: str = ""
-    decision: str = ""
-    phrase: str = ""  # such as 'you stick on {}', for a heading
+    def measure(
+        self, name: str, title: str = "", *, when: ByRules[object] = True, **options: Any
+    ) -> Recorder:
+        """Declare an average to keep. The options are those of `Measure`, or functions of the rules."""
+        fields = {"scale": self._scale if self.is_plain else 1, **options}
+        Measure(name, title, **dict.fromkeys(fields, 1))  # type: ignore[arg-type]  # refuses a wrong option now
 
+        def under(rules: GameRules) -> Measure:
+            values = {key: by_rules(value)(rules) for key, value in fields.items()}
+            if "rows" in values:
+                values |= {
+                    "rows": tuple(map(str, values["rows"])),
+                    "rows_are": values.get("rows_are", _called(name)),
+                }
+            return Measure(name, title or _called(name), **values)
 
-@dataclass(frozen=True)
-class Scenario:
-    """A game, its rules, and who plays how in which seat."""
+        return self._recorder(name, under, when)
 
-    game: Game[Any]
-    rules: Any
-    player: Player
-    against: Player
-    seat: int | None = None  # counted from 0; None for every seat equally
-    label: str = ""
-    given: tuple[int, ...] = ()  # from `Game.openings`: the player's cards, and a first move to force
-    varied: Mapping[str, str] = field(default_factory=dict)  # what sets it apart in its study
-    rules_label: str = ""  # the part of its label that names its rules
+    def breakdown(
+        self,
+        name: str,
+        rows: ByRules[Sequence[Any]],
+        *,
+        rows_are: str = "",
+        of: Recorder | None = None,
+        how_often: bool = False,
+        when: ByRules[object] = True,
+    ) -> Recorder:
+        """Declare a table of the Result, or `of` a measure, by rows. `record` takes a `row`, from 0."""
 
-    @property
-    def scale(self) -> int:
-        """How many of the kernel's whole numbers make one of the Result."""
-        return self.game.result(self.rules).scale
+        def under(rules: GameRules) -> Measure:
+            labels = tuple(map(str, by_rules(rows)(rules)))
+            return (of.under if of else self.result)(rules).by(
+                name, rows_are or _called(name), labels, how_often
+            )
 
-    def merit(self, result: float) -> float:
-        """A Result, or a difference of two, with the sign that makes more of it better for the player."""
-        return result if self.game.higher_is_better(self.rules) else -result
+        return self._recorder(name, under, when)
 
+    def pay_table(self, lines: ByRules[Mapping[str, float]]) -> Recorder:
+        """Name the ways in which a banked deal ends, with what each pays. `record` the win, in its `row`."""
+        pays = by_rules(lines)
+        self.bank = replace(
+            self.bank,
+            payouts=lambda rules: {name: f"{float(odds):+g}" for name, odds in pays(rules).items()},
+            long_odds=lambda rules: {name: abs(odds) for name, odds in pays(rules).items() if abs(odds) > 4},
+        )
+        return self.breakdown(OUTCOME, lambda rules: list(pays(rules)), how_often=True)
 
-@dataclass(frozen=True)
-class Exact:
-    """A calculated Result, with any figures and breakdowns by the names of their measures."""
+    def _recorder(self, name: str, under: Callable[[Any], Measure], when: ByRules[object]) -> Recorder:
+        if _FIELDS_OF_RESULTS.fullmatch(name) or any(each.name == name for each in self.recorders):
+            raise CardsimError(f"A measure cannot be named '{name}': the results already have such a field.")
+        self.recorders.append(Recorder(len(self.recorders), name, under, by_rules(when)))
+        return self.recorders[-1]
 
-    mean: float
-    sd: float | None = None
-    figures: Mapping[str, float] = field(default_factory=dict)
-    breakdowns: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)  # (how often, mean)
-    caveat: str = ""  # what is approximated, and the bound on the error
-    se: float = 0.0  # above 0 only if a strategy's use of chance had to be sampled
+    def play(self, function: Function) -> Function:
+        """Mark `play(rules, table)`, which plays one deal and scores it."""
+        self.playing = function
+        return function
 
+    def prepare(self, function: Function) -> Function:
+        """Mark `prepare(rules)`, whose named tuple of numbers and arrays `play` is given for its rules."""
+        self.preparing = function
+        return function
 
-def breakdown_of(often: Floats, totals: Floats) -> list[tuple[float, float]]:
-    """One of `Exact.breakdowns`, from how often each row comes and what it adds to the whole."""
-    pairs = zip(often.tolist(), totals.tolist(), strict=True)
-    return [(share, total / share if share else 0.0) for share, total in pairs]
+    @overload
+    def strategy(self, function: Function, /) -> Function: ...
 
+    @overload
+    def strategy(self, /, *, default: bool = False, **options: Any) -> Callable[[Function], Function]: ...
 
-@dataclass(frozen=True)
-class Solution:
-    """What a solver found: blocks to read, answer first, and labelled values for scripts."""
+    def strategy(self, function: Any = None, /, *, default: bool = False, **options: Any) -> Any:
+        """Mark one of the game's own strategies. The options are those of `cardsim.strategy`."""
 
-    blocks: Sequence[Block]
-    values: Mapping[str, Exact]
-    details: Mapping[str, Any] = field(default_factory=dict)  # more plain data for the JSON
-    chart_csv: str | None = None  # what `-o FILE.csv` writes, in place of the values
+        def mark(function: Any) -> Any:
+            new = strategies.strategy_of(strategies.strategy(**options)(function))
+            # A notebook's cell may be run again, and its strategy then replaces the earlier one.
+            self.strategies = [
+                each for each in self.strategies if (each.name, each.view) != (new.name, new.view)
+            ]
+            self.strategies.append(new)
+            if default:
+                defaults = [name for name in self.default_strategy.split("+") if name != "random"]
+                self.default_strategy = "+".join(dict.fromkeys([*defaults, new.name]))
+            return function
 
-
-@dataclass(frozen=True)
-class Question:
-    """What `solve` is asked, beside the rules."""
-
-    hand: str | None = None
-    player: Player | None = None  # a strategy to judge against best play
-    seat: int | None = None
-    options: Mapping[str, str] = field(default_factory=dict)  # those of `Game.solve_options` that were given
-    progress: Callable[[float], None] = lambda share_done: None
-
-
-class Runner(Protocol):
-    """Plays ranges of trials for scenarios that share their deals. Many threads may call it at once."""
-
-    def play(self, seed: int, start: int, stop: int, keep: bool = False) -> list[Tally]:
-        """A tally for each scenario, paired with the first. With `keep`, each holds its `results`."""
-
-    def tell(self, seed: int, trial: int, scenario: int) -> list[str]:
-        """One trial, card by card."""
-
-
-class Game(ABC, Generic[GameRules]):
-    """Subclass this, and import what is heavy inside the methods that need it: `--help` loads every game."""
-
-    name: ClassVar[str]
-    title: ClassVar[str]
-    rules: type[GameRules]
-    presets: ClassVar[Mapping[str, Mapping[str, Any]]]  # the first is the default
-    decisions: ClassVar[tuple[Decision, ...]]  # `ask` names one by its place here
-    default_strategy: ClassVar[str]
-    shortcuts: ClassVar[tuple[Shortcut, ...]] = ()
-    examples: ClassVar[tuple[str, ...]] = ()  # commands for the help
-    unit: ClassVar[str] = "deal"  # what `-n` counts
-    default_n: ClassVar[int] = 1_000_000
-    headline: ClassVar[str] = ""  # a figure to lead with, if not the Result: what the player loses
-    banked: ClassVar[bool] = False  # played against a bank, so the other seats copy the player by default
-    simple_strategies: ClassVar[tuple[str, ...]] = ()  # what a bank's report sets against best play
-    first_league: ClassVar[tuple[str, ...]] = ()  # release 0.1's league, where today's has other members
-    solve_defaults: ClassVar[Mapping[str, Any]] = {}  # keys that `solve` changes unless the user has set them
-    solve_options: ClassVar[Mapping[str, str]] = {}  # further options of `solve`, with their help
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return find_game, (self.name,)
+        return mark(function) if function else mark
 
     def preset(self, name: str | None = None) -> GameRules:
-        """The rules of a preset, or of the default one."""
+        """The rules of a preset, or of the first one."""
         chosen = dashed(name) if name else next(iter(self.presets))
         if chosen not in self.presets:
             raise unknown(f"{self.name} preset", chosen, self.presets)
         return self.rules.of(self.presets[chosen])
 
-    @abstractmethod
-    def describe(self, rules: GameRules) -> str:
-        """The main rules in a line, such as '4 players · 3 lives'."""
-
-    @abstractmethod
-    def rules_in_words(self, rules: GameRules) -> list[str]:
-        """How the game is played under these rules, a sentence or two an item."""
-
-    @abstractmethod
-    def result(self, rules: GameRules) -> Measure:
-        """The game's Result, which its kernel scores."""
-
-    @abstractmethod
-    def measures(self, rules: GameRules) -> tuple[Measure, ...]:
-        """What else its kernel records. `record` names one by its place here."""
-
-    @abstractmethod
     def seats(self, rules: GameRules) -> int:
         """How many seats have a strategy."""
+        if not (isinstance(seats := self._seats(rules), int) and 1 <= seats <= MOST_SEATS):
+            raise ForbiddenError(f"players cannot be '{seats}': a table has 1 to {MOST_SEATS} seats.")
+        return seats
 
-    @abstractmethod
-    def kernel(self, scenario: Scenario) -> tuple[Callable[[Any, Table], None], Any]:
-        """`play(setup, table)`, which plays one seating of one trial, and a new `setup` for it.
+    def packs(self, rules: GameRules) -> int:
+        """How many packs are shuffled together, or 0 for an endless supply."""
+        decks, pack = getattr(rules, "decks", 1), self.pack(rules)
+        if not isinstance(pack, int) or pack & ~(PACK | ACE_LOW_PACK):
+            raise CardsimError(
+                f"The pack of {self.title} must be a set of cards, such as pack_of(range(7, 15))."
+            )
+        if decks != "infinite" and not (isinstance(decks, int) and 1 <= decks <= MOST_PACKS):
+            raise ForbiddenError(f"decks cannot be '{decks}': a table has 1 to {MOST_PACKS} packs.")
+        return 0 if decks == "infinite" else int(decks)
 
-        The setup is a named tuple of numbers and `int64` arrays: the rules, look-up tables and working space.
-        """
-
-    def higher_is_better(self, rules: GameRules) -> bool:
-        """Whether a player wants the Result high."""
-        return True
-
-    def par(self, rules: GameRules) -> float | None:
-        """The average Result over the seats, if the rules fix it: 0 where one's gain is another's loss."""
-        return None
-
-    def explain(self, rules: GameRules, value: Estimate) -> str:
-        """What this value of the headline figure means to a player."""
-        return ""
-
-    def remarks(self, scenario: Scenario, row: Row) -> list[Block]:
-        """Findings that follow from a scenario's estimates, shown after them."""
-        return []
-
-    def side(self, rules: GameRules, hero: int) -> int:
-        """The seats that the strategy under study plays when it sits at `hero`, a bit for each."""
-        return 1 << hero
+    def asked(self, rules: GameRules) -> list[Decision]:
+        """The decisions that arise under these rules."""
+        return [decision for decision in self.decisions if decision.when(rules)]
 
     def seatings(self, scenario: Scenario) -> Sequence[int]:
-        """The seats from which each trial is played."""
-        return range(self.seats(scenario.rules)) if scenario.seat is None else [scenario.seat]
+        """The seats from which each trial is played. Partners' seats count once."""
+        if scenario.opening and scenario.opening.seat is not None:
+            return [scenario.opening.seat]
+        if scenario.seat is not None:
+            return [scenario.seat]
+        return [
+            seat
+            for seat in range(self.seats(scenario.rules))
+            if seat <= min(self.partners(seat), default=seat)
+        ]
 
-    def asked(self, rules: GameRules) -> Sequence[Decision]:
-        """The decisions that arise under these rules."""
-        return self.decisions
+    @property
+    def headline(self) -> str:
+        """The figure to lead with, if not the Result. It is what the player loses."""
+        return HOUSE_EDGE if self.banked else ""
 
-    def trial_length(self, rules: GameRules) -> int:
-        """How many of `unit` make one independent trial, at the least."""
-        return 1
+    def slots(self, rules: GameRules) -> list[Measure | None]:
+        """Every measure by its number, or None where these rules do not call for it."""
+        named = [each.under(rules) if each.when(rules) else None for each in self.recorders]
+        usual = usual_measures(self.result(rules), self.seats(rules), self.banked) if self.is_plain else []
+        taken = [each.name for each in self.recorders]
+        return [
+            *named,
+            *(each if each and each.name not in taken else None for each in usual),
+            *self.listed_measures(rules),
+        ]
 
-    def open_ended(self, scenario: Scenario) -> bool:
-        """Whether a trial may run on past that length."""
-        return False
+    def measures(self, rules: GameRules) -> tuple[Measure, ...]:
+        """What is recorded under these rules, beside the Result."""
+        return tuple(filter(None, self.slots(rules)))
 
-    def cautions(self, scenario: Scenario, row: Row) -> list[str]:
-        """What a reader must know so as not to be misled by these estimates."""
-        return []
 
-    def impossible(self, scenario: Scenario) -> Collection[tuple[str, str]]:
-        """The measures, and the rows of them, that cannot come up. A figure's row is ''."""
-        return ()
+GameLike = str | Path | Game[Any]  # a name, a .py file, or the game itself
 
-    def long_odds(self, rules: GameRules) -> Mapping[str, float]:
-        """The rows of the breakdown by outcome that pay long odds, each with the most that it can pay."""
-        return {}
 
-    def twins(self, rules: GameRules) -> Collection[str]:
-        """Strategies that play just as another does under these rules, and so stay out of a league."""
-        return ()
-
-    def correction(self, scenario: Scenario) -> str:
-        """What was wrong with the figures that release 0.1 gave for this scenario, if anything."""
-        return ""
-
-    def runner(self, scenarios: Sequence[Scenario]) -> Runner:
-        """What plays these scenarios, whose trials are all of one length."""
-        from cardsim.engine.playing.runner import KernelRunner
-
-        return KernelRunner(scenarios)
-
-    def variations(self, rules: GameRules) -> Mapping[str, Sequence[Any]]:
-        """For each key, the values worth pricing in a bank's report. It skips any that are forbidden."""
-        return {}
-
-    def payouts(self, rules: GameRules) -> Mapping[str, str]:
-        """What each row of the breakdown named 'outcome' pays. Those rows share out the whole Result."""
-        return {}
-
-    def history(self, scenario: Scenario, seed: int, start: int, stop: int, rounds: int) -> Ints:
-        """[evening, round]: the results of these evenings, played from `scenario.seat`, in `1 / scale`s."""
-        results = self.runner([scenario]).play(seed, start * rounds, stop * rounds, keep=True)[0].results
-        assert results is not None
-        return results.reshape(-1, rounds)
-
-    def read_chart(self, path: Path) -> list[Strategy]:
-        """The strategies that play a chart file."""
-        raise CardsimError(f"Cannot play {path}: {self.title} has no chart files. Name a strategy instead.")
-
-    def exact(self, scenario: Scenario) -> Exact:
-        """The Result by calculation."""
-        raise CardsimError(f"{self.title} cannot be calculated exactly. Leave out --exact to simulate it.")
-
-    def solve(self, rules: GameRules, question: Question) -> Solution | None:
-        """Best play, or None if it cannot be calculated. A question about a hand then goes to `openings`."""
-        return None
-
-    def openings(self, rules: GameRules, question: Question) -> Mapping[str, tuple[int, ...]]:
-        """The first moves open to the hand in question, each with the `Scenario.given` that forces it."""
-        raise CardsimError(f"{self.title} has no hand to ask about under these rules.")
-
-    def adviser(self, rules: GameRules) -> str:
-        """The strategy with which a hand is played out for advice, unless the user names one."""
-        return self.default_strategy
-
-    def remarks_on_hand(self, question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
-        """What can be said of the hand in question, beside the simulated values of its openings."""
-        return []
+def _check_declaration(name: object, rules: object, scale: object) -> None:
+    if not (isinstance(name, str) and re.fullmatch(r"\w[\w +-]{0,59}", name)):
+        raise CardsimError(f"A game cannot be named {name!r:.70}: use up to 60 letters, digits and dashes.")
+    if not (isinstance(rules, type) and issubclass(rules, Rules)):
+        raise CardsimError("A game's second argument is its class of rules, derived from cardsim.Rules.")
+    for key, field in rules.model_fields.items():
+        if field.is_required() or isinstance(field.default, list | dict | set):
+            raise CardsimError(
+                f"Rule '{key}' needs a default that is a number, a word, True, False or a tuple."
+            )
+    if not (isinstance(scale, int) and 1 <= scale <= 10**9):
+        raise CardsimError(f"scale cannot be {scale!r:.40}: it takes a whole number from 1 to 1e9.")

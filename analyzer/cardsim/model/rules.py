@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from contextlib import suppress
+from enum import Enum
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -27,11 +30,59 @@ def key(default: Any, values: str, meaning: str, since: str = "0.1", **limits: A
     return Field(default, title=values, description=meaning, json_schema_extra={"since": since}, **limits)
 
 
+def choices_of(annotation: Any) -> dict[str, Any]:
+    """The values that a rule lists, by how they are typed. Nothing if it takes any number or word."""
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return {spell(member): member for member in annotation}
+    listed = (
+        (False, True)
+        if annotation is bool
+        else get_args(annotation)
+        if get_origin(annotation) is Literal
+        else ()
+    )
+    return {dashed(spell(value)): value for value in listed}
+
+
+def _takes(annotation: Any) -> str:
+    """What a rule that was declared without `key` takes, in words."""
+    plain = {
+        int: "a whole number",
+        float: "a number",
+        Fraction: "a number, or odds such as 3:2",
+        str: "a word",
+    }
+    return ", ".join(choices_of(annotation)) or plain.get(annotation, "a value like its default")
+
+
+def _typed(value: Any, annotation: Any) -> Any:
+    """A setting as the kind of value that its rule declares, where text can spell that."""
+    value = plain_value(value)
+    if annotation in (float, Fraction) and not isinstance(value, bool) and len(text := str(value)) < 40:
+        with suppress(ValueError, ZeroDivisionError):
+            if not re.search(r"e[-+]?\d{3}", text):
+                return annotation(
+                    Fraction(text.removesuffix("%").replace(":", "/")) / (100 if "%" in text else 1)
+                )
+    if get_origin(annotation) is tuple and isinstance(value, str | list):
+        items = value.split("/") if isinstance(value, str) else value
+        return tuple(_typed(item, get_args(annotation)[0]) for item in items)
+    choices = {} if annotation is bool else choices_of(annotation)
+    by_value = {spell(each.value): each for each in choices.values() if isinstance(each, Enum)}
+    return (by_value | choices).get(spell(value), value)
+
+
 class Rules(BaseModel):
     """The base of every game's rules.
 
     Text has become `bool`, `int` or a lower-case word before a field sees it. A check across keys is a
     `model_validator` that raises `ValueError` with a whole sentence.
+
+    >>> class HouseRules(Rules):
+    ...     players: int = 3
+    ...     bonus: float = key(1.5, "0 to 10", "What a bonus pays.", ge=0, le=10)
+    >>> HouseRules.of({"bonus": "5:2"})
+    HouseRules(players=3, bonus=2.5)
     """
 
     model_config = ConfigDict(
@@ -42,7 +93,10 @@ class Rules(BaseModel):
     def declared(cls) -> dict[str, Key]:
         """Every key, by the name that users type."""
         fields = cls.model_fields.items()
-        keys = (Key(dashed(name), field.title or "", field.description or "") for name, field in fields)
+        keys = (
+            Key(dashed(name), field.title or _takes(field.annotation), field.description or "")
+            for name, field in fields
+        )
         return {each.name: each for each in keys}
 
     @classmethod
@@ -53,7 +107,8 @@ class Rules(BaseModel):
             if dashed(name) not in declared:
                 raise unknown("rule", name, declared)
         try:
-            return cls(**{dashed(name).replace("-", "_"): plain_value(v) for name, v in settings.items()})
+            fields = {dashed(name): (name, field.annotation) for name, field in cls.model_fields.items()}
+            return cls(**{fields[dashed(k)][0]: _typed(v, fields[dashed(k)][1]) for k, v in settings.items()})
         except ValidationError as error:
             problem = error.errors()[0]
             if not problem["loc"]:

@@ -17,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 SUPPLIED = ("rng", "memory", "table")  # arguments that the simulator fills in
 DEFAULT_MEMORY = 256
+DEFER = -(1 << 62)
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,7 @@ class Strategy:
     prepare: Callable[..., Any] | None = None
     check: Callable[..., None] | None = None
     slow: bool = False
+    defers: bool = False  # it may answer DEFER, and the game's default strategy is then asked
 
     @cached_property
     def _arguments(self) -> list[inspect.Parameter]:
@@ -169,6 +171,13 @@ def strategy(function: Any = None, /, *, name: str | None = None, **options: Any
     prepare: `prepare(rules, <any parameters>)` makes the array of floats that its `table` argument receives.
     check: `check(rules, <any parameters>)` raises `ForbiddenError` for values that the rules do not allow.
     slow: it takes far longer than the others, so a league or a report plays it only if it is named.
+
+    >>> @strategy(name="cautious")
+    ... def stick_early(hand, stick: Annotated[int, Between(15, 21)] = 15) -> int:
+    ...     return 0 if hand.total >= stick else 1
+    >>> import cardsim
+    >>> cardsim.simulate("pontoon", stick_early, n=10).table["strategy"][0]
+    'cautious'
     """
 
     def mark(function: Any) -> Any:

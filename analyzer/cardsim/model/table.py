@@ -1,86 +1,214 @@
-"""What a game's kernel is given, and the four things it does with it: ask, score, record and tell."""
+"""The table: what a game's `play` is given. It deals, scores and tells, compiled or in plain Python."""
 
-from contextvars import ContextVar
-from string import Formatter
 from typing import Any, NamedTuple
 
 from cardsim.compiler.decorators import narrator
-from cardsim.compiler.primitives.pointers import call
-from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.model.cards import SUIT_NAMES, card_name, card_names
-from cardsim.model.tally import RESULT, VALUE, WEIGHT
+from cardsim.compiler.primitives.bits import count, nth
+from cardsim.compiler.primitives.faults import fault, is_checked, is_whole
+from cardsim.compiler.primitives.rng import Floats, Ints, Rng
+from cardsim.model import story
+from cardsim.model.cards import draw, holds, only
+from cardsim.model.measure import RESULT
+from cardsim.model.tally import VALUE, WEIGHT
 
 CODE, DATA = range(2)  # the addresses kept for each answer
 LISTED = 2  # beside a cell's VALUE and WEIGHT: whether it is in `Table.touched`
-TOUCHED, SQUARES, TRIAL = range(3)  # the entries of `Table.counters`
+FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
+# The entries of `Table.state`.
+(
+    TRIAL,
+    TOUCHED,  # how many cells this trial has recorded in
+    SQUARES,  # the sum of each result's square
+    SCORE,  # what the seat under study has scored in this seating, in `1 / scale`s
+    IS_SCORED,
+    ASKED,  # how many decisions have been put, in all trials so far
+    ASK_LIMIT,
+    FORCED,  # the seat and decision whose next answer is `FORCED_MOVE`, or NOBODY
+    FORCED_MOVE,
+    GIVEN_HAND,  # the set of cards that the seat under study is still to be dealt, or 0
+    IS_RESHUFFLED,
+    STATE,
+) = range(12)
+NOBODY = -1
+INFINITE = 0  # as a number of packs
+LARGEST = 2**31  # a trial's sums are squared in 64 bits
 
 
 class Table(NamedTuple):
-    """One seating of one trial. Seat 0 is on the dealer's left."""
+    """One seating of one trial, with a newly shuffled pack. Seats count from 0, on the dealer's left.
 
-    deal: Rng  # starts afresh, and alike, for every seating and scenario of a trial
-    hero: int  # the seat of the strategy under study
+    >>> from cardsim import Game, Rules, simulate
+    >>> game = Game("two-dice", Rules)
+    >>> @game.play
+    ... def play(rules, table):
+    ...     table.score(0, table.roll(6) + table.roll(6))
+    >>> float(simulate(game, exact=True).table["mean"][0].round(9))
+    7.0
+    """
+
+    seats: int
+    you: int  # the seat of the strategy under study
+    chance: Rng  # starts afresh, and alike, for every seating and scenario of a trial
+    # The rest is the engine's own.
+    packs: int
+    whole_pack: int
+    pack: Ints  # [n]: the set of cards of which more than n copies are left
+    known: Ints  # the cards that a question about a hand has fixed, or 0
+    odds: Floats  # when every deal is being gone through, the chance of this one so far; otherwise empty
+    scale: int
     answers: Ints  # [seat, decision, CODE or DATA]
-    states: Ints  # the address of each seat's own chance and memory
-    first_cells: Ints
+    seat_states: Ints  # the address of each seat's own chance and memory
+    measures: Ints  # [measure, FIRST_CELL or ROWS or SCALE]
     cells: Ints  # [cell, VALUE or WEIGHT or LISTED], for this trial
-    touched: Ints  # the cells that this trial has recorded in
-    counters: Ints
+    touched: Ints
+    state: Ints
+
+    def draw(self) -> int:
+        """The next card."""
+        if is_checked() and not self.pack[0]:
+            fault("a card is drawn, and the pack is empty. Use table.shuffle(), or more decks")
+        if self.packs != 1:
+            return _draw_from_several(self)
+        card = nth(self.pack[0], self.chance.integers(count(self.pack[0])))
+        self.pack[0] ^= only(card)
+        return card
+
+    def deal(self, number: int) -> list[int]:
+        """So many cards, as a list."""
+        return [self.draw() for _ in range(number)]
+
+    def deal_set(self, seat: int, number: int) -> int:
+        """A seat's hand of so many cards, as a set for `cardsim.cards`. That needs a single pack."""
+        given = self.state[GIVEN_HAND]
+        if given and seat == self.you:
+            self.state[GIVEN_HAND] = 0
+            return int(given)
+        if is_checked() and (self.packs != 1 or not 0 <= number <= count(self.pack[0])):
+            fault("a set of {} cards needs one pack, with that many left in it", number)
+        cards = draw(self.pack[0], number, self.chance)
+        self.pack[0] ^= cards
+        return cards
+
+    def given_size(self) -> int:
+        """How many cards are in the hand that a question is about, until it is dealt. Otherwise 0."""
+        return count(self.state[GIVEN_HAND])
+
+    def turn_up(self, place: int) -> int:
+        """A card face up for all. A question about a hand may fix the first deal's, by `place`."""
+        is_known = place < len(self.known) and self.known[place] != 0 and not self.state[IS_RESHUFFLED]
+        card = int(self.known[place]) if is_known else self.draw()
+        self.show(card)
+        return card
+
+    def left(self) -> int:
+        """How many cards have not been drawn."""
+        total = 0
+        for cards in self.pack:
+            total += count(cards)
+        return total
+
+    def shuffle(self) -> None:
+        """Gather every card, and shuffle."""
+        for copy in range(len(self.pack)):
+            self.pack[copy] = self.whole_pack
+        self.state[IS_RESHUFFLED] = 1
+
+    def roll(self, sides: int) -> int:
+        """A die: from 1 to `sides`."""
+        if is_checked() and not (is_whole(sides) and 1 <= sides < LARGEST):
+            fault("a die cannot have {} sides", sides)
+        return 1 + self.chance.integers(int(sides))
+
+    def flip(self) -> bool:
+        """A coin."""
+        return self.chance.integers(2) == 1
+
+    def score(self, seat: int, amount: float) -> None:
+        """Add to a seat's Result. Every seat needs one, if only of 0."""
+        check_seat(self, seat)
+        if seat == self.you:
+            self.state[SCORE] += in_parts(amount, self.scale)
+            self.state[IS_SCORED] = 1
+
+    @narrator
+    def tell(self, template: str, *values: Any) -> None:
+        """A line for `--show`, as in `tell("{:Seat} draws the {:card}.", seat, card)`. It costs no time."""
+        story.tell(template, *values)
+
+    @narrator
+    def show(self, *cards: int) -> None:
+        """Tell `cardsim check` that these cards are no longer one player's secret."""
+
+    @narrator
+    def hide(self, *cards: int) -> None:
+        """Tell `cardsim check` that nobody may see these cards, until they are shown."""
 
 
-def ask(table: Table, seat: int, decision: int, view: Any) -> int:
-    """The answer of the player in a seat. It is legal: an illegal one stops the run."""
-    answers = table.answers
-    return call(answers[seat, decision, CODE], view, table.states[seat], answers[seat, decision, DATA])
+def _copies(table: Table, card: int) -> int:
+    copies = 0
+    while copies < len(table.pack) and holds(table.pack[copies], card):
+        copies += 1
+    return copies
 
 
-def score(table: Table, result: int) -> None:
-    """The Result of a round, deal or game for the strategy under study, in whole `1 / scale`s."""
-    table.cells[RESULT, VALUE] += result
+def _draw_from_several(table: Table) -> int:
+    """A card from several packs, or from an endless supply."""
+    pack = table.pack
+    if len(table.odds):  # the copies of a card make one deal between them, with their chances added up
+        card = nth(pack[0], table.chance.integers(count(pack[0])))
+        table.odds[0] *= _copies(table, card) * count(pack[0]) / table.left()
+    else:
+        place, copy = table.chance.integers(table.left()), 0
+        while place >= count(pack[copy]):
+            place, copy = place - count(pack[copy]), copy + 1
+        card = nth(pack[copy], place)
+    if table.packs != INFINITE:
+        pack[_copies(table, card) - 1] ^= only(card)
+    return card
+
+
+def check_seat(table: Table, seat: int) -> None:
+    """Refuse a seat that the table lacks. Python would count a negative one from the end."""
+    if is_checked() and not 0 <= seat < table.seats:
+        fault("there is no seat {}: the seats are 0 to {}", seat, table.seats - 1)
+
+
+def in_parts(amount: float, scale: int) -> int:
+    """An amount in whole `1 / scale`s. One that those cannot hold is a fault, and is never rounded off."""
+    if is_checked() and not abs(amount * 1.0) * scale < LARGEST:
+        fault("{} is too large to add up exactly in {}ths. Give a smaller scale=, such as 1", amount, scale)
+    if is_whole(amount):
+        return int(amount) * scale
+    parts = round(amount * 1.0 * scale)
+    if is_checked() and abs(amount * scale - parts) > 1e-6:
+        fault("{} cannot be held exactly in {}ths. Round it, or give a scale= that holds it", amount, scale)
+    return parts
+
+
+def add_result(table: Table, parts: int) -> None:
+    """Count one whole round, deal or game of the strategy under study."""
+    table.cells[RESULT, VALUE] += parts
     table.cells[RESULT, WEIGHT] += 1
-    table.counters[SQUARES] += result * result
+    table.state[SQUARES] += parts * parts
+    _check_size(table, RESULT)
 
 
-def record_weighted(table: Table, measure: int, row: int, value: int, weight: int) -> None:
-    """Add to both sides of a ratio, such as profit per unit staked."""
-    cell = table.first_cells[measure] + row
-    table.touched[table.counters[TOUCHED]] = cell
-    table.counters[TOUCHED] += 1 - table.cells[cell, LISTED]
+def add_to_cell(table: Table, cell: int, parts: int, weight: int) -> None:
+    """Add to both sides of a ratio, such as profit for each unit staked."""
+    # The cell is always written down, and is counted in only the first time.
+    table.touched[table.state[TOUCHED]] = cell
+    table.state[TOUCHED] += 1 - table.cells[cell, LISTED]
     table.cells[cell, LISTED] = 1
-    table.cells[cell, VALUE] += value
+    table.cells[cell, VALUE] += parts
     table.cells[cell, WEIGHT] += weight
+    _check_size(table, cell)
 
 
-def record(table: Table, measure: int, row: int, value: int) -> None:
-    """One observation of a measure, which is named by its place in `Game.measures`."""
-    record_weighted(table, measure, row, value, 1)
+def _check_size(table: Table, cell: int) -> None:
+    if is_checked() and max(abs(table.cells[cell, VALUE]), abs(table.cells[cell, WEIGHT])) >= LARGEST:
+        fault("one deal's amounts are too large to add up exactly. Give a smaller scale=, such as 1")
 
 
-class Story(Formatter):
-    """The lines told about one trial."""
-
-    def __init__(self, ours: int) -> None:
-        self.ours = ours
-        self.lines: list[str] = []
-
-    def format_field(self, value: Any, format_spec: str) -> Any:
-        if format_spec in ("seat", "Seat"):
-            return f"{format_spec} {value + 1}" + (" (you)" if self.ours >> value & 1 else "")
-        if format_spec == "suit":
-            return SUIT_NAMES[value]
-        naming = {"card": card_name, "cards": card_names}.get(format_spec)
-        return naming(int(value)) if naming else super().format_field(value, format_spec)
-
-
-class StoryEndedError(Exception):
-    """A narrator has told all of a trial that is worth telling."""
-
-
-STORY: ContextVar[Story | None] = ContextVar("story", default=None)
-
-
-@narrator
-def tell(template: str, *values: Any) -> None:
-    """A line for `--show`. Formats include {:seat}, {:Seat}, {:card}, {:cards} and {:suit}."""
-    if story := STORY.get():
-        story.lines.append(story.format(template, *values))
+def record_parts(table: Table, measure: int, row: int, parts: int, weight: int) -> None:
+    """Record by a measure's place, for a round whose measures come from a table and have no names."""
+    add_to_cell(table, table.measures[measure, FIRST_CELL] + row, parts, weight)

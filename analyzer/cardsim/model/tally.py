@@ -1,70 +1,18 @@
-"""What a game measures, and the integer sums that a run of trials adds up to."""
+"""The integer sums that a run of trials adds up to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.model.measure import RESULT, Measure, first_cells
+
 # The sums kept for each cell. Over one trial a cell gathers a value and a weight, and its estimate is
 # the ratio of their totals; the products give that ratio's error.
 VALUE, WEIGHT, VALUE_SQUARED, VALUE_BY_WEIGHT, WEIGHT_SQUARED = range(5)
 SUMS = 5
-OUTCOME = "outcome"  # the name of the breakdown that shares out the whole Result, by what was paid
-RESULT = 0  # the cell of the game's Result, whose weight is the trial's length: how many results it scored
-
-
-@dataclass(frozen=True)
-class Measure:
-    """An average that a kernel records, in whole `1 / scale`s.
-
-    Without `rows` it is one figure, and a column of the results. With them it is a breakdown, whose rows
-    are headed `rows_are`; `how_often` also shows each row's weight for every result scored.
-    """
-
-    name: str
-    title: str
-    scale: int = 1
-    percent: bool = False
-    signed: bool = False
-    rows_are: str = ""
-    rows: tuple[str, ...] = ()
-    how_often: bool = False
-    detail: bool = False  # shown only in reports and data files
-    units: str = ""  # for the axis of a plot
-    unbounded: bool = False  # a percentage that may fall outside 0 to 100, though it is shown unsigned
-
-    def by(self, name: str, rows_are: str, rows: tuple[str, ...], how_often: bool = False) -> Self:
-        """A breakdown of this measure."""
-        return replace(self, name=name, rows_are=rows_are, rows=rows, how_often=how_often)
-
-    @property
-    def axis(self) -> str:
-        """Its title, with its units."""
-        return f"{self.title}, in {self.units}" if self.units else self.title
-
-    @property
-    def is_chance(self) -> bool:
-        """Whether it is how often something happens."""
-        return self.percent and not (self.signed or self.unbounded)
-
-
-def seat_names(players: int, with_dealer: bool = False) -> tuple[str, ...]:
-    """The rows of a breakdown by seat, as users number them."""
-    return (*map(str, range(1, players)), f"{players}{' (dealer)' * with_dealer}")
-
-
-def first_cells(measures: Sequence[Measure]) -> list[int]:
-    """Where each measure's cells start, after the Result's. The last entry is the number of cells."""
-    return list(accumulate((len(measure.rows) or 1 for measure in measures), initial=RESULT + 1))
-
-
-def cells_of(measures: Sequence[Measure], name: str) -> dict[str, int]:
-    """The cell of each row of one breakdown."""
-    place = [measure.name for measure in measures].index(name)
-    return {row: cell for cell, row in enumerate(measures[place].rows, first_cells(measures)[place])}
 
 
 @dataclass
@@ -80,6 +28,7 @@ class Tally:
     # Only where trials vary in length. A Result is then a ratio of two sums, and its error needs these.
     by_length: NDArray[Any] | None = None  # [cell, VALUE or WEIGHT], each times its trial's length
     length_cross: NDArray[Any] | None = None  # [our VALUE or WEIGHT, the first scenario's]
+    asked: int = field(default=0, compare=False)  # decisions put to players; it is neither merged nor saved
     # Each trial's own, if asked for.
     results: NDArray[np.int64] | None = field(default=None, compare=False)
     lengths: NDArray[np.int64] | None = field(default=None, compare=False)

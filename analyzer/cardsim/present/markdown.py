@@ -44,7 +44,7 @@ def _chart(chart: Chart) -> str:
 def _sheet(sheet: Sheet, illustrate: Illustrator | None) -> str:
     if illustrate:
         return f"![{escape('; '.join(chart.title for chart in sheet.charts))}]({illustrate(sheet.charts)})"
-    legend = "\n".join(f"- {_line(key)}: {escape(meaning)}" for key, meaning in sheet.legend)
+    legend = "\n".join(f"- {_line(key)}: {escape(meaning)}" for key, meaning in sheet.legend if meaning)
     return "\n\n".join([*map(_chart, sheet.charts), legend])
 
 

@@ -145,7 +145,7 @@ class Page:
         for chart in sheet.charts:
             yield from [*self._chart(chart, sheet), []]
         widest = max((cell_len(self._safe(key)) for key, _ in sheet.legend), default=0)
-        for (key, meaning), colour in sheet.legend.items():
+        for (key, meaning), colour in (each for each in sheet.legend.items() if each[0][1]):
             first, *others = self._words(meaning, indent=INDENT + " " * (widest + 3))
             swatch = f" {_pad(self._safe(key), widest)} ", f"#000000 on {colour}"
             yield from [[(INDENT, ""), swatch, (" ", ""), *first[1:]], *others]

@@ -7,8 +7,9 @@ from typing import Any
 from cardsim.engine.statistics.rows import best_rows, headline, judged
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Estimate, Row, number, unseen_bound
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 from cardsim.results.summary import written
+from cardsim.results.wording import meaning_of
 
 MOST_TOLD_IN_FULL = 12  # a longer comparison has only its main table
 MOST_FIGURES = 4
@@ -165,7 +166,7 @@ def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block
         zip((each.label for each in scenarios), values, changes(first, compared), verdicts, strict=True)
     )
     change = f"Your gain in 100 {game.unit}s" if game.banked else "Change"
-    meaning = game.explain(scenarios[top].rules, best)
+    meaning = meaning_of(game, scenarios[top].rules, best)
     answer = f"{finding(scenarios, rows)}. {lead.title}: {written(lead, best)}"
     change = change if compared is rows else "Your gain in 100 first staked"
     blocks: list[Block] = [

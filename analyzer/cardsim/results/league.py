@@ -9,7 +9,7 @@ from cardsim.engine.league import Standing, standings, standings_of_rows
 from cardsim.engine.statistics.rows import judged
 from cardsim.model.blocks import Block, Heat, Listing, Text
 from cardsim.model.estimate import Estimate, number
-from cardsim.model.tally import Measure
+from cardsim.model.measure import Measure
 from cardsim.results.output import Output
 from cardsim.results.pictures import bars
 from cardsim.results.simulation import Results

@@ -10,8 +10,8 @@ from cardsim.engine.statistics.rows import headline, simulated_rows
 from cardsim.errors import CardsimError, unknown
 from cardsim.model.blocks import Bars, Lines, Plot, Series
 from cardsim.model.estimate import Estimate, Row
-from cardsim.model.game import Scenario
-from cardsim.model.tally import Measure
+from cardsim.model.measure import Measure
+from cardsim.model.scenario import Scenario
 from cardsim.results.comparison import column, finding
 from cardsim.results.summary import setting, written
 

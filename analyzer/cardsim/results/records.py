@@ -3,8 +3,9 @@
 from typing import Any
 
 from cardsim.model.estimate import Estimate, Row
-from cardsim.model.game import Game, Scenario
+from cardsim.model.game import Game
 from cardsim.model.rules import Rules
+from cardsim.model.scenario import Scenario
 
 
 def interval(name: str, estimate: Estimate) -> dict[str, float]:

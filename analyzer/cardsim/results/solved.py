@@ -10,7 +10,8 @@ from cardsim.engine.running.run import Progress
 from cardsim.engine.statistics.rows import exact_row
 from cardsim.model.blocks import Block, Chart, Heading, Plot
 from cardsim.model.estimate import Estimate
-from cardsim.model.game import Game, Question, Solution
+from cardsim.model.game import Game
+from cardsim.model.scenario import Question, Solution
 from cardsim.results import summary
 from cardsim.results.output import Output
 from cardsim.results.pictures import bars
@@ -47,7 +48,7 @@ class Solved(Output):
                 variant.rules,
                 exact_row(exact, self._game.measures(variant.rules)),
                 ",".join(filter(None, [variant.label, label])),
-                label if label == self._strategy else "optimal",
+                label if solution.by_strategy or label == self._strategy else "optimal",
             )
             for variant, solution in self._found
             for label, exact in solution.values.items()
@@ -55,7 +56,7 @@ class Solved(Output):
 
     def _fields(self) -> dict[str, Any]:
         details = [{"label": variant.label, **solution.details} for variant, solution in self._found]
-        return {"game": self._game.name, "seed": None, "solutions": details}
+        return {"game": self._game.name, "seed": details[0].get("seed"), "solutions": details}
 
     def _file_text(self, suffix: str) -> str:
         chart = self._found[0][1].chart_csv
@@ -84,9 +85,9 @@ class Advice(Results):
 
     def __init__(self, outcome: Outcome, question: Question) -> None:
         super().__init__(_ranked(outcome))
-        self._remarks = outcome.study.game.remarks_on_hand(question, self._found)
+        self._remarks = outcome.study.game.advice.remarks(question, self._found)
 
     def _findings(self) -> list[Block]:
         first, row = self._found[0]
-        said = first.game.remarks(first, row) if len(self._found) > 1 else []
+        said = first.game.words.remarks(first, row) if len(self._found) > 1 else []
         return [*super()._findings(), *self._remarks, *said]

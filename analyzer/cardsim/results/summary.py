@@ -10,9 +10,11 @@ from cardsim.engine.statistics.rows import headline
 from cardsim.inputs.values import counted
 from cardsim.model.blocks import Block, Heading, Listing, Text
 from cardsim.model.estimate import Cell, Estimate, Row
-from cardsim.model.game import Game, Scenario
+from cardsim.model.game import Game
+from cardsim.model.measure import Measure
 from cardsim.model.rules import Rules
-from cardsim.model.tally import Measure
+from cardsim.model.scenario import Scenario
+from cardsim.results.wording import heading, meaning_of
 
 
 def written(measure: Measure, estimate: Estimate | None) -> str:
@@ -27,8 +29,8 @@ def _shared(texts: Iterable[str]) -> list[str]:
 
 def rules_line(game: Game[Any], rule_sets: Sequence[Rules]) -> str:
     """The game, and the main rules that these sets share."""
-    described = [game.describe(rules).split(" · ") for rules in dict.fromkeys(rule_sets)]
-    parts = [part for part in described[0] if all(part in other for other in described)]
+    described = [heading(game, rules).split(" · ") for rules in dict.fromkeys(rule_sets)]
+    parts = [part for part in described[0] if part and all(part in other for other in described)]
     return " · ".join(parts if parts and game.title in parts[0] else [game.title, *parts])
 
 
@@ -37,7 +39,7 @@ def _you_play(scenario: Scenario) -> str:
         start = f"{shortcut.strategy}:{shortcut.option}="
         value = scenario.player.text.removeprefix(start)
         if shortcut.phrase and re.fullmatch(r"[\w-]+", value) and value != scenario.player.text:
-            return shortcut.phrase.format(value)
+            return str(shortcut.phrase.format(value))
     return f"you play {scenario.player.text}"
 
 
@@ -45,7 +47,7 @@ def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
     """What these scenarios have in common, in a line."""
     game, first = scenarios[0].game, scenarios[0]
     parts = [rules_line(game, [each.rules for each in scenarios])]
-    if with_players:
+    if with_players and game.decisions:
         parts += _shared(map(_you_play, scenarios))
         copied = game.banked and all(each.against == each.player for each in scenarios)
         if not copied and any(game.seats(each.rules) > 1 for each in scenarios):
@@ -64,7 +66,7 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
             if alike
             else f"in every {game.unit}"
         )
-    meaning = game.explain(rules, value)
+    meaning = meaning_of(game, rules, value)
     if not meaning and par is not None and par:
         places = value.places(measure.percent) if value.margin else None
         meaning = f"an equal share is {Estimate(par).text(measure.percent, places=places)}"
@@ -107,7 +109,11 @@ def one_result(scenario: Scenario, row: Row) -> list[Block]:
         for measure in game.measures(scenario.rules)
         if measure.name in row.breakdowns and not measure.detail
     ]
-    return [Text(answer, strong=True), *(each for each in tables if each.rows), *game.remarks(scenario, row)]
+    return [
+        Text(answer, strong=True),
+        *(each for each in tables if each.rows),
+        *game.words.remarks(scenario, row),
+    ]
 
 
 def footer(outcome: Outcome, timed: bool) -> list[Block]:
@@ -132,6 +138,6 @@ def footer(outcome: Outcome, timed: bool) -> list[Block]:
 def stories(outcome: Outcome) -> list[Block]:
     """The trials that `--show` asked for."""
     blocks: list[Block] = []
-    for heading, lines in outcome.stories:
-        blocks += [Heading(heading), Text("\n".join(lines), verbatim=True)]
+    for title, lines in outcome.stories:
+        blocks += [Heading(title), Text("\n".join(lines), verbatim=True)]
     return blocks

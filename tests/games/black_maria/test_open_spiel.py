@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from cardsim.cards import holds
-from cardsim.engine.playing.runner import Match
+from cardsim.engine.playing.match import Match
 from cardsim.games.black_maria import law
-from cardsim.games.black_maria.game import BlackMaria
 from cardsim.games.tricks import card_at, seat_at
 from cardsim.games.tricks.hands import HAND, PASSED, RECEIVED
 from trick_tables import scenario
@@ -16,14 +15,6 @@ from trick_tables import scenario
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel has no wheel for this machine")
 
 FIRST_CARD = 8  # OpenSpiel numbers the cards in our order, from 0
-
-
-class Watched(BlackMaria):
-    """Keeps the working space of the last deal, where the compiled kernel leaves hands and history."""
-
-    def kernel(self, scenario):
-        play, self.setup = super().kernel(scenario)
-        return play, self.setup
 
 
 def actions(cards):

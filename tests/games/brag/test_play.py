@@ -7,34 +7,35 @@ import cardsim
 from cardsim import Rng
 from cardsim.cards import parse_cards
 from cardsim.engine.planning.players import read_player
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.replay import tell
+from cardsim.engine.playing.runner import Runner
 from cardsim.games.brag import GAME, RETIRE, SEE, Turn
-from cardsim.model.game import Question, Scenario
+from cardsim.model.scenario import Question, Scenario
 from cardsim_strategies.brag import at_random
 from conformance.replay import SEED, check_agreement
 from reference import brag as reference
 
 
-def scenario(player, against, seat=None, given=(), **keys):
+def scenario(player, against, seat=None, given=None, **keys):
     players = read_player(GAME, player), read_player(GAME, against)
-    return Scenario(GAME, GAME.preset().changed(keys), *players, seat, given=given)
+    return Scenario(GAME, GAME.preset().changed(keys), *players, seat, opening=given)
 
 
 def story(*args, trial=0, **keys):
-    return GAME.runner([scenario(*args, **keys)]).tell(1, trial, 0)
+    return tell(Match(scenario(*args, **keys)), 1, trial)
 
 
 def test_the_reference_agrees_where_the_pool_is_shared():
     # All stay in, so seat 1 pays 1 into a pool of 10. It makes +9 or -1 unless it shares.
     calling = "percentile:stay-above=0,raise-above=100"
     table = scenario(calling, calling, seat=0, players=8, braggers="AS AH AD AC")
-    profits = (
-        GAME.runner([table]).play(SEED, 0, 20_000, keep=True)[0].results / GAME.result(table.rules).scale
-    )
+    profits = Runner([table]).play(SEED, 0, 20_000, keep=True)[0].results / GAME.result(table.rules).scale
     shared = np.flatnonzero(profits == 10 / 2 - 1).tolist()
     assert len(shared) >= 5
     for trial in shared[:5]:
         check_agreement(reference.play, table, range(trial, trial + 1))
-        assert "share the pool of 10" in GAME.runner([table]).tell(SEED, trial, 0)[-2]
+        assert "share the pool of 10" in tell(Match(table), SEED, trial)[-2]
 
 
 def test_each_field_of_the_view_follows_from_the_bets():
@@ -79,7 +80,7 @@ def test_seeing_too_soon_is_refused_with_the_legal_answers():
     ],
 )
 def test_a_given_first_move_is_fitted_to_the_betting(seat, opening, line):
-    given = GAME.openings(GAME.preset(), Question(hand="KS KH 4D"))[opening]
+    given = GAME.advice.openings(GAME.preset(), Question(hand="KS KH 4D"))[opening]
     lines = story("threshold", "threshold:raise-with=high-card", seat, given)
     assert lines[seat].endswith("is dealt K♠ K♥ 4♦: pair.")
     assert lines[5 + seat] == line
@@ -90,6 +91,6 @@ def test_a_given_hand_is_best_as_often_as_counting_says():
     # left, and only one of the seven others can hold it.
     kings = scenario("threshold", "threshold", 0, (parse_cards("KS KH KD"), RETIRE), players=8)
     deals, beaten = 1_000_000, 7 / math.comb(49, 3)
-    sums = GAME.runner([kings]).play(1, 0, deals)[0].sums
+    sums = Runner([kings]).play(1, 0, deals)[0].sums
     cell = 1 + [measure.name for measure in GAME.measures(kings.rules)].index("best_hand")
     assert 1 - sums[cell, 0] / deals == pytest.approx(beaten, abs=4 * math.sqrt(beaten / deals))

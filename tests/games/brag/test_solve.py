@@ -7,10 +7,11 @@ import pytest
 from cardsim import CardsimError
 from cardsim.cards import parse_cards
 from cardsim.engine.planning.players import read_player
+from cardsim.engine.playing.runner import Runner
 from cardsim.games.brag import GAME, check_solvable
 from cardsim.games.brag.advice import against_one
 from cardsim.model.blocks import Chart, Listing, Shares
-from cardsim.model.game import Question, Scenario
+from cardsim.model.scenario import Question, Scenario
 from command import as_json, succeeds
 
 SMALL = {"players": 2, "max-stake": 2, "circuits": 2}
@@ -18,7 +19,7 @@ SMALL_OPTIONS = "--set max-stake=2 --set circuits=2"
 
 
 def solve(keys=SMALL, **question):
-    return GAME.solve(GAME.preset().changed(keys), Question(**question))
+    return GAME.solver.solve(GAME.preset().changed(keys), Question(**question))
 
 
 def test_plain_solve_is_for_two_and_nearly_perfect():
@@ -70,7 +71,7 @@ def test_sampling_optimal_finds_its_exploitability():
 def test_a_tree_too_big_is_refused_with_keys_that_fit(keys):
     rules = GAME.preset().changed({"players": 2} | keys)
     with pytest.raises(CardsimError, match="positions") as refusal:
-        GAME.solve(rules, Question())
+        GAME.solver.solve(rules, Question())
     advice = re.findall(r"--set ([\w-]+)=(\d+)", str(refusal.value))
     assert [name for name, _ in advice] == ["max-stake", "circuits"]
     for name, value in advice:
@@ -100,10 +101,8 @@ def test_the_calculated_first_moves_are_what_playing_them_makes(hand):
         read_player(GAME, "optimal"),
         solve(keys, hand=hand).values,
     )
-    for name, given in GAME.openings(rules, Question(hand=hand, seat=0)).items():
-        played = GAME.runner([Scenario(GAME, rules, optimal, optimal, 0, given=given)]).play(
-            1, 0, deals, True
-        )
+    for name, given in GAME.advice.openings(rules, Question(hand=hand, seat=0)).items():
+        played = Runner([Scenario(GAME, rules, optimal, optimal, 0, opening=given)]).play(1, 0, deals, True)
         profits = played[0].results / GAME.result(rules).scale
         tolerance = 4 * profits.std() / math.sqrt(deals) + 1e-4  # for a reply too rare to have come up
         assert values[f"first player: {name}"].mean == pytest.approx(profits.mean(), abs=tolerance)

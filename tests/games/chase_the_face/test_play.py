@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from cardsim.engine.planning.players import read_player
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.replay import tell
+from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.chase_the_face import GAME, NO_CARD, Turn
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 from cardsim_strategies.chase_the_face import by_seat, shrewd, threshold
 from conformance.replay import check_agreement
 from reference.chase_the_face import play
@@ -31,10 +34,8 @@ def test_the_reference_agrees_on_ties_and_cut_kings(ties, cut_king):
 def test_a_round_that_would_leave_nobody_in_is_played_again():
     player = read_player(GAME, "threshold:swap-below=1")
     rules = GAME.rules.of({"players": 2, "lives": 1, "ties": "all"})
-    runner = GAME.runner([Scenario(GAME, rules, player, player)])
-    spared = [
-        story for trial in range(100) if "no life is lost" in " ".join(story := runner.tell(1, trial, 0))
-    ]
+    match = Match(Scenario(GAME, rules, player, player))
+    spared = [story for trial in range(100) if "no life is lost" in " ".join(story := tell(match, 1, trial))]
     assert spared
     assert all(story[-1].endswith("wins.") and sum("deals" in line for line in story) > 1 for story in spared)
 
@@ -42,7 +43,7 @@ def test_a_round_that_would_leave_nobody_in_is_played_again():
 def test_without_swaps_a_card_loses_when_all_the_others_are_higher():
     never = read_player(GAME, "threshold:swap-below=1")
     played = [Scenario(GAME, GAME.preset(), never, never)]
-    cells = simulated_rows(played, GAME.runner(played).play(1, 0, 20_000))[0].breakdowns["loss_by_card"]
+    cells = simulated_rows(played, Runner(played).play(1, 0, 20_000))[0].breakdowns["loss_by_card"]
     for rank, cell in enumerate(cells[:8]):
         expected = sum(comb(51 - 4 * rank - suit, 4) for suit in range(4)) / 4 / comb(51, 4)
         assert abs(cell.average.mean - expected) < 4 * cell.average.se

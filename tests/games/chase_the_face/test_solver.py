@@ -7,12 +7,14 @@ import pytest
 import cardsim
 from cardsim import CardsimError
 from cardsim.engine.planning.players import read_player
+from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.chase_the_face import GAME
 from cardsim.games.chase_the_face.solver import duel, sampled
-from cardsim.games.chase_the_face.solver.chart import OWN, best_chart, situation
+from cardsim.games.chase_the_face.solver.best import best_chart
+from cardsim.games.chase_the_face.solver.chart import OWN, situation
 from cardsim.games.chase_the_face.solver.odds import chance_of
-from cardsim.model.game import Question, Scenario
+from cardsim.model.scenario import Question, Scenario
 
 LE_HER = GAME.preset("le-her")
 SEVEN_OF_HEARTS = 4 * 7 + 2
@@ -23,7 +25,7 @@ def scenario(rules, player, against, seat=None):
 
 
 def simulated(played, games):
-    return simulated_rows([played], GAME.runner([played]).play(1, 0, games))[0]
+    return simulated_rows([played], Runner([played]).play(1, 0, games))[0]
 
 
 @pytest.fixture
@@ -37,7 +39,7 @@ def fewer_rounds(monkeypatch):
 )
 def test_the_four_values_of_le_her(swap_below, cut_below, wins):
     game = scenario(LE_HER, f"threshold:swap-below={swap_below}", f"careful:swap-below={cut_below}", seat=0)
-    assert GAME.exact(game).mean == pytest.approx(wins / 5525, abs=1e-12)
+    assert GAME.solver.exact(game).mean == pytest.approx(wins / 5525, abs=1e-12)
     played = simulated(game, 4_000_000).result
     assert abs(played.mean - wins / 5525) < 4 * played.se
 
@@ -47,7 +49,7 @@ def test_waldegraves_equilibrium():
     chart = duel.equilibrium(LE_HER)
     assert list(chart[0, OWN, 4::4]) == [1] * 6 + [Fraction(3, 8)] + [0] * 5
     assert list(chart[1, OWN, 4::4]) == [1] * 7 + [Fraction(5, 8)] + [0] * 4
-    solution = GAME.solve(LE_HER, Question())
+    solution = GAME.solver.solve(LE_HER, Question())
     assert "11327/22100" in solution.blocks[0].text
     assert solution.values["seat 1"].mean == pytest.approx(11327 / 22100, abs=1e-12)
 
@@ -97,7 +99,7 @@ def test_the_solver_and_the_kernel_agree_on_who_loses(fewer_rounds):
 def test_exact_games_agree_with_simulated_ones(seat):
     rules = GAME.rules.of({"players": 2, "lives": 2, "ties": "all", "cut-king": "loses"})
     game = scenario(rules, "shrewd:spite=2", "random", seat)
-    exact, played = GAME.exact(game), simulated(game, 300_000)
+    exact, played = GAME.solver.exact(game), simulated(game, 300_000)
     pairs = [
         (exact.mean, played.result),
         *((exact.figures[name], each) for name, each in played.figures.items()),
@@ -110,7 +112,7 @@ def test_exact_games_agree_with_simulated_ones(seat):
 
 def test_a_hand_is_valued_exactly_for_two():
     """With a 7 in Le Her the first player is indifferent, which is why he can mix."""
-    values = GAME.solve(LE_HER, Question(hand="7H", seat=0)).values
+    values = GAME.solver.solve(LE_HER, Question(hand="7H", seat=0)).values
     keep, swap = (each.mean for each in values.values())
     # He keeps and wins if the dealer cuts and ends lower. A king on show leaves him no choice to make.
     lower = (24 * (23 + 4) + 3 * 24 + 4 * Fraction(5, 8) * 24) / (47 * 50)
@@ -119,7 +121,7 @@ def test_a_hand_is_valued_exactly_for_two():
 
 def test_sampled_risks_agree_with_exact_ones(fewer_rounds):
     rules = GAME.rules.of({"players": 2})
-    exact = list(GAME.solve(rules, Question(hand="7H")).values.values())
+    exact = list(GAME.solver.solve(rules, Question(hand="7H")).values.values())
     risks = sampled.risks(rules, best_chart(rules), SEVEN_OF_HEARTS)
     ranked = [risk for pair in risks.values() for risk in sorted(pair, key=lambda each: each.mean)]
     assert len(exact) >= 4
@@ -129,9 +131,11 @@ def test_sampled_risks_agree_with_exact_ones(fewer_rounds):
 
 def test_solve_judges_a_strategy_and_advises_on_an_ace(fewer_rounds):
     rules = GAME.rules.of({"players": 3})
-    values = GAME.solve(rules, Question(player=read_player(GAME, "threshold"))).values
+    values = GAME.solver.solve(rules, Question(player=read_player(GAME, "threshold"))).values
     assert values["threshold"].mean + 4 * values["threshold"].se < 1 / 3
-    assert GAME.solve(rules, Question(hand="ac")).blocks[0].text == "Dealt the A♣: swap in seats 1, 2, 3."
+    assert (
+        GAME.solver.solve(rules, Question(hand="ac")).blocks[0].text == "Dealt the A♣: swap in seats 1, 2, 3."
+    )
 
 
 def test_situations():

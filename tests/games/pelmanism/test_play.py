@@ -5,11 +5,13 @@ import pytest
 
 from cardsim import CardsimError, Rng
 from cardsim.engine.planning.players import read_player
-from cardsim.engine.playing.runner import Match
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.replay import tell
+from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.pelmanism import GAME, NOWHERE, STALL, UNSEEN, Layout
 from cardsim.games.pelmanism.rules import kind_sizes
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 from cardsim_strategies import pelmanism as strategies
 from conformance.replay import KernelRun, check_agreement
 from reference.pelmanism import play
@@ -21,7 +23,7 @@ def scenario(keys, player, against=None, seat=None):
 
 
 def simulated(played, games):
-    return simulated_rows([played], GAME.runner([played]).play(1, 0, games))[0]
+    return simulated_rows([played], Runner([played]).play(1, 0, games))[0]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +90,7 @@ def test_the_reference_agrees_on_stalling():
 
 def test_stalling_needs_a_miss_to_repeat():
     with pytest.raises(CardsimError, match="answered STALL, which is not allowed"):
-        Match(scenario({}, lambda layout: STALL)).tell(1, 0)
+        tell(Match(scenario({}, lambda layout: STALL)), 1, 0)
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,12 @@ import pytest
 import cardsim
 from cardsim import CardsimError
 from cardsim.engine.planning.players import read_player
+from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.pelmanism import GAME
 from cardsim.games.pelmanism.solver.states import start_of
 from cardsim.games.pelmanism.solver.tactics import tactics
-from cardsim.model.game import Question, Scenario
+from cardsim.model.scenario import Question, Scenario
 
 # Velleman and Warrington, "What to expect in a game of memory" (2013).
 TURNS_ALONE = {2: "8/3", 3: "13/3", 4: "622/105", 5: "793/105"}
@@ -24,7 +25,7 @@ def scenario(keys, player, against=None, seat=None):
 
 
 def simulated(played, games):
-    return simulated_rows([played], GAME.runner([played]).play(1, 0, games))[0]
+    return simulated_rows([played], Runner([played]).play(1, 0, games))[0]
 
 
 def assert_near(estimate, value):
@@ -34,16 +35,16 @@ def assert_near(estimate, value):
 @pytest.mark.parametrize(("pairs", "turns"), TURNS_ALONE.items())
 def test_the_turns_needed_alone(pairs, turns):
     played = scenario({"pairs": pairs, "players": 1}, "perfect")
-    assert GAME.solve(played.rules, Question()).details["fraction"] == turns
-    assert GAME.exact(played).mean == float(Fraction(turns))
+    assert GAME.solver.solve(played.rules, Question()).details["fraction"] == turns
+    assert GAME.solver.exact(played).mean == float(Fraction(turns))
     assert_near(simulated(played, 200_000).result, Fraction(turns))
 
 
 @pytest.mark.parametrize(("pairs", "lead"), STARTERS_LEAD.items())
 def test_the_starters_lead(pairs, lead):
     played = scenario({"pairs": pairs}, "crafty", seat=0)
-    assert GAME.solve(played.rules, Question()).details["fraction"] == lead
-    assert GAME.exact(played).figures["starter_lead"] == pytest.approx(float(Fraction(lead)))
+    assert GAME.solver.solve(played.rules, Question()).details["fraction"] == lead
+    assert GAME.solver.exact(played).figures["starter_lead"] == pytest.approx(float(Fraction(lead)))
     assert_near(simulated(played, 300_000).figures["starter_lead"], Fraction(lead))
 
 
@@ -107,7 +108,7 @@ def test_with_four_of_a_kind_the_tactics_are_the_best_that_make_no_sacrifice(siz
 
 
 def test_solve_does_not_call_them_best_play():
-    assert "best play" not in GAME.solve(GAME.preset(), Question()).blocks[0].text
+    assert "best play" not in GAME.solver.solve(GAME.preset(), Question()).blocks[0].text
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,7 @@ def test_solve_does_not_call_them_best_play():
 )
 def test_exact_results_agree_with_simulated_ones(keys, player, against, seat):
     played = scenario(keys, player, against, seat)
-    exact, row = GAME.exact(played), simulated(played, 40_000)
+    exact, row = GAME.solver.exact(played), simulated(played, 40_000)
     assert_near(row.result, exact.mean)
     for name, value in exact.figures.items():
         assert_near(row.figures[name], value)
@@ -141,7 +142,7 @@ def test_the_leads_of_three_players_agree_with_simulation():
 def test_solve_judges_a_strategy():
     def value(strategy, **keys):
         question = Question(player=read_player(GAME, strategy))
-        return GAME.solve(GAME.rules.of({"pairs": 5, **keys}), question).values[strategy]
+        return GAME.solver.solve(GAME.rules.of({"pairs": 5, **keys}), question).values[strategy]
 
     assert value("none").mean < value("perfect").mean < 0.5
     alone = value("none", players=1)

@@ -6,15 +6,19 @@ from unittest.mock import patch
 
 import numpy as np
 
-from cardsim.engine.planning.players import Answer, Player, read_player
-from cardsim.engine.playing.runner import Match
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.replay import tell
+from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.pontoon import GAME, Action
 from cardsim.games.twenty_one import rules
 from cardsim.games.twenty_one.round import shoe
-from cardsim.model.game import Scenario
+from cardsim.model.measure import RESULT, first_cells
+from cardsim.model.player import Answer, Player
+from cardsim.model.scenario import Scenario
 from cardsim.model.strategy import strategy_of
-from cardsim.model.tally import RESULT, VALUE, WEIGHT, first_cells
+from cardsim.model.tally import VALUE, WEIGHT
 
 RANKS = {name: rank for rank, name in enumerate("A23456789TJQK", 1)}
 MOVES = {"s": Action.STICK, "t": Action.TWIST, "b": Action.BUY, "B": Action.BUY_MAX, "p": Action.SPLIT}
@@ -41,7 +45,7 @@ def short_overtime(played, rounds=12):
 
 
 def rows(*scenarios, trials, seed=1):
-    return simulated_rows(scenarios, GAME.runner(scenarios).play(seed, 0, trials))
+    return simulated_rows(scenarios, Runner(scenarios).play(seed, 0, trials))
 
 
 class Stacked:
@@ -61,7 +65,7 @@ class Stacked:
             for cell, row in enumerate(measure.rows or [""], start)
         }
         with self._stack(), patch.object(rules, "MOST_OVERTIME", 0):
-            self.story = "\n".join(match.tell(0, 0))
+            self.story = "\n".join(tell(match, 0, 0))
 
     def _player(self):
         def move(view):

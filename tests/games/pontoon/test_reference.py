@@ -8,8 +8,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cardsim.compiler.primitives.rng import stream_key
+from cardsim.engine.playing.runner import Runner
 from cardsim.games.pontoon import GAME, FirstShoot, FourthShoot, Hand, SplitShoot, Stake
-from cardsim.model.tally import VALUE, WEIGHT, first_cells
+from cardsim.model.measure import first_cells
+from cardsim.model.tally import VALUE, WEIGHT
 from games.pontoon.support import player_of, scenario, short_overtime
 from reference import pontoon as reference
 
@@ -114,7 +116,7 @@ def check(keys, ours, theirs, seat, trials):
     heroes = GAME.seatings(played)
     trials = max(trials // len(heroes) // played.rules.players, 2)
     with short_overtime(played) as overtime:
-        tally, totals = GAME.runner([played]).play(SEED, 0, trials, keep=True)[0], Counter()
+        tally, totals = Runner([played]).play(SEED, 0, trials, keep=True)[0], Counter()
     expected = [
         sum(by_reference(played, trial, hero, totals, overtime) for hero in heroes) for trial in range(trials)
     ]

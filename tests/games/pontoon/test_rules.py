@@ -44,7 +44,7 @@ def test_a_bad_value_is_refused_with_what_the_key_takes(key, value, message):
 
 
 def test_the_heading_names_the_nearest_preset_and_what_differs():
-    assert GAME.describe(rules("casino", ties="push", decks=2)) == (
+    assert GAME.words.heading(rules("casino", ties="push", decks=2)) == (
         "Casino Pontoon · 2 packs, shuffled every round · banker sticks on hard 17 and twists soft 17"
         " · ties=push"
     )
@@ -53,6 +53,6 @@ def test_the_heading_names_the_nearest_preset_and_what_differs():
 @pytest.mark.parametrize("preset", ["british", "shoot"])
 def test_every_variation_is_allowed_and_changes_the_rules_in_words(preset):
     base = rules(preset)
-    for key, values in GAME.variations(base).items():
+    for key, values in GAME.bank.variations(base).items():
         for changed in {base.changed({key: value}) for value in values} - {base}:
-            assert GAME.rules_in_words(changed) != GAME.rules_in_words(base), key
+            assert GAME.words.rules(changed) != GAME.words.rules(base), key

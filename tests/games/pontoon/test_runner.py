@@ -9,7 +9,8 @@ import pytest
 from cardsim import Rng
 from cardsim.compiler.jit import assembly
 from cardsim.compiler.machine import processor
-from cardsim.engine.playing.runner import KernelRunner
+from cardsim.engine.evenings import history
+from cardsim.engine.playing.runner import Runner
 from cardsim.games.pontoon import GAME, Action, Hand
 from cardsim.games.twenty_one.fast import runner, vector
 from cardsim.games.twenty_one.fast.endings import fold
@@ -49,7 +50,7 @@ STUDIES = {
 @pytest.mark.parametrize("name", STUDIES)
 def test_the_runner_gives_what_the_plain_general_kernel_gives(name):
     scenarios, span = STUDIES[name], (77, 20_077)
-    expected, played = KernelRunner(scenarios).play(3, *span, keep=True), GAME.runner(scenarios)
+    expected, played = Runner(scenarios, fast=False).play(3, *span, keep=True), Runner(scenarios)
     kept = played.play(3, *span, keep=True)
     assert kept == expected == played.play(3, *span)
     assert all(np.array_equal(a.results, b.results) for a, b in zip(kept, expected, strict=True))
@@ -57,12 +58,12 @@ def test_the_runner_gives_what_the_plain_general_kernel_gives(name):
 
 def test_batches_and_groups_do_not_change_a_tally():
     scenarios = STUDIES["the presets"] + STUDIES["a sweep"] + STUDIES["some asked"]
-    expected = GAME.runner(scenarios).play(3, 0, 30_000, keep=True)
+    expected = Runner(scenarios).play(3, 0, 30_000, keep=True)
     with (
         patch.multiple(runner, BATCH=7001, MOST_CODES=200, MOST_TOGETHER=4),
         patch.multiple(vector, _MOST_LEFT=1000, _ENOUGH_LEFT=50, _LONGEST_CALL=999),
     ):
-        in_pieces = GAME.runner(scenarios)
+        in_pieces = Runner(scenarios)
         assert in_pieces.play(3, 0, 30_000) == expected
         kept = in_pieces.play(3, 0, 30_000, keep=True)
     assert all(np.array_equal(a.results, b.results) for a, b in zip(kept, expected, strict=True))
@@ -70,7 +71,7 @@ def test_batches_and_groups_do_not_change_a_tally():
 
 def rounds_left_to_the_general_kernel(*scenarios):
     with patch.object(Planned, "play", autospec=True, side_effect=Planned.play) as general:
-        GAME.runner(scenarios).play(1, 0, 10_000)
+        Runner(scenarios).play(1, 0, 10_000)
     return sum(len(call.args[2]) for call in general.call_args_list)
 
 
@@ -85,9 +86,9 @@ def test_the_vector_kernel_takes_over_wherever_it_can():
 def test_history_holds_every_round(preset, monkeypatch):
     monkeypatch.setattr("cardsim.games.twenty_one.rules.MOST_OVERTIME", 0)  # an evening ends on time
     played = scenario("book", preset, seat=0)
-    length = GAME.trial_length(played.rules)
-    rounds = GAME.history(played, 2, 5, 45, length)
-    tally = GAME.runner([played]).play(2, 5, 45, keep=True)[0]
+    length = GAME.sittings.length(played.rules)
+    rounds = history(played, 2, 5, 45, length)
+    tally = Runner([played]).play(2, 5, 45, keep=True)[0]
     assert rounds.shape == (40, length)
     assert np.array_equal(rounds.sum(axis=1), tally.results)
     assert (rounds**2).sum() == tally.squares
@@ -95,7 +96,7 @@ def test_history_holds_every_round(preset, monkeypatch):
 
 def test_an_evening_is_one_sitting_however_long_the_rules_make_those():
     short, long = (scenario("book", "blackjack", shuffle="75%", sitting=rounds) for rounds in (7, 1000))
-    assert np.array_equal(GAME.history(short, 1, 0, 20, 200), GAME.history(long, 1, 0, 20, 200))
+    assert np.array_equal(history(short, 1, 0, 20, 200), history(long, 1, 0, 20, 200))
 
 
 @pytest.mark.skipif("+avx2" not in processor()[1], reason="the instructions looked for are x86's")
@@ -115,7 +116,7 @@ def test_rows_that_share_an_answer_tabulate_it_once_but_another_study_asks_again
         return Action.STICK if hand.total >= 17 else Action.TWIST
 
     played = scenario(watched)
-    GAME.runner([played])
+    Runner([played])
     once = len(asked)
-    GAME.runner([played] * 3)
+    Runner([played] * 3)
     assert len(asked) == 2 * once > 0

@@ -8,6 +8,7 @@ import pytest
 
 from cardsim import CardsimError, ForbiddenError, Rng
 from cardsim.engine.planning.players import check_player
+from cardsim.engine.playing.runner import Runner
 from cardsim.games.pontoon import GAME, HI_LO, Action, Hand, Stake, how_many
 from cardsim.games.twenty_one.fast.tabulated import Planned
 from cardsim.games.twenty_one.round.bags import bag_of
@@ -53,7 +54,7 @@ def test_threshold_sets_soft_totals_apart():
 )
 def test_mimic_plays_as_the_banker_does(keys, same):
     pair = [scenario("mimic", **keys), scenario(f"threshold:{same}", **keys)]
-    assert GAME.runner(pair).play(1, 0, 100_000)[1].differing == 0
+    assert Runner(pair).play(1, 0, 100_000)[1].differing == 0
 
 
 @pytest.mark.parametrize("view", [hand(16, pair=8, price=2), hand(16), hand(4, pair=2, price=0)])
@@ -89,7 +90,7 @@ def test_a_function_that_cannot_be_compiled_is_never_compiled(caplog):
         ]
 
     crowd = scenario(from_a_dict, against="random", players=2)
-    assert GAME.runner([scenario(from_a_dict), crowd]).play(1, 0, 1000)[1].trials == 1000
+    assert Runner([scenario(from_a_dict), crowd]).play(1, 0, 1000)[1].trials == 1000
     assert "cannot be compiled" not in caplog.text
 
 

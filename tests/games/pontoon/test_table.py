@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from cardsim.engine.playing.runner import KernelRunner
+from cardsim.engine.evenings import history
+from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.pontoon import GAME, shoot_odds
 from cardsim.games.pontoon.remarks import risk_of_ruin
@@ -44,7 +45,7 @@ def test_the_price_of_the_bank_meets_its_calculated_value():
     ids=["table", "shoot", "counter"],
 )
 def test_intervals_from_sittings_hold_the_long_run_value_95_times_in_100(played, figures):
-    seeds, sittings, runner = 300, 400, GAME.runner([played])
+    seeds, sittings, runner = 300, 400, Runner([played])
     tallies = [runner.play(seed, 0, sittings)[0] for seed in range(seeds)]
     (truth,) = simulated_rows([played], [sum(tallies[1:], tallies[0])], in_full=False)
     found = [simulated_rows([played], [tally], in_full=False)[0].figures for tally in tallies]
@@ -69,14 +70,14 @@ def test_hands_at_one_table_are_not_taken_as_independent():
 )
 def test_counters_are_conserved_in_every_sitting(keys):
     """Each seat is scored in a game of its own, and the games must still add up to nothing."""
-    (tally,) = KernelRunner([scenario("random", "shoot", **keys)]).play(1, 0, 200, keep=True)
+    (tally,) = Runner([scenario("random", "shoot", **keys)], fast=False).play(1, 0, 200, keep=True)
     assert not tally.results.any()
     assert tally.squares > 0
 
 
 def test_a_kitty_that_doubles_and_doubles_cannot_overflow():
     reckless = scenario("threshold:stick=21+odds:above=0,kitties=100", kitty=1000, sitting=10_000)
-    rounds = GAME.history(reckless, 1, 0, 5, 10_000)
+    rounds = history(reckless, 1, 0, 5, 10_000)
     assert 10_000 <= np.abs(rounds).max() <= 20_002
 
 
@@ -108,7 +109,7 @@ def test_hi_lo_beats_blackjack_and_its_edge_rises_with_the_count():
     assert row.result.low > 0
     edges = {cell.label: cell.average for cell in row.breakdowns["by_true_count"]}
     assert edges["−6 or less"].high < edges["0"].low < edges["0"].high < edges["+6 or more"].low
-    risks = next(block for block in GAME.remarks(played, row) if isinstance(block, Listing))
+    risks = next(block for block in GAME.words.remarks(played, row) if isinstance(block, Listing))
     assert risks.rows[0][:2] == ["250", f"{exp(-2 * row.result.mean * 250 / (row.n * row.result.se**2)):.1%}"]
 
 

@@ -6,7 +6,7 @@ import cardsim
 from cardsim import CardsimError
 from cardsim.cards import parse_cards
 from cardsim.games.karnoeffel import face_up
-from cardsim.model.game import Question
+from cardsim.model.scenario import Question
 from trick_tables import scenario, watch
 
 SEVENTEEN = "AS KS QS 7H 5H 4H 3H 2H 6D 5D 4D 3D 2D 6C 5C 4C 3C"
@@ -20,7 +20,7 @@ def card(name):
 
 def openings(game, hand, keys=None, seat=None, **options):
     played = scenario(game, keys=keys)
-    return played.game.openings(played.rules, Question(hand, seat=seat, options=options))
+    return played.game.advice.openings(played.rules, Question(hand, seat=seat, options=options))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cardsim.commands.report import changes, common, edge, evening, seats
+from cardsim.commands.report import changes, common, design, edge, evening, seats
 from cardsim.commands.report.draft import Draft, Section
 from cardsim.commands.running import Interrupted
 from cardsim.engine.evenings import MOST_ROUNDS
@@ -14,7 +14,7 @@ from cardsim.engine.planning.study import Study, plan, read_scenarios
 from cardsim.errors import CardsimError
 from cardsim.inputs.values import parse_count
 from cardsim.model.blocks import Block, Chart, Heading, Text
-from cardsim.model.game import Game
+from cardsim.model.game import Game, GameLike
 from cardsim.present.progress import progress_bar
 from cardsim.results.command_line import command_line
 from cardsim.results.output import Output
@@ -40,7 +40,13 @@ BETWEEN_PLAYERS: tuple[Section, ...] = (
     seats.league,
     seats.breakdowns,
     common.method,
-)
+)  # What a game of the user's own gets too, after each of these sections. Our own games have their manuals.
+FOR_A_DESIGNER: dict[Section, tuple[Section, ...]] = {
+    edge.chart: (design.best_reply,),
+    edge.money: (design.volatility,),
+    seats.seats: (design.length, design.skill, design.rule_changes),
+    seats.league: (design.best_reply,),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,6 +87,8 @@ class Report(Output):
 
 def _write(draft: Draft) -> Report:
     sections = AGAINST_A_BANK if draft.game.banked else BETWEEN_PLAYERS
+    if not draft.is_built_in:
+        sections = tuple(each for first in sections for each in (first, *FOR_A_DESIGNER.get(first, ())))
     written: list[list[Block]] = []
     try:
         with progress_bar(draft.options.progress) as update:
@@ -119,7 +127,9 @@ def _main_study(game: Game[Any], given: Options) -> Study:
     return plan([scenario], given)
 
 
-def reporting(game: str, bankroll: Any = None, rounds: Any = None, **options: Any) -> Callable[[], Report]:
+def reporting(
+    game: GameLike, bankroll: Any = None, rounds: Any = None, **options: Any
+) -> Callable[[], Report]:
     """Check what a report is asked, and give the function that makes it."""
     played = find_game(game)
     given = Options.read(played, options)
@@ -127,7 +137,9 @@ def reporting(game: str, bankroll: Any = None, rounds: Any = None, **options: An
         _main_study(played, given),
         given,
         command_line(
-            "report", played.name, **options | {"bankroll": bankroll, "rounds": rounds, "seed": given.seed}
+            "report",
+            played.typed_as,
+            **options | {"bankroll": bankroll, "rounds": rounds, "seed": given.seed},
         ),
         _evening_option(played, "bankroll", bankroll, BANKROLL, MOST_BANKROLL),
         _evening_option(played, "rounds", rounds, ROUNDS, MOST_ROUNDS),
@@ -135,7 +147,7 @@ def reporting(game: str, bankroll: Any = None, rounds: Any = None, **options: An
     return lambda: _write(draft)
 
 
-def report(game: str, strategy: Any = None, **options: Any) -> Report:
+def report(game: GameLike, strategy: Any = None, **options: Any) -> Report:
     """The house-edge report, or for a game between players its seats, league and breakdowns.
 
     options: rules, set, players, against, seat, n, precision, seed, jobs, cluster, progress and the game's

@@ -7,14 +7,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cardsim.commands.report.draft import Draft
-from cardsim.engine.planning.players import Player, assemble, expand, read_parts, read_player
+from cardsim.commands.report.variations import variations
+from cardsim.engine.planning.players import assemble, expand, read_parts, read_player
+from cardsim.engine.planning.plugins import installed
 from cardsim.engine.planning.study import seated
 from cardsim.engine.statistics.rows import headline
 from cardsim.errors import ForbiddenError
 from cardsim.inputs.values import spell
 from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
-from cardsim.model.game import Scenario
+from cardsim.model.player import Player
+from cardsim.model.rules import Rules
+from cardsim.model.scenario import Scenario
 from cardsim.results.pictures import series
 from cardsim.results.summary import written
 
@@ -55,20 +59,17 @@ def _changes(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Change]
     return sorted(found, key=lambda change: -change.gain.mean)
 
 
-def _best(draft: Draft, label: str, **changed: object) -> Scenario:
-    """The report's rules with some keys changed, and everybody playing them as well as is known."""
-    game, seat = draft.game, draft.options.seat
-    rules = draft.scenario.rules.changed(changed)
-    return replace(seated(game, rules, read_player(game, game.default_strategy), None, seat), label=label)
+def _best(draft: Draft, label: str, rules: Rules | None = None) -> Scenario:
+    """The report's rules, or others, with everybody playing the game's default strategy."""
+    game, player = draft.game, read_player(draft.game, draft.game.default_strategy)
+    return replace(seated(game, rules or draft.scenario.rules, player, None, draft.options.seat), label=label)
 
 
 def _variants(draft: Draft) -> Iterator[Scenario]:
-    rules = draft.scenario.rules
-    for key, values in draft.game.variations(rules).items():
-        for value in values:
-            with suppress(ForbiddenError):
-                variant = _best(draft, f"{key}={spell(value)}", **{key: value})
-                yield from [variant] if variant.rules != rules else []
+    for label, rules in variations(draft.game, draft.scenario.rules):
+        with suppress(ForbiddenError):
+            if draft.can_play(variant := _best(draft, label, rules)):
+                yield variant
 
 
 def _rules_finding(changes: Sequence[Change]) -> str:
@@ -87,9 +88,11 @@ def rule_values(draft: Draft) -> Iterator[Block]:
     changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
     felt, now = [each for each in changes if each.matters], draft.scenario.rules.settings()
     how = f"simulated for {rows[0].n:,} {draft.game.unit}s" if rows[0].trials else "calculated"
+    default = draft.game.default_strategy
+    play = f"{default} play is worked out afresh" if draft.is_built_in else f"you keep to {default}"
     yield Heading("What each rule is worth")
     yield Text(
-        f"Each rule is changed on its own, {draft.game.default_strategy} play is worked out afresh, and the"
+        f"Each rule is changed on its own, {f'{play}, ' * bool(draft.game.decisions)}and the"
         f" result is {how}. With no change, the {measure.title.lower()} is {written(measure, base)}."
     )
     if felt:
@@ -107,12 +110,12 @@ def rule_values(draft: Draft) -> Iterator[Block]:
         yield Text(
             "Where two intervals overlap, their order may be chance. Raise -n to part them.", aside=True
         )
-    yield Text(f"The command “cardsim rules {draft.game.name}” says what each key means.", aside=True)
+    yield Text(f"The command “cardsim rules {draft.game.typed_as}” says what each key means.", aside=True)
 
 
 def _simple_players(draft: Draft) -> Iterator[Player]:
     game = draft.game
-    for text in game.simple_strategies:
+    for text in game.bank.simple_strategies or installed(game):
         for parts, _, _ in expand(read_parts(game, text)):
             yield assemble(game, parts)
 

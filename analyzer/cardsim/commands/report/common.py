@@ -8,6 +8,7 @@ from cardsim.engine.statistics.rows import headline
 from cardsim.model.blocks import Block, Bullets, Heading, Lines, Series, Text
 from cardsim.results.pictures import convergence
 from cardsim.results.summary import written
+from cardsim.results.wording import rules_in_words
 from cardsim.version import __version__
 
 PLOTTED_SPAN = 3000  # times: before that, the interval is so wide that it flattens the rest
@@ -16,7 +17,7 @@ PLOTTED_SPAN = 3000  # times: before that, the interval is so wide that it flatt
 def rules(draft: Draft) -> Iterator[Block]:
     """The rules in words."""
     yield Heading("The rules")
-    yield Bullets(draft.game.rules_in_words(draft.scenario.rules))
+    yield Bullets(rules_in_words(draft.game, draft.scenario.rules))
 
 
 def _convergence(draft: Draft) -> Lines:
@@ -37,10 +38,10 @@ def _how_it_was_found(draft: Draft) -> Iterator[str]:
     game, scenario, row = draft.game, draft.scenario, draft.simulated.rows[0]
     seats = " Each was played from every seat." if len(game.seatings(scenario)) > 1 else ""
     yield f"The main simulation played {row.n:,} {game.unit}s.{seats}"
-    if (length := game.trial_length(scenario.rules)) > 1:
+    if (length := game.sittings.length(scenario.rules)) > 1:
         yield (
             f"One {game.unit} depends on the last, so errors are estimated from {row.trials:,} independent"
-            f" sittings of {length:,}{' or more' if game.open_ended(scenario) else ''}."
+            f" sittings of {length:,}{' or more' if game.sittings.open_ended(scenario) else ''}."
         )
     yield "A figure with ± is simulated, and ± gives its 95% interval: 19 in 20 of those hold the truth."
     if draft.exact:

@@ -6,15 +6,22 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from cardsim.compiler.waiting import awaited
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.planning.study import Study
+from cardsim.engine.playing.enumeration import exact
+from cardsim.engine.playing.match import Match
+from cardsim.engine.solving.learning import Learnt, learn
 from cardsim.engine.statistics.rows import exact_row
-from cardsim.errors import CardsimError
+from cardsim.errors import CardsimError, notes
 from cardsim.model.blocks import Block
 from cardsim.model.estimate import Row
-from cardsim.model.game import Game, Scenario
+from cardsim.model.game import Game
+from cardsim.model.scenario import Exact, Scenario
 from cardsim.results.records import result_record
 
 LONGER = 100  # than a plain run, where there is a calculation to check
@@ -23,12 +30,17 @@ FEWEST_ON_THE_SIDE = 1000
 MOST_SOLVERS = 2  # at once: each holds its own tables
 
 
-def calculate(scenario: Scenario) -> Row | None:
-    """The exact result, if the game has a way to it."""
+def _calculation(scenario: Scenario) -> Exact | None:
     try:
-        return exact_row(scenario.game.exact(scenario), scenario.game.measures(scenario.rules))
+        return exact(scenario)
     except CardsimError:
         return None
+
+
+def calculate(scenario: Scenario) -> Row | None:
+    """The exact result, if the game has a way to it."""
+    found = _calculation(scenario)
+    return exact_row(found, scenario.game.measures(scenario.rules)) if found else None
 
 
 @dataclass
@@ -65,14 +77,46 @@ class Draft:
     def simulated(self) -> Outcome:
         """The main run."""
         length_given = self.options.n or self.options.precision
+        longer = LONGER if self.is_built_in else 1 if Match(self.scenario).is_slow else LONGER // 10
         return self.play(
-            replace(self.study, n=self.study.n * LONGER) if self.exact and not length_given else self.study
+            replace(self.study, n=self.study.n * longer) if self.exact and not length_given else self.study
         )
 
     @cached_property
-    def exact(self) -> Row | None:
+    def calculation(self) -> Exact | None:
         """The main scenario by calculation, where it is against a bank and that can be had."""
-        return calculate(self.scenario) if self.game.banked else None
+        return _calculation(self.scenario) if self.game.banked else None
+
+    @cached_property
+    def exact(self) -> Row | None:
+        """That calculation, as a row."""
+        found = self.calculation
+        return exact_row(found, self.game.measures(self.scenario.rules)) if found else None
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether the game is one of ours."""
+        return is_built_in(self.game)
+
+    @cached_property
+    def learnt(self) -> Learnt | None:
+        """The best reply to the report's opponents, if the game's views are few."""
+        try:
+            found = learn(self.scenario, self.study.seed, min(self.n, self.game.default_n), self.on_progress)
+        except CardsimError:
+            return None
+        return found if found.policy else None
+
+    def can_play(self, variant: Scenario) -> bool:
+        """Whether a user's game survives a change of rule that its author may never have meant."""
+        try:
+            if not self.is_built_in:
+                match = Match(variant)
+                match.play(self.study.seed, np.arange(FEWEST_ON_THE_SIDE * (1 if match.is_slow else 50)))
+        except CardsimError as error:
+            notes.warning(f"The report leaves out {variant.label}. {error}")
+            return False
+        return True
 
     @property
     def n(self) -> int:

@@ -9,10 +9,12 @@ from cardsim.engine.statistics.rows import headline, per_result
 from cardsim.errors import CardsimError
 from cardsim.model.blocks import Bars, Block, Chart, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
-from cardsim.model.game import Question, Solution
-from cardsim.model.tally import OUTCOME, VALUE, cells_of
+from cardsim.model.measure import OUTCOME, cells_of
+from cardsim.model.scenario import Question, Solution
+from cardsim.model.tally import VALUE
 from cardsim.results.pictures import series
 from cardsim.results.summary import written
+from cardsim.results.wording import meaning_of
 
 PLAINLY_WRONG = 4  # standard errors, which chance reaches once in 16,000 reports
 
@@ -20,9 +22,11 @@ PLAINLY_WRONG = 4  # standard errors, which chance reaches once in 16,000 report
 def _sentence(draft: Draft, row: Row) -> str:
     game, scenario = draft.game, draft.scenario
     measure, value = headline(scenario, row)
-    best = scenario.player.text == game.default_strategy and draft.exact
-    play = "With best play" if best else f"Playing {scenario.player.text}"
-    meaning = game.explain(scenario.rules, value)
+    best = scenario.player.text == game.default_strategy and draft.exact and draft.is_built_in
+    play = (
+        "With best play" if best else f"Playing {scenario.player.text}" if game.decisions else "On this bet"
+    )
+    meaning = meaning_of(game, scenario.rules, value)
     return f"{play}, the {measure.title.lower()} is {written(measure, value)}{': ' * bool(meaning)}{meaning}."
 
 
@@ -67,7 +71,7 @@ def edge(draft: Draft) -> Iterator[Block]:
     else:
         yield Text("This play under these rules cannot be calculated exactly, so it is only simulated.")
     yield from (Text(f"Warning: {warning}") for warning in simulated.warnings)
-    yield from draft.game.remarks(draft.scenario, simulated)
+    yield from draft.game.words.remarks(draft.scenario, simulated)
     if exact and exact.caveat:
         yield Text(exact.caveat, aside=True)
     yield Text(f"± gives the 95% interval, from {simulated.n:,} {draft.game.unit}s.", aside=True)
@@ -78,7 +82,7 @@ def _solution(draft: Draft) -> Solution | None:
     player = draft.scenario.player
     for judged in [None] if player.text == draft.game.default_strategy else [player, None]:
         with suppress(CardsimError):
-            return draft.game.solve(draft.scenario.rules, Question(player=judged))
+            return draft.game.solver.solve(draft.scenario.rules, Question(player=judged))
     return None
 
 
@@ -89,7 +93,7 @@ def chart(draft: Draft) -> Iterator[Block]:
         dropwhile(lambda block: not isinstance(block, Chart), solution.blocks if solution else ())
     ):
         yield Heading("How to play")
-        if draft.game.trial_length(draft.scenario.rules) > 1:
+        if draft.game.sittings.length(draft.scenario.rules) > 1:
             yield Text(f"This section's figures are for a single {draft.game.unit} from a fresh shuffle.")
         yield from (
             Heading(each.text, each.level + 1) if isinstance(each, Heading) else each for each in blocks
@@ -105,7 +109,7 @@ def _simulated_shares(draft: Draft) -> list[Estimate]:
 
 def money(draft: Draft) -> Iterator[Block]:
     """Each outcome's chance, payout and share of the return."""
-    payouts, unit = draft.game.payouts(draft.scenario.rules), draft.game.unit
+    payouts, unit = draft.game.bank.payouts(draft.scenario.rules), draft.game.unit
     if not payouts:
         return
     row = draft.exact if draft.exact and OUTCOME in draft.exact.breakdowns else draft.simulated.rows[0]

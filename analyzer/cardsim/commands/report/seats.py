@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cardsim.commands.report.draft import FEWEST_ON_THE_SIDE, Draft
 from cardsim.engine.league import plan_league
+from cardsim.engine.planning.plugins import installed
 from cardsim.engine.statistics.rows import best_rows
 from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate
@@ -79,6 +80,8 @@ def seats(draft: Draft) -> Iterator[Block]:
 def league(draft: Draft) -> Iterator[Block]:
     """Every quick strategy, and the report's own, against every other."""
     given = draft.options
+    if not draft.is_built_in and len({*installed(draft.game), *given.strategy}) < 2:
+        return
     n = max(draft.n // LEAGUE_SHARE, min(draft.n, FEWEST_ON_THE_SIDE)) if given.n or given.precision else None
     outcome = draft.play(plan_league(draft.game, replace(given, against=None, n=n, precision=None)))
     draft.keep("league", outcome.study.scenarios, outcome.rows)

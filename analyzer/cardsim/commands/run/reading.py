@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -82,7 +83,7 @@ def _option(key: str, value: Any) -> Any:
 
 
 def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None:
-    own = [*(each.option for each in game.shortcuts), *(game.solve_options if command == "solve" else ())]
+    own = [*(each.option for each in game.shortcuts), *(game.advice.options if command == "solve" else ())]
     valid = [*_ALWAYS, *_OPTIONS[command], *own]
     for key in (key for key in table if key not in valid):
         if takers := [name for name, keys in _OPTIONS.items() if key in keys]:
@@ -90,7 +91,7 @@ def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None
         raise unknown("key", key, valid)
 
 
-def _question(table: Any, defaults: Mapping[str, Any]) -> Ask:
+def _question(table: Any, defaults: Mapping[str, Any], folder: Path) -> Ask:
     if not isinstance(table, dict):
         raise CardsimError("Start each question with the line [[question]].")
     command = dashed(_text("command", table.get("command", "simulate")))
@@ -98,7 +99,8 @@ def _question(table: Any, defaults: Mapping[str, Any]) -> Ask:
         raise unknown("command", command, _OPTIONS)
     if "game" not in {**defaults, **table}:
         raise CardsimError('Name the game, here or at the top of the file, as in game = "pontoon".')
-    game = find_game(_text("game", table.get("game", defaults.get("game"))))
+    with chdir(folder):  # a game's file is named from there
+        game = find_game(_text("game", table.get("game", defaults.get("game"))))
     _check_keys(table, command, game)
     options = {key: _option(key, value) for key, value in table.items() if key not in _ALWAYS[:4]}
     calculated = options.get("exact") or (command == "solve" and "hand" not in options)
@@ -107,7 +109,7 @@ def _question(table: Any, defaults: Mapping[str, Any]) -> Ask:
         key: _option(key, value) for key, value in defaults.items() if key not in {*unwanted, *options}
     }
     title, about = (_text(key, table.get(key, "")) for key in ("title", "about"))
-    return Ask(title, about, command, game.name, options | inherited)
+    return Ask(title, about, command, game.typed_as, options | inherited)
 
 
 def read_study(path: Path) -> StudyFile:
@@ -125,7 +127,7 @@ def read_study(path: Path) -> StudyFile:
     questions = []
     for number, table in enumerate(tables if isinstance(tables, list) else [tables], 1):
         try:
-            questions.append(_question(table, defaults))
+            questions.append(_question(table, defaults, path.parent))
         except CardsimError as error:
             raise in_question(path, number, error) from None
     return StudyFile(path, title, about, tuple(questions))

@@ -50,7 +50,12 @@ def word(key: int, counter: int) -> int:
 
 
 class Rng(NamedTuple):
-    """A stream of chance. A strategy that has an argument named `rng` is given its seat's own."""
+    """A stream of chance. A strategy that has an argument named `rng` is given its seat's own.
+
+    >>> rng = Rng(np.array([1]))
+    >>> 0 <= rng.integers(6) < 6 and 0 <= rng.random() < 1
+    True
+    """
 
     state: Ints
 

@@ -44,4 +44,4 @@ def write(path: Path, fields: dict[str, Any]) -> None:
 
 def league_members(path: Path, game: Game[Any]) -> Sequence[str]:
     """The strategies in the league that a file holds. Nothing if there is no file yet."""
-    return read(path).get("league", game.first_league) if path.is_file() else ()
+    return read(path).get("league", game.league.first) if path.is_file() else ()

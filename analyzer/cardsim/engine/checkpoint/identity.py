@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.dependencies import fingerprint, reached, unwrapped
-from cardsim.engine.planning.players import Part, Player
+from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import Files, digest, files_of
 from cardsim.inputs import user_files
 from cardsim.inputs.values import spell
-from cardsim.model.tally import first_cells
+from cardsim.model.measure import first_cells
+from cardsim.model.player import Part, Player
 
-VERSION = "version of cardsim"
+VERSION, GAME_CODE = "version of cardsim", "game code"
 
 
 def _players(study: Study) -> list[Player]:
@@ -46,7 +47,7 @@ def has_passed_functions(study: Study) -> bool:
 
 def has_user_code(study: Study) -> bool:
     """Whether any strategy is Python that we did not write."""
-    return has_passed_functions(study) or any(map(_plug_in, _parts(study)))
+    return not is_built_in(study.game) or has_passed_functions(study) or any(map(_plug_in, _parts(study)))
 
 
 def _code(part: Part, shared: Files | None) -> Any:
@@ -87,9 +88,24 @@ def _choices(player: Player) -> list[Any]:
     return [[each.strategy.name, {name: spell(v) for name, v in each.arguments.items()}] for each in answers]
 
 
+def _game_code(study: Study) -> str:
+    """A hash of a game that we did not write, with its pack and its measures."""
+    game, rules = study.game, [each.rules for each in study.scenarios]
+    if is_built_in(game):
+        return ""
+    moves = [(each.moves, each.legal) for each in game.decisions]
+    code = files_of(game.file) if game.file else fingerprint(game.playing, game.preparing, *moves)
+    return digest(
+        [code, [(game.pack(each), game.result(each), game.measures(each)) for each in dict.fromkeys(rules)]]
+    )
+
+
 def identity(study: Study, version: str) -> dict[str, Any]:
     """As a release would have saved it. Each key is what to call a difference in it."""
     scenarios, rules = study.scenarios, [each.rules for each in study.scenarios]
+    seating = (
+        (each.seat, study.game.advice.saved_as(each.opening) if each.opening else ()) for each in scenarios
+    )
     return {
         VERSION: version,
         "game": study.game.name,
@@ -99,7 +115,8 @@ def identity(study: Study, version: str) -> dict[str, Any]:
             [(each.settings_in(version), first_cells(study.game.measures(each))) for each in rules]
         ),
         "strategies": digest([_choices(player) for player in _players(study)]),
-        "seating": digest([[(each.seat, each.given) for each in scenarios], study.pools]),
+        "seating": digest([list(seating), study.pools]),
+        GAME_CODE: _game_code(study),
         "code": code_of(study),
         "tables": digest(list(_tables(study))),
     }
@@ -109,9 +126,8 @@ class DataFiles:
     """The files other than code that a study's plug-ins read. One beside its plug-in may move with it."""
 
     def __init__(self, study: Study) -> None:
-        self._plug_ins = [
-            user_files.load(path) for path in dict.fromkeys(map(_plug_in, _parts(study))) if path
-        ]
+        paths = dict.fromkeys([*map(_plug_in, _parts(study)), study.game.file])
+        self._plug_ins = [user_files.load(path) for path in paths if path]
 
     def hashes(self) -> list[dict[str, str]]:
         """For each plug-in, what it has read so far."""

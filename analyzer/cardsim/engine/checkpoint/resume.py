@@ -9,6 +9,7 @@ from typing import Any
 from cardsim.engine.checkpoint import file as checkpoint_file
 from cardsim.engine.checkpoint.file import refusal
 from cardsim.engine.checkpoint.identity import (
+    GAME_CODE,
     VERSION,
     DataFiles,
     code_of,
@@ -38,6 +39,8 @@ def _check_identity(path: Path, saved: dict[str, Any], ours: dict[str, Any]) -> 
             continue
         if aspect == "code":
             raise refusal(path, "was saved before a strategy's code or chart was edited")
+        if aspect == GAME_CODE:
+            raise refusal(path, "was saved before the game was edited")
         if aspect == "tables":
             raise refusal(
                 path, "was saved before a strategy's table, or the data that it is made from, changed"

@@ -10,16 +10,18 @@ from typing import Any
 
 from cardsim.engine import pickles
 from cardsim.engine.planning import plugins
-from cardsim.engine.planning.players import Part, assemble, part_of, read_parts
-from cardsim.engine.planning.registry import find_game
+from cardsim.engine.planning.players import assemble, part_of, read_parts
+from cardsim.engine.planning.registry import find_game, is_built_in
 from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import CHARTS, Files, digest, files_of, write_file
 from cardsim.errors import CardsimError
 from cardsim.inputs.user_files import OUR_PACKAGES
-from cardsim.model.game import Game, Scenario
+from cardsim.model.game import Game
+from cardsim.model.player import Part
+from cardsim.model.scenario import Opening, Scenario
 from cardsim.version import __version__
 
-PASSED = "a function that was passed directly"
+PASSED = "an object that was passed directly"
 
 
 @cache
@@ -30,24 +32,32 @@ def build() -> str:
     return f"{__version__} (source {digest(sorted(texts))[:8]})"
 
 
-def _pickled(part: Part) -> str:
+def _pickled(value: object, name: str) -> Files:
     try:
-        return pickles.dumps(list(part.strategies.values())).hex()
+        return {PASSED: pickles.dumps(value).hex()}
     except Exception as error:  # an object may refuse with any kind of error
         raise CardsimError(
-            f"Strategy '{part.source}' cannot be sent to a cluster: {error}."
-            " Put it in a file, and name it as file.py:function."
+            f"{name} cannot be sent to a cluster: {error}. Put it in a .py file, and name that."
         ) from None
+
+
+def _packed_game(game: Game[Any]) -> tuple[Files, str]:
+    """A game's files, and the text that names it among them."""
+    if game.installed_as or is_built_in(game):
+        return {}, game.installed_as or game.name
+    return (files_of(game.file), game.file.name) if game.file else (_pickled(game, game.title), PASSED)
 
 
 def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:
     """A part's files, and the text that names it among them."""
     if part.path is None:
-        strategy = next(iter(part.strategies.values()))
-        named = plugins.installed(game.name).get(part.source.partition("@")[0], [])
-        if strategy in named and ("@" in part.source or len(part.strategies) == len(named)):
+        strategy = next(iter(part.strategies.values()), None)
+        named = plugins.installed(game).get(part.source.partition("@")[0], [])
+        if (strategy is None or strategy in named) and (
+            "@" in part.source or len(part.strategies) == len(named)
+        ):
             return {}, part.source
-        return {PASSED: _pickled(part)}, PASSED
+        return _pickled(list(part.strategies.values()), f"Strategy '{part.source}'"), PASSED
     if part.path.is_dir():
         return files_of(part.path), CHARTS
     return files_of(part.path), part.path.name + part.source.rpartition(part.path.name)[2]
@@ -70,32 +80,41 @@ def pack(study: Study) -> str:
             "rules": each.rules.settings(),
             "players": [[packed(part) for part in player.parts] for player in (each.player, each.against)],
             "seat": each.seat,
-            "given": [int(number) for number in each.given],
+            "opening": each.opening
+            and [*map(int, each.opening[:3]), list(map(int, each.opening.known)), each.opening.seat],
         }
         for each in study.scenarios
     ]
-    whole = {"game": study.game.name, "seed": study.seed, "n": study.n, "pools": study.pools}
+    whole = {"game": _packed_game(study.game), "seed": study.seed, "n": study.n, "pools": study.pools}
     return json.dumps(whole | {"sources": sources, "scenarios": scenarios})
 
 
-def _unpacked_source(game: Game[Any], files: Files, text: str, home: Path) -> Part:
-    if not files:
-        return read_parts(game, text)[0]
-    if text == PASSED:
-        return part_of(game, PASSED, pickle.loads(bytes.fromhex(files[PASSED])))
-    # Deep enough for the modules that came from folders further up.
+def _written(files: Files, home: Path) -> Path:
+    """The folder that some files are written to. It is deep enough for those from folders further up."""
     folder = home.joinpath(digest(files)[:16], *"_" * max(name.count("../") for name in files))
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         write_file(folder / name, content)
-    (part,) = read_parts(game, folder / text)
+    return folder
+
+
+def _unpacked_game(files: Files, text: str, home: Path) -> Game[Any]:
+    if text == PASSED:
+        return find_game(pickle.loads(bytes.fromhex(files[PASSED])))
+    return find_game(_written(files, home) / text if files else text)
+
+
+def _unpacked_source(game: Game[Any], files: Files, text: str, home: Path) -> Part:
+    if text == PASSED:
+        return part_of(game, PASSED, pickle.loads(bytes.fromhex(files[PASSED])))
+    (part,) = read_parts(game, _written(files, home) / text if files else text)
     return part
 
 
 def unpack(packed_study: str, home: Path) -> Study:
     """The study that was packed. Its files are written under `home`."""
     data = json.loads(packed_study)
-    game = find_game(data["game"])
+    game = _unpacked_game(data["game"][0], data["game"][1], home)
     sources = [_unpacked_source(game, files, text, home) for files, text in data["sources"]]
     scenarios = []
     for each in data["scenarios"]:
@@ -104,5 +123,14 @@ def unpack(packed_study: str, home: Path) -> Study:
             for parts in each["players"]
         )
         rules = game.rules.of(each["rules"])
-        scenarios.append(Scenario(game, rules, player, against, each["seat"], given=tuple(each["given"])))
+        scenarios.append(
+            Scenario(
+                game,
+                rules,
+                player,
+                against,
+                each["seat"],
+                opening=each["opening"] and Opening(*each["opening"]),
+            )
+        )
     return Study(tuple(scenarios), data["seed"], data["n"], pools=tuple(map(tuple, data["pools"])))

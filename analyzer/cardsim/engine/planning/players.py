@@ -2,8 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,12 @@ from cardsim.engine.planning import plugins
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.files import WORKBOOKS
 from cardsim.inputs.sweep import sweep
-from cardsim.inputs.user_files import blame
 from cardsim.inputs.values import dashed, split_settings
-from cardsim.model.game import Decision, Game
+from cardsim.model.decision import Decision
+from cardsim.model.game import Game
+from cardsim.model.player import Part, Player
 from cardsim.model.rules import Rules
-from cardsim.model.strategy import Parameter, Strategy, strategy_of
+from cardsim.model.strategy import Strategy, strategy_of
 
 StrategyLike = str | Path | Callable[..., Any]
 
@@ -25,91 +26,30 @@ _PLAIN = (".csv", ".tsv", ".txt")
 CHART_SUFFIXES = (*_PLAIN, ".md", ".json", *WORKBOOKS)
 
 
-@dataclass(frozen=True, eq=False)
-class Answer:
-    """A strategy with all its parameters set, for one decision."""
-
-    decision: Decision
-    strategy: Strategy
-    arguments: Mapping[str, Any]
-
-    def _hook(self, hook: Callable[..., Any] | None, rules: Rules) -> Any:
-        if hook is None:
-            return None
-        wanted = inspect.signature(hook).parameters
-        try:
-            return hook(rules, **{name: value for name, value in self.arguments.items() if name in wanted})
-        except CardsimError:
-            raise
-        except Exception as error:
-            raise CardsimError(f"Strategy '{self.strategy.name}' failed in {blame(error)}") from error
-
-    def check(self, rules: Rules) -> None:
-        """Refuse parameters that the rules forbid."""
-        self._hook(self.strategy.check, rules)
-
-    def table(self, rules: Rules) -> Any:
-        """What its `table` argument receives under these rules."""
-        if "table" in self.strategy.supplied and not self.strategy.prepare:
-            raise CardsimError(
-                f"Strategy '{self.strategy.name}' asks for a table, so needs @strategy(prepare=...)."
-            )
-        return self._hook(self.strategy.prepare, rules)
-
-
-@dataclass(frozen=True)
-class Part:
-    """One of the pieces that `+` joins. Its settings are still text, and may be ranges."""
-
-    source: str
-    strategies: Mapping[Decision, Strategy] = field(hash=False)
-    settings: Mapping[str, str] = field(default_factory=dict, hash=False)
-    path: Path | None = None
-
-    @property
-    def text(self) -> str:
-        """As it would be typed."""
-        settings = ",".join(f"{name}={value}" for name, value in self.settings.items())
-        return f"{self.source}:{settings}" if settings else self.source
-
-    @property
-    def parameters(self) -> dict[str, Parameter]:
-        """The parameters of all its functions."""
-        return {
-            name: each for strategy in self.strategies.values() for name, each in strategy.parameters.items()
-        }
-
-    def answer(self, decision: Decision) -> Answer:
-        """Its answer to one decision."""
-        strategy = self.strategies[decision]
-        arguments = {
-            each.name: each.parse(self.settings[name]) if name in self.settings else each.default
-            for name, each in strategy.parameters.items()
-        }
-        return Answer(decision, strategy, arguments)
-
-
-@dataclass(frozen=True)
-class Player:
-    """An answer for each of a game's decisions. Two are equal if their text and functions are."""
-
-    text: str
-    parts: tuple[Part, ...] = field(compare=False)
-    answers: Mapping[Decision, Answer] = field(compare=False)
-    functions: tuple[Callable[..., Any], ...] = ()
-
-
-def _decision_of(game: Game[Any], strategy: Strategy) -> Decision:
+def decision_of(game: Game[Any], strategy: Strategy) -> Decision:
+    """The decision that a strategy answers, by the annotation of its first argument."""
     for decision in game.decisions:
-        if strategy.view is decision.view:
+        is_a_copy = game.checked and decision.takes(strategy.view)
+        if strategy.view is decision.view or is_a_copy:
             return decision
+    if not game.decisions:
+        raise CardsimError(f"{game.title} has no decisions, so it takes no strategy.")
     if strategy.view is inspect.Parameter.empty:
         return game.decisions[0]
     views = " or ".join(decision.view.__name__ for decision in game.decisions)
+    home = game.file.name if game.file else game.decisions[0].view.__module__
+    home = home if game.checked else f"cardsim.games.{game.name.replace('-', '_')}"
     raise CardsimError(
         f"Strategy '{strategy.name}' is not for {game.title}: its first argument must be annotated {views},"
-        f" from cardsim.games.{game.name.replace('-', '_')}."
+        f" from {home}."
     )
+
+
+def read_chart(game: Game[Any], path: Path) -> list[Strategy]:
+    """The strategies that play a chart: by the game's own reader, or as `solve` saves them for any game."""
+    from cardsim.engine.planning import view_charts
+
+    return game.chart_reader(path) if game.chart_reader else view_charts.read(game, path)
 
 
 def _locate(game: Game[Any], text: str) -> tuple[str, Sequence[Strategy], str | None, Path | None]:
@@ -119,11 +59,11 @@ def _locate(game: Game[Any], text: str) -> tuple[str, Sequence[Strategy], str | 
         source = ":".join(filter(None, [match["path"], match["name"]]))
         return source, plugins.from_file(path, match["name"]), match["settings"], path
     name, _, settings = text.partition(":")
-    installed = plugins.installed(game.name)
+    installed = plugins.installed(game)
     if dashed(name.partition("@")[0]) in installed:
         return dashed(name), installed[dashed(name.partition("@")[0])], settings, None
     if text.lower().endswith(CHART_SUFFIXES) or (text and _is_folder(text)):
-        return text, game.read_chart(Path(text).expanduser()), None, Path(text).expanduser()
+        return text, read_chart(game, Path(text).expanduser()), None, Path(text).expanduser()
     if re.search(r"\.[a-z]\w{1,6}$", text, re.I) and ":" not in text[2:]:
         raise CardsimError(
             f"Cannot play {text[:200]}: a strategy is a name, a .py file, or a chart in one of these kinds of"
@@ -153,7 +93,7 @@ def _is_folder(text: str) -> bool:
 
 def _read_part(game: Game[Any], text: str) -> Part:
     source, strategies, settings, path = _locate(game, text.strip())
-    by_decision = {_decision_of(game, strategy): strategy for strategy in strategies}
+    by_decision = {decision_of(game, strategy): strategy for strategy in strategies}
     if path is None and "@" in source:
         name, _, only = source.partition("@")
         named = {decision.name: decision for decision in by_decision}
@@ -169,7 +109,7 @@ def _read_part(game: Game[Any], text: str) -> Part:
 
 def part_of(game: Game[Any], source: str, strategies: Sequence[Strategy]) -> Part:
     """The part that is made of these functions."""
-    return Part(source, {_decision_of(game, strategy): strategy for strategy in strategies})
+    return Part(source, {decision_of(game, strategy): strategy for strategy in strategies})
 
 
 def read_parts(game: Game[Any], strategy: StrategyLike) -> tuple[Part, ...]:
@@ -205,13 +145,25 @@ def _answering(parts: Sequence[Part], decision: Decision) -> Part | None:
     return able[0] if able else None
 
 
+def _default_part(game: Game[Any], decision: Decision) -> Part:
+    """What answers a decision that a strategy leaves out: the game's default or, failing that, chance."""
+    part = _answering(read_parts(game, game.default_strategy), decision) or _answering(
+        read_parts(game, "random"), decision
+    )
+    if part is None:
+        raise CardsimError(f"No default strategy of {game.title} answers '{decision.name}'.")
+    return part
+
+
 def assemble(game: Game[Any], parts: Sequence[Part]) -> Player:
     """The player made of these parts, whose settings are single values, and of the game's defaults."""
     answers = {}
     for decision in game.decisions:
-        part = _answering(parts, decision) or _answering(read_parts(game, game.default_strategy), decision)
-        assert part, f"the default strategy of {game.name} must answer '{decision.name}'"
-        answers[decision] = part.answer(decision)
+        part = _answering(parts, decision)
+        answers[decision] = (part or _default_part(game, decision)).answer(decision)
+        if answers[decision].strategy.defers:
+            fallback = _default_part(game, decision).answer(decision)
+            answers[decision] = replace(answers[decision], fallback=fallback)
     functions = tuple(answer.strategy.function for answer in answers.values())
     return Player("+".join(part.text for part in parts), tuple(parts), answers, functions)
 

@@ -1,13 +1,17 @@
 """Where strategies come from: installed plug-ins, and users' files."""
 
 from functools import cache, partial
-from importlib.metadata import entry_points
 from pathlib import Path
 from types import FunctionType, ModuleType
+from typing import Any
 
+from cardsim.compiler.primitives.rng import Rng
+from cardsim.engine.planning.registry import GAMES, all_entry_points, is_built_in
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs import user_files
 from cardsim.inputs.values import dashed
+from cardsim.model.decision import Decision
+from cardsim.model.game import Game
 from cardsim.model.strategy import Strategy, strategy_of
 
 
@@ -20,12 +24,32 @@ def _marked(module: ModuleType) -> dict[str, list[Strategy]]:
 
 
 @cache
-def installed(game: str) -> dict[str, list[Strategy]]:
-    """A game's strategies by name, from the modules that packages list under `cardsim.strategies`."""
+def _from_packages(game: str) -> dict[str, list[Strategy]]:
     found: dict[str, list[Strategy]] = {}
-    for entry in entry_points(group="cardsim.strategies", name=game):
+    for entry in all_entry_points().select(group="cardsim.strategies", name=game):
         found |= _marked(entry.load())
     return found
+
+
+@cache
+def _random(decision: Decision) -> Strategy:
+    draw = decision.draw
+
+    def random(view: Any, rng: Rng) -> int:
+        """Any legal move, each as likely as the next."""
+        return draw(view, rng)
+
+    random.__annotations__["view"] = decision.view
+    return Strategy(random, "random")
+
+
+def installed(game: Game[Any]) -> dict[str, list[Strategy]]:
+    """A game's strategies by name: its own, those of packages' `cardsim.strategies`, and `random`."""
+    is_namesake = game.name in GAMES and not is_built_in(game)  # our strategies do not fit its views
+    found = {} if is_namesake else dict(_from_packages(game.name))
+    for strategy in game.strategies:
+        found[strategy.name] = [*found.get(strategy.name, ()), strategy]
+    return found if "random" in found else found | {"random": list(map(_random, game.decisions))}
 
 
 def _could_be_a_strategy(value: object, module: ModuleType) -> bool:

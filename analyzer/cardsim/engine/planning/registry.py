@@ -1,14 +1,18 @@
-"""The list of games. A game is imported only when it is asked for."""
+"""Finding a game: by the name that a package gave it, in a `.py` file, or as the object itself."""
 
-from importlib import import_module
+import os
+from functools import cache
+from importlib.metadata import EntryPoint, EntryPoints, distributions
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.errors import unknown
+from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.values import dashed
 
 if TYPE_CHECKING:
     from cardsim.model.game import Game
 
+# The built-in games are found as any package's are. This only spares `--help` the loading of them all.
 GAMES = {
     "pontoon": "Beat the banker without passing 21: British, family, casino, blackjack and more.",
     "brag": "Bet on three cards, with wild Braggers or as pubs play it today.",
@@ -21,16 +25,81 @@ GAMES = {
 OTHER_SPELLINGS = {"palmanism": "pelmanism", "karnöffel": "karnoeffel"}
 
 
-def game_name(name: str) -> str:
-    """The listed name of a game."""
-    name = str(name)
-    listed = OTHER_SPELLINGS.get(dashed(name), dashed(name))
-    if listed not in GAMES:
-        raise unknown("game", name, GAMES)
-    return listed
+@cache
+def all_entry_points() -> EntryPoints:
+    """What every installed package offers. Looking takes a while, so it is done once."""
+    offered = (each for package in distributions() for each in package.entry_points)
+    return EntryPoints(dict.fromkeys(each for each in offered if each.group.startswith("cardsim.")))
 
 
-def find_game(name: str) -> "Game[Any]":
-    """The game of this name."""
-    game: Game[Any] = import_module(f"cardsim.games.{game_name(name).replace('-', '_')}").GAME
+def _entries() -> dict[str, EntryPoint]:
+    return {dashed(each.name): each for each in all_entry_points().select(group="cardsim.games")}
+
+
+def summaries() -> dict[str, str]:
+    """Every installed game, in a line each."""
+    added = {
+        name: f"From the package {each.dist.name if each.dist else each.module}."
+        for name, each in _entries().items()
+    }
+    return GAMES | {name: line for name, line in sorted(added.items()) if name not in GAMES}
+
+
+def is_built_in(game: "Game[Any]") -> bool:
+    """Whether this is one of our own games."""
+    return not game.checked and game.name in GAMES and game.file is None
+
+
+def is_file(text: str) -> bool:
+    """Whether this names a game's file."""
+    return text.lower().endswith(".py")
+
+
+def names_a_game(text: str) -> bool:
+    """Whether this is a game's file, or the name of an installed one."""
+    return is_file(text) or dashed(text) in {*summaries(), *OTHER_SPELLINGS}
+
+
+def game_name(text: str) -> str:
+    """The listed name of a game, or its file as it was given."""
+    if not names_a_game(text):
+        raise unknown("game", text, summaries())
+    return text if is_file(text) else OTHER_SPELLINGS.get(dashed(text), dashed(text))
+
+
+def _game_among(values: Any, where: object) -> "Game[Any]":
+    from cardsim.model.game import Game
+
+    found = list(dict.fromkeys(value for value in values if isinstance(value, Game)))
+    if len(found) != 1:
+        cause = f"has {len(found)} games" if found else "has no game. Make one with: game = Game(name, rules)"
+        raise CardsimError(f"{where} {cause}.")
+    return found[0]
+
+
+def _from_file(path: Path) -> "Game[Any]":
+    from cardsim.inputs import user_files
+
+    game = _game_among(vars(user_files.load(path.expanduser()).module).values(), path)
+    game.file, game.typed_as = path.expanduser().resolve(), str(path)
     return game
+
+
+def _from_package(name: str) -> "Game[Any]":
+    from cardsim.inputs.user_files import blame
+
+    try:
+        loaded = _entries()[name].load()
+    except Exception as error:
+        raise CardsimError(f"Cannot load the game '{name}': {blame(error)}") from None
+    game = _game_among([loaded, *getattr(loaded, "__dict__", {}).values()], f"The entry point of '{name}'")
+    game.typed_as = game.installed_as = name
+    return game
+
+
+def find_game(game: object) -> "Game[Any]":
+    """The game that a name, a path or the object itself stands for."""
+    if not isinstance(game, str | os.PathLike):
+        return _game_among([game], f"{game!r:.60}")
+    name = game_name(os.fspath(game))
+    return _from_file(Path(name)) if is_file(name) else _from_package(name)

@@ -5,20 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from cardsim.engine.planning.options import Options
-from cardsim.engine.planning.players import (
-    Part,
-    Player,
-    assemble,
-    check_player,
-    expand,
-    read_parts,
-    read_player,
-)
+from cardsim.engine.planning.players import assemble, check_player, expand, read_parts, read_player
 from cardsim.engine.planning.variants import Skips, Variant, read_variants
 from cardsim.errors import ForbiddenError
 from cardsim.inputs.sweep import check_size
 from cardsim.inputs.values import MOST_TRIALS
-from cardsim.model.game import Game, Scenario
+from cardsim.model.game import Game
+from cardsim.model.player import Part, Player
+from cardsim.model.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -38,7 +32,8 @@ class Study:
     @property
     def game(self) -> Game[Any]:
         """The game of every scenario."""
-        return self.scenarios[0].game
+        game: Game[Any] = self.scenarios[0].game
+        return game
 
 
 class Entrant(NamedTuple):

@@ -12,11 +12,12 @@ from cardsim.compiler.dependencies import fingerprint, reached, unwrapped
 from cardsim.compiler.primitives import pointers
 from cardsim.compiler.primitives.rng import Floats, Rng
 from cardsim.compiler.refusals import why_not
-from cardsim.engine.planning.players import Answer
+from cardsim.compiler.views import as_python, shape_of
 from cardsim.errors import CardsimError, notes
 from cardsim.inputs.user_files import blame
+from cardsim.model.player import Answer
 from cardsim.model.rules import Rules
-from cardsim.model.strategy import Strategy
+from cardsim.model.strategy import DEFER, Strategy
 
 CHANCE, MEMORY = 0, 1  # the words of a seat's state
 
@@ -26,20 +27,13 @@ def answer(view, seat, data):
     numbers = floats_at(data, ({size},))
     given = function({arguments})
     move = whole(given)
-    if not legal(view, move) or (is_truth(given) and not yes_or_no):
+    {deferring}
+    if not legal(view, move) or (is_truth(given) and not is_yes_or_no(view)):
         raise ValueError
     return move
 """
+_DEFERRING = "if move == DEFER: return call(int(numbers[1]), view, seat, int(numbers[2]))"
 _addresses: dict[str, tuple[int, bool]] = {}  # by fingerprint: the code, and whether it calls plain Python
-
-
-def _as_python(view: Any) -> Any:
-    """A view with Python's own numbers, and with copies of its arrays that cannot be written to."""
-    if isinstance(view, tuple):
-        return type(view)(*map(_as_python, view))
-    if isinstance(view, np.ndarray):
-        return np.frombuffer(view.tobytes(), view.dtype)
-    return view.item() if isinstance(view, np.generic) else view
 
 
 def _code_of(strategy: Strategy) -> CodeType | None:
@@ -56,7 +50,9 @@ def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> in
             f"Strategy '{name}' failed in {blame(error)}\nThe situation: {decision.describe(view)}"
         ) from error
     is_whole = isinstance(move, int | np.integer | np.bool_) and abs(int(move)) < 2**63
-    is_whole &= decision.yes_or_no or not pointers.is_truth(move)
+    if answer.fallback and is_whole and move == DEFER:
+        return DEFER
+    is_whole = is_whole and (not pointers.is_truth(move) or decision.is_yes_or_no(view))
     if not (is_whole and decision.legal(view, int(move))):
         code = _code_of(answer.strategy)
         place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
@@ -68,15 +64,22 @@ def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> in
     return int(move)
 
 
-def refuse_own_chance(strategy: Strategy) -> None:
-    """Refuse a strategy that draws from `random` or `numpy.random`: no seed of ours could repeat it."""
+def uses_own_chance(function: object) -> bool:
+    """Whether a function draws from `random` or `numpy.random`: no seed of ours could repeat it."""
     generators = random.Random, np.random.RandomState, np.random.Generator
-    for value in reached(strategy.function):
-        if value is random or value is np.random or isinstance(getattr(value, "__self__", value), generators):
-            raise CardsimError(
-                f"Strategy '{strategy.name}' draws random numbers of its own, which no seed repeats."
-                " Give it an argument named rng, and call rng.random() or rng.integers(n)."
-            )
+    return any(
+        value is random or value is np.random or isinstance(getattr(value, "__self__", value), generators)
+        for value in reached(function)
+    )
+
+
+def refuse_own_chance(strategy: Strategy) -> None:
+    """Refuse a strategy that draws random numbers of its own."""
+    if uses_own_chance(strategy.function):
+        raise CardsimError(
+            f"Strategy '{strategy.name}' draws random numbers of its own, which no seed repeats."
+            " Give it an argument named rng, and call rng.random() or rng.integers(n)."
+        )
 
 
 def _compile(adapter: Any, answer: Answer) -> tuple[int, bool]:
@@ -112,7 +115,9 @@ class BoundAnswer:
         table = answer.table(rules)
         self._table: Floats = np.ascontiguousarray(() if table is None else table, dtype=np.float64)
         self._constants: dict[str, Any] = {}
-        self._numbers = [0.0]  # never empty, so that its address is its own
+        self._fallback = answer.fallback and BoundAnswer(answer.fallback, rules)
+        self.strategies = [answer.strategy, *([answer.fallback.strategy] if answer.fallback else [])]
+        self._numbers = [0.0] * 3  # the second and third are the addresses of any fallback
         self._function, leading = unwrapped(answer.strategy.function)
         self._arguments = [*map(self._constant, leading), "view"]
         self._arguments += [f"{name}={self._expression(value)}" for name, value in answer.arguments.items()]
@@ -148,9 +153,9 @@ class BoundAnswer:
         state = pointers.ints_at(seat, (MEMORY + (strategy.memory if "memory" in strategy.supplied else 0),))
         table = pointers.floats_at(self._table.ctypes.data, self._table.shape)
         supplied = {"rng": Rng(state[:MEMORY]), "memory": state[MEMORY:], "table": table}
-        return checked_answer(
-            self.answer, _as_python(view), {name: supplied[name] for name in strategy.supplied}
-        )
+        view = as_python(view, shape_of(self.answer.decision.view))
+        move = checked_answer(self.answer, view, {name: supplied[name] for name in strategy.supplied})
+        return self._fallback(view, seat, data) if self._fallback and move == DEFER else move
 
     def interpreted(self) -> int:
         """What an interpreted kernel calls this answer by."""
@@ -160,9 +165,15 @@ class BoundAnswer:
     def compiled(self) -> int:
         """The address of machine code for this answer."""
         decision = self.answer.decision
-        source = _ADAPTER.format(size=len(self._numbers), arguments=", ".join(self._arguments))
-        scope = {**vars(pointers), "__name__": __name__, "Rng": Rng}
-        scope |= {"function": self._function, "legal": decision.legal, "yes_or_no": decision.yes_or_no}
+        if self._fallback:
+            self._data[1:3] = self._fallback.compiled(), self._fallback.data
+        source = _ADAPTER.format(
+            size=len(self._numbers),
+            deferring=_DEFERRING if self._fallback else "",
+            arguments=", ".join(self._arguments),
+        )
+        scope = {**vars(pointers), "__name__": __name__, "Rng": Rng, "DEFER": DEFER}
+        scope |= {"function": self._function, "legal": decision.legal, "is_yes_or_no": decision.is_yes_or_no}
         scope |= self._constants
         exec(compile(source, __file__, "exec"), scope)
         adapter = scope["answer"]

@@ -1,14 +1,34 @@
-"""The loop around every game's kernel: seat the players, play each trial, and add up what it recorded."""
+"""The loop around every game's `play`: set the table, play each trial, and add up what it recorded."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from cardsim.compiler.kernel import Kernel, kernel
-from cardsim.compiler.primitives.rng import Ints, Rng, word
+from cardsim.compiler.decorators import unchecked
+from cardsim.compiler.kernel import Kernel
+from cardsim.compiler.primitives.faults import fault, is_checked
+from cardsim.compiler.primitives.rng import Ints, word
 from cardsim.engine.playing.answers import CHANCE, MEMORY
-from cardsim.model.table import LISTED, SQUARES, TOUCHED, TRIAL, Table
-from cardsim.model.tally import RESULT, VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED
+from cardsim.model.decision import MOST_ASKED, forced_at
+from cardsim.model.measure import RESULT
+from cardsim.model.table import (
+    ASK_LIMIT,
+    ASKED,
+    FORCED,
+    GIVEN_HAND,
+    IS_RESHUFFLED,
+    IS_SCORED,
+    LISTED,
+    NOBODY,
+    SCORE,
+    SQUARES,
+    TOUCHED,
+    TRIAL,
+    Table,
+    add_result,
+)
+from cardsim.model.tally import VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED
+from cardsim.model.usual import record_usual
 
 NEARLY_FULL = 1 << 61
 
@@ -16,47 +36,82 @@ NEARLY_FULL = 1 << 61
 class Workspace(NamedTuple):
     """Everything that a run of trials reads and writes."""
 
+    table: Table  # as it is for the first seating
     deal_key: int
     seat_keys: Ints
     uses_state: bool  # whether any strategy asks for chance or memory
-    heroes: Ints  # [seating]
+    heroes: Ints  # [seating]: the seat of the strategy under study
     answers: Ints  # [seating, seat, decision, CODE or DATA]
-    deal: Ints
     states: Ints  # [seat, word]
-    state_addresses: Ints
-    first_cells: Ints
-    cells: Ints
-    touched: Ints
-    counters: Ints
+    first_pack: int  # without the cards that a question about a hand has fixed
+    given_hand: int
+    forced_decision: int  # or NOBODY
     sums: Ints
     by_length: Ints  # empty unless trials vary in length
 
 
+Seating = Callable[[Any, Table], int]  # plays one seating, and gives the score of the seat under study
+
+
+@unchecked
 def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
     """The table at the start of a trial. All its chance follows from the keys and the trial's number."""
-    workspace.deal[0] = word(workspace.deal_key, trial)
+    table, you = workspace.table, workspace.heroes[seating]
+    table.chance.state[0] = word(workspace.deal_key, trial)
     if workspace.uses_state:
-        for seat in range(len(workspace.seat_keys)):
+        for seat in range(table.seats):
             workspace.states[seat, CHANCE] = word(workspace.seat_keys[seat], trial)
             for index in range(MEMORY, workspace.states.shape[1]):
                 workspace.states[seat, index] = 0
+    for copy in range(len(table.pack)):
+        table.pack[copy] = workspace.first_pack
+    state = table.state
+    state[TRIAL], state[GIVEN_HAND], state[ASK_LIMIT] = trial, workspace.given_hand, state[ASKED] + MOST_ASKED
+    state[SCORE] = state[IS_SCORED] = state[IS_RESHUFFLED] = 0
+    if workspace.forced_decision != NOBODY:
+        state[FORCED] = forced_at(you, workspace.forced_decision)
     return Table(
-        Rng(workspace.deal),
-        workspace.heroes[seating],
+        table.seats,
+        you,
+        table.chance,
+        table.packs,
+        table.whole_pack,
+        table.pack,
+        table.known,
+        table.odds,
+        table.scale,
         workspace.answers[seating],
-        workspace.state_addresses,
-        workspace.first_cells,
-        workspace.cells,
-        workspace.touched,
-        workspace.counters,
+        table.seat_states,
+        table.measures,
+        table.cells,
+        table.touched,
+        state,
     )
+
+
+def seating_of(play: Callable[[Any, Table], None], first_usual: int) -> Seating:
+    """What plays a seating and counts its Result. The usual measures start at `first_usual`, or at NOBODY."""
+
+    def play_seating(setup: Any, table: Table) -> int:
+        counted = table.cells[RESULT, WEIGHT]
+        play(setup, table)
+        score = int(table.state[SCORE])
+        if table.state[IS_SCORED]:
+            add_result(table, score)
+            if first_usual != NOBODY:
+                record_usual(table, first_usual, score)
+        elif is_checked() and table.cells[RESULT, WEIGHT] == counted:
+            fault("seat {} was never scored. Call table.score for every seat, if only with 0", table.you)
+        return score
+
+    return play_seating
 
 
 def _accumulate_cell(workspace: Workspace, cell: int) -> int:
     """Move a cell of the trial into the sums, and say how large they have grown."""
-    value, weight = workspace.cells[cell, VALUE], workspace.cells[cell, WEIGHT]
-    workspace.cells[cell, VALUE] = workspace.cells[cell, WEIGHT] = workspace.cells[cell, LISTED] = 0
-    sums = workspace.sums[cell]
+    cells, sums = workspace.table.cells, workspace.sums[cell]
+    value, weight = cells[cell, VALUE], cells[cell, WEIGHT]
+    cells[cell, VALUE] = cells[cell, WEIGHT] = cells[cell, LISTED] = 0
     sums[VALUE] += value
     sums[WEIGHT] += weight
     sums[VALUE_SQUARED] += value * value
@@ -67,37 +122,49 @@ def _accumulate_cell(workspace: Workspace, cell: int) -> int:
 
 def _accumulate_by_length(workspace: Workspace) -> None:
     """Add up each cell of the trial times the trial's length."""
-    for cell in range(len(workspace.cells)):
+    cells = workspace.table.cells
+    for cell in range(len(cells)):
         for side in (VALUE, WEIGHT):
-            workspace.by_length[cell, side] += workspace.cells[cell, side] * workspace.cells[RESULT, WEIGHT]
+            workspace.by_length[cell, side] += cells[cell, side] * cells[RESULT, WEIGHT]
 
 
+@unchecked
 def _accumulate_trial(workspace: Workspace) -> bool:
     """Add a finished trial to the sums, and say whether they have room for another."""
+    table = workspace.table
     if len(workspace.by_length):
         _accumulate_by_length(workspace)
-    size = workspace.counters[SQUARES] | _accumulate_cell(workspace, RESULT)
-    for index in range(workspace.counters[TOUCHED]):
-        size |= _accumulate_cell(workspace, workspace.touched[index])
-    workspace.counters[TOUCHED] = 0
+    size = table.state[SQUARES] | _accumulate_cell(workspace, RESULT)
+    for index in range(table.state[TOUCHED]):
+        size |= _accumulate_cell(workspace, table.touched[index])
+    table.state[TOUCHED] = 0
     return bool(size < NEARLY_FULL)
 
 
-@cache
-def driver(play: Callable[[Any, Table], None]) -> Kernel[[Any, Workspace, Ints, Ints, Ints], int]:
-    """The compiled loop for one game's `play`."""
+@unchecked
+def forget_trial(table: Table) -> None:
+    """Throw away what a trial recorded."""
+    for index in range(table.state[TOUCHED]):
+        table.cells[table.touched[index], :] = 0
+    table.cells[RESULT, :] = 0
+    table.state[TOUCHED] = table.state[SQUARES] = 0
+
+
+@lru_cache(maxsize=64)
+def driver(play_seating: Seating, checked: bool) -> Kernel[[Any, Workspace, Ints, Ints, Ints], int]:
+    """The compiled loop for one game."""
 
     def play_trials(setup: Any, workspace: Workspace, trials: Ints, results: Ints, lengths: Ints) -> int:
         """Play trials until they are done or the sums are nearly full, and say how many were played."""
+        cells = workspace.table.cells
         for index in range(len(trials)):
-            workspace.counters[TRIAL] = trials[index]
             for seating in range(len(workspace.heroes)):
-                play(setup, start_trial(workspace, trials[index], seating))
-            results[index] = workspace.cells[RESULT, VALUE]
+                play_seating(setup, start_trial(workspace, trials[index], seating))
+            results[index] = cells[RESULT, VALUE]
             if len(lengths):
-                lengths[index] = workspace.cells[RESULT, WEIGHT]
+                lengths[index] = cells[RESULT, WEIGHT]
             if not _accumulate_trial(workspace):
                 return index + 1
         return len(trials)
 
-    return kernel(play_trials)
+    return Kernel(play_trials, checked=checked)

@@ -7,6 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.engine.planning.study import Study
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.replay import tell
+from cardsim.engine.playing.runner import Runner
 from cardsim.model.estimate import Estimate
 from cardsim.model.tally import VALUE, WEIGHT, Tally, products
 
@@ -33,9 +36,9 @@ class Job:
         self.study = study
         self.groups: dict[int, list[int]] = {}
         for index, scenario in enumerate(study.scenarios):
-            self.groups.setdefault(study.game.trial_length(scenario.rules), []).append(index)
+            self.groups.setdefault(study.game.sittings.length(scenario.rules), []).append(index)
         self.runners = {
-            length: study.game.runner([study.scenarios[index] for index in group])
+            length: Runner([study.scenarios[index] for index in group])
             for length, group in self.groups.items()
         }
 
@@ -47,7 +50,7 @@ class Job:
     def _usual_length(self, least: int) -> int:
         """Open-ended trials are measured on fixed deals, and put a little short so that `-n` is reached."""
         game, scenarios = self.study.game, [self.study.scenarios[index] for index in self.groups[least]]
-        if not all(map(game.open_ended, scenarios)):
+        if not all(map(game.sittings.open_ended, scenarios)):
             return least
         trials, usual = 8, least
         while trials <= PILOT_TRIALS and (trials == 8 or trials * usual <= PILOT_ROUNDS):
@@ -78,7 +81,7 @@ class Job:
         return Chunk(tallies, time.thread_time() - began)
 
     def _pool_products(self, tallies: list[Tally]) -> Tally:
-        uneven = any(map(self.study.game.open_ended, self.study.scenarios))
+        uneven = any(map(self.study.game.sittings.open_ended, self.study.scenarios))
         nothing = [np.zeros(0, np.int64)] * 2
         sides = [each.result_and_length() if each.trials else nothing for each in tallies]
         totals = [
@@ -90,5 +93,4 @@ class Job:
 
     def tell(self, trial: int, scenario: int) -> list[str]:
         """One trial of one scenario, card by card."""
-        length = self.study.game.trial_length(self.study.scenarios[scenario].rules)
-        return self.runners[length].tell(self.study.seed, trial, self.groups[length].index(scenario))
+        return tell(Match(self.study.scenarios[scenario]), self.study.seed, trial)

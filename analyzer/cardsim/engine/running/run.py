@@ -71,7 +71,7 @@ class Run:
     ) -> None:
         """Play to the end, calling each watcher after each chunk. With `keep`, chunks hold every result."""
         study = self.study
-        length = min(study.game.trial_length(scenario.rules) for scenario in study.scenarios)
+        length = min(study.game.sittings.length(scenario.rules) for scenario in study.scenarios)
         most = length * max(MOST_KEPT // len(study.scenarios), 1) if keep or study.pools else study.n
         pacer = Pacer(workers.chunk_seconds, length, most)
         forecast = Forecast("This will take about {}. Ctrl-C stops it with the result so far.")

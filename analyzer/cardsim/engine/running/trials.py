@@ -12,7 +12,7 @@ from cardsim.engine.running.job import Chunk
 from cardsim.errors import CardsimError
 from cardsim.inputs.files import check_writable, replacing
 from cardsim.inputs.spreadsheet import csv_text
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 from cardsim.model.tally import Tally
 
 
@@ -35,13 +35,13 @@ def _texts(numbers: Floats) -> list[str]:
 def trials_file(path: Path, study: Study) -> Iterator[Callable[[Chunk], None]]:
     """What to call with each chunk, in order. The file appears only when the study ends."""
     game, scenarios = study.game, study.scenarios
-    if len({game.trial_length(scenario.rules) for scenario in scenarios}) > 1:
+    if len({game.sittings.length(scenario.rules) for scenario in scenarios}) > 1:
         raise CardsimError("--trials needs the trials of every row to be of one length, and these are not.")
     check_writable(path)
     names = (
         [each.label for each in scenarios] if len(scenarios) > 1 else [game.result(scenarios[0].rules).name]
     )
-    for each in filter(game.open_ended, scenarios):
+    for each in filter(game.sittings.open_ended, scenarios):
         names.append(f"{each.label} {game.unit}s" if len(scenarios) > 1 else f"{game.unit}s")
     written = 0
 

@@ -8,18 +8,9 @@ from typing import Any, NamedTuple
 
 from cardsim.engine.statistics import long_odds
 from cardsim.model.estimate import FEW_EVENTS, Cell, Estimate, Row, Z, critical_value, unseen_bound
-from cardsim.model.game import Exact, Scenario
-from cardsim.model.tally import (
-    RESULT,
-    VALUE,
-    VALUE_BY_WEIGHT,
-    VALUE_SQUARED,
-    WEIGHT,
-    WEIGHT_SQUARED,
-    Measure,
-    Tally,
-    first_cells,
-)
+from cardsim.model.measure import RESULT, Measure, first_cells
+from cardsim.model.scenario import Exact, Scenario
+from cardsim.model.tally import VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED, Tally
 
 
 def estimate(mean: Fraction, scatter: Fraction, trials: int) -> Estimate:
@@ -135,7 +126,7 @@ def _without_the_impossible(scenario: Scenario, row: Row) -> Row:
     ]
     if not any(each.bound for each in chances):
         return row
-    never, zero = scenario.game.impossible(scenario), Estimate(0.0)
+    never, zero = scenario.game.bank.impossible(scenario), Estimate(0.0)
     figures = {
         name: zero if each.bound and (name, "") in never else each for name, each in row.figures.items()
     }
@@ -164,7 +155,7 @@ def _row(scenario: Scenario, tally: Tally, in_full: bool) -> Row:
     even = tally.by_length is None
     return Row(
         result,
-        n=tally.trials * game.trial_length(rules) if even else scored // len(game.seatings(scenario)),
+        n=tally.trials * game.sittings.length(rules) if even else scored // len(game.seatings(scenario)),
         trials=tally.trials,
         sd=math.sqrt(Fraction(tally.squares * scored - total**2, scored * max(scored - 1, 1))) / metric.scale,
         trial_sd=result.se * math.sqrt(tally.trials),
@@ -175,12 +166,12 @@ def _row(scenario: Scenario, tally: Tally, in_full: bool) -> Row:
 
 def _finished(scenario: Scenario, tally: Tally, row: Row) -> Row:
     """The row as it is shown, with its warnings."""
-    warnings = [*long_odds.warnings(scenario, tally, row), *scenario.game.cautions(scenario, row)]
+    warnings = [*long_odds.warnings(scenario, tally, row), *scenario.game.words.cautions(scenario, row)]
     return replace(_without_the_impossible(scenario, row), warnings=warnings)
 
 
 def _comparable(scenario: Scenario, first: Scenario) -> bool:
-    return scenario.game.result(scenario.rules).name == first.game.result(first.rules).name
+    return bool(scenario.game.result(scenario.rules).name == first.game.result(first.rules).name)
 
 
 def simulated_rows(
@@ -193,7 +184,7 @@ def simulated_rows(
         row = _row(scenario, tally, in_full)
         if not _comparable(scenario, first):
             rows.append(row)
-        elif game.trial_length(scenario.rules) == game.trial_length(first.rules):
+        elif game.sittings.length(scenario.rules) == game.sittings.length(first.rules):
             delta = _for_few_differences(
                 _difference(scenario, tally, first, tallies[0]), tally.differing, row
             )

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import count
 
-from cardsim.engine.planning.players import Part
 from cardsim.errors import CardsimError, ForbiddenError, notes, unknown
 from cardsim.inputs.values import expand_range, is_range, spell
-from cardsim.model.game import Decision
+from cardsim.model.decision import Decision
+from cardsim.model.player import Part
 from cardsim.model.strategy import Parameter
 
 MOST_STEPS = {int: 1000, float: 200}  # across one parameter's range

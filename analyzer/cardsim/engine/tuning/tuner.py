@@ -16,7 +16,8 @@ from cardsim.engine.statistics.rows import best_rows, judged
 from cardsim.engine.tuning.search import MOST_RACED, Heat, evolve, search_whole
 from cardsim.engine.tuning.space import Point, Space
 from cardsim.errors import CardsimError, ForbiddenError
-from cardsim.model.game import Game, Scenario
+from cardsim.model.game import Game
+from cardsim.model.scenario import Scenario
 
 BUDGET_PER_DEAL = 20  # the default budget, for each deal on which the winner is scored
 FEWEST_TRIALS = 10  # that a candidate plays in a heat, however small the budget
@@ -91,7 +92,7 @@ class Tuner:
         if not field:
             return Heat({}, set(), 0)
         self._heats += 1
-        deals = max(int(plays / len(field)), FEWEST_TRIALS * self._game.trial_length(self._rules))
+        deals = max(int(plays / len(field)), FEWEST_TRIALS * self._game.sittings.length(self._rules))
         study = Study(tuple(field.values()), self._seed(f"heat {self._heats}"), deals)
         options = replace(self._options, precision=None, show=0, trials=None)
         outcome = execute(

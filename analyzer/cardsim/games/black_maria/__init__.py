@@ -1,5 +1,6 @@
 """Black Maria, and what its strategies may use."""
 
+from cardsim.games.black_maria import parts, play  # noqa: F401 (they attach themselves to the game)
 from cardsim.games.black_maria.game import GAME
 from cardsim.games.black_maria.views import (
     ACE_OF_SPADES,

@@ -1,16 +1,7 @@
-"""What Black Maria declares to the engine."""
-
-from collections.abc import Callable, Collection, Mapping, Sequence
-from math import comb
-from typing import Any, ClassVar
-
-import numpy as np
+"""What Black Maria asks, and what it measures."""
 
 from cardsim.compiler.primitives.bits import count
-from cardsim.engine.planning.players import read_player
 from cardsim.games.black_maria.law import ALL_HEARTS
-from cardsim.games.black_maria.openings import SHORTLIST, about_the_moon, first_cards, promising_passes
-from cardsim.games.black_maria.play import BAND, WHOLE_WIN, Setup, play
 from cardsim.games.black_maria.rules import PRESETS, BlackMariaRules
 from cardsim.games.black_maria.views import (
     ACE_OF_SPADES,
@@ -20,31 +11,12 @@ from cardsim.games.black_maria.views import (
     Passing,
     Turn,
 )
-from cardsim.games.tricks.asking import read_cards, require_lead
-from cardsim.games.tricks.hands import WORLD
 from cardsim.games.tricks.turns import play_decision
-from cardsim.model.blocks import Block, Text
-from cardsim.model.cards import PACK, card_name, card_names, only
-from cardsim.model.estimate import Estimate, Row
-from cardsim.model.game import Decision, Game, Question, Scenario, Shortcut
-from cardsim.model.table import Table
-from cardsim.model.tally import Measure, seat_names
+from cardsim.model.cards import PACK, card_name, card_names, draw, only
+from cardsim.model.game import Game
+from cardsim.model.measure import Measure, seat_names
 
-
-def is_legal_pass(passing: Passing, cards: int) -> bool:
-    """Whether these are the right number of cards from the hand."""
-    return cards & ~passing.hand == 0 and count(cards) == passing.number
-
-
-PASS_DECISION = Decision(
-    "pass",
-    Passing,
-    "Which cards do you pass?",
-    is_legal_pass,
-    lambda passing: f"any {passing.number} of the hand, as a set: only(card) | only(other) | ...",
-    lambda cards: card_names(cards) if cards & ~PACK == 0 else f"{cards} (no set of cards)",
-    lambda passing: f"seat {passing.seat + 1} holds {card_names(passing.hand)}.",
-)
+BAND = 5  # points in a row of the spread
 
 
 def penalty_spades(rules: BlackMariaRules) -> dict[str, int]:
@@ -70,149 +42,56 @@ def deal_of(rules: BlackMariaRules) -> Deal:
     )
 
 
-def _spade_costs(rules: BlackMariaRules) -> list[str]:
-    return [f"{card_name(spade)} {getattr(rules, name)}" for name, spade in penalty_spades(rules).items()]
+def _bands(rules: BlackMariaRules) -> list[str]:
+    ends = [(low, min(low + BAND - 1, rules.total)) for low in range(1, rules.total + 1, BAND)]
+    return ["0", *(f"{low}–{high}" if low < high else str(low) for low, high in ends)]
 
 
-def _bands(total: int) -> tuple[str, ...]:
-    ends = [(low, min(low + BAND - 1, total)) for low in range(1, total + 1, BAND)]
-    return "0", *(f"{low}–{high}" if low < high else str(low) for low, high in ends)
+def _takers(rules: BlackMariaRules) -> list[str]:
+    between = (f"{step} to your left" for step in range(2, rules.players - 1))
+    takers = "you", "on your left", *between, "on your right"
+    return [f"{card_name(spade)} {taker}" for spade in penalty_spades(rules).values() for taker in takers]
 
 
-class BlackMaria(Game[BlackMariaRules]):
-    """Black Maria, and American Hearts."""
+GAME = Game(
+    "black-maria",
+    BlackMariaRules,
+    title="Black Maria",
+    presets=PRESETS,
+    pack=lambda rules: rules.pack,
+    result=Measure("penalty", "Penalty", units="points a deal"),
+    higher_is_better=False,
+    par=lambda rules: None if rules.moon else rules.total / rules.players,
+    default_n=100_000,
+    default_strategy="danger+counter",
+    checked=False,
+)
+PLAY = play_decision(GAME, Turn)
+PASS = GAME.decision(
+    "pass",
+    Passing,
+    question="Which cards do you pass?",
+    legal=lambda passing, cards: cards & ~passing.hand == 0 and count(cards) == passing.number,
+    draw=lambda passing, rng: draw(passing.hand, passing.number, rng),
+    when=lambda rules: rules.pass_cards,
+    choices=lambda passing: f"any {passing.number} of the hand, as a set: only(card) | only(other) | ...",
+    spell=lambda cards: card_names(cards) if cards & ~PACK == 0 else f"{cards} (no set of cards)",
+    describe=lambda passing: f"seat {passing.seat + 1} holds {card_names(passing.hand)}.",
+)
 
-    name = "black-maria"
-    title = "Black Maria"
-    rules = BlackMariaRules
-    presets = PRESETS
-    decisions = (play_decision(Turn), PASS_DECISION)
-    default_strategy = "danger+counter"
-    first_league = (
-        default_strategy,
-        "high-cards",
-        "high-hearts",
-        "random",
-        "top-spades",
-        "void-suit",
-        "duck",
-        "lowest",
-    )
-    default_n = 100_000
-    shortcuts = (
-        Shortcut("pass", "How to choose the cards to pass, such as high-cards.", decision="pass"),
-        Shortcut("play", "How to play the cards, such as duck.", decision="play"),
-    )
-    examples: ClassVar = (
-        "cardsim black-maria --pass high-cards --against random",
-        "cardsim black-maria --rules hearts --play lowest,duck,counter",
-        "cardsim black-maria --strategy search -n 1000",
-    )
-
-    def describe(self, rules: BlackMariaRules) -> str:
-        passing = f"pass {rules.pass_cards} to the {rules.pass_to}" if rules.pass_cards else "no passing"
-        costs = ", ".join([*_spade_costs(rules), "hearts 1"])
-        return " · ".join([f"{rules.players} players", passing, costs] + ["moon shots"] * rules.moon)
-
-    def rules_in_words(self, rules: BlackMariaRules) -> list[str]:
-        removed, size = PACK ^ rules.pack, count(rules.pack) // rules.players
-        costs = ", ".join([*_spade_costs(rules), "every heart 1"])
-        sentences = [
-            f"{rules.players} players get {size} cards each"
-            + (f", from a pack without {card_names(removed)}." if removed else "."),
-            rules.pass_cards
-            and f"Everybody passes {rules.pass_cards} to the {rules.pass_to}, before receiving any.",
-            "The first lead is any card, from the dealer's left."
-            if rules.opening == "eldest"
-            else "The first lead is the lowest club, from whoever has it.",
-            "Follow suit if you can. Aces are high, with no trumps. Win a trick, and you lead next.",
-            rules.clean_first_trick and "Penalty cards stay off the first trick, unless you have no choice.",
-            rules.break_hearts
-            and "Until a heart or the Q♠ is played, you may lead a heart only if you hold nothing else.",
-            f"Cards in your tricks count against you: {costs}, which makes {rules.total}.",
-            rules.moon
-            and f"Take them all and you shoot the moon: you score 0, and the others {rules.total} each.",
-            "The lowest score wins the deal, and a tie splits the win.",
-        ]
-        return [sentence for sentence in sentences if isinstance(sentence, str)]
-
-    def result(self, rules: BlackMariaRules) -> Measure:
-        return Measure("penalty", "Penalty", units="points a deal")
-
-    def measures(self, rules: BlackMariaRules) -> tuple[Measure, ...]:
-        spades = {name: card_name(spade) for name, spade in penalty_spades(rules).items()}
-        between = (f"{step} to your left" for step in range(2, rules.players - 1))
-        takers = "you", "on your left", *between, "on your right"
-        seats = seat_names(rules.players)
-        by_taker = tuple(f"{spade} {taker}" for spade in spades.values() for taker in takers)
-        win, yours = (
-            Measure("win", "Win", WHOLE_WIN, percent=True),
-            Measure("", "Your penalty", units="points"),
-        )
-        return (
-            win,
-            self.result(rules).by("by_seat", "Seat", seats),
-            win.by("spread", "Your penalty", _bands(rules.total), how_often=True),
-            *[yours.by("takers", "Who takes it", by_taker, how_often=True)] * bool(spades),
-            *(Measure(f"takes_{name}", f"Take {spade}", percent=True) for name, spade in spades.items()),
-            *[Measure("moon", "Shoot the moon", percent=True)] * rules.moon,
-        )
-
-    def seats(self, rules: BlackMariaRules) -> int:
-        return rules.players
-
-    def seatings(self, scenario: Scenario) -> Sequence[int]:
-        asks_what_to_lead = (
-            scenario.given and not scenario.rules.pass_cards and scenario.rules.opening == "eldest"
-        )
-        return [0] if asks_what_to_lead else super().seatings(scenario)
-
-    def asked(self, rules: BlackMariaRules) -> Sequence[Decision]:
-        return self.decisions if rules.pass_cards else self.decisions[:1]
-
-    def higher_is_better(self, rules: BlackMariaRules) -> bool:
-        return False
-
-    def par(self, rules: BlackMariaRules) -> float | None:
-        return None if rules.moon else rules.total / rules.players
-
-    def explain(self, rules: BlackMariaRules, value: Estimate) -> str:
-        par = self.par(rules)
-        return "points a deal; lower is better" + (f", and an even share is {par:.3g}" if par else "")
-
-    def kernel(self, scenario: Scenario) -> tuple[Callable[[Any, Table], None], Setup]:
-        rules = scenario.rules
-        hand, move = scenario.given or (0, 0)
-        passed, forced_hand = (move, 0) if rules.pass_cards else (0, hand)
-        space = (np.zeros(size, np.int64) for size in (WORLD, 52))
-        return play, Setup(deal_of(rules), rules.pass_cards, hand, passed, forced_hand, move, *space)
-
-    def openings(self, rules: BlackMariaRules, question: Question) -> Mapping[str, tuple[int, ...]]:
-        size = count(rules.pack) // rules.players
-        hand = read_cards(question.hand or "", "--hand", rules.pack, range(size, size + 1))
-        if rules.pass_cards:
-            usual = read_player(self, self.adviser(rules))
-            moves = promising_passes(Scenario(self, rules, usual, usual, question.seat), hand)
-        else:
-            if rules.opening == "eldest":
-                require_lead(question)
-            moves = first_cards(deal_of(rules), hand)
-        return {label: (hand, move) for label, move in moves.items()}
-
-    def remarks_on_hand(self, question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
-        rules = found[0][0].rules
-        remarks: list[Block] = [Text(about_the_moon(found))] if rules.moon else []
-        if (possible := comb(count(rules.pack) // rules.players, rules.pass_cards)) > SHORTLIST:
-            plans = ", for the fewest points, for safety or for the moon" * rules.moon
-            heats = f"These {SHORTLIST} did best of all {possible:,} passes in heats on other deals{plans}"
-            remarks.append(Text(f"{heats}, with everybody playing {self.adviser(rules)}."))
-        return remarks
-
-    def adviser(self, rules: BlackMariaRules) -> str:
-        return "danger+defender" if rules.moon else self.default_strategy
-
-    def twins(self, rules: BlackMariaRules) -> Collection[str]:
-        return () if rules.moon else ("defender",)  # with no moon to stop, it plays as `counter`
-
-
-GAME = BlackMaria()
+WIN = GAME.measure("win", scale=60, percent=True)  # any number of winners can share 60 parts
+BY_SEAT = GAME.breakdown("by_seat", lambda rules: seat_names(rules.players), rows_are="Seat")
+SPREAD = GAME.breakdown("spread", _bands, rows_are="Your penalty", of=WIN, how_often=True)
+TAKERS = GAME.measure(
+    "takers",
+    "Your penalty",
+    rows=_takers,
+    rows_are="Who takes it",
+    how_often=True,
+    units="points",
+    when=penalty_spades,
+)
+TAKES_QUEEN = GAME.measure("takes_queen", "Take Q♠", percent=True, when=lambda rules: rules.queen)
+TAKES_KING = GAME.measure("takes_king", "Take K♠", percent=True, when=lambda rules: rules.king)
+TAKES_ACE = GAME.measure("takes_ace", "Take A♠", percent=True, when=lambda rules: rules.ace)
+MOON = GAME.measure("moon", "Shoot the moon", percent=True, when=lambda rules: rules.moon)

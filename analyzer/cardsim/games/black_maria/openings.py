@@ -4,17 +4,25 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from math import comb
 
 import numpy as np
 
+from cardsim.compiler.primitives.bits import count
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.playing.match import Match
 from cardsim.games.black_maria import law
+from cardsim.games.black_maria.game import GAME, PASS, PLAY, deal_of
+from cardsim.games.black_maria.rules import BlackMariaRules
 from cardsim.games.black_maria.views import Deal
-from cardsim.games.tricks.asking import named_cards
+from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
 from cardsim.games.tricks.trick import first_trick
+from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import card_names, holds, only
 from cardsim.model.estimate import Row
-from cardsim.model.game import Scenario
-from cardsim.model.tally import RESULT, VALUE
+from cardsim.model.measure import RESULT
+from cardsim.model.scenario import Opening, Question, Scenario
+from cardsim.model.tally import VALUE
 
 SHORTLIST = 8
 ATTEMPT = 0.15  # a move that shoots the moon this often relies on it
@@ -40,15 +48,13 @@ def promising_passes(scenario: Scenario, hand: int) -> dict[str, int]:
 
     Where a moon may be shot, the best for safety and the best for a moon are always kept too.
     """
-    from cardsim.engine.playing.runner import Match
-
     match, rules, played = Match(scenario), scenario.rules, 0
     left = passes(hand, rules.pass_cards)
     penalties, moons = Counter[int](), Counter[int]()
     while len(left) > SHORTLIST:
         deals = np.arange(played, played + HEAT_DEALS // (len(left) * len(match.heroes)), dtype=np.int64)
         for cards in left:
-            match.scenario = replace(scenario, given=(hand, cards))
+            match.scenario = replace(scenario, opening=Opening(hand, PASS.number, cards))
             sums = match.play(HEAT_SEED, deals).sums
             penalties[cards] += sums[RESULT, VALUE]
             moons[cards] += sums[-1, VALUE] if rules.moon else 0  # the last measure counts them
@@ -78,3 +84,34 @@ def about_the_moon(found: Sequence[tuple[Scenario, Row]]) -> str:
         return f"{attempt} So is every other move here."
     other = f"{safe[0][0].label}, which scores {safe[0][1].result.text()}"
     return f"{attempt} The best safe move is: {other}." if leads else f"The best move plays safe. {attempt}"
+
+
+def adviser(rules: BlackMariaRules) -> str:
+    """The strategy that plays a hand out. Where a moon may be shot, it must know to stop one."""
+    return "danger+defender" if rules.moon else GAME.default_strategy
+
+
+def openings(rules: BlackMariaRules, question: Question) -> dict[str, Opening]:
+    """The first moves to rank for a hand."""
+    size = count(rules.pack) // rules.players
+    hand = read_cards(question.hand or "", "--hand", rules.pack, range(size, size + 1))
+    if rules.pass_cards:
+        usual = read_player(GAME, adviser(rules))
+        found = promising_passes(Scenario(GAME, rules, usual, usual, question.seat), hand)
+        return {label: Opening(hand, PASS.number, cards) for label, cards in found.items()}
+    seat = 0 if rules.opening == "eldest" else None
+    if seat == 0:
+        require_lead(question)
+    found = first_cards(deal_of(rules), hand)
+    return {label: Opening(hand, PLAY.number, card, seat=seat) for label, card in found.items()}
+
+
+def remarks_on_hand(question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
+    """How the moves were chosen, and whether the best is a moon attempt."""
+    rules = found[0][0].rules
+    remarks: list[Block] = [Text(about_the_moon(found))] if rules.moon else []
+    if (possible := comb(count(rules.pack) // rules.players, rules.pass_cards)) > SHORTLIST:
+        plans = ", for the fewest points, for safety or for the moon" * rules.moon
+        heats = f"These {SHORTLIST} did best of all {possible:,} passes in heats on other deals{plans}"
+        remarks.append(Text(f"{heats}, with everybody playing {adviser(rules)}."))
+    return remarks

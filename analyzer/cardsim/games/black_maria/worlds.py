@@ -13,13 +13,12 @@ from cardsim.games.tricks.hands import (
     POSSIBLE,
     RECEIVED,
     deal_hidden,
-    draw,
     note_held,
     note_hidden,
 )
 from cardsim.games.tricks.trick import card_at, seat_at
 from cardsim.games.tricks.turns import play_on
-from cardsim.model.cards import PACK, holds, of_suit, suit_of
+from cardsim.model.cards import PACK, draw, holds, of_suit, suit_of
 
 
 def _note_lack_of_choice(turn: Turn, world: Ints) -> None:

@@ -1,5 +1,6 @@
 """Brag, and what a strategy for it needs."""
 
+from cardsim.games.brag import parts, play  # noqa: F401 (they attach themselves to the game)
 from cardsim.games.brag.game import GAME
 from cardsim.games.brag.hands import HandClass
 from cardsim.games.brag.rules import BragRules

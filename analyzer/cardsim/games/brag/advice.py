@@ -1,5 +1,6 @@
 """`cardsim solve brag --hand`: what to do with three cards, and how likely they are to be the best."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,16 +8,18 @@ import numpy as np
 from cardsim.compiler.primitives.bits import count
 from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.games.brag.crib import SEATS
+from cardsim.games.brag.game import BET
 from cardsim.games.brag.hands import hand_number, value_name
-from cardsim.games.brag.play import FIRST_STAKE
 from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.situations import Situation, common_situations, move_name
 from cardsim.games.brag.solve import Solved, solved
+from cardsim.games.brag.solve import solve as solve_for_two
 from cardsim.games.brag.solver.equilibrium import check_solvable
-from cardsim.games.brag.views import RETIRE, SEE
+from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.cards import card_names, parse_cards
-from cardsim.model.game import Exact, Question, Solution
+from cardsim.model.estimate import Row
+from cardsim.model.scenario import Exact, Opening, Question, Scenario, Solution
 
 RAISES = (1, 2, 3, 4, 9, 19, 49)  # those worth simulating, beside the raise to the limit
 
@@ -87,7 +90,14 @@ def solve_hand(rules: BragRules, question: Question) -> Solution | None:
     return Solution([*answers, chance, *tables, method], values, details)
 
 
-def openings(rules: BragRules, question: Question) -> dict[str, tuple[int, ...]]:
+def solve(rules: BragRules, question: Question) -> Solution | None:
+    """The equilibrium for two. More players have none that we can find, so the engine learns a best reply."""
+    if question.hand is not None:
+        return solve_hand(rules, question)
+    return solve_for_two(rules, question) if rules.players == 2 else None
+
+
+def openings(rules: BragRules, question: Question) -> dict[str, Opening]:
     """Each first move, named for what it does whatever the players before have staked."""
     most = rules.max_stake - FIRST_STAKE
     moves = {"retire": RETIRE, "match": FIRST_STAKE}
@@ -96,9 +106,9 @@ def openings(rules: BragRules, question: Question) -> dict[str, tuple[int, ...]]
         moves[f"raise to {rules.max_stake}"] = rules.max_stake
     if question.seat in (None, rules.players - 1):
         moves["see as dealer, else match" if question.seat is None else "see"] = SEE
-    return {name: (_cards(question), move) for name, move in moves.items()}
+    return {name: Opening(_cards(question), BET.number, move) for name, move in moves.items()}
 
 
-def standing(rules: BragRules, question: Question) -> list[Block]:
+def standing(question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
     """How the hand in question stands against one other."""
-    return [Text(_standing(rules, _cards(question)))]
+    return [Text(_standing(found[0][0].rules, _cards(question)))]

@@ -1,6 +1,5 @@
-"""The kernel: one deal of Brag."""
+"""One deal of Brag."""
 
-from math import lcm
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +7,24 @@ import numpy as np
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count, nth
 from cardsim.compiler.primitives.rng import Ints
+from cardsim.games.brag.game import (
+    BEST_HAND,
+    BET,
+    BY_CLASS,
+    BY_SEAT,
+    GAME,
+    UNSEEN,
+    WIN,
+    WON_UNSEEN,
+    classes_dealt,
+)
 from cardsim.games.brag.hands import HandClass, class_name, class_of, hand_number, percentile_of
 from cardsim.games.brag.rules import BragRules, ranking_of
-from cardsim.games.brag.views import RETIRE, SEE, Turn
-from cardsim.model.cards import PACK, only
-from cardsim.model.table import Table, ask, record, score, tell
+from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE, Turn
+from cardsim.model.story import tell
+from cardsim.model.table import Table
 
-BET = 0
-WIN, WON_UNSEEN, UNSEEN, BEST_HAND, BY_CLASS, BY_SEAT = range(6)
-DEALER_PAYS = FIRST_STAKE = 1
+DEALER_PAYS = 1
 
 
 class Terms(NamedTuple):
@@ -38,48 +46,22 @@ class Setup(NamedTuple):
     """The rules, look-up tables and working space."""
 
     terms: Terms
-    scale: int
-    given_cards: int  # the hand in question, or 0
-    given_move: int  # its first move, as if the stake were still 1
     strength_of: Ints  # [hand number]
     class_rows: Ints  # [hand class]
-    shares: Ints  # [winners]: each one's share of a unit, in `1 / scale`s
     cards: Ints  # [seat]
     strengths: Ints  # [seat]
     paid: Ints  # [seat]
     bets: Ints  # [turn]
 
 
-def scale_of(rules: BragRules) -> int:
-    """Parts of a unit in which any number of winners can share a pool."""
-    return lcm(*range(1, rules.players + 1))
-
-
-def classes_dealt(rules: BragRules) -> list[HandClass]:
-    """The classes that some hand falls into, best first."""
-    wild = (HandClass.WILD_PAIR, HandClass.WILD_THREE)
-    return [each for each in reversed(rules.classes) if rules.braggers != "none" or each not in wild]
-
-
-def set_up(rules: BragRules, given: tuple[int, ...]) -> Setup:
-    """A new setup, with a hand and its first move if they are given."""
-    classes, scale = classes_dealt(rules), scale_of(rules)
-    class_rows = np.zeros(len(HandClass), np.int64)
+@GAME.prepare
+def prepare(rules: BragRules) -> Setup:
+    """A new setup."""
+    classes, class_rows = classes_dealt(rules), np.zeros(len(HandClass), np.int64)
     class_rows[classes] = range(len(classes))
-    given_cards, given_move = given or (0, RETIRE)
-    return Setup(
-        Terms.of(rules),
-        scale,
-        given_cards,
-        given_move,
-        ranking_of(rules).strengths,
-        class_rows,
-        scale // np.maximum(np.arange(rules.players + 1, dtype=np.int64), 1),
-        cards=np.zeros(rules.players, np.int64),
-        strengths=np.zeros(rules.players, np.int64),
-        paid=np.zeros(rules.players, np.int64),
-        bets=np.zeros(rules.players * rules.circuits, np.int64),
-    )
+    cards, strengths, paid = np.zeros((3, rules.players), np.int64)
+    bets = np.zeros(rules.players * rules.circuits, np.int64)
+    return Setup(Terms.of(rules), ranking_of(rules).strengths, class_rows, cards, strengths, paid, bets)
 
 
 def see_cost(terms: Terms, stake: int) -> int:
@@ -108,38 +90,24 @@ def _tell_move(turn: Turn, move: int) -> None:
 
 
 @narrator
-def _tell_end(still_in: int, winners: int, pool: int, profit: int, scale: int) -> None:
+def _tell_end(still_in: int, winners: int, pool: int, profit: float) -> None:
     seats = [nth(winners, index) for index in range(count(winners))]
     who = " and ".join(["{:Seat}"] + ["{:seat}"] * (len(seats) - 1))
     how = "unseen" if count(still_in) == 1 else "when the hands are shown"
     tell(f"{who} {'share' if seats[1:] else 'takes'} the pool of {pool} {how}.", *seats)
-    tell("Your profit is {:+g}.", profit / scale)
+    tell("Your profit is {:+g}.", profit)
 
 
 def _deal(setup: Setup, table: Table) -> int:
     """Deal three cards to each seat in turn, and return the greatest strength."""
-    pack, best = PACK ^ setup.given_cards, 0
-    left = count(pack)
-    for seat in range(setup.terms.players):
-        cards = setup.given_cards
-        if cards == 0 or seat != table.hero:
-            before = pack
-            for _ in range(3):
-                pack ^= only(nth(pack, table.deal.integers(left)))
-                left -= 1
-            cards = before ^ pack
+    best = 0
+    for seat in range(table.seats):
+        cards = table.deal_set(seat, 3)
         strength = setup.strength_of[hand_number(cards)]
         setup.cards[seat], setup.strengths[seat], setup.paid[seat] = cards, strength, setup.terms.ante
         best = max(best, strength)
         _tell_hand(seat, cards, strength)
     return best
-
-
-def _given_move(move: int, turn: Turn) -> int:
-    """A forced first move, fitted to the betting so far."""
-    if move == SEE:
-        return SEE if turn.may_see else turn.stake
-    return RETIRE if move == RETIRE else min(turn.stake + move - FIRST_STAKE, turn.max_stake)
 
 
 def _bet(setup: Setup, table: Table) -> tuple[int, int]:
@@ -172,8 +140,7 @@ def _bet(setup: Setup, table: Table) -> tuple[int, int]:
                 terms.circuits,
                 setup.bets[:taken],
             )
-            forced = setup.given_cards != 0 and taken == table.hero
-            move = _given_move(setup.given_move, turn) if forced else ask(table, seat, BET, turn)
+            move = BET.ask(table, seat, turn)
             _tell_move(turn, move)
             setup.bets[taken] = move
             cost = turn.see_cost if move == SEE else move
@@ -196,18 +163,19 @@ def _winners(setup: Setup, still_in: int) -> int:
     return winners & still_in
 
 
+@GAME.play
 def play(setup: Setup, table: Table) -> None:
     """Deal, bet and settle."""
     best_dealt = _deal(setup, table)
     still_in, pool = _bet(setup, table)
-    winners, strength = _winners(setup, still_in), setup.strengths[table.hero]
-    won, unseen = winners >> table.hero & 1, int(count(still_in) == 1)
-    profit = won * pool * setup.shares[count(winners)] - setup.paid[table.hero] * setup.scale
-    _tell_end(still_in, winners, pool, profit, setup.scale)
-    score(table, profit)
-    record(table, WIN, 0, won)
-    record(table, WON_UNSEEN, 0, won & unseen)
-    record(table, UNSEEN, 0, unseen)
-    record(table, BEST_HAND, 0, int(strength == best_dealt))
-    record(table, BY_CLASS, setup.class_rows[class_of(strength)], profit)
-    record(table, BY_SEAT, table.hero, profit)
+    winners, strength = _winners(setup, still_in), setup.strengths[table.you]
+    won, unseen = winners >> table.you & 1, count(still_in) == 1
+    profit = won * pool / count(winners) - setup.paid[table.you]
+    _tell_end(still_in, winners, pool, profit)
+    table.score(table.you, profit)
+    WIN.record(table, won)
+    WON_UNSEEN.record(table, won & unseen)
+    UNSEEN.record(table, unseen)
+    BEST_HAND.record(table, strength == best_dealt)
+    BY_CLASS.record(table, profit, setup.class_rows[class_of(strength)])
+    BY_SEAT.record(table, profit, table.you)

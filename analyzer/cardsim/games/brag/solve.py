@@ -13,7 +13,7 @@ from cardsim.games.brag.solver.judge import Judge, average
 from cardsim.games.brag.solver.response import Progress, part_of
 from cardsim.model.blocks import Block, Text
 from cardsim.model.estimate import Estimate
-from cardsim.model.game import Exact, Question, Solution
+from cardsim.model.scenario import Exact, Question, Solution
 
 EXACT = "This is exact, over every pair of hands."
 

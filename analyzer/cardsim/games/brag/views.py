@@ -5,11 +5,11 @@ from typing import NamedTuple
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.brag.hands import class_name
 from cardsim.model.cards import card_names
-from cardsim.model.game import Decision
 
 # Any other answer is the stake that the player pays: the present one to match, a higher one to raise.
 RETIRE = 0
 SEE = -1
+FIRST_STAKE = 1
 
 
 class Turn(NamedTuple):
@@ -39,26 +39,29 @@ def is_legal(turn: Turn, move: int) -> bool:
     )
 
 
-def _choices(turn: Turn) -> str:
-    choices = ["RETIRE", f"{turn.stake} to match"]
+def moves(turn: Turn) -> list[int]:
+    """Every legal answer."""
+    return [move for move in range(SEE, turn.max_stake + 1) if is_legal(turn, move)]
+
+
+def choices(turn: Turn) -> str:
+    """The legal answers in words."""
+    words = ["RETIRE", f"{turn.stake} to match"]
     if turn.stake < turn.max_stake:
         least = turn.stake + 1
-        choices.append(
-            f"{least} to raise" if least == turn.max_stake else f"{least}–{turn.max_stake} to raise"
-        )
-    return ", ".join(choices + ["SEE"] * bool(turn.may_see))
+        words.append(f"{least} to raise" if least == turn.max_stake else f"{least}–{turn.max_stake} to raise")
+    return ", ".join(words + ["SEE"] * bool(turn.may_see))
 
 
-def _spell(move: int) -> str:
+def spell(move: int) -> str:
+    """An answer in words."""
     return {RETIRE: "RETIRE", SEE: "SEE"}.get(move, f"a stake of {move}")
 
 
-def _describe(turn: Turn) -> str:
+def describe(turn: Turn) -> str:
+    """The situation in words."""
     return (
         f"seat {turn.seat + 1} of {turn.players} holds {card_names(turn.cards)}"
         f" ({class_name(turn.hand_class)}) in circuit {turn.circuit + 1}, with {turn.still_in} still in,"
         f" a pool of {turn.pool} and a stake of {turn.stake}."
     )
-
-
-BET = Decision("bet", Turn, "Retire, match, raise or see?", is_legal, _choices, _spell, _describe)

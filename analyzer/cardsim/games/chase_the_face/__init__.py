@@ -1,10 +1,9 @@
 """Chase the Face: swap your one card, and do not end up with the lowest."""
 
-from cardsim.games.chase_the_face.game import ChaseTheFace
+from cardsim.games.chase_the_face import parts, play  # noqa: F401 (they attach themselves to the game)
+from cardsim.games.chase_the_face.game import GAME
 from cardsim.games.chase_the_face.rules import ChaseRules
-from cardsim.games.chase_the_face.solver.chart import best_play, chance_of_swapping
+from cardsim.games.chase_the_face.solver.best import best_play, chance_of_swapping
 from cardsim.games.chase_the_face.views import NO_CARD, Turn
-
-GAME = ChaseTheFace()
 
 __all__ = ["GAME", "NO_CARD", "ChaseRules", "Turn", "best_play", "chance_of_swapping"]

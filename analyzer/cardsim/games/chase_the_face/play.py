@@ -1,4 +1,4 @@
-"""The kernel: one whole game, in plain Python that is also compiled.
+"""One whole game of Chase the Face.
 
 A *seat* is where a player sits for the game. A *place* is their turn in one round, from 0 on the dealer's
 left, so places change as the deal moves on and players go out.
@@ -10,6 +10,15 @@ import numpy as np
 
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints
+from cardsim.games.chase_the_face.game import (
+    DEALER_EDGE,
+    GAME,
+    LOSS,
+    LOSS_BY_CARD,
+    LOSS_BY_PLACE,
+    SWAP,
+    WIN_BY_SEAT,
+)
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import (
     Showdown,
@@ -22,11 +31,9 @@ from cardsim.games.chase_the_face.showdown import (
 )
 from cardsim.games.chase_the_face.story import tell_deal, tell_loss, tell_turn
 from cardsim.games.chase_the_face.views import NO_CARD, Turn
-from cardsim.model.cards import ACE_LOW_PACK, holds, only, pick, rank_of
-from cardsim.model.table import Table, ask, record, score, tell
-
-SWAP = 0  # its place in `ChaseTheFace.decisions`
-LOSS, DEALER_EDGE, WIN_BY_SEAT, LOSS_BY_PLACE, LOSS_BY_CARD = range(5)  # and in `ChaseTheFace.measures`
+from cardsim.model.cards import KING, holds, rank_of
+from cardsim.model.story import tell
+from cardsim.model.table import Table
 
 
 class Setup(NamedTuple):
@@ -41,11 +48,13 @@ class Setup(NamedTuple):
     cards: Ints
 
 
-def setup_of(rules: ChaseRules) -> Setup:
-    """A new setup. Each thread needs its own."""
+@GAME.prepare
+def prepare(rules: ChaseRules) -> Setup:
+    """A new setup."""
     return Setup(rules.players, rules.lives, showdown_of(rules), *np.zeros((4, rules.players + 1), np.int64))
 
 
+@GAME.play
 def play(setup: Setup, table: Table) -> None:
     """Play rounds until one player is left."""
     for seat in range(setup.players):
@@ -54,6 +63,8 @@ def play(setup: Setup, table: Table) -> None:
     while living > 1:
         deal(setup, table, living)
         swapped = take_turns(setup, table, living)
+        for place in range(living):
+            table.show(setup.cards[place])
         lost = losers(setup.showdown, setup.cards, living, swapped)
         if would_leave_nobody(setup, living, lost):
             tell("  That would leave nobody in, so no life is lost.")
@@ -64,17 +75,18 @@ def play(setup: Setup, table: Table) -> None:
         pass_the_deal(setup, living)
 
     tell("{:Seat} wins.", setup.seats[0])
-    won = setup.seats[0] == table.hero
-    score(table, won)
-    record(table, WIN_BY_SEAT, table.hero, won)
+    won = setup.seats[0] == table.you
+    table.score(table.you, won)
+    WIN_BY_SEAT.record(table, won, table.you)
 
 
 def deal(setup: Setup, table: Table, living: int) -> None:
     """A card each, and the cut. That is always drawn, so that compared strategies meet the same next deal."""
-    pack = ACE_LOW_PACK
+    table.shuffle()
     for place in range(living + 1):
-        card = setup.cards[place] = setup.dealt[place] = pick(pack, table.deal)
-        pack ^= only(card)
+        card = setup.cards[place] = setup.dealt[place] = table.draw()
+        if rank_of(card) == KING and place < living:
+            table.show(card)
     tell_deal(setup.seats, setup.cards, living)
 
 
@@ -88,7 +100,9 @@ def take_turns(setup: Setup, table: Table, living: int) -> int:
             gave_up = setup.dealt[place] if holds(swapped << 1, place) else NO_CARD
             safe = is_safe(setup.showdown, card, gave_up)
             turn = Turn(card, rank_of(card), gave_up, safe, place, living, kings, swapped, lives)
-            swaps = ask(table, setup.seats[place], SWAP, turn)
+            swaps = SWAP.ask(table, setup.seats[place], turn)
+            if swaps:
+                table.show(cards[place], cards[place + 1])
             exchange(cards, place, swaps)
             swapped |= swaps << place
         tell_turn(setup.seats, cards, living, place, swapped)
@@ -104,13 +118,13 @@ def record_round(setup: Setup, table: Table, lost: int) -> None:
     """Measure a round at a full table. Places mean something else once a player is out."""
     dealer, place = setup.players - 1, 0
     for each in range(setup.players):
-        place += each * (setup.seats[each] == table.hero)
+        place += each * (setup.seats[each] == table.you)
     loses = holds(lost, place)
-    record(table, LOSS, 0, loses)
-    record(table, LOSS_BY_PLACE, place, loses)
-    record(table, LOSS_BY_CARD, rank_of(setup.dealt[place]) - 1, loses)
-    # The others' average loss less the dealer's, in a scale of the number of others.
-    record(table, DEALER_EDGE, 0, count(lost) - setup.players * holds(lost, dealer))
+    LOSS.record(table, loses)
+    LOSS_BY_PLACE.record(table, loses, place)
+    LOSS_BY_CARD.record(table, loses, rank_of(setup.dealt[place]) - 1)
+    dealer_loses = holds(lost, dealer)
+    DEALER_EDGE.record(table, (count(lost) - dealer_loses) / (setup.players - 1) - dealer_loses)
 
 
 def take_lives(setup: Setup, living: int, lost: int) -> int:

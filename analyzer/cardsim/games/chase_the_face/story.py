@@ -4,7 +4,7 @@ from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.chase_the_face.rules import lives_in_words
 from cardsim.model.cards import KING, card_name, holds, rank_of
-from cardsim.model.table import tell
+from cardsim.model.story import tell
 
 
 @narrator

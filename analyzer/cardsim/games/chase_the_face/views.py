@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.model.cards import card_name, holds
-from cardsim.model.game import Decision
 
 NO_CARD = 0
 
@@ -26,11 +25,6 @@ class Turn(NamedTuple):
     lives: Ints  # by place
 
 
-def is_keep_or_swap(turn: Turn, answer: int) -> bool:
-    """Both answers are always open: a player who has no choice is not asked."""
-    return 0 <= answer <= 1
-
-
 def describe(turn: Turn) -> str:
     """The situation in words."""
 
@@ -43,14 +37,3 @@ def describe(turn: Turn) -> str:
         f" {turn.players - 1}; kings at {places(turn.kings)}, swaps by {places(turn.swapped)},"
         f" lives {turn.lives.tolist()}"
     )
-
-
-SWAP = Decision(
-    name="swap",
-    view=Turn,
-    question="Keep your card, or swap it?",
-    legal=is_keep_or_swap,
-    choices=lambda turn: "True to swap or cut, False to keep",
-    describe=describe,
-    yes_or_no=True,
-)

@@ -1,12 +1,21 @@
-"""The kernel: one whole game, in plain Python that is also compiled."""
+"""One whole game of Pelmanism."""
 
-from math import lcm
 from typing import NamedTuple
 
 import numpy as np
 
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.rng import Ints
+from cardsim.games.pelmanism.game import (
+    GAME,
+    PAIRS,
+    PAIRS_BY_SEAT,
+    STALEMATE,
+    STARTER_LEAD,
+    TURN,
+    TURNS,
+    WIN_BY_SEAT,
+)
 from cardsim.games.pelmanism.rules import PelmanismRules, cards_of, kind_sizes
 from cardsim.games.pelmanism.sightings import (
     Sightings,
@@ -19,10 +28,9 @@ from cardsim.games.pelmanism.sightings import (
     take,
 )
 from cardsim.games.pelmanism.views import NOWHERE, STALL, Layout
-from cardsim.model.table import Table, ask, record, score, tell
+from cardsim.model.story import tell
+from cardsim.model.table import Table
 
-TURN = 0  # its place in `Pelmanism.decisions`
-PAIRS, STALEMATE, STARTER_LEAD, TURNS, WIN_BY_SEAT, PAIRS_BY_SEAT = range(6)  # and in `Pelmanism.measures`
 MISSES_TOLD = 30  # in a row: a stalemate would otherwise fill the screen
 
 
@@ -31,7 +39,6 @@ class Setup(NamedTuple):
 
     players: int
     stalemate: int
-    whole_win: int  # divisible among any number of winners
     kind_of: Ints  # by card
     sizes: Ints  # by kind
     names: Ints  # [card, letter], for `--show`
@@ -40,18 +47,13 @@ class Setup(NamedTuple):
     seen: Sightings
 
 
-def whole_win(players: int) -> int:
-    """The scale of the Result."""
-    return lcm(*range(1, players + 1))
-
-
-def setup_of(rules: PelmanismRules) -> Setup:
-    """A new setup. Each thread needs its own."""
+@GAME.prepare
+def prepare(rules: PelmanismRules) -> Setup:
+    """A new setup."""
     (names, kinds), sizes = zip(*cards_of(rules), strict=True), kind_sizes(rules)
     return Setup(
         players=rules.players,
         stalemate=rules.stalemate,
-        whole_win=whole_win(rules.players),
         kind_of=np.array(kinds, np.int64),
         sizes=np.array(sizes, np.int64),
         names=np.array(names, "U16").view(np.int64).reshape(len(names), -1),
@@ -61,18 +63,19 @@ def setup_of(rules: PelmanismRules) -> Setup:
     )
 
 
+@GAME.play
 def play(setup: Setup, table: Table) -> None:
     """Take turns until the table is clear, or nobody will clear it."""
     lay_out(setup, table)
     seen, left = setup.seen, len(setup.cards)
     seat = turn = misses = stalls = lead = first = second = 0
     while left and misses < setup.stalemate and stalls < setup.players:
-        answer = ask(table, seat, TURN, layout_of(seen, NOWHERE, known_pair(seen), turn, misses, lead))
+        answer = TURN.ask(table, seat, layout_of(seen, NOWHERE, known_pair(seen), turn, misses, lead))
         stalls = stalls + 1 if answer == STALL else 0
         first = first if stalls else answer
         show(seen, first, setup.kind_of[setup.cards[first]], 2 * turn)
         if not stalls:
-            second = ask(table, seat, TURN, layout_of(seen, first, partner(seen, first), turn, misses, lead))
+            second = TURN.ask(table, seat, layout_of(seen, first, partner(seen, first), turn, misses, lead))
         show(seen, second, setup.kind_of[setup.cards[second]], 2 * turn + 1)
 
         tell_turn(setup, seat, first, second, misses)
@@ -99,7 +102,7 @@ def layout_of(seen: Sightings, first: int, match: int, turn: int, misses: int, l
 def lay_out(setup: Setup, table: Table) -> None:
     """Shuffle: each card in turn takes a place among those laid, and any card there moves to the end."""
     for card in range(len(setup.cards)):
-        position = table.deal.integers(card + 1)
+        position = table.chance.integers(card + 1)
         setup.cards[card] = setup.cards[position]
         setup.cards[position] = card
     for seat in range(setup.players):
@@ -117,22 +120,22 @@ def lead_of(pairs: Ints, seat: int) -> int:
 
 def settle(setup: Setup, table: Table, turns: int, left: int) -> None:
     """Score the game as it stands."""
-    pairs, ours = setup.pairs, setup.pairs[table.hero]
-    record(table, PAIRS, 0, ours)
-    record(table, STALEMATE, 0, left > 0)
+    pairs, ours = setup.pairs, setup.pairs[table.you]
+    PAIRS.record(table, ours)
+    STALEMATE.record(table, left > 0)
     if setup.players == 1:
-        score(table, turns)
+        table.score(0, turns)
         return
     level = 0
     for seat in range(setup.players):
         level += pairs[seat] == ours
-    share = setup.whole_win // level if lead_of(pairs, table.hero) >= 0 else 0
-    score(table, share)
-    record(table, TURNS, 0, turns)
-    record(table, WIN_BY_SEAT, table.hero, share)
-    record(table, PAIRS_BY_SEAT, table.hero, ours)
-    # The starter's pairs less the others' average, in a scale of the number of others.
-    record(table, STARTER_LEAD, 0, setup.players * pairs[0] - (len(setup.cards) - left) // 2)
+    share = (lead_of(pairs, table.you) >= 0) / level
+    table.score(table.you, share)
+    TURNS.record(table, turns)
+    WIN_BY_SEAT.record(table, share, table.you)
+    PAIRS_BY_SEAT.record(table, ours, table.you)
+    others = (len(setup.cards) - left) // 2 - pairs[0]
+    STARTER_LEAD.record(table, pairs[0] - others / (setup.players - 1))
 
 
 @narrator

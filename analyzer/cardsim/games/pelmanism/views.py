@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.model.game import Decision
 
 NOWHERE = -1  # in place of a position
 UNSEEN, TAKEN = -1, -2  # in place of a kind
@@ -40,10 +39,9 @@ def is_legal(layout: Layout, answer: int) -> bool:
     return layout.first == NOWHERE and layout.misses > 0 if answer == STALL else is_face_down(layout, answer)
 
 
-def choices(layout: Layout) -> str:
+def moves(layout: Layout) -> list[int]:
     """The positions that may be turned, and STALL if it is allowed."""
-    positions = [str(each) for each in range(len(layout.kinds)) if is_face_down(layout, each)]
-    return ", ".join(positions + ["STALL"] * is_legal(layout, STALL))
+    return [each for each in [*range(len(layout.kinds)), STALL] if is_legal(layout, each)]
 
 
 def spell(answer: int) -> str:
@@ -56,6 +54,3 @@ def describe(layout: Layout) -> str:
     card = "first card" if layout.first == NOWHERE else f"second card, with position {layout.first} face up"
     seen = {position: kind for position, kind in enumerate(layout.kinds.tolist()) if kind >= 0}
     return f"turn {layout.turn + 1}, {card}; the kinds seen, by position: {seen}"
-
-
-TURN = Decision("turn", Layout, "Which card do you turn up?", is_legal, choices, spell, describe)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from cardsim.games.twenty_one.fast.tabulated import tags_of
+from cardsim.games.twenty_one.game import PLAY
 from cardsim.games.twenty_one.round.bags import HI_LO, imbalance
 from cardsim.games.twenty_one.round.graph import MOVE, STANDING, banker_graph, rules_graph
 from cardsim.games.twenty_one.round.measures import WAS_SPLIT, hand_rows, row_of_kind
@@ -12,10 +13,10 @@ from cardsim.games.twenty_one.round.setup import open_ended
 from cardsim.games.twenty_one.round.shoe import may_run_out
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.tabulate import tabulate_play
-from cardsim.games.twenty_one.views import DECISIONS, PLAY, SPLIT, STICK
+from cardsim.games.twenty_one.views import SPLIT, STICK
 from cardsim.inputs.values import spell
 from cardsim.model.estimate import Row
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 
 _CARDS = "A", *range(2, 11)
 _LONG_OVERTIME = 1 / 20  # of the most allowed: with less than this on average, hardly any sitting is cut off
@@ -67,7 +68,7 @@ def impossible(scenario: Scenario) -> set[tuple[str, str]]:
     rules: PontoonRules = scenario.rules
     if may_run_out(rules.packs, 52 * rules.packs, rules.players * rules.most_hands + 1):
         return set()  # with no card to be had, any hand may have to stick
-    graph = tabulate_play(scenario.player.answers[DECISIONS[PLAY]], rules) or rules_graph(rules)
+    graph = tabulate_play(scenario.player.answers[PLAY], rules) or rules_graph(rules)
     ours, theirs = (
         each.nodes[each.nodes[:, MOVE] == STICK, STANDING] for each in (graph, banker_graph(rules))
     )

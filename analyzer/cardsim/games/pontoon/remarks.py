@@ -4,7 +4,7 @@ import math
 
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Estimate, Row
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 
 BANKROLLS = (25, 50, 100, 200)  # in largest first stakes
 _CALM_SWING = 7  # about the most that a round swings by without shoot bets, in first stakes

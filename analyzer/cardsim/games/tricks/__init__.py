@@ -1,10 +1,14 @@
-"""What Black Maria, Knock Out Whist and Karnoeffel share. Their strategies may use the names below."""
+"""Following suit and taking tricks, for any game and its strategies."""
 
 from cardsim.games.tricks.hands import WORLD
 from cardsim.games.tricks.trick import (
     NO_CARD,
     Trick,
     card_at,
+    first_trick,
+    following,
+    gather,
+    play_card,
     prefer,
     score_of,
     seat_after,
@@ -17,6 +21,10 @@ __all__ = [
     "WORLD",
     "Trick",
     "card_at",
+    "first_trick",
+    "following",
+    "gather",
+    "play_card",
     "prefer",
     "score_of",
     "seat_after",

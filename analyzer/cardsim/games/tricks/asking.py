@@ -3,7 +3,7 @@
 from cardsim.compiler.primitives.bits import count
 from cardsim.errors import CardsimError
 from cardsim.model.cards import card_name, card_names, holds, parse_cards
-from cardsim.model.game import Question
+from cardsim.model.scenario import Question
 
 
 def read_cards(text: str, option: str, pack: int, sizes: range, taken: int = 0) -> int:

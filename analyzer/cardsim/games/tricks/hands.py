@@ -3,10 +3,10 @@
 A `world` is an array that starts with every seat's hand. Cards stay in it when they are played.
 """
 
-from cardsim.compiler.primitives.bits import count, lowest, nth
+from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.tricks.trick import MOST_SEATS, Trick, seat_after, seat_to_play, void_suits
-from cardsim.model.cards import CLUBS, PACK, of_suit, only
+from cardsim.model.cards import CLUBS, PACK, draw, of_suit, only
 
 # The parts of a world, each with a place for every seat.
 HAND, PASSED, RECEIVED, KNOWN, POSSIBLE, UNKNOWN = range(0, 6 * MOST_SEATS, MOST_SEATS)
@@ -16,16 +16,6 @@ WORLD = 6 * MOST_SEATS
 def hand_of(trick: Trick, world: Ints) -> int:
     """The cards that the seat which is to play has left."""
     return int(world[HAND + seat_to_play(trick)] & ~trick.played)
-
-
-def draw(pack: int, number: int, rng: Rng) -> int:
-    """Some of the pack, picked one after another. Taking all that is left needs no chance."""
-    left, size = pack, count(pack)
-    if number == size:
-        return pack
-    for taken in range(number):
-        left ^= only(nth(left, rng.integers(size - taken)))
-    return pack ^ left
 
 
 def note_hidden(trick: Trick, hand: int, unseen: int, world: Ints) -> None:

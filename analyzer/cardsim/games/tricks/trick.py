@@ -6,7 +6,7 @@ from cardsim.compiler.primitives.bits import count, highest, lowest
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.model.cards import PACK, of_suit, only, suit_of
 
-NO_CARD = -1
+NO_CARD = NO_SUIT = -1
 MOST_SEATS = 8
 _SCORE_BITS = 9
 
@@ -28,7 +28,7 @@ class Trick(NamedTuple):
 
 
 def first_trick(seats: int, leader: int) -> Trick:
-    """An empty trick at the start of play."""
+    """An empty trick at the start of play. `seats` has a bit for each seat that plays, of the first eight."""
     return Trick(seats, leader, count(seats), NO_CARD, NO_CARD, leader, PACK, 0, 0, 0, 0)
 
 
@@ -86,6 +86,21 @@ def lay(trick: Trick, card: int, beaters: int, must_follow: bool) -> Trick:
         trick.played | only(card),
         trick.voids | shows_void << (4 * trick.seat + suit_of(led)),
         trick.scores,
+    )
+
+
+def play_card(trick: Trick, card: int, trumps: int = NO_SUIT) -> Trick:
+    """The trick with one more card, by the usual rule: the top trump wins, or else the top of the suit led.
+
+    >>> from cardsim.cards import HEARTS, make_card
+    >>> trick = first_trick(0b11, 0)  # seats 0 and 1 play, and 0 leads
+    >>> trick = play_card(play_card(trick, make_card(14, 0), HEARTS), make_card(2, HEARTS), HEARTS)
+    >>> score_of(gather(trick, 1), 1)
+    1
+    """
+    higher = of_suit(PACK, suit_of(card)) & -(2 << card)
+    return lay(
+        trick, card, higher if trumps in (NO_SUIT, suit_of(card)) else higher | of_suit(PACK, trumps), True
     )
 
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count
-from cardsim.compiler.primitives.rng import Ints
+from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.tricks.trick import NO_CARD, Trick, card_at, move_of, seat_at, seat_to_play
-from cardsim.model.cards import card_name, card_names, holds
-from cardsim.model.game import Decision
-from cardsim.model.table import Table, ask, tell
-
-PLAY = 0  # every trick game's first decision
+from cardsim.model.cards import card_name, card_names, holds, pick
+from cardsim.model.decision import Decision
+from cardsim.model.game import Game
+from cardsim.model.story import tell
+from cardsim.model.table import Table
 
 
 def is_legal(turn: Any, card: int) -> bool:
@@ -22,8 +22,15 @@ def is_legal(turn: Any, card: int) -> bool:
     return holds(turn.legal, card)
 
 
-def play_decision(view: type, describe_deal: Callable[[Any], str] = lambda deal: "") -> Decision:
-    """The decision of which card to play."""
+def any_legal(turn: Any, rng: Rng) -> int:
+    """One of the cards that may be played."""
+    return pick(turn.legal, rng)
+
+
+def play_decision(
+    game: Game[Any], view: type, describe_deal: Callable[[Any], str] = lambda deal: ""
+) -> Decision:
+    """Declare the decision of which card to play."""
 
     def describe(turn: Any) -> str:
         trick = turn.trick
@@ -33,28 +40,30 @@ def play_decision(view: type, describe_deal: Callable[[Any], str] = lambda deal:
             f" {'it leads' if trick.led == NO_CARD else so_far}."
         )
 
-    return Decision(
+    return game.decision(
         "play",
         view,
-        "Which card do you play?",
-        is_legal,
-        lambda turn: card_names(turn.legal),
-        card_name,
-        describe,
+        question="Which card do you play?",
+        legal=is_legal,
+        draw=any_legal,
+        choices=lambda turn: card_names(turn.legal),
+        spell=card_name,
+        describe=describe,
     )
 
 
 def asker(
-    turn_of: Callable[[Any, Trick, Ints, Ints], Any], after: Callable[[Any, Trick, int], Trick]
+    decision: Decision,
+    turn_of: Callable[[Any, Trick, Ints, Ints], Any],
+    after: Callable[[Any, Trick, int], Trick],
 ) -> Callable[[Any, Table, Any, Trick], Trick]:
     """A function that fills a trick by a game's rules, asking each seat in turn for its card."""
+    ask = decision.ask
 
     def fill(setup: Any, table: Table, deal: Any, trick: Trick) -> Trick:
         while trick.waiting:
             seat, played = seat_to_play(trick), count(trick.played)
-            turn = turn_of(deal, trick, setup.world, setup.history[:played])
-            # `solve --hand` forces one card from one hand.
-            card = setup.forced_move if turn.hand == setup.forced_hand else ask(table, seat, PLAY, turn)
+            card = ask(table, seat, turn_of(deal, trick, setup.world, setup.history[:played]))
             setup.history[played] = move_of(seat, card)
             trick = after(deal, trick, card)
         return trick

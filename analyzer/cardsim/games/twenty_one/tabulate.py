@@ -10,12 +10,12 @@ from typing import Any, NoReturn
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.engine.planning.players import Answer
 from cardsim.engine.playing.answers import checked_answer, refuse_own_chance
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.round.graph import Graph, Place, policy_graph
 from cardsim.games.twenty_one.round.hands import VALUES
 from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.model.player import Answer
 
 _OF_THE_TABLE = frozenset({"seen", "shot"})
 

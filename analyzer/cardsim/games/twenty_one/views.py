@@ -6,8 +6,6 @@ Suits never matter, so a card is its value: 1 for an ace, up to 10 for a ten or 
 from enum import IntEnum
 from typing import NamedTuple
 
-from cardsim.model.game import Decision
-
 
 class Action(IntEnum):
     """A move. `BUY` pays one first stake for a card, and `BUY_MAX` the highest price now allowed."""
@@ -90,74 +88,3 @@ def is_legal_move(hand: Hand, move: int) -> bool:
     if move == SPLIT:
         return hand.can_split
     return move == TWIST or (hand.can_buy and BUY <= move <= BUY_MAX)
-
-
-def _spell_move(move: int) -> str:
-    return f"Action.{Action(move).name}" if STICK <= move <= SPLIT else str(move)
-
-
-def _legal_moves(hand: Hand) -> str:
-    return ", ".join(_spell_move(move) for move in Action if is_legal_move(hand, move))
-
-
-def _describe_hand(hand: Hand) -> str:
-    words = f"{'soft' if hand.soft else 'hard'} {hand.total} in {hand.cards} cards"
-    words += ", a pair" if hand.pair else ""
-    words += f", bought up to {hand.stake} first stakes" if hand.stake > 1 else ""
-    return words + (f", with the banker showing {value_name(hand.banker)}" if hand.banker else "")
-
-
-def _is_legal_stake(view: Stake, units: int) -> bool:
-    return 1 <= units <= view.max_stake
-
-
-def _is_legal_shoot(view: FirstShoot | SplitShoot | FourthShoot, units: int) -> bool:
-    return 0 <= units <= view.room
-
-
-def _shoot_choices(view: FirstShoot | SplitShoot | FourthShoot) -> str:
-    return f"a whole number from 0 to {view.room}"
-
-
-def _describe_card(view: Stake | FirstShoot | SplitShoot) -> str:
-    return f"the first card is {value_name(view.card)}" if view.card else "no card is dealt yet"
-
-
-PLAY, STAKE, FIRST_SHOOT, SPLIT_SHOOT, FOURTH_SHOOT = range(5)
-DECISIONS = (
-    Decision(
-        "play", Hand, "Stick, twist, buy or split?", is_legal_move, _legal_moves, _spell_move, _describe_hand
-    ),
-    Decision(
-        "stake",
-        Stake,
-        "How many units to stake on the first card?",
-        _is_legal_stake,
-        lambda view: f"a whole number from 1 to {view.max_stake}",
-        describe=_describe_card,
-    ),
-    Decision(
-        "first-shoot",
-        FirstShoot,
-        "How many units to shoot on the first card?",
-        _is_legal_shoot,
-        _shoot_choices,
-        describe=_describe_card,
-    ),
-    Decision(
-        "split-shoot",
-        SplitShoot,
-        "How many units to shoot on a later hand of a split?",
-        _is_legal_shoot,
-        _shoot_choices,
-        describe=_describe_card,
-    ),
-    Decision(
-        "fourth-shoot",
-        FourthShoot,
-        "How many units to shoot just before the fourth card?",
-        _is_legal_shoot,
-        _shoot_choices,
-        describe=lambda view: _describe_hand(view.hand),
-    ),
-)

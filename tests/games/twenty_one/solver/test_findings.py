@@ -7,13 +7,13 @@ from cardsim import CardsimError
 from cardsim.engine.planning.players import read_player
 from cardsim.games.pontoon import GAME, Action, Hand, best_move, best_play
 from cardsim.model.blocks import Chart, Listing, Text
-from cardsim.model.game import Question
+from cardsim.model.scenario import Question
 
 
 def solved(preset="british", hand=None, strategy=None, banker=None, **keys):
     player = read_player(GAME, strategy) if strategy else None
     question = Question(hand, player, options={"banker": banker} if banker else {})
-    return GAME.solve(GAME.preset(preset).changed(keys), question)
+    return GAME.solver.solve(GAME.preset(preset).changed(keys), question)
 
 
 def words(solution):

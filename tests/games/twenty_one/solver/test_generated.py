@@ -16,7 +16,7 @@ from cardsim.games.twenty_one.solver.charting import best_chart
 from cardsim.games.twenty_one.solver.exact import value_of
 from cardsim.games.twenty_one.solver.mistakes import mistakes
 from cardsim.games.twenty_one.solver.pack import handfuls
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 from games.twenty_one.solver.bounds import gain_from_other_hands, splitter
 
 WINNERS = ("banker", "push", "punter")
@@ -57,7 +57,7 @@ def rules(request):
 
 def exact(rules, strategy):
     player = read_player(GAME, strategy)
-    return GAME.exact(Scenario(GAME, rules, player, player))
+    return GAME.solver.exact(Scenario(GAME, rules, player, player))
 
 
 @cardsim.strategy(prepare=best_play)

@@ -9,12 +9,12 @@ from cardsim.games.twenty_one.charts.chart import CARDS, HARD, HIDDEN, PAIR, ROW
 from cardsim.games.twenty_one.solver.banker import Banker
 from cardsim.games.twenty_one.solver.charting import best_chart
 from cardsim.games.twenty_one.solver.pack import shoe_of
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 
 
 def exact(preset, strategy="optimal", **keys):
     player = read_player(GAME, strategy)
-    return GAME.exact(Scenario(GAME, GAME.preset(preset).changed(keys), player, player))
+    return GAME.solver.exact(Scenario(GAME, GAME.preset(preset).changed(keys), player, player))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from cardsim.engine.planning.players import read_player
 from cardsim.games.pontoon import GAME, Action, Hand, how_many
-from cardsim.model.game import Question, Scenario
+from cardsim.model.scenario import Question, Scenario
 from reference import pontoon_exact as reference
 
 # A banker who sticks early has few hands, which keeps the reference quick.
@@ -13,7 +13,7 @@ QUICK = {"banker-sticks": 12, "min-stick": 0}
 
 def exact(rules, strategy):
     player = read_player(GAME, strategy)
-    return GAME.exact(Scenario(GAME, rules, player, player))
+    return GAME.solver.exact(Scenario(GAME, rules, player, player))
 
 
 def twins(splits, resplits, stick, buy_on=(), stick_after_split=None):
@@ -120,5 +120,5 @@ def test_the_value_of_each_move_in_a_hand(preset, cards, prices, shown):
     names = {"stick": "stick", 0: "twist", 1: "buy", 2: "buy for 2"}
     expected = {names[move]: game.worth(hand, move, shown, shoe) / played_out for move in game.moves(hand, 1)}
     question = Question(",".join(map(str, cards)), options={"banker": str(*shown)} if shown else {})
-    found = {move: value.mean for move, value in GAME.solve(rules, question).values.items()}
+    found = {move: value.mean for move, value in GAME.solver.solve(rules, question).values.items()}
     assert found == pytest.approx(expected, abs=1e-11)

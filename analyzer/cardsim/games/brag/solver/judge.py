@@ -12,17 +12,18 @@ from numpy.typing import NDArray
 from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives.pointers import call
 from cardsim.compiler.primitives.rng import Ints, stream_key, word
-from cardsim.engine.planning.players import Player
 from cardsim.engine.playing.answers import CHANCE, MEMORY, BoundAnswer
 from cardsim.errors import CardsimError
+from cardsim.games.brag.game import BET
 from cardsim.games.brag.hands import class_of, percentile_of
-from cardsim.games.brag.play import FIRST_STAKE, Terms, may_see, see_cost
+from cardsim.games.brag.play import Terms, may_see, see_cost
 from cardsim.games.brag.rules import BragRules
 from cardsim.games.brag.solver.response import Opponent, Progress, Response, part_of
 from cardsim.games.brag.solver.showdown import Field
 from cardsim.games.brag.solver.tree import ROOT, Tree
-from cardsim.games.brag.views import BET, Turn
+from cardsim.games.brag.views import FIRST_STAKE, Turn
 from cardsim.model.estimate import Estimate
+from cardsim.model.player import Player
 
 # A strategy that uses chance plays each hand this often for the opponent to learn from, and as often again,
 # in batches, for the opponent to be scored on.

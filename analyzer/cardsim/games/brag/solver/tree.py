@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.games.brag.play import DEALER_PAYS, FIRST_STAKE, Terms, may_see, see_cost
-from cardsim.games.brag.views import RETIRE, SEE
+from cardsim.games.brag.play import DEALER_PAYS, Terms, may_see, see_cost
+from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE
 
 ROOT = 0
 OVER = -1  # who is to act once the betting has ended

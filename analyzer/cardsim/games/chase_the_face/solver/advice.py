@@ -10,12 +10,13 @@ from cardsim.errors import CardsimError
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import is_safe, showdown_of
 from cardsim.games.chase_the_face.solver import duel, sampled
-from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, OWN, PASSED, STOPPED, best_chart
+from cardsim.games.chase_the_face.solver.best import best_chart
+from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, OWN, PASSED, STOPPED
 from cardsim.model.blocks import Listing, Text
 from cardsim.model.cards import ACE, KING, card_name, make_card, parse_cards, rank_of, suit_of
 from cardsim.model.estimate import Estimate
-from cardsim.model.game import Exact, Question, Solution
-from cardsim.model.tally import seat_names
+from cardsim.model.measure import seat_names
+from cardsim.model.scenario import Exact, Question, Solution
 
 SEEN = {OWN: "dealt to you", PASSED: "passed to you", STOPPED: "after a stop", AMONG_KINGS: "against kings"}
 

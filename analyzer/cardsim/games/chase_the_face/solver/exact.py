@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
-from cardsim.engine.planning.players import Player
 from cardsim.engine.playing.answers import checked_answer
 from cardsim.errors import CardsimError
+from cardsim.games.chase_the_face.game import SWAP
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.showdown import is_safe, showdown_of
 from cardsim.games.chase_the_face.solver import duel
 from cardsim.games.chase_the_face.solver.duel import DEALER, FIRST, Choice
 from cardsim.games.chase_the_face.solver.odds import Script, chance_of
-from cardsim.games.chase_the_face.views import SWAP, Turn
+from cardsim.games.chase_the_face.views import Turn
 from cardsim.model.cards import rank_of
-from cardsim.model.game import Exact, Scenario, breakdown_of
+from cardsim.model.player import Player
+from cardsim.model.scenario import Exact, Scenario, breakdown_of
 
 BOTH = 3  # the set of both places
 

@@ -6,17 +6,20 @@ from fractions import Fraction
 from typing import Any
 
 from cardsim.compiler.primitives.rng import Floats
-from cardsim.engine.planning.players import Player, read_player
+from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing import runner
 from cardsim.games.chase_the_face.rules import ChaseRules
 from cardsim.games.chase_the_face.solver import duel, sampled
-from cardsim.games.chase_the_face.solver.chart import OWN, PASSED, STOPPED, best_chart, situations_at
+from cardsim.games.chase_the_face.solver.best import best_chart
+from cardsim.games.chase_the_face.solver.chart import OWN, PASSED, STOPPED, situations_at
 from cardsim.games.chase_the_face.solver.exact import exact
 from cardsim.model.blocks import Block, Chart, Listing, Text
 from cardsim.model.cards import ACE_LOW_PACK, KING, RANK_NAMES, SUIT_SIGNS, card_name, holds
 from cardsim.model.estimate import Estimate
-from cardsim.model.game import Exact, Game, Question, Scenario, Solution
-from cardsim.model.tally import seat_names
+from cardsim.model.game import Game
+from cardsim.model.measure import seat_names
+from cardsim.model.player import Player
+from cardsim.model.scenario import Exact, Question, Scenario, Solution
 
 GAMES = 200_000  # played to value a strategy, at a table of three to five
 TITLES = {

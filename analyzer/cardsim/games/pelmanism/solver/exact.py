@@ -9,8 +9,8 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.planning import plugins
-from cardsim.engine.planning.players import Player
 from cardsim.errors import CardsimError
+from cardsim.games.pelmanism.game import GAME, TURN
 from cardsim.games.pelmanism.rules import PelmanismRules, kind_sizes
 from cardsim.games.pelmanism.solver.states import (
     CLEAR,
@@ -25,8 +25,8 @@ from cardsim.games.pelmanism.solver.states import (
     unseen_cards,
 )
 from cardsim.games.pelmanism.solver.tactics import best_play
-from cardsim.games.pelmanism.views import TURN
-from cardsim.model.game import Exact, Scenario
+from cardsim.model.player import Player
+from cardsim.model.scenario import Exact, Scenario
 
 
 class Style(NamedTuple):
@@ -54,7 +54,7 @@ def check_solvable(rules: PelmanismRules) -> None:
 
 def style_of(player: Player) -> Style | None:
     """The style of a built-in strategy that forgets nothing."""
-    answer, built_in = player.answers[TURN], plugins.installed("pelmanism")
+    answer, built_in = player.answers[TURN], plugins.installed(GAME)
     if answer.strategy in built_in["crafty"] and not answer.arguments["rate"]:
         return Style(True, answer.arguments["fight"])
     return Style() if answer.strategy in built_in["perfect"] else None

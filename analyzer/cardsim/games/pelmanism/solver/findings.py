@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from cardsim.compiler.primitives.rng import Floats
-from cardsim.engine.planning.players import Player, read_player
+from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing.runner import sampled
 from cardsim.games.pelmanism.rules import PelmanismRules, kind_sizes
 from cardsim.games.pelmanism.solver.exact import check_solvable, exact, mean_turns, style_of
@@ -11,7 +11,9 @@ from cardsim.games.pelmanism.solver.states import start_of
 from cardsim.games.pelmanism.solver.tactics import tactics
 from cardsim.model.blocks import Block, Chart, Listing, Text
 from cardsim.model.estimate import Estimate, number
-from cardsim.model.game import Exact, Game, Question, Scenario, Solution
+from cardsim.model.game import Game
+from cardsim.model.player import Player
+from cardsim.model.scenario import Exact, Question, Scenario, Solution
 
 GAMES = 20_000  # played to value what cannot be calculated
 MOST_CHARTED = 16  # pairs

@@ -10,7 +10,8 @@ from cardsim.games.twenty_one.round.hands import PONTOON
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, measures, observations, row_of_kind
 from cardsim.games.twenty_one.round.settlement import outcomes, settlement
 from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.model.tally import RESULT, SUMS, first_cells
+from cardsim.model.measure import RESULT, first_cells
+from cardsim.model.tally import SUMS
 
 
 class Rounds(NamedTuple):

@@ -7,6 +7,7 @@ a few numbers. It deals, asks and scores just as `play.play_round` does, in unde
 from typing import NamedTuple
 
 from cardsim.compiler.primitives.rng import HALF_WORD, Ints, Rng
+from cardsim.games.twenty_one.game import PLAY, STAKE
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, PAIRED, STAKED, STANDING
 from cardsim.games.twenty_one.round.hands import PONTOON
@@ -24,8 +25,8 @@ from cardsim.games.twenty_one.round.shoe import (
     shuffle,
     value_of,
 )
-from cardsim.games.twenty_one.views import PLAY, SPLIT, STAKE, STICK, Stake
-from cardsim.model.table import TRIAL, Table, ask, record, score
+from cardsim.games.twenty_one.views import SPLIT, STICK, Stake
+from cardsim.model.table import TRIAL, Table, add_result, record_parts
 
 ENDING_BITS, STANDING_BITS = 8, 5  # an ending is a hand's stake, in first stakes, and then its standing
 STANDING_MASK = (1 << STANDING_BITS) - 1
@@ -55,10 +56,10 @@ def _reserved(single: SingleRound, table: Table) -> tuple[int, int]:
     shoe = single.shoe
     if len(single.dealt):
         shoe.state[SHUFFLED] = 0
-        ranks = single.dealt[table.counters[TRIAL] - single.start]
+        ranks = single.dealt[table.state[TRIAL] - single.start]
         return ranks & HALF_WORD, ranks >> 32
     shuffle(shoe)
-    reserve(shoe, table.deal)
+    reserve(shoe, table.chance)
     return shoe.state[HERO], shoe.state[BANKER]
 
 
@@ -79,7 +80,7 @@ def _play_hands(
     known = bag_of(card) + (bag_of(shown) if shown else 0)
     hands, waiting, endings = 1, 0, 0
     while True:
-        second, reserved = _next_card(shoe, table.deal, reserved)
+        second, reserved = _next_card(shoe, table.chance, reserved)
         pairs = is_pair(tables, first, second) & (hands < law.most_hands)
         node = at(nodes, start, PAIRED if pairs else value_of(second))
         held, known = bag_of(card) + bag_of(value_of(second)), known + bag_of(value_of(second))
@@ -88,11 +89,11 @@ def _play_hands(
             move = at(nodes, node, MOVE)
             if move == ASK:
                 view = hand_view(nodes, node, shown, shoe.packs, card * (hands > 1), held, known - held, 0)
-                move = ask(table, 0, PLAY, view)
+                move = PLAY.ask(table, 0, view)
                 node = at(nodes, node, CHOSEN + move)
             if (move == STICK) | (move == SPLIT):
                 break
-            rank, reserved = _next_card(shoe, table.deal, reserved)
+            rank, reserved = _next_card(shoe, table.chance, reserved)
             node = at(nodes, node, value_of(rank))
             held, known = held + bag_of(value_of(rank)), known + bag_of(value_of(rank))
         if move == SPLIT:
@@ -120,24 +121,26 @@ def _settle_split(tables: Tables, table: Table, stake: int, hands: int, endings:
         ending = endings >> ENDING_BITS * hand & (1 << ENDING_BITS) - 1
         staked, standing = stake * (ending >> STANDING_BITS), ending & STANDING_MASK
         payout = staked * tables.settlement[standing, banker]
-        record(table, OUTCOME, tables.outcomes[standing, banker], payout)
+        record_parts(table, OUTCOME, tables.outcomes[standing, banker], payout, 1)
         profit, wagered = profit + payout, wagered + staked
     record_round(table, stake, wagered, profit, tables.row_of_kind[WAS_SPLIT])
 
 
 def play_single_round(single: SingleRound, table: Table) -> None:
     """One round. A hand that has ended stays where it is in the graph, so the banker takes all five cards."""
-    law, tables, shoe, _, _, counts = alone
+    law, tables, shoe, _, _, counts = single
     (own, bankers), node = _reserved(single, table), tables.bankers_start
     for slot in range(RESERVED):
         node = at(tables.nodes, node, value_of(bankers >> 4 * slot & 15))
     card = 0 if law.stake_first else value_of(own & 15)
-    stake = tables.stakes[1, card] or ask(table, 0, STAKE, Stake(card, law.max_stake, shoe.packs, 0))
+    stake = tables.stakes[1, card] or STAKE.ask(table, 0, Stake(card, law.max_stake, shoe.packs, 0))
     checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
     hands, endings = _play_hands(single, table, own, value_of(bankers & 15) * law.banker_shows, checked)
-    banker = _bankers_standing(single, table.deal, node)
+    banker = _bankers_standing(single, table.chance, node)
     if hands > 1:
         _settle_split(tables, table, stake, hands, endings, banker)
     else:
-        score(table, stake * (endings >> STANDING_BITS) * tables.settlement[endings & STANDING_MASK, banker])
+        add_result(
+            table, stake * (endings >> STANDING_BITS) * tables.settlement[endings & STANDING_MASK, banker]
+        )
         counts[stake - 1, endings, banker] += 1

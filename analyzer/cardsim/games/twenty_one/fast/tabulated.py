@@ -1,6 +1,5 @@
 """Set a scenario up for the plain round, with its strategies as tables wherever they can be."""
 
-import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property, partial
@@ -9,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints, stream_key
-from cardsim.engine.planning.players import Player
-from cardsim.engine.playing.runner import Match
+from cardsim.engine.playing.match import Match
 from cardsim.games.twenty_one.fast.lanes import LANES, deal_lanes, new_work
 from cardsim.games.twenty_one.fast.ledger import settle, sums_of
 from cardsim.games.twenty_one.fast.single_round import (
@@ -20,6 +18,7 @@ from cardsim.games.twenty_one.fast.single_round import (
     SingleRound,
     play_single_round,
 )
+from cardsim.games.twenty_one.game import PLAY, STAKE
 from cardsim.games.twenty_one.round.bags import HI_LO
 from cardsim.games.twenty_one.round.hands import STANDINGS
 from cardsim.games.twenty_one.round.play import play_round
@@ -27,25 +26,24 @@ from cardsim.games.twenty_one.round.setup import Plan, Sitting, Tables, new_setu
 from cardsim.games.twenty_one.round.sitting import play_sitting
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.tabulate import tabulate_play, tabulate_stake
-from cardsim.games.twenty_one.views import DECISIONS, PLAY, STAKE
-from cardsim.model.game import Scenario
-from cardsim.model.table import Table
-from cardsim.model.tally import RESULT, Tally, pair
-
-Playing = tuple[Callable[[Any, Table], None], Any]
+from cardsim.model.measure import RESULT
+from cardsim.model.parts import Program
+from cardsim.model.player import Player
+from cardsim.model.scenario import Scenario
+from cardsim.model.tally import Tally, pair
 
 
 def tags_of(player: Player) -> tuple[float, ...]:
     """The tags that a player counts with: those of any parameter named `tags`, or else Hi-Lo's."""
     for decision in (STAKE, PLAY):
-        tags = player.answers[DECISIONS[decision]].arguments.get("tags")
+        tags = player.answers[decision].arguments.get("tags")
         if isinstance(tags, tuple) and len(tags) == len(HI_LO):
             return tuple(map(float, tags))
     return HI_LO
 
 
-def kernel(scenario: Scenario) -> Playing:
-    """The kernel in its plainest form, which puts every decision to its strategy, and a new setup."""
+def program(scenario: Scenario) -> Program:
+    """The round in its plainest form, which puts every decision to its strategy, and a new setup."""
     rules, tables = scenario.rules, new_tables(scenario.rules, Plan(), Plan())
     if rules.in_sittings:
         return play_sitting, new_sitting(scenario, tables, tags_of(scenario.player), False, 0)
@@ -74,8 +72,8 @@ class Planner:
         """As much of a player as can be tabulated."""
         tables = []
         for decision, tabulate in (PLAY, tabulate_play), (STAKE, tabulate_stake):
-            answer = player.answers[DECISIONS[decision]]
-            key = decision, answer.strategy, repr(answer.arguments), rules
+            answer = player.answers[decision]
+            key = decision.number, answer.strategy, repr(answer.arguments), rules
             tables.append(self._once(key, partial(tabulate, answer, rules)))
         return Plan(*tables)
 
@@ -97,10 +95,9 @@ class Planned:
         self.theirs = self.ours if alike else self._planner.plan(scenario.against, rules)
         self.seatings = len(game.seatings(scenario))
         # What divides a trial's integer result to give its average profit.
-        self.divisor: int = rules.scale * self.seatings * game.trial_length(rules)
+        self.divisor: int = rules.scale * self.seatings * game.sittings.length(rules)
         # Where all play alike, every seating of a sitting is the same game: play one, and score every seat.
         self._scores_everyone = alike and scenario.seat is None and rules.in_sittings
-        self._thread = threading.local()
 
     @cached_property
     def _tables(self) -> Tables:
@@ -108,25 +105,16 @@ class Planned:
 
     @cached_property
     def _match(self) -> Match:
-        """A match of the game with its kernel changed for ours. It compiles no answer that is in a table."""
-        scenario, players = self.scenario, [self.scenario.player, self.scenario.against]
-        asked = list(scenario.game.asked(scenario.rules))
-        for decision, ours, theirs in zip(DECISIONS, self.ours, self.theirs, strict=False):
-            if ours is not None and theirs is not None:
-                asked = [each for each in asked if each != decision]
-            elif ours is not None or theirs is not None:
-                # The tabulated side is never asked, so it borrows the answer that has to be compiled anyway.
-                answer = players[ours is not None].answers[decision]
-                players = [replace(each, answers={**each.answers, decision: answer}) for each in players]
-        game: Any = type(scenario.game)()
-        game.asked, game.kernel = lambda _: asked, lambda _: self._thread.playing
-        game.open_ended = lambda _: scenario.game.open_ended(scenario)
-        seat = 0 if self._scores_everyone else scenario.seat
-        return Match(replace(scenario, game=game, player=players[0], against=players[1], seat=seat))
-
-    def _play(self, playing: Playing, seed: int, trials: Ints) -> Tally:
-        self._thread.playing = playing
-        return self._match.play(seed, trials)
+        """A match on the shortest form of the round. It compiles no answer that is in a table."""
+        rules = self.scenario.rules
+        play = play_sitting if rules.in_sittings else play_round if rules.players > 1 else play_single_round
+        unasked = [
+            (side, decision.number)
+            for side, plan in enumerate([self.theirs, self.ours])
+            for decision, table in zip((PLAY, STAKE), plan, strict=True)
+            if table is not None
+        ]
+        return Match(self.scenario, play, [0] if self._scores_everyone else [], unasked)
 
     def _sitting(self, kept: int) -> Sitting:
         scenario = self.scenario
@@ -136,17 +124,17 @@ class Planned:
         """The tally of some trials, given in order, on the plain round. It holds their results."""
         rules = self.scenario.rules
         if rules.in_sittings:
-            return self._play((play_sitting, self._sitting(0)), seed, trials)
+            return self._match.play(seed, trials, setup=self._sitting(0))
         setup = new_setup(rules, self._tables)
         if rules.players > 1:
-            return self._play((play_round, setup), seed, trials)
+            return self._match.play(seed, trials, setup=setup)
         in_a_row = len(trials) >= LANES and trials[-1] - trials[0] == len(trials) - 1
         dealt = np.empty(len(trials) if in_a_row else 0, np.int64)
         if in_a_row:
             deal_lanes(rules.packs, stream_key(seed, "deal"), trials[0], new_work(), dealt)
         counts = np.zeros((rules.max_stake, 1 << ENDING_BITS, STANDINGS), np.int64)
         single = SingleRound(setup.law, setup.tables, setup.shoe, trials[0], dealt, counts)
-        tally = self._play((play_single_round, single), seed, trials)
+        tally = self._match.play(seed, trials, setup=single)
         stakes, endings, banker = met = np.nonzero(counts)
         rounds = settle(rules, stakes + 1, endings >> STANDING_BITS, endings & STANDING_MASK, banker)
         tally.sums[RESULT + 1 :] += sums_of(rules, rounds, counts[met])[RESULT + 1 :]
@@ -155,9 +143,18 @@ class Planned:
     def history(self, seed: int, sittings: Ints) -> Ints:
         """[sitting, round]: the profits of one seat, in sittings that end on time, as an evening does."""
         sitting = self._sitting(len(sittings) * self.scenario.rules.sitting)
-        self._play((play_sitting, sitting._replace(overtime=0)), seed, sittings)
+        self._match.play(seed, sittings, setup=sitting._replace(overtime=0))
         return sitting.history.reshape(len(sittings), -1)
 
     def pair(self, tally: Tally, first: "Planned", firsts: Tally) -> None:
         """Pair one of this scenario's tallies with the first scenario's."""
         pair(tally, self.scenario.rules.scale, firsts, first.scenario.rules.scale)
+
+
+def evenings(scenario: Scenario, seed: int, start: int, stop: int, rounds: int) -> Ints | None:
+    """[evening, round]: the profits of one seat, where each evening is a sitting. Otherwise None."""
+    if not scenario.rules.in_sittings:
+        return None
+    rules = scenario.rules.model_copy(update={"sitting": rounds})
+    evening = Planned(replace(scenario, rules=rules, seat=scenario.seat or 0))
+    return evening.history(seed, np.arange(start, stop, dtype=np.int64))

@@ -15,7 +15,8 @@ from cardsim.games.twenty_one.round.measures import measures
 from cardsim.games.twenty_one.round.shoe import may_run_out
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.views import SPLIT
-from cardsim.model.tally import RESULT, VALUE_SQUARED, Tally, differ, exact_dot
+from cardsim.model.measure import RESULT
+from cardsim.model.tally import VALUE_SQUARED, Tally, differ, exact_dot
 
 _LONGEST_CALL = 1 << 24
 _MOST_LEFT = 1 << 19  # the rounds of one call, if any of them may be left unfinished

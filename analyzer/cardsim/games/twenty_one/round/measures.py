@@ -10,8 +10,8 @@ from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STANDINGS, TRICK
 from cardsim.games.twenty_one.round.settlement import payouts
 from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.model.table import Table, record_weighted, score
-from cardsim.model.tally import Measure
+from cardsim.model.measure import Measure
+from cardsim.model.table import Table, add_result, record_parts
 
 HOUSE_EDGE, WIN, PUSH, LOSS, WAGERED_EDGE, BY_HAND, OUTCOME = range(7)  # the measures that are always kept
 AS_PUNTER, AS_BANKER, PASSES, FAIR_PRICE = range(4)  # those of a bank that passes, from `Places.bank`
@@ -82,14 +82,9 @@ def observations(first_stake: int, wagered: int, profit: int, row: int) -> tuple
 
 def record_round(table: Table, first_stake: int, wagered: int, profit: int, row: int) -> None:
     """Score a punter's round, and record all but the outcomes of its hands."""
-    score(table, profit)
+    add_result(table, profit)
     for measure, place, value, weight in observations(first_stake, wagered, profit, row):
-        record_weighted(table, measure, place, value, weight)
-
-
-def result(rules: PontoonRules) -> Measure:
-    """The profit of a round, in units."""
-    return Measure("profit", "Profit per round", rules.scale, signed=True, units="units")
+        record_parts(table, measure, place, value, weight)
 
 
 def _of_the_bank(rules: PontoonRules) -> list[Measure]:

@@ -1,5 +1,6 @@
 """The plain round: one round, under any rules and with any strategies."""
 
+from cardsim.games.twenty_one.game import FIRST_SHOOT, FOURTH_SHOOT, PLAY, SPLIT_SHOOT, STAKE
 from cardsim.games.twenty_one.round import story
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, STAKED, STANDING
@@ -46,21 +47,8 @@ from cardsim.games.twenty_one.round.shoe import (
     shuffle,
     value_of,
 )
-from cardsim.games.twenty_one.views import (
-    FIRST_SHOOT,
-    FOURTH_SHOOT,
-    PLAY,
-    SPLIT,
-    SPLIT_SHOOT,
-    STAKE,
-    STICK,
-    TWIST,
-    FirstShoot,
-    FourthShoot,
-    SplitShoot,
-    Stake,
-)
-from cardsim.model.table import Table, ask, record
+from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, FirstShoot, FourthShoot, SplitShoot, Stake
+from cardsim.model.table import Table, record_parts
 
 
 def _deal(setup: Setup, table: Table) -> None:
@@ -69,11 +57,11 @@ def _deal(setup: Setup, table: Table) -> None:
     seat, end = bank[HOLDER], law.players * MOST_HANDS
     for first in range(0, end, MOST_HANDS):
         seat = 0 if seat == law.players else seat + 1
-        start_hand(hands, first, draw(shoe, table.deal, HERO if seat == table.hero else ANYONE), True)
+        start_hand(hands, first, draw(shoe, table.chance, HERO if seat == table.you else ANYONE), True)
         card = 0 if law.stake_first else value_of(hands[first, RANKS])
-        stake = tables.stakes[int(seat == table.hero), card]
+        stake = tables.stakes[int(seat == table.you), card]
         if not stake:
-            stake = ask(table, seat, STAKE, Stake(card, law.max_stake, shoe.packs, shoe.state[SEEN]))
+            stake = STAKE.ask(table, seat, Stake(card, law.max_stake, shoe.packs, shoe.state[SEEN]))
         hands[first, SEAT], hands[first, HANDS], hands[first, FIRST_STAKE], hands[first, SHOT] = (
             seat,
             1,
@@ -86,18 +74,18 @@ def _deal(setup: Setup, table: Table) -> None:
             view = FirstShoot(
                 value_of(hands[first, RANKS]), room_to_shoot(bank), shoe.packs, shoe.state[SEEN]
             )
-            shoot(hands, bank, first, ask(table, hands[first, SEAT], FIRST_SHOOT, view))
-    start_hand(hands, BANKERS_HAND, draw(shoe, table.deal, BANKER), True)
+            shoot(hands, bank, first, FIRST_SHOOT.ask(table, hands[first, SEAT], view))
+    start_hand(hands, BANKERS_HAND, draw(shoe, table.chance, BANKER), True)
     bankers_card = value_of(hands[BANKERS_HAND, RANKS])
     bank[SHOWN_CARD] = bankers_card * law.banker_shows
     turn_up(shoe, hands, BANKERS_HAND, hands[BANKERS_HAND, HELD] * law.banker_shows)
     story.banker_shows(hands, law.banker_shows)
     for first in range(0, end, MOST_HANDS):
-        ours = hands[first, SEAT] == table.hero
-        add_card(hands, first, draw(shoe, table.deal, HERO if ours else ANYONE))
+        ours = hands[first, SEAT] == table.you
+        add_card(hands, first, draw(shoe, table.chance, HERO if ours else ANYONE))
         node = at(tables.nodes, tables.starts[int(ours), bank[SHOWN_CARD], 0], value_of(hands[first, RANKS]))
         hands[first, NODE] = at(tables.nodes, node, second_card(setup, first, first))
-    rank = draw(shoe, table.deal, BANKER)
+    rank = draw(shoe, table.chance, BANKER)
     add_card(hands, BANKERS_HAND, rank)
     hands[BANKERS_HAND, NODE] = at(
         tables.nodes, at(tables.nodes, tables.bankers_start, bankers_card), value_of(rank)
@@ -111,14 +99,14 @@ def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> 
     while True:
         move = at(tables.nodes, node, MOVE)
         if move == ASK:
-            move = ask(table, seat, PLAY, view_of(setup, first, hand, node))
+            move = PLAY.ask(table, seat, view_of(setup, first, hand, node))
             node = at(tables.nodes, node, CHOSEN + move)
         if (move == STICK) | (move == SPLIT) or is_empty(shoe):
             return node
         if room_to_shoot(bank) and hands[hand, SIZE] == 3:
             view = FourthShoot(view_of(setup, first, hand, node), move != TWIST, room_to_shoot(bank))
-            shoot(hands, bank, hand, ask(table, seat, FOURTH_SHOOT, view))
-        rank = draw(shoe, table.deal, HERO if seat == table.hero else ANYONE)
+            shoot(hands, bank, hand, FOURTH_SHOOT.ask(table, seat, view))
+        rank = draw(shoe, table.chance, HERO if seat == table.you else ANYONE)
         add_card(hands, hand, rank)
         story.draws(setup, hand, node)
         if hands[hand, SIZE] == 2:
@@ -167,8 +155,8 @@ def _play_punter(setup: Setup, table: Table, first: int) -> bool:
             if room_to_shoot(bank):
                 seen = seen_from(shoe, hands, first, hand)
                 view = SplitShoot(card, bank[SHOWN_CARD], room_to_shoot(bank), shoe.packs, seen)
-                shoot(hands, bank, hand, ask(table, seat, SPLIT_SHOOT, view))
-        node = tables.starts[int(seat == table.hero), bank[SHOWN_CARD], card]
+                shoot(hands, bank, hand, SPLIT_SHOOT.ask(table, seat, view))
+        node = tables.starts[int(seat == table.you), bank[SHOWN_CARD], card]
 
 
 def play_cards(setup: Setup, table: Table) -> int:
@@ -180,7 +168,7 @@ def play_cards(setup: Setup, table: Table) -> int:
         for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
             to_beat |= _play_punter(setup, table, first)
     while to_beat and at(tables.nodes, node, MOVE) == TWIST and not is_empty(shoe):
-        rank = draw(shoe, table.deal, BANKER)
+        rank = draw(shoe, table.chance, BANKER)
         add_card(hands, BANKERS_HAND, rank)
         node = at(tables.nodes, node, value_of(rank))
     story.banker_ends(setup, node, to_beat)
@@ -199,7 +187,9 @@ def settle(setup: Setup, table: Table, first: int, banker: int, measured: bool) 
         payout = stake * tables.settlement[standing, banker]
         story.settles(setup, hand, banker)
         if measured:
-            record(table, OUTCOME, tables.outcomes[standing, banker], payout * hands[first, FIRST_STAKE])
+            record_parts(
+                table, OUTCOME, tables.outcomes[standing, banker], payout * hands[first, FIRST_STAKE], 1
+            )
         won, staked = won + payout, staked + stake
     return won, staked
 
@@ -215,9 +205,9 @@ def record_punter(setup: Setup, table: Table, first: int, banker: int, profit: i
 def play_round(setup: Setup, table: Table) -> None:
     """One round from a fresh shuffle."""
     shuffle(setup.shoe)
-    reserve(setup.shoe, table.deal)
+    reserve(setup.shoe, table.chance)
     setup.bank[HOLDER] = setup.law.players
-    banker, first = play_cards(setup, table), table.hero * MOST_HANDS
+    banker, first = play_cards(setup, table), table.you * MOST_HANDS
     won, staked = settle(setup, table, first, banker, True)
     stake = setup.hands[first, FIRST_STAKE]
     record_punter(setup, table, first, banker, stake * won, stake * staked)

@@ -13,7 +13,7 @@ from cardsim.games.twenty_one.round.measures import Places, places, row_of_kind
 from cardsim.games.twenty_one.round.settlement import outcomes, settlement
 from cardsim.games.twenty_one.round.shoe import Shoe, may_run_out, new_shoe
 from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.model.game import Scenario
+from cardsim.model.scenario import Scenario
 
 # The columns of `Setup.hands`. A punter's hands are together, in order of play, and the first says
 # who holds them, how many they are, and the first stake.

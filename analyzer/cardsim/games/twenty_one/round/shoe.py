@@ -11,7 +11,7 @@ import numpy as np
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import HALF_WORD, Ints, Rng, mix, step
 from cardsim.games.twenty_one.round.bags import bag_of
-from cardsim.model.table import tell
+from cardsim.model.story import tell
 
 RESERVED = 5  # cards set aside in a single round for the punter under study, and as many for the banker
 

@@ -33,7 +33,8 @@ from cardsim.games.twenty_one.round.setup import (
     at,
 )
 from cardsim.games.twenty_one.round.shoe import DEALT, SEEN, shuffle
-from cardsim.model.table import Table, record, record_weighted, score, tell
+from cardsim.model.story import tell
+from cardsim.model.table import Table, add_result, record_parts
 
 NOBODY = -1
 
@@ -65,7 +66,7 @@ def _settle_punter(sitting: Sitting, table: Table, first: int, banker: int, coun
     """A punter's profit, recorded if it is wanted."""
     setup, places = sitting.setup, sitting.places
     stake, scale = setup.hands[first, FIRST_STAKE], setup.law.scale
-    measured = sitting.scores_everyone or setup.hands[first, SEAT] == table.hero
+    measured = sitting.scores_everyone or setup.hands[first, SEAT] == table.you
     won, staked = settle(setup, table, first, banker, measured)
     shots_won, shot = _settle_shots(setup, first, banker) if setup.law.kitty else (0, 0)
     profit = int(stake * won + scale * shots_won)
@@ -73,23 +74,23 @@ def _settle_punter(sitting: Sitting, table: Table, first: int, banker: int, coun
         record_punter(setup, table, first, banker, profit, stake * staked + shot)
         _keep(sitting, profit)
         if places.bank:
-            record(table, places.bank + AS_PUNTER, 0, profit)
+            record_parts(table, places.bank + AS_PUNTER, 0, profit, 1)
         if places.true_count:
-            record(table, places.true_count, count_row, won)
+            record_parts(table, places.true_count, count_row, won, 1)
         if shot:
-            record_weighted(table, places.shoot, 0, shots_won, shot)
-            record(table, OUTCOME, places.shoot_row, scale * shots_won)
+            record_parts(table, places.shoot, 0, shots_won, shot)
+            record_parts(table, OUTCOME, places.shoot_row, scale * shots_won, 1)
     return profit
 
 
 def _record_banker(sitting: Sitting, table: Table, profit: int, passes: bool) -> None:
     places = sitting.places
-    score(table, profit)
+    add_result(table, profit)
     _keep(sitting, profit)
-    record(table, places.bank + AS_BANKER, 0, profit)
-    record(table, places.bank + PASSES, 0, passes)
-    record(table, BY_HAND, sitting.setup.tables.row_of_kind[WAS_BANKING], profit)
-    record(table, OUTCOME, places.banking_row, profit)
+    record_parts(table, places.bank + AS_BANKER, 0, profit, 1)
+    record_parts(table, places.bank + PASSES, 0, passes, 1)
+    record_parts(table, BY_HAND, sitting.setup.tables.row_of_kind[WAS_BANKING], profit, 1)
+    record_parts(table, OUTCOME, places.banking_row, profit, 1)
 
 
 def _next_banker(setup: Setup, banker: int) -> int:
@@ -156,7 +157,7 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
         for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
             profit -= _settle_punter(sitting, table, first, banker, count_row)
         taker = _next_banker(setup, banker)
-        if law.bank_passes and (sitting.scores_everyone or bank[HOLDER] == table.hero):
+        if law.bank_passes and (sitting.scores_everyone or bank[HOLDER] == table.you):
             _record_banker(sitting, table, profit, taker != NOBODY)
         _clear_table(setup, banker)
         banked += profit
@@ -168,4 +169,4 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
         # times those winnings. The measure's scale does the dividing.
         seatings = law.players + 1 if sitting.scores_everyone else 1
         lead = banked * (law.players + 1)
-        record_weighted(table, sitting.places.bank + FAIR_PRICE, 0, seatings * lead, seatings * passes)
+        record_parts(table, sitting.places.bank + FAIR_PRICE, 0, seatings * lead, seatings * passes)

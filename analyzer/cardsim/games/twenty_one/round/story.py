@@ -23,7 +23,7 @@ from cardsim.games.twenty_one.round.setup import (
 )
 from cardsim.games.twenty_one.views import BUY, STICK, TWIST
 from cardsim.model.cards import RANK_NAMES
-from cardsim.model.table import STORY, StoryEndedError, tell
+from cardsim.model.story import STORY, StoryEndedError, tell
 
 Arguments = ParamSpec("Arguments")
 

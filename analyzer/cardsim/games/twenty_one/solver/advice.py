@@ -18,7 +18,7 @@ from cardsim.games.twenty_one.solver.wording import move_name, signed
 from cardsim.games.twenty_one.views import BUY, SPLIT, TWIST, value_name
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.cards import RANK_NAMES
-from cardsim.model.game import Exact, Question, Solution
+from cardsim.model.scenario import Exact, Question, Solution
 
 _RANKS = {RANK_NAMES[rank]: rank for rank in range(1, 14)} | {"T": 10, "1": 1, "11": 1}
 _RANKS |= {"ACE": 1, "TEN": 10, "JACK": 11, "QUEEN": 12, "KING": 13}

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.engine.planning.players import Player
 from cardsim.engine.planning.plugins import installed
 from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.game import GAME, PLAY, STAKE
 from cardsim.games.twenty_one.round.graph import MOVE, NOWHERE, PAIR, PAIRED, Graph
 from cardsim.games.twenty_one.round.hands import VALUES
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.solver.chances import Chances, chances_of
-from cardsim.games.twenty_one.solver.lookup import best_play
 from cardsim.games.twenty_one.solver.tree import Tree
 from cardsim.games.twenty_one.solver.walk import Play, Round, Values, resplits
 from cardsim.games.twenty_one.tabulate import tabulate_play, tabulate_stake
-from cardsim.games.twenty_one.views import BUY, BUY_MAX, DECISIONS, PLAY, SPLIT, STAKE, STICK, TWIST
+from cardsim.games.twenty_one.views import BUY, BUY_MAX, SPLIT, STICK, TWIST
+from cardsim.model.player import Player
 
 
 class Best(NamedTuple):
@@ -82,10 +82,12 @@ def _follow(tree: Tree, plan: Graph, bankers: range) -> Ints:
 
 def play_of(rules: PontoonRules, player: Player) -> Play:
     """How a strategy plays, if it can be tabulated."""
-    answer = player.answers[DECISIONS[PLAY]]
-    stakes = tabulate_stake(player.answers[DECISIONS[STAKE]], rules)
+    answer = player.answers[PLAY]
+    stakes = tabulate_stake(player.answers[STAKE], rules)
     # Asking `optimal` about every hand would take longer than solving, to learn the same moves.
-    is_best = answer.strategy.prepare is best_play and answer.strategy in installed("pontoon")["optimal"]
+    is_best = answer.strategy in installed(GAME)[
+        "optimal"
+    ] and answer.strategy.function.__module__.startswith("cardsim_")
     if is_best and stakes is not None:
         return Play(best_of(rules).play.moves, stakes)
     plan = tabulate_play(answer, rules)

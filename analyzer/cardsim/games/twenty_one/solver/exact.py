@@ -21,7 +21,7 @@ from cardsim.games.twenty_one.solver.spread import Spread, gathered, of_a_split
 from cardsim.games.twenty_one.solver.tree import ORIGINS
 from cardsim.games.twenty_one.solver.walk import Play, Round
 from cardsim.games.twenty_one.views import SPLIT, STICK
-from cardsim.model.game import Exact, Scenario, breakdown_of
+from cardsim.model.scenario import Exact, Scenario, breakdown_of
 
 _STAKES = 8  # a hand ends with fewer first stakes than this
 _NOISE = 1e-15  # what subtraction leaves of a chance of 0

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 
-from cardsim.engine.planning.players import Player
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.charts.chart import CARDS, card_label
 from cardsim.games.twenty_one.charts.write import chart_blocks, chart_csv
@@ -19,7 +18,8 @@ from cardsim.games.twenty_one.solver.pack import shoe_of
 from cardsim.games.twenty_one.solver.wording import percent, signed
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Estimate
-from cardsim.model.game import Exact, Question, Solution
+from cardsim.model.player import Player
+from cardsim.model.scenario import Exact, Question, Solution
 
 _MISTAKES_SHOWN = 12
 

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Rng, stream_key, word
-from cardsim.engine.planning.players import Answer, Player
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.solver.best import play_of
 from cardsim.games.twenty_one.solver.mistakes import Mistake, mistakes
 from cardsim.model.estimate import Estimate
+from cardsim.model.player import Answer, Player
 
 TABLES = 100
 

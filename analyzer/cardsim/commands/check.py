@@ -1,0 +1,38 @@
+"""`cardsim check`: the checks that any game should pass."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardsim.engine.checking.checks import CHECKS, outcome
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.registry import find_game
+from cardsim.engine.planning.study import read_scenarios
+from cardsim.errors import CardsimError, unknown
+from cardsim.model.game import GameLike
+from cardsim.results.checked import Checked
+
+MOST_DEALS = 10**7
+
+
+def check(game: GameLike, *, only: Sequence[str] = (), **options: Any) -> Checked:
+    """Check that a game is legal, repeatable, the same when compiled, and keeps its secrets.
+
+    only: the names of the checks to make, if not all.
+    options: rules, set, players, strategy, against, n and seed, as for `simulate`.
+    """
+    played = find_game(game)
+    given = Options.read(played, options)
+    for name in set(only) - CHECKS.keys():
+        raise unknown("check", name, CHECKS)
+    if (deals := given.n or played.default_n // 100) > MOST_DEALS:
+        raise CardsimError(f"check plays up to {MOST_DEALS:,} {played.unit}s.")
+    found = [
+        (
+            each,
+            name,
+            outcome(CHECKS[name], each, given.seed, max(deals // played.sittings.length(each.rules), 1)),
+        )
+        for each in read_scenarios(played, given)
+        for name in only or CHECKS
+    ]
+    return Checked(found, given.seed)

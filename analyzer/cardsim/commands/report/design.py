@@ -1,0 +1,157 @@
+"""A designer's questions: how long a game lasts, how much of it is skill, and what each rule changes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from statistics import NormalDist
+
+import numpy as np
+
+from cardsim.commands.reply import playing
+from cardsim.commands.report.draft import Draft
+from cardsim.commands.report.variations import variations
+from cardsim.compiler.primitives.rng import Floats
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.planning.study import seated
+from cardsim.engine.playing.match import Match
+from cardsim.errors import ForbiddenError
+from cardsim.model.blocks import Block, Heading, Listing, Text
+from cardsim.model.estimate import Estimate
+from cardsim.model.scenario import Scenario
+from cardsim.results.crib import crib
+from cardsim.results.summary import written
+
+TIMED_DEALS = 2000
+SURE = NormalDist().inv_cdf(0.95)
+
+
+def _lengths(draft: Draft, scenario: Scenario) -> Floats:
+    """How many decisions each of some deals had, from all its players."""
+    match = Match(replace(scenario, player=scenario.against, seat=0))
+    deals = np.arange(max(min(TIMED_DEALS, draft.n), 2), dtype=np.int64)[:, None]
+    return np.array([match.play(draft.study.seed, deal).asked for deal in deals], float)
+
+
+def length(draft: Draft) -> Iterator[Block]:
+    """The number of decisions in a deal."""
+    if not draft.game.decisions:
+        return
+    lengths, unit = _lengths(draft, draft.scenario), draft.game.unit
+    mean, (low, middle, high) = (
+        Estimate.of_samples(lengths),
+        np.quantile(lengths, [0.05, 0.5, 0.95], method="nearest"),
+    )
+    draft.details["length"] = {"mean": mean.mean, "se": mean.se, "median": middle, "longest": lengths.max()}
+    yield Heading("How long it lasts")
+    yield Text(f"A {unit} has {mean.text()} decisions, from all its players together.", strong=True)
+    spread = f"The median is {middle:g}, 9 in 10 have {low:g} to {high:g}, and the most was {lengths.max():g}"
+    yield Text(
+        f"{spread if mean.se else 'That never varied'}, in {len(lengths):,} {unit}s in which everybody"
+        f" plays {draft.scenario.against.text}."
+    )
+
+
+def _careless(scenario: Scenario) -> Scenario:
+    return replace(scenario, player=read_player(scenario.game, "random"), label="random")
+
+
+def skill(draft: Draft) -> Iterator[Block]:
+    """The gap between good and random play, against the swing of one deal."""
+    game, own = draft.game, draft.scenario
+    yield Heading("Skill and luck")
+    if not game.decisions:
+        yield Text("Nobody has a choice to make, so it is all luck.", strong=True)
+        return
+    scenarios = [_careless(own), own, *([playing(draft.learnt, own)] if draft.learnt else [])]
+    rows = draft.on_the_side(scenarios).rows
+    draft.keep("skill", scenarios, rows)
+    careless, good, name, measure = rows[0], rows[-1], scenarios[-1].player.text, game.result(own.rules)
+    gap, luck = good.delta or Estimate(0), ((careless.sd or 0) ** 2 + (good.sd or 0) ** 2) / 2
+    if gap.is_clear and own.merit(gap.mean) > 0:
+        share, deals = gap.mean**2 / (gap.mean**2 + 4 * luck), max(2 * luck * (SURE / gap.mean) ** 2, 1)
+        draft.details["skill"] = {"gap": gap.mean, "gap_se": gap.se, "share": share, "deals_to_tell": deals}
+        yield Text(f"One {game.unit} is about {share:.1%} skill, and the rest is luck.", strong=True)
+        yield Text(f"After about {deals:,.0f} {game.unit}s, {name} leads random play 19 times in 20.")
+    else:
+        yield Text(f"{name} is not clearly better than random play, so no skill was found.", strong=True)
+    lines = [
+        [each.player.text, written(measure, row.result), f"{row.sd or 0:.3g}"]
+        for each, row in zip(scenarios, rows, strict=True)
+    ]
+    yield Listing(["Strategy", measure.title, "Swing"], lines[::-1])
+    rivals = f", against {own.against.text}" * (game.seats(own.rules) > 1)
+    yield Text(
+        f"Take {name} or random play by the toss of a coin{rivals}. Skill is the share of the variance of one"
+        f" {game.unit}'s result that the toss explains. Swing is its standard deviation. Better play, or"
+        " other opponents, would change the share.",
+        aside=True,
+    )
+
+
+def best_reply(draft: Draft) -> Iterator[Block]:
+    """The chart that `solve` would learn."""
+    if draft.learnt:
+        yield Heading("How to play")
+        if draft.game.seats(draft.scenario.rules) > 1:
+            yield Text(f"The best reply that was found to {draft.scenario.against.text}.")
+        yield from crib(draft.learnt, draft.game.default_strategy)
+
+
+def _profile(draft: Draft, scenario: Scenario) -> list[str]:
+    game, measure = draft.game, draft.game.result(scenario.rules)
+    ends = [replace(scenario, seat=seat) for seat in (0, game.seats(scenario.rules) - 1)]
+    (first, last), pair = draft.on_the_side(ends).rows, [_careless(scenario), scenario]
+    careless, usual = draft.on_the_side(pair).rows
+    draft.keep(
+        "rules", [*ends, replace(pair[0], label=scenario.label), scenario], [first, last, careless, usual]
+    )
+    gap = (usual.delta or Estimate(0)).text(measure.percent, signed=True)
+    lasts = Estimate.of_samples(_lengths(draft, scenario)).text()
+    return [
+        scenario.label,
+        written(measure, first.result),
+        written(measure, last.result),
+        lasts,
+        gap,
+        f"{usual.sd or 0:.3g}",
+    ]
+
+
+def rule_changes(draft: Draft) -> Iterator[Block]:
+    """Each key changed singly: the first and last seats, the length, the worth of skill, and the swing."""
+    game, player = draft.game, draft.scenario.against
+    scenarios = [replace(draft.scenario, player=player, seat=None, label="these rules")]
+    for label, rules in variations(game, draft.scenario.rules):
+        with suppress(ForbiddenError):
+            variant = replace(seated(game, rules, player, player, None), label=label)
+            scenarios += [variant] * draft.can_play(variant)
+    if len(scenarios) > 1:
+        yield Heading("What each rule changes")
+        columns = ["Rules", "First seat", "Last seat", "Decisions", "Lead over random", "Swing"]
+        yield Listing(columns, [_profile(draft, scenario) for scenario in scenarios])
+        yield Text(
+            f"Each rule is changed on its own, and everybody keeps to {player.text}, which may suit"
+            " other rules less well. The seats' figures are their average results.",
+            aside=True,
+        )
+
+
+def volatility(draft: Draft) -> Iterator[Block]:
+    """Against a bank: how often a bet wins, how widely it swings, and the chance of each result."""
+    row, unit = draft.exact or draft.simulated.rows[0], draft.game.unit
+    yield Heading("Hit rate and volatility")
+    if (wins := row.figures.get("win")) and wins.mean:
+        yield Text(
+            f"You win {wins.text(percent=True)} of {unit}s: about 1 in {1 / wins.mean:,.3g}.", strong=True
+        )
+    yield Text(
+        f"The standard deviation of one {unit} is {row.sd or 0:.3g} units,"
+        f" and of 100 it is {10 * (row.sd or 0):.3g}."
+    )
+    chances = sorted(draft.calculation.chances.items(), reverse=True) if draft.calculation else []
+    if chances and not draft.game.bank.payouts(draft.scenario.rules):
+        lines = [
+            [f"{result:+g}", f"{chance:.4%}", f"{1 / chance:,.1f}", f"{100 * result * chance:+.3f}"]
+            for result, chance in chances
+        ]
+        yield Listing(["Result", "How often", "1 in", f"Units per 100 {unit}s"], lines, "What it pays")

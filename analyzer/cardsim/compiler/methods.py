@@ -1,0 +1,71 @@
+"""Let compiled code call the methods, and read the properties, of any named tuple.
+
+numba's own `overload_method` goes by name alone, so two classes could not both have a `score`.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from numba import types
+from numba.extending import lower_builtin, lower_getattr
+
+from cardsim.compiler.dependencies import methods_of
+from cardsim.compiler.internals import imputils, is_compiling_checked_code, load_runtime, templates
+
+Compile = Callable[[Any, bool], Any]  # gives a function's compiled form, with checks or without
+
+
+def offer_methods(compiled: Compile) -> None:
+    """Teach numba the members of named tuples. This is done once."""
+
+    def callee(typing: Any, owner: Any, name: str, checked: bool) -> Any:
+        member = methods_of(owner.instance_class)[name]
+        return typing.resolve_value_type(compiled(getattr(member, "fget", member), checked))
+
+    def call(context: Any, builder: Any, name: str, signature: Any, args: Any) -> Any:
+        function = callee(context.typing_context, signature.args[0], name, context.enable_boundscheck)
+        return context.get_function(function, signature)(builder, args)
+
+    def typed(typing: Any, name: str, kinds: tuple[Any, ...], keywords: Any) -> Any:
+        function = callee(typing, kinds[0], name, is_compiling_checked_code())
+        return typing.resolve_function_type(function, kinds, keywords)
+
+    @cache
+    def method(name: str) -> type:
+        def generic(self: Any, kinds: Any, keywords: Any) -> Any:
+            signature = typed(self.context, name, (self.this, *kinds), keywords)
+            if signature and signature.pysig is None:  # a narrator, which takes anything
+                return templates.signature(signature.return_type, *signature.args[1:], recvr=self.this)
+            return signature and signature.as_method()
+
+        key = f"cardsim.{name}"
+        lower_builtin(key, types.VarArg(types.Any))(
+            lambda context, builder, *rest: call(context, builder, name, *rest)
+        )
+        return type(name, (templates.AbstractTemplate,), {"key": key, "generic": generic})
+
+    @cache
+    def offer_property(name: str) -> None:
+        @lower_getattr(types.BaseNamedTuple, name)  # type: ignore[untyped-decorator]
+        def read(context: Any, builder: Any, owner: Any, value: Any) -> Any:
+            if name in owner.fields:  # another class has a field of this name
+                place = owner.fields.index(name)
+                return imputils.impl_ret_borrowed(
+                    context, builder, owner[place], builder.extract_value(value, place)
+                )
+            function = callee(context.typing_context, owner, name, context.enable_boundscheck)
+            signature = context.typing_context.resolve_function_type(function, (owner,), {})
+            return call(context, builder, name, signature, [value])
+
+    def generic_resolve(self: Any, owner: Any, name: str) -> Any:
+        member = methods_of(owner.instance_class).get(name)
+        if not isinstance(member, property):
+            return member and types.BoundFunction(method(name), owner)
+        offer_property(name)
+        result = typed(self.context, name, (owner,), {}).return_type
+        load_runtime()
+        return result
+
+    members = {"key": types.BaseNamedTuple, "generic_resolve": generic_resolve}
+    templates.infer_getattr(type("Members", (templates.AttributeTemplate,), members))

@@ -1,0 +1,73 @@
+"""Black Maria in words, and how its advice and leagues are arranged."""
+
+from cardsim.compiler.primitives.bits import count
+from cardsim.games.black_maria.game import GAME, penalty_spades
+from cardsim.games.black_maria.openings import adviser, openings, remarks_on_hand
+from cardsim.games.black_maria.rules import BlackMariaRules
+from cardsim.model.cards import PACK, card_name, card_names
+from cardsim.model.estimate import Estimate
+from cardsim.model.parts import Advice, League, Shortcut, Words
+
+
+def _spade_costs(rules: BlackMariaRules) -> list[str]:
+    return [f"{card_name(spade)} {getattr(rules, name)}" for name, spade in penalty_spades(rules).items()]
+
+
+def heading(rules: BlackMariaRules) -> str:
+    passing = f"pass {rules.pass_cards} to the {rules.pass_to}" if rules.pass_cards else "no passing"
+    costs = ", ".join([*_spade_costs(rules), "hearts 1"])
+    return " · ".join([f"{rules.players} players", passing, costs] + ["moon shots"] * rules.moon)
+
+
+def rules_in_words(rules: BlackMariaRules) -> list[str]:
+    removed, size = PACK ^ rules.pack, count(rules.pack) // rules.players
+    costs = ", ".join([*_spade_costs(rules), "every heart 1"])
+    sentences = [
+        f"{rules.players} players get {size} cards each"
+        + (f", from a pack without {card_names(removed)}." if removed else "."),
+        rules.pass_cards
+        and f"Everybody passes {rules.pass_cards} to the {rules.pass_to}, before receiving any.",
+        "The first lead is any card, from the dealer's left."
+        if rules.opening == "eldest"
+        else "The first lead is the lowest club, from whoever has it.",
+        "Follow suit if you can. Aces are high, with no trumps. Win a trick, and you lead next.",
+        rules.clean_first_trick and "Penalty cards stay off the first trick, unless you have no choice.",
+        rules.break_hearts
+        and "Until a heart or the Q♠ is played, you may lead a heart only if you hold nothing else.",
+        f"Cards in your tricks count against you: {costs}, which makes {rules.total}.",
+        rules.moon
+        and f"Take them all and you shoot the moon: you score 0, and the others {rules.total} each.",
+        "The lowest score wins the deal, and a tie splits the win.",
+    ]
+    return [sentence for sentence in sentences if isinstance(sentence, str)]
+
+
+def meaning(rules: BlackMariaRules, value: Estimate) -> str:
+    par = GAME.par(rules)
+    return "points a deal; lower is better" + (f", and an even share is {par:.3g}" if par else "")
+
+
+GAME.words = Words(heading, rules_in_words, meaning)
+GAME.advice = Advice(openings, remarks_on_hand, adviser)
+GAME.league = League(
+    twins=lambda rules: () if rules.moon else ("defender",),  # with no moon to stop, it plays as `counter`
+    first=(
+        "danger+counter",
+        "high-cards",
+        "high-hearts",
+        "random",
+        "top-spades",
+        "void-suit",
+        "duck",
+        "lowest",
+    ),
+)
+GAME.shortcuts = (
+    Shortcut("pass", "How to choose the cards to pass, such as high-cards.", decision="pass"),
+    Shortcut("play", "How to play the cards, such as duck.", decision="play"),
+)
+GAME.examples = (
+    "cardsim black-maria --pass high-cards --against random",
+    "cardsim black-maria --rules hearts --play lowest,duck,counter",
+    "cardsim black-maria --strategy search -n 1000",
+)

@@ -1,0 +1,91 @@
+"""Brag in words, and its solver and advice."""
+
+from cardsim.games.brag.game import GAME
+from cardsim.games.brag.rules import BragRules, wild_cards
+from cardsim.inputs.values import counted
+from cardsim.model.blocks import Block, Text
+from cardsim.model.cards import card_names
+from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
+from cardsim.model.parts import Advice, Shortcut, Solver, Words, lazy
+from cardsim.model.scenario import Scenario
+
+
+def _hands_in_words(rules: BragRules) -> str:
+    if rules.ranking == "modern":
+        return (
+            "From best to worst: prial (three of a kind; 3s are highest, then aces down), running flush, run"
+            " (A-2-3 is highest, then A-K-Q down), flush, pair, high card."
+        )
+    if not wild_cards(rules):
+        return "From best to worst: three of a kind, pair, high card. Runs and flushes count for nothing."
+    return (
+        f"The Braggers are wild: {card_names(wild_cards(rules))}. From best to worst: three of a kind,"
+        " wild three, pair, wild pair, high card. Runs and flushes count for nothing."
+    )
+
+
+def heading(rules: BragRules) -> str:
+    wild = f"{card_names(wild_cards(rules))} wild" if wild_cards(rules) else "nothing wild"
+    parts = [f"{rules.players} players", "modern ranking" if rules.ranking == "modern" else wild]
+    parts += [f"ante {rules.ante}"] * (rules.ante > 0)
+    parts += [f"stakes up to {rules.max_stake}"] + ["double to see"] * (rules.see_cost == "double")
+    return " · ".join([*parts, counted(rules.circuits, "circuit")])
+
+
+def rules_in_words(rules: BragRules) -> list[str]:
+    ante = f" Everybody adds an ante of {rules.ante}." if rules.ante else ""
+    raising = f" raise it as far as {rules.max_stake} and pay that;" if rules.max_stake > 1 else ""
+    price = "twice the stake" if rules.see_cost == "double" else "the stake and one more"
+    return [
+        f"{rules.players} players get three cards each, aces high. The dealer puts 1 in the pool.{ante}",
+        _hands_in_words(rules),
+        "The stake starts at 1, and every turn costs it afresh. Starting on the dealer's left, you may"
+        f" retire; match the stake;{raising} or see, for {price}.",
+        "Seeing shows every hand still in. It is allowed from the dealer's first turn onwards.",
+        f"The hands are also shown after {counted(rules.circuits, 'circuit')}. The best takes"
+        " the pool, and equal hands share it.",
+        "A player who is left alone takes the pool unseen.",
+    ]
+
+
+def meaning(rules: BragRules, value: Estimate) -> str:
+    if value.margin and not value.is_clear:
+        return TOO_CLOSE
+    units = f"{abs(value.mean) * 100:,.{0 if abs(value.mean) >= 0.1 else 1}f}"
+    if float(units.replace(",", "")) == 0:
+        return "you about break even"
+    return f"you {'win' if value.mean > 0 else 'lose'} about {units} units in 100 deals"
+
+
+def remarks(scenario: Scenario, row: Row) -> list[Block]:
+    if not scenario.opening:
+        return []
+    chance = row.figures["best_hand"].text(percent=True)
+    return [
+        Text(f"Among {scenario.rules.players} players it is the best hand, or equal, in {chance} of deals.")
+    ]
+
+
+GAME.words = Words(heading, rules_in_words, meaning, remarks)
+GAME.solver = Solver(solve=lazy(__package__, "advice:solve"), defaults={"players": 2})
+GAME.advice = Advice(lazy(__package__, "advice:openings"), lazy(__package__, "advice:standing"))
+GAME.shortcuts = (
+    Shortcut(
+        "raise-with",
+        "Raise by 1 with this class of hand or better.",
+        strategy="threshold",
+        phrase="you raise with {} or better",
+    ),
+    Shortcut(
+        "stay-with",
+        "Retire with less than this class of hand.",
+        strategy="threshold",
+        phrase="you stay with {} or better",
+    ),
+)
+GAME.examples = (
+    "cardsim brag --raise-with pair --stay-with wild-pair",
+    "cardsim brag --rules modern --strategy bluffer:rate=0..0.3..0.1",
+    "cardsim solve brag -o crib.pdf",
+    'cardsim solve brag --hand "KS KH 4D"',
+)

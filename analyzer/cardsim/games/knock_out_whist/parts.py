@@ -1,0 +1,83 @@
+"""Knock Out Whist in words, and the first moves that `solve --hand` ranks."""
+
+from collections.abc import Mapping, Sequence
+
+from cardsim.compiler.primitives.bits import count, lowest
+from cardsim.errors import CardsimError
+from cardsim.games.knock_out_whist.game import GAME, PLAY, TRUMPS
+from cardsim.games.knock_out_whist.rules import WhistRules
+from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
+from cardsim.games.tricks.trick import NO_CARD
+from cardsim.model.blocks import Block, Text
+from cardsim.model.cards import PACK, SUIT_NAMES
+from cardsim.model.estimate import Row
+from cardsim.model.parts import Advice, Words
+from cardsim.model.scenario import Opening, Question, Scenario
+
+
+def heading(rules: WhistRules) -> str:
+    return f"{rules.players} players · first hand of {rules.cards} · later trumps {rules.trumps}"
+
+
+def rules_in_words(rules: WhistRules) -> list[str]:
+    later = "looks at the new cards, names trumps and leads"
+    if rules.trumps == "turned":
+        later = "leads, and a card is turned up for trumps again"
+    return [
+        f"{rules.players} players get {rules.cards} each. A card is turned up to make trumps, and the"
+        " first lead comes from the dealer's left.",
+        "You must follow suit when you can. The top trump wins, or with no trump the top card of the suit"
+        " led; aces are high. Win a trick, and you lead next.",
+        "Finish a hand without a trick and you are out. The last player in wins.",
+        f"Each hand is one card smaller, from a fresh shuffle. The player who took most tricks {later}."
+        " Lots settle a tie for most tricks.",
+    ]
+
+
+def _hand_in(rules: WhistRules, question: Question) -> tuple[int, bool]:
+    """The hand that is asked about, and whether its holder names trumps."""
+    hand = read_cards(question.hand or "", "--hand", PACK, range(1, rules.cards + 1))
+    return hand, rules.trumps == "chosen" and count(hand) < rules.cards
+
+
+def openings(rules: WhistRules, question: Question) -> Mapping[str, Opening]:
+    require_lead(question)
+    hand, names_trumps = _hand_in(rules, question)
+    turned: tuple[int, ...] = ()
+    if "turned" in question.options:
+        if names_trumps:
+            raise CardsimError(
+                f"No card is turned up for a hand of {count(hand)}: you name trumps. Leave out --turned,"
+                " or add --set trumps=turned."
+            )
+        turned = (lowest(read_cards(question.options["turned"], "--turned", PACK, range(1, 2), hand)),)
+    suits = {f"Name {name}": suit for suit, name in enumerate(SUIT_NAMES)}
+    decision, moves = (TRUMPS, suits) if names_trumps else (PLAY, named_cards("Lead", hand))
+    return {label: Opening(hand, decision.number, move, turned, seat=0) for label, move in moves.items()}
+
+
+def saved_as(opening: Opening) -> tuple[int, ...]:
+    """How a checkpoint knows an opening: by its hand, turned card, suit named and lead."""
+    named, lead = (opening.move, NO_CARD) if opening.decision == TRUMPS.number else (NO_CARD, opening.move)
+    return opening.hand, *(opening.known or [NO_CARD]), named, lead
+
+
+def remarks_on_hand(question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
+    if _hand_in(found[0][0].rules, question)[1] or "turned" in question.options:
+        return []
+    return [Text("These average over every card that could be turned up for trumps. Name it with --turned.")]
+
+
+GAME.words = Words(
+    heading, rules_in_words, lambda rules, _: f"an even share of games is {1 / rules.players:.1%}"
+)
+GAME.advice = Advice(
+    openings,
+    remarks_on_hand,
+    options={"turned": "With --hand: the card turned up for trumps."},
+    saved_as=saved_as,
+)
+GAME.examples = (
+    "cardsim knock-out-whist --strategy win-cheaply --strategy draw-trumps --strategy trick-first",
+    "cardsim knock-out-whist --players 2..7 --seat 1",
+)

@@ -1,0 +1,54 @@
+"""What Pontoon tells the house-edge report: what it pays, and which changes of rule are worth pricing."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cardsim.games.twenty_one.round import measures, settlement
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.inputs.values import spell
+
+_SHORT_ODDS = 4  # up to here, a payout is within the usual swing of a round
+_WINNERS = ("banker", "push", "punter")
+_VARIATIONS: dict[str, Sequence[Any]] = {
+    "decks": (1, 2, 8),
+    "max-stake": (1, 5),
+    "min-stick": (0, 15, 16),
+    "trick-cards": (5, 6, "none"),
+    "ties": _WINNERS,
+    "pontoon-ties": _WINNERS,
+    "pontoon-pays": (1, "3:2", 2, 3),
+    "trick-pays": (1, 2, 3),
+    "twenty-one-pays": (1, 2),
+    "banker-pontoon-takes": (1, 2),
+    "banker-trick-takes": (1, 2),
+    "banker-sticks": (16, 17, 18),
+    "buys": (0, 1, 3),
+    "buy-max": (1, 2),
+    "split": ("none", "aces", "rank", "value"),
+    "max-hands": (2, 4),
+}
+_AT_THE_TABLE: dict[str, Sequence[Any]] = {
+    "players": (1, 3, 7),
+    "shuffle": ("every-round", "after-pontoon", "75%"),
+    "bank-passes": (False, True),
+    "kitty": (0, 10),
+}
+
+
+def payouts(rules: PontoonRules) -> Mapping[str, str]:
+    lines = settlement.payouts(rules).items()
+    prices = {name: ("+" * (odds > 0) + spell(odds)).replace("-", "−") for name, odds in lines}
+    others = {measures.SHOOTING: "±1", measures.BANKING: ""}
+    return {row: (prices | others)[row] for row in measures.outcome_rows(rules)}
+
+
+def long_odds(rules: PontoonRules) -> Mapping[str, float]:
+    most_staked = rules.max_stake * (1 + rules.buys * rules.buy_max)
+    lines = settlement.payouts(rules).items()
+    return {name: float(most_staked * abs(odds)) for name, odds in lines if abs(odds) > _SHORT_ODDS}
+
+
+def variations(rules: PontoonRules) -> Mapping[str, Sequence[Any]]:
+    settings = rules.settings().items()
+    flips = {key: [not now] for key, now in settings if isinstance(now, bool) and key not in _AT_THE_TABLE}
+    return _VARIATIONS | flips | (_AT_THE_TABLE if rules.in_sittings else {})

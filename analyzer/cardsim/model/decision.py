@@ -1,0 +1,163 @@
+"""A decision: a question that a game puts to a player, and the answers that it allows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, NamedTuple
+
+from cardsim.compiler.decorators import Namespace
+from cardsim.compiler.primitives.faults import fault, is_a, is_checked, is_whole
+from cardsim.compiler.primitives.pointers import call, is_truth
+from cardsim.compiler.primitives.rng import Rng
+from cardsim.compiler.views import copier, shape_of
+from cardsim.errors import CardsimError
+from cardsim.inputs.values import spell
+from cardsim.model.table import ASK_LIMIT, ASKED, CODE, DATA, FORCED, FORCED_MOVE, NOBODY, Table, check_seat
+
+MOST_DECISIONS = 32
+MOST_ASKED = 100_000  # in one seating of a trial of checked code
+_MOST_LISTED = 60
+
+Moves = Callable[[Any], Sequence[int]]
+
+
+class Coarse(NamedTuple):
+    """A coarser view of a decision and a short list of moves, from which `solve` can learn a chart.
+
+    `of(view)` makes a `view`, and `move(view, choice)` is the legal move for a place in `choices`.
+    """
+
+    view: type
+    of: Callable[[Any], Any]
+    choices: Sequence[str]
+    move: Callable[[Any, int], int]
+
+
+def _as_it_is(view: Any, move: int) -> int:
+    return move
+
+
+def _never(view: Any) -> bool:
+    return False
+
+
+def _is_listed(moves: Moves) -> Callable[[Any, int], bool]:
+    def legal(view: Any, answer: int) -> bool:
+        for move in moves(view):
+            if not is_whole(move):
+                fault("a move must be a whole number, True or False, or an IntEnum, and not {!r}", move)
+            if move == answer:
+                return True
+        return False
+
+    return legal
+
+
+def _lists_truths(moves: Moves) -> Callable[[Any], bool]:
+    def is_yes_or_no(view: Any) -> bool:
+        for move in moves(view):
+            return is_truth(move)
+        return False
+
+    return is_yes_or_no
+
+
+def nth_move(moves: Iterable[int], index: int) -> int:
+    """One of the moves, by its place. Compiled code cannot index a `range`."""
+    for move in moves:
+        if index == 0:
+            return int(move)
+        index -= 1
+    fault("the decision has no legal move")
+    return 0
+
+
+def _drawn_from(moves: Moves) -> Callable[[Any, Rng], int]:
+    def draw(view: Any, rng: Rng) -> int:
+        listed = moves(view)
+        return nth_move(listed, rng.integers(len(listed)))
+
+    return draw
+
+
+def _asker(number: int, kind: type, fit: Callable[[Any, int], int]) -> Callable[[Table, int, Any], int]:
+    copied = copier(kind)
+
+    def ask(table: Table, seat: int, view: Any) -> int:
+        state, answers = table.state, table.answers
+        state[ASKED] += 1
+        check_seat(table, seat)
+        if is_checked() and not (is_a(view, kind) and answers[seat, number, CODE]):
+            fault("this decision takes a view of another class, or its when= says that it does not arise")
+        if is_checked() and state[ASKED] > state[ASK_LIMIT]:
+            fault("the game never ends: one deal has had {:,} decisions", MOST_ASKED)
+        if state[FORCED] == forced_at(seat, number):
+            state[FORCED] = NOBODY
+            return fit(view, state[FORCED_MOVE])
+        return call(
+            answers[seat, number, CODE], copied(view), table.seat_states[seat], answers[seat, number, DATA]
+        )
+
+    return ask
+
+
+def forced_at(seat: int, number: int) -> int:
+    """One number for a seat and a decision."""
+    return seat * MOST_DECISIONS + number
+
+
+@dataclass(eq=False)
+class Decision(Namespace):
+    """Made by `Game.decision`. `ask(table, seat, view)` gives a seat's answer, which is always legal.
+
+    moves: lists the legal answers to a view. `random`, `solve`, `check` and error messages come from it.
+    legal, draw: test an answer, and draw one, where the moves are too many to list, or too slow.
+    spell, describe, choices: an answer, a view and the legal answers, in words.
+    when: whether it arises under some rules.
+    fit: turns a first move that is forced for advice into one that the view allows.
+    """
+
+    number: int
+    name: str
+    view: type
+    _: KW_ONLY
+    moves: Moves | None = None
+    legal: Callable[[Any, int], bool] = None  # type: ignore[assignment]
+    draw: Callable[[Any, Rng], int] = None  # type: ignore[assignment]
+    question: str = ""
+    spell: Callable[[int], str] = str
+    describe: Callable[[Any], str] = repr
+    choices: Callable[[Any], str] = None  # type: ignore[assignment]
+    when: Callable[[Any], object] = lambda rules: True
+    fit: Callable[[Any, int], int] = _as_it_is
+    coarse: Coarse | None = None
+    ask: Callable[[Table, int, Any], int] = field(init=False)
+    is_yes_or_no: Callable[[Any], bool] = field(init=False)  # only then are True and False answers
+
+    def __post_init__(self) -> None:
+        for view in self.view, self.coarse.view if self.coarse else self.view:
+            try:
+                shape_of(view)
+            except (TypeError, NameError) as error:
+                raise CardsimError(f"{getattr(view, '__name__', view)} cannot be a view: {error}.") from None
+        if not (callable(self.moves) or (self.legal and self.draw)):  # type: ignore[truthy-function]
+            raise CardsimError(f"Decision '{self.name}' needs moves=, a function that lists a view's moves.")
+        if self.moves:
+            self.legal, self.draw = self.legal or _is_listed(self.moves), self.draw or _drawn_from(self.moves)  # type: ignore[truthy-function]
+        self.is_yes_or_no = _lists_truths(self.moves) if self.moves else _never
+        self.choices = self.choices or self._listed  # type: ignore[truthy-function]
+        self.ask = _asker(self.number, self.view, self.fit)
+
+    def _listed(self, view: Any) -> str:
+        moves = list(self.moves(view)) if self.moves else []
+        names = [getattr(move, "name", None) or self.spell(move) for move in moves[:_MOST_LISTED]]
+        return ", ".join(names + ["..."] * (len(moves) > _MOST_LISTED)) or "there are none"
+
+    def spelt(self, view: Any, answer: int) -> str:
+        """A legal answer in words: as the decision spells it, or else as its own list of moves has it."""
+        listed = (move for move in (self.moves(view) if self.moves else ()) if move == answer)
+        return self.spell(answer) if self.spell is not str else spell(next(listed, answer))
+
+    def takes(self, view: Any) -> bool:
+        """Whether a strategy's annotation means this decision's view. Its file may have its own copy."""
+        fields = getattr(view, "__name__", None), getattr(view, "_fields", None)
+        return view is self.view or fields == (self.view.__name__, self.view._fields)  # type: ignore[attr-defined]

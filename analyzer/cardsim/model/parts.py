@@ -1,0 +1,105 @@
+"""The optional parts that a game may attach. Each field is a function, and each has a plain default."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.model.blocks import Block
+from cardsim.model.estimate import Estimate, Row
+from cardsim.model.scenario import Exact, Opening, Question, Scenario, Solution
+from cardsim.model.tally import Tally
+
+Program = tuple[Callable[[Any, Any], None], Any]  # a `play`, and a new first argument for it
+
+
+def lazy(package: str | None, target: str) -> Callable[..., Any]:
+    """Stands for a package's `module:function`. Importing it only when called saves time."""
+    return lambda *args: resolve_name(f"{package}.{target}")(*args)
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """An option that stands for a strategy: one of its parameters, or else any answer to one decision."""
+
+    option: str
+    help: str
+    strategy: str = ""
+    decision: str = ""
+    phrase: str = ""  # such as 'you stick on {}', for a heading
+
+
+@dataclass(frozen=True)
+class Words:
+    """How a game is put into words. Without these, its keys and its docstring are shown."""
+
+    heading: Callable[[Any], str] | None = None  # the main rules in a line, such as '4 players · 3 lives'
+    rules: Callable[[Any], list[str]] | None = None  # how it is played, a sentence or two an item
+    meaning: Callable[[Any, Estimate], str] = lambda rules, value: ""  # of the headline figure, to a player
+    remarks: Callable[[Scenario, Row], list[Block]] = lambda scenario, row: []  # shown after the estimates
+    cautions: Callable[[Scenario, Row], list[str]] = lambda scenario, row: []  # why those might mislead
+
+
+@dataclass(frozen=True)
+class Solver:
+    """Calculation that is special to a game. Without it, or if `solve` gives None, the engine's is used."""
+
+    exact: Callable[[Scenario], Exact] | None = None
+    solve: Callable[[Any, Question], Solution | None] = lambda rules, question: None
+    defaults: Mapping[str, Any] = field(default_factory=dict)  # keys that `solve` sets, unless the user has
+
+
+@dataclass(frozen=True)
+class Advice:
+    """How `solve --hand` ranks first moves by simulation."""
+
+    openings: Callable[[Any, Question], Mapping[str, Opening]] | None = None  # by label
+    remarks: Callable[[Question, Sequence[tuple[Scenario, Row]]], list[Block]] = lambda question, found: []
+    strategy: Callable[[Any], str] = lambda rules: ""  # what plays the hand out, if not the default
+    options: Mapping[str, str] = field(default_factory=dict)  # further options of `solve`, with their help
+    saved_as: Callable[[Opening], tuple[int, ...]] = lambda move: (move.hand, move.move, *move.known)
+
+
+@dataclass(frozen=True)
+class Bank:
+    """What the house-edge report, and the statistics, are told of a banked game's payouts."""
+
+    payouts: Callable[[Any], Mapping[str, str]] = lambda rules: {}  # of each row of the breakdown by outcome
+    long_odds: Callable[[Any], Mapping[str, float]] = lambda rules: {}  # the most that its rare rows can pay
+    impossible: Callable[[Scenario], Collection[tuple[str, str]]] = lambda scenario: ()  # (measure, row)
+    variations: Callable[[Any], Mapping[str, Sequence[Any]]] | None = None  # the values worth pricing, by key
+    simple_strategies: Sequence[str] = ()  # what the report sets against the default
+
+
+@dataclass(frozen=True)
+class Sittings:
+    """For a game whose rounds may depend on one another, so that one trial holds several."""
+
+    length: Callable[[Any], int] = lambda rules: 1  # the rounds in a trial, at the least
+    open_ended: Callable[[Scenario], bool] = lambda scenario: False  # whether one may run on past that
+    program: Callable[[Scenario], Program] | None = None  # what plays a trial, in place of the game's `play`
+    # (scenario, seed, start, stop, rounds) gives [evening, round], or None if rounds are independent.
+    evenings: Callable[[Scenario, int, int, int, int], Ints | None] = lambda *question: None
+
+
+@dataclass(frozen=True)
+class League:
+    """Who stays out of a league."""
+
+    twins: Callable[[Any], Collection[str]] = lambda rules: ()  # they play just as another does
+    first: Sequence[str] = ()  # the members in release 0.1, where today's are others
+
+
+class Group(NamedTuple):
+    """Scenarios that a fast path plays together, by their places in the study.
+
+    `play(seed, start, stop, keep)` gives the very tallies that the game's own `play` would.
+    """
+
+    places: Sequence[int]
+    play: Callable[[int, int, int, bool], list[Tally]]
+    is_paired: bool = False  # it begins with the study's first scenario, and has paired the others with it
+
+
+FastPath = Callable[[Sequence[Scenario]], Sequence[Group]]  # it declines whatever is in none of its groups

@@ -1,0 +1,88 @@
+"""A player: a strategy with its parameters set, for each of a game's decisions."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cardsim.errors import CardsimError
+from cardsim.inputs.user_files import blame
+from cardsim.model.decision import Decision
+from cardsim.model.rules import Rules
+from cardsim.model.strategy import Parameter, Strategy
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """A strategy with all its parameters set, for one decision."""
+
+    decision: Decision
+    strategy: Strategy
+    arguments: Mapping[str, Any]
+    fallback: "Answer | None" = None  # what is asked when the strategy defers
+
+    def _hook(self, hook: Callable[..., Any] | None, rules: Rules) -> Any:
+        if hook is None:
+            return None
+        wanted = inspect.signature(hook).parameters
+        try:
+            return hook(rules, **{name: value for name, value in self.arguments.items() if name in wanted})
+        except CardsimError:
+            raise
+        except Exception as error:
+            raise CardsimError(f"Strategy '{self.strategy.name}' failed in {blame(error)}") from error
+
+    def check(self, rules: Rules) -> None:
+        """Refuse parameters that the rules forbid."""
+        self._hook(self.strategy.check, rules)
+
+    def table(self, rules: Rules) -> Any:
+        """What its `table` argument receives under these rules."""
+        if "table" in self.strategy.supplied and not self.strategy.prepare:
+            raise CardsimError(
+                f"Strategy '{self.strategy.name}' asks for a table, so needs @strategy(prepare=...)."
+            )
+        return self._hook(self.strategy.prepare, rules)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of the pieces that `+` joins. Its settings are still text, and may be ranges."""
+
+    source: str
+    strategies: Mapping[Decision, Strategy] = field(hash=False)
+    settings: Mapping[str, str] = field(default_factory=dict, hash=False)
+    path: Path | None = None
+
+    @property
+    def text(self) -> str:
+        """As it would be typed."""
+        settings = ",".join(f"{name}={value}" for name, value in self.settings.items())
+        return f"{self.source}:{settings}" if settings else self.source
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        """The parameters of all its functions."""
+        return {
+            name: each for strategy in self.strategies.values() for name, each in strategy.parameters.items()
+        }
+
+    def answer(self, decision: Decision) -> Answer:
+        """Its answer to one decision."""
+        strategy = self.strategies[decision]
+        arguments = {
+            each.name: each.parse(self.settings[name]) if name in self.settings else each.default
+            for name, each in strategy.parameters.items()
+        }
+        return Answer(decision, strategy, arguments)
+
+
+@dataclass(frozen=True)
+class Player:
+    """An answer for each of a game's decisions. Two are equal if their text and functions are."""
+
+    text: str
+    parts: tuple[Part, ...] = field(compare=False)
+    answers: Mapping[Decision, Answer] = field(compare=False)
+    functions: tuple[Callable[..., Any], ...] = ()

@@ -1,0 +1,84 @@
+"""What is played or asked, and what a solver answers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from cardsim.compiler.primitives.rng import Floats
+from cardsim.model.blocks import Block
+from cardsim.model.player import Player
+
+
+class Opening(NamedTuple):
+    """A first move to value. The strategy under study is dealt `hand`, and its first answer is forced."""
+
+    hand: int
+    decision: int  # by its number
+    move: int
+    known: tuple[int, ...] = ()  # the cards that `Table.turn_up` gives, by place; 0 where any will do
+    seat: int | None = None  # the only seat from which it makes sense
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A game, its rules, and who plays how in which seat."""
+
+    game: Any  # a `Game`, whose own parts take scenarios
+    rules: Any
+    player: Player
+    against: Player
+    seat: int | None = None  # counted from 0; None for every seat equally
+    label: str = ""
+    opening: Opening | None = None
+    varied: Mapping[str, str] = field(default_factory=dict)  # what sets it apart in its study
+    rules_label: str = ""  # the part of its label that names its rules
+
+    @property
+    def scale(self) -> int:
+        """How many of the kernel's whole numbers make one of the Result."""
+        return int(self.game.result(self.rules).scale)
+
+    def merit(self, result: float) -> float:
+        """A Result, or a difference of two, with the sign that makes more of it better for the player."""
+        return result if self.game.higher_is_better(self.rules) else -result
+
+
+@dataclass(frozen=True)
+class Exact:
+    """A calculated Result, with any figures and breakdowns by the names of their measures."""
+
+    mean: float
+    sd: float | None = None
+    figures: Mapping[str, float] = field(default_factory=dict)
+    breakdowns: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)  # (how often, mean)
+    caveat: str = ""  # what is approximated, and the bound on the error
+    chances: Mapping[float, float] = field(default_factory=dict)  # of each Result, where they were listed
+    se: float = 0.0  # above 0 only if a strategy's use of chance had to be sampled
+
+
+def breakdown_of(often: Floats, totals: Floats) -> list[tuple[float, float]]:
+    """One of `Exact.breakdowns`, from how often each row comes and what it adds to the whole."""
+    pairs = zip(often.tolist(), totals.tolist(), strict=True)
+    return [(share, total / share if share else 0.0) for share, total in pairs]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """What a solver found: blocks to read, answer first, and labelled values for scripts."""
+
+    blocks: Sequence[Block]
+    values: Mapping[str, Exact]
+    details: Mapping[str, Any] = field(default_factory=dict)  # more plain data for the JSON
+    chart_csv: str | None = None  # what `-o FILE.csv` writes, in place of the values
+    by_strategy: bool = False  # each value's label is the strategy that scored it
+
+
+@dataclass(frozen=True)
+class Question:
+    """What `solve` is asked, beside the rules."""
+
+    hand: str | None = None
+    player: Player | None = None  # a strategy to judge against best play
+    seat: int | None = None
+    options: Mapping[str, str] = field(default_factory=dict)  # those of `Advice.options` that were given
+    progress: Callable[[float], None] = lambda share_done: None

@@ -1,0 +1,41 @@
+"""The lines that `--show` tells of a trial. None of this is compiled."""
+
+from collections.abc import Collection
+from contextvars import ContextVar
+from numbers import Integral
+from string import Formatter
+from typing import Any
+
+from cardsim.compiler.decorators import narrator
+from cardsim.model.cards import SUIT_NAMES, card_name, card_names
+
+
+class Story(Formatter):
+    """The lines told about one trial."""
+
+    def __init__(self, ours: Collection[int], lines: list[str]) -> None:
+        self.ours, self.lines = ours, lines
+
+    def format_field(self, value: Any, format_spec: str) -> Any:
+        if format_spec in ("seat", "Seat"):
+            return f"{format_spec} {value + 1}" + (" (you)" if value in self.ours else "")
+        if format_spec == "suit":
+            return SUIT_NAMES[value]
+        if format_spec == "cards" and not isinstance(value, Integral):  # a list, and not a set
+            return " ".join(card_name(int(card)) for card in value)
+        naming = {"card": card_name, "cards": card_names}.get(format_spec)
+        return naming(int(value)) if naming else super().format_field(value, format_spec)
+
+
+class StoryEndedError(Exception):
+    """A trial has been played as far as is wanted."""
+
+
+STORY: ContextVar[Story | None] = ContextVar("story", default=None)
+
+
+@narrator
+def tell(template: str, *values: Any) -> None:
+    """A line for `--show`. Formats include {:seat}, {:Seat}, {:card}, {:cards} and {:suit}."""
+    if story := STORY.get():
+        story.lines.append(story.format(template, *values))

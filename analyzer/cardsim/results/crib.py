@@ -1,0 +1,73 @@
+"""A learnt chart, laid out to be read."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from cardsim.compiler.views import Shape, shape_of
+from cardsim.engine.planning.view_charts import Fields, field_text, outline
+from cardsim.engine.solving.learning import Learnt
+from cardsim.inputs.values import spell
+from cardsim.model.blocks import Block, Chart, Text
+from cardsim.model.decision import Decision
+
+MOST_ROWS, MOST_COLUMNS = 80, 32
+
+
+def _view(shape: Shape, fields: Iterator[int]) -> Any:
+    if not issubclass(shape.kind, tuple):
+        return next(fields)
+    items = [_view(item, fields) for item in shape.items]
+    return tuple(items) if shape.kind is tuple else shape.kind(*items)
+
+
+def move_names(decision: Decision, choices: Mapping[Fields, int]) -> dict[int, str]:
+    """Each choice in a chart, as the chart's file spells it."""
+    if decision.coarse:
+        return dict(enumerate(decision.coarse.choices))
+    views = {choice: _view(shape_of(decision.view), iter(fields)) for fields, choice in choices.items()}
+    listed = outline(decision).choices
+    return {
+        choice: spell(next((move for move in listed(view) if move == choice), choice))
+        for choice, view in sorted(views.items())
+    }
+
+
+def _chart(decision: Decision, choices: Mapping[Fields, int], close: set[Fields]) -> Block:
+    """The field with most values goes across. One that never varies is left out."""
+    names, kinds = outline(decision)[:2]
+    values = [sorted({view[field] for view in choices}) for field in range(len(names))]
+    fitting = [field for field in range(len(names)) if len(values[field]) <= MOST_COLUMNS]
+    across = max(fitting, key=lambda field: len(values[field]), default=None)
+    down = [field for field in range(len(names)) if field != across and len(values[field]) > 1]
+    places = {(tuple(view[f] for f in down), 0 if across is None else view[across]): view for view in choices}
+    rows, columns = sorted({row for row, _ in places}), [0] if across is None else values[across]
+    if len(rows) > MOST_ROWS:
+        return Text(
+            f"'{decision.name}' has {len(choices):,} views, too many to show. Save them with -o FILE.csv."
+        )
+    moves = move_names(decision, choices)
+    if decision.spell is not str and not decision.coarse:
+        moves = {choice: decision.spell(choice) for choice in moves}
+
+    def cell(view: Fields | None) -> str:
+        return "" if view is None else moves[choices[view]] + "?" * (view in close)
+
+    return Chart(
+        decision.question or f"{decision.name.capitalize()}?",
+        ", ".join(names[field] for field in down).replace("_", " ").capitalize(),
+        "" if across is None else names[across].replace("_", " ").capitalize(),
+        [", ".join(map(field_text, [kinds[field] for field in down], row)) or "always" for row in rows],
+        ["move" if across is None else field_text(kinds[across], column) for column in columns],
+        [[cell(places.get((row, column))) for column in columns] for row in rows],
+        {name: "" for choice, name in moves.items() if choice in choices.values()},
+    )
+
+
+def crib(learnt: Learnt, default: str) -> Iterator[Block]:
+    """A chart for each decision, and how to read them."""
+    for decision, choices in learnt.policy.items():
+        yield _chart(decision, choices, learnt.close[decision])
+    for cause in learnt.left_out.values():
+        yield Text(f"One decision is left to {default}: {cause}.")
+    close = "? marks a close call: another move may be as good. " * any(learnt.close.values())
+    yield Text(f"{close}A blank was seldom or never met, and is left to {default}.", aside=True)

@@ -1,0 +1,36 @@
+"""A game's rules in words: its own, or else what can be said of any game."""
+
+from typing import Any
+
+from cardsim.inputs.values import counted, spell
+from cardsim.model.estimate import TOO_CLOSE, Estimate
+from cardsim.model.game import Game
+
+
+def heading(game: Game[Any], rules: Any) -> str:
+    """The main rules in a line."""
+    if game.words.heading:
+        return game.words.heading(rules)
+    nouns = {"players": "player", "decks": "pack"}
+    return " · ".join(
+        counted(value, nouns[key]) if key in nouns and isinstance(value, int) else f"{key}={spell(value)}"
+        for key, value in rules.settings().items()
+    )
+
+
+def rules_in_words(game: Game[Any], rules: Any) -> list[str]:
+    """How the game is played, a sentence or two an item."""
+    if game.words.rules:
+        return game.words.rules(rules)
+    paragraphs = [" ".join(each.split()) for each in game.about.split("\n\n") if each.strip()]
+    return [*paragraphs, *([f"Played with: {keys}."] if (keys := heading(game, rules)) else [])]
+
+
+def meaning_of(game: Game[Any], rules: Any, value: Estimate) -> str:
+    """What this value of the headline figure means to a player."""
+    if not (game.banked and game.is_plain):
+        return game.words.meaning(rules, value)
+    if value.margin and not value.is_clear:
+        return TOO_CLOSE
+    verb = "win" if value.mean < 0 else "lose"
+    return f"you {verb} about {abs(100 * value.mean):.3g} units in 100 {game.unit}s"

@@ -1,0 +1,27 @@
+"""The checks of `cardsim check`, for a game's own tests.
+
+@pytest.mark.parametrize("name", cardsim.testing.CHECKS)
+def test_my_game(name):
+    cardsim.testing.assert_conforms("my_game.py", name, players=4)
+"""
+
+from typing import Any
+
+from cardsim.commands.check import check
+from cardsim.engine.checking import checks
+from cardsim.model.game import GameLike
+
+__all__ = ["CHECKS", "assert_conforms"]
+
+CHECKS = tuple(checks.CHECKS)
+
+
+def assert_conforms(game: GameLike, *names: str, seed: int = 0, **options: Any) -> None:
+    """Raise `AssertionError` if a game fails any of these checks, or of them all. Options are `check`'s.
+
+    >>> assert_conforms("brag", "repeatable", players=3)
+    """
+    __tracebackhide__ = True  # pytest then points at the caller
+    checked = check(game, only=names, seed=seed, **options)
+    if not checked.passed:
+        raise AssertionError(checked.text())
