@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.harness import Ratio, in_rounds, scenario
 from cardsim.engine.playing.runner import Runner
-from cardsim.games.chase_the_face.play import LOSS
-from cardsim.model.measure import RESULT, first_cells
+from cardsim.model.measure import RESULT
 from cardsim.model.tally import WEIGHT
 
 GAMES = 30_000
@@ -15,7 +14,7 @@ def five_player_round(strategy: str) -> float:
     """An upper bound: the rounds that end a game, with fewer players, are timed but not counted."""
     played = scenario("chase-the-face", strategy, players=5, lives=10)
     sums = Runner([played]).play(1, 0, GAMES)[0].sums
-    full_rounds = sums[first_cells(played.game.measures(played.rules))[LOSS], WEIGHT] / sums[RESULT, WEIGHT]
+    full_rounds = sums[RESULT + 1, WEIGHT] / sums[RESULT, WEIGHT]  # the first measure counts them
     return in_rounds(played, trials=GAMES) / full_rounds
 
 

@@ -13,7 +13,10 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.rel
 
 
 def shortened(line):
-    if line.split()[0] not in {*GAMES, "compare", "league", "tune", "report"} and "--hand" not in line:
+    if (
+        line.split()[0] not in {*GAMES, "higher.py", "compare", "league", "tune", "report"}
+        and "--hand" not in line
+    ):
         return line
     line = re.sub(r" -n \S+", "", line)
     return f"{line} -n {20 if 'search' in line else 2000}"

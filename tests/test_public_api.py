@@ -24,9 +24,10 @@ def names(kind, place):
         ]
     if kind == "command":
         return re.findall(r"^  (?:-\w, )?(--?[\w-]+)", succeeds(f"{place} --help"), re.M)
-    game, strategies = find_game(place), [each for group in installed(place).values() for each in group]
+    game = find_game(place)
+    strategies = [each for group in installed(game).values() for each in group]
     parameters = (f"{each.name}:{name}" for each in strategies for name in each.parameters)
-    return [*game.presets, *game.rules.declared(), *installed(place), *parameters]
+    return [*game.presets, *game.rules.declared(), *installed(game), *parameters]
 
 
 @pytest.mark.parametrize("subject", RELEASED)

@@ -1,13 +1,12 @@
 """The `hearts` preset against OpenSpiel's `hearts`, which shares nothing with it."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from cardsim.cards import holds
 from cardsim.engine.playing.match import Match
 from cardsim.games.black_maria import law
+from cardsim.games.black_maria.play import prepare
 from cardsim.games.tricks import card_at, seat_at
 from cardsim.games.tricks.hands import HAND, PASSED, RECEIVED
 from trick_tables import scenario
@@ -48,15 +47,14 @@ def replay(state, setup):
     [({}, 1, 2000), ({"pass-to": "right"}, 3, 300), ({"pass-cards": 0}, 0, 300)],
 )
 def test_legal_moves_and_scores_agree_move_for_move(keys, direction, deals):
-    ours, theirs, moons = Watched(), pyspiel.load_game("hearts"), 0
-    match = Match(
-        replace(scenario("black-maria", "random", keys={"preset": "hearts", **keys}, seat=0), game=ours)
-    )
+    theirs, moons = pyspiel.load_game("hearts"), 0
+    match = Match(scenario("black-maria", "random", keys={"preset": "hearts", **keys}, seat=0))
+    setup = prepare(match.scenario.rules)  # the compiled game leaves its hands and history here
     for trial in range(deals):
-        (result,) = match.play(1, np.array([trial], np.int64)).results
+        (result,) = match.play(1, np.array([trial], np.int64), setup=setup).results
         state = theirs.new_initial_state()
         state.apply_action(direction)
-        scores = replay(state, ours.setup)
+        scores = replay(state, setup)
         assert scores == [26 - points for points in state.returns()]
         assert scores[0] == result
         moons += sum(scores) == 78
