@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+from dataclasses import replace
 
 import pytest
 
@@ -35,7 +36,8 @@ def casino():
 
 @pytest.fixture
 def few_variations(monkeypatch):
-    monkeypatch.setattr(type(find_game("pontoon")), "variations", lambda self, rules: {"ties": ["push"]})
+    game = find_game("pontoon")
+    monkeypatch.setattr(game, "bank", replace(game.bank, variations=lambda rules: {"ties": ["push"]}))
 
 
 def sections(report):

@@ -90,14 +90,18 @@ def test_ordinary_python_is_compiled():
         "    pairs = sorted([(card, seat) for seat, card in enumerate(cards)], reverse=True)\n"
         "    best = int(np.array([rules.score(pairs[0][0]), min(cards)]).max()) + rules.rank\n",
         "from typing",
-        "import numpy as np\nfrom typing",
+        "import enum\nimport numpy as np\nfrom typing",
         "    players: int = 3\n",
         "    players: int = 3\n\n    def score(self, card):\n        return card\n\n"
         "    @property\n    def rank(self):\n        return 0\n",
         "    changes: int ",
         "    @property\n    def seats(self):\n        return self.rank\n\n    changes: int ",
-        "turn.rank <",
-        "turn.seats <",
+        "class Turn",
+        "class Move(enum.IntEnum):\n    KEEP = 0\n    CHANGE = 1\n\n\nclass Turn",
+        "(False, True)",
+        "list(Move)",
+        "turn.rank < keep",
+        "int(tuple(Move)[int(turn.seats < keep)])",
     )
     found, notes = results("game.py -n 500 --seed 1 --seat 1")
     assert found == plain and "cannot be compiled" not in notes
@@ -110,7 +114,7 @@ def test_an_edited_game_refuses_its_checkpoint():
     before = Path("saved.json").read_bytes()
     edited("max(cards)", "min(cards)")
     status, _, err = cardsim("game.py -n 3000 --seed 1 --checkpoint saved.json")
-    assert status == 2 and "game code" in err and Path("saved.json").read_bytes() == before
+    assert status == 2 and "game was edited" in err and Path("saved.json").read_bytes() == before
 
 
 def test_exact_says_at_once_that_there_are_too_many_deals():

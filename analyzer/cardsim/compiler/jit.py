@@ -19,6 +19,7 @@ from cardsim.compiler.dependencies import (
     scope_of,
 )
 from cardsim.compiler.emit import object_file, optimised
+from cardsim.compiler.enums import offer_enums
 from cardsim.compiler.machine import Compiled, target
 from cardsim.compiler.methods import offer_methods
 from cardsim.compiler.primitives import pointers
@@ -71,6 +72,7 @@ def _compiled(value: Any, guarded: bool) -> Any:
 
 
 offer_methods(_compiled)
+offer_enums()
 
 
 def inlined(function: Any, guarded: bool) -> Any:

@@ -58,6 +58,8 @@ def blame(error: BaseException, code: CodeType | None = None) -> str:
     files = {file for file, _ in places if not is_ours(file)}
     files = {file for file in files if not is_library(Path(file))} or files
     own = [place for place in places if place[0] in files]
+    if isinstance(error, RecursionError):
+        own = own[:-1] or own  # the last frame had no room to start
     file, line = own[-1] if own else (code.co_filename, code.co_firstlineno) if code else places[-1]
     kind = "" if type(error).__module__.startswith("cardsim.") else f"{type(error).__name__}: "
     return f"{file}, line {line}: {kind}{error}".removesuffix(": ")
@@ -207,6 +209,8 @@ def _run(path: Path) -> UserFile:
 
 def load(path: Path) -> UserFile:
     """A user's file as it now stands."""
+    if "\0" in str(path):
+        raise CardsimError(f"Cannot read {str(path)!r}: no file can have that name.")
     with _loading:
         known = _loaded.get(path.resolve())
         if known is None or not known.is_current():

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cardsim.compiler.decorators import Namespace
 from cardsim.compiler.primitives.faults import fault, is_a, is_checked, is_whole
-from cardsim.compiler.primitives.pointers import call, is_truth
+from cardsim.compiler.primitives.pointers import call, is_truth, whole
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.compiler.views import copier, shape_of
 from cardsim.errors import CardsimError
@@ -65,7 +65,7 @@ def nth_move(moves: Iterable[int], index: int) -> int:
     """One of the moves, by its place. Compiled code cannot index a `range`."""
     for move in moves:
         if index == 0:
-            return int(move)
+            return whole(move)
         index -= 1
     fault("the decision has no legal move")
     return 0
@@ -84,13 +84,14 @@ def _asker(number: int, kind: type, fit: Callable[[Any, int], int]) -> Callable[
 
     def ask(table: Table, seat: int, view: Any) -> int:
         state, answers = table.state, table.answers
-        state[ASKED] += 1
+        if is_checked():
+            state[ASKED] += 1
         check_seat(table, seat)
         if is_checked() and not (is_a(view, kind) and answers[seat, number, CODE]):
             fault("this decision takes a view of another class, or its when= says that it does not arise")
         if is_checked() and state[ASKED] > state[ASK_LIMIT]:
             fault("the game never ends: one deal has had {:,} decisions", MOST_ASKED)
-        if state[FORCED] == forced_at(seat, number):
+        if table.has_opening and state[FORCED] == forced_at(seat, number):
             state[FORCED] = NOBODY
             return fit(view, state[FORCED_MOVE])
         return call(

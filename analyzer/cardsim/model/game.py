@@ -69,7 +69,7 @@ class Game(Generic[GameRules]):
     result: what `table.score` adds to, as a `Measure`. Without it, some usual measures are kept for you.
     par: the average Result over the seats, where the rules fix it.
     seats, partners: how many seats have a strategy, and those that share one with a seat.
-    checked: False compiles `play` without its checks or its lists. Use it only if measurably faster.
+    checked: False compiles `play` without checks, lists or a second pack, which is a little faster.
     """
 
     def __init__(
@@ -248,6 +248,8 @@ class Game(Generic[GameRules]):
             )
         if decks != "infinite" and not (isinstance(decks, int) and 1 <= decks <= MOST_PACKS):
             raise ForbiddenError(f"decks cannot be '{decks}': a table has 1 to {MOST_PACKS} packs.")
+        if pack and decks != 1 and not self.checked:
+            raise ForbiddenError(f"decks cannot be '{decks}': a game with checked=False has one pack.")
         return 0 if decks == "infinite" else int(decks)
 
     def asked(self, rules: GameRules) -> list[Decision]:

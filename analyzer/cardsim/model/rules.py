@@ -7,7 +7,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, Self, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
+from pydantic.fields import FieldInfo
 
 from cardsim.errors import CardsimError, ForbiddenError, suggestion, unknown
 from cardsim.inputs.values import dashed, plain_value, spell
@@ -53,6 +54,11 @@ def _takes(annotation: Any) -> str:
         str: "a word",
     }
     return ", ".join(choices_of(annotation)) or plain.get(annotation, "a value like its default")
+
+
+def _kind(field: FieldInfo) -> Any:
+    """A rule's annotation, unless it has a reader of its own."""
+    return None if any(isinstance(each, PlainValidator) for each in field.metadata) else field.annotation
 
 
 def _typed(value: Any, annotation: Any) -> Any:
@@ -107,7 +113,7 @@ class Rules(BaseModel):
             if dashed(name) not in declared:
                 raise unknown("rule", name, declared)
         try:
-            fields = {dashed(name): (name, field.annotation) for name, field in cls.model_fields.items()}
+            fields = {dashed(name): (name, _kind(field)) for name, field in cls.model_fields.items()}
             return cls(**{fields[dashed(k)][0]: _typed(v, fields[dashed(k)][1]) for k, v in settings.items()})
         except ValidationError as error:
             problem = error.errors()[0]

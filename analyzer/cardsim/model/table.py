@@ -21,7 +21,7 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     SQUARES,  # the sum of each result's square
     SCORE,  # what the seat under study has scored in this seating, in `1 / scale`s
     IS_SCORED,
-    ASKED,  # how many decisions have been put, in all trials so far
+    ASKED,  # how many decisions have been put, in all trials so far of checked code
     ASK_LIMIT,
     FORCED,  # the seat and decision whose next answer is `FORCED_MOVE`, or NOBODY
     FORCED_MOVE,
@@ -50,6 +50,7 @@ class Table(NamedTuple):
     you: int  # the seat of the strategy under study
     chance: Rng  # starts afresh, and alike, for every seating and scenario of a trial
     # The rest is the engine's own.
+    has_opening: bool  # whether a hand is being asked about
     packs: int
     whole_pack: int
     pack: Ints  # [n]: the set of cards of which more than n copies are left
@@ -67,7 +68,7 @@ class Table(NamedTuple):
         """The next card."""
         if is_checked() and not self.pack[0]:
             fault("a card is drawn, and the pack is empty. Use table.shuffle(), or more decks")
-        if self.packs != 1:
+        if is_checked() and self.packs != 1:
             return _draw_from_several(self)
         card = nth(self.pack[0], self.chance.integers(count(self.pack[0])))
         self.pack[0] ^= only(card)
@@ -79,9 +80,8 @@ class Table(NamedTuple):
 
     def deal_set(self, seat: int, number: int) -> int:
         """A seat's hand of so many cards, as a set for `cardsim.cards`. That needs a single pack."""
-        given = self.state[GIVEN_HAND]
-        if given and seat == self.you:
-            self.state[GIVEN_HAND] = 0
+        if self.has_opening and seat == self.you and self.state[GIVEN_HAND]:
+            given, self.state[GIVEN_HAND] = self.state[GIVEN_HAND], 0
             return int(given)
         if is_checked() and (self.packs != 1 or not 0 <= number <= count(self.pack[0])):
             fault("a set of {} cards needs one pack, with that many left in it", number)
@@ -91,11 +91,12 @@ class Table(NamedTuple):
 
     def given_size(self) -> int:
         """How many cards are in the hand that a question is about, until it is dealt. Otherwise 0."""
-        return count(self.state[GIVEN_HAND])
+        return count(self.state[GIVEN_HAND]) if self.has_opening else 0
 
     def turn_up(self, place: int) -> int:
         """A card face up for all. A question about a hand may fix the first deal's, by `place`."""
-        is_known = place < len(self.known) and self.known[place] != 0 and not self.state[IS_RESHUFFLED]
+        is_first = self.has_opening and not self.state[IS_RESHUFFLED]
+        is_known = is_first and place < len(self.known) and self.known[place] != 0
         card = int(self.known[place]) if is_known else self.draw()
         self.show(card)
         return card
@@ -109,9 +110,9 @@ class Table(NamedTuple):
 
     def shuffle(self) -> None:
         """Gather every card, and shuffle."""
-        for copy in range(len(self.pack)):
-            self.pack[copy] = self.whole_pack
-        self.state[IS_RESHUFFLED] = 1
+        fill_pack(self, self.whole_pack)
+        if self.has_opening:
+            self.state[IS_RESHUFFLED] = 1
 
     def roll(self, sides: int) -> int:
         """A die: from 1 to `sides`."""
@@ -142,6 +143,13 @@ class Table(NamedTuple):
     @narrator
     def hide(self, *cards: int) -> None:
         """Tell `cardsim check` that nobody may see these cards, until they are shown."""
+
+
+def fill_pack(table: Table, cards: int) -> None:
+    """Put these cards in each pack."""
+    table.pack[0] = cards
+    for copy in range(1, len(table.pack) if is_checked() else 1):
+        table.pack[copy] = cards
 
 
 def _copies(table: Table, card: int) -> int:

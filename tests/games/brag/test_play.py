@@ -11,7 +11,7 @@ from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import tell
 from cardsim.engine.playing.runner import Runner
 from cardsim.games.brag import GAME, RETIRE, SEE, Turn
-from cardsim.model.scenario import Question, Scenario
+from cardsim.model.scenario import Opening, Question, Scenario
 from cardsim_strategies.brag import at_random
 from conformance.replay import SEED, check_agreement
 from reference import brag as reference
@@ -89,7 +89,7 @@ def test_a_given_first_move_is_fitted_to_the_betting(seat, opening, line):
 def test_a_given_hand_is_best_as_often_as_counting_says():
     # Natural kings lose only to natural aces. With the A♦ wild, that is one hand of the 18,424 that are
     # left, and only one of the seven others can hold it.
-    kings = scenario("threshold", "threshold", 0, (parse_cards("KS KH KD"), RETIRE), players=8)
+    kings = scenario("threshold", "threshold", 0, Opening(parse_cards("KS KH KD"), 0, RETIRE), players=8)
     deals, beaten = 1_000_000, 7 / math.comb(49, 3)
     sums = Runner([kings]).play(1, 0, deals)[0].sums
     cell = 1 + [measure.name for measure in GAME.measures(kings.rules)].index("best_hand")

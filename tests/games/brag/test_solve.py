@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 
+import cardsim
 from cardsim import CardsimError
 from cardsim.cards import parse_cards
 from cardsim.engine.planning.players import read_player
@@ -80,9 +81,10 @@ def test_a_tree_too_big_is_refused_with_keys_that_fit(keys):
             check_solvable(rules.changed({name: int(value) + 1}))
 
 
-def test_more_players_are_refused():
+def test_more_players_have_no_equilibrium_and_are_left_to_the_best_reply():
+    assert solve({"players": 4}) is None
     with pytest.raises(CardsimError, match="two players, not 4"):
-        solve({"players": 4})
+        cardsim.simulate("brag", "optimal", players=4)
 
 
 def test_the_chance_against_one_hand_is_exact():

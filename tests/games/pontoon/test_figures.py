@@ -1,8 +1,11 @@
 """Values that this product did not make."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 
+from cardsim.engine.playing.match import Match
 from cardsim.games.twenty_one.fast.tabulated import Planned
 from cardsim.games.twenty_one.round.hands import BUST, PONTOON
 from games.pontoon.support import rows, scenario
@@ -24,8 +27,9 @@ def test_the_banker_ends_as_the_standard_blackjack_table_says():
     table = {17: 0.145126, 18: 0.139497, 19: 0.133464, 20: 0.180252, 21: 0.072731}
     table |= {PONTOON: 0.047337, BUST: 0.281593}
     planned, trials = Planned(scenario("mimic", "blackjack", decks="infinite")), 4_000_000
-    planned.play(1, np.arange(trials))
-    found = planned._thread.playing[1].counts.sum(axis=(0, 1)) / trials
+    with patch.object(Match, "play", autospec=True, side_effect=Match.play) as play:
+        planned.play(1, np.arange(trials))
+    found = play.call_args.kwargs["setup"].counts.sum(axis=(0, 1)) / trials
     assert set(np.flatnonzero(found)) == set(table)
     for standing, chance in table.items():
         assert abs(found[standing] - chance) < ERRORS * (chance * (1 - chance) / trials) ** 0.5

@@ -10,9 +10,10 @@ from cardsim import Rng
 from cardsim.compiler.jit import assembly
 from cardsim.compiler.machine import processor
 from cardsim.engine.evenings import history
+from cardsim.engine.playing import runner
 from cardsim.engine.playing.runner import Runner
 from cardsim.games.pontoon import GAME, Action, Hand
-from cardsim.games.twenty_one.fast import runner, vector
+from cardsim.games.twenty_one.fast import groups, vector
 from cardsim.games.twenty_one.fast.endings import fold
 from cardsim.games.twenty_one.fast.lanes import new_work, play_lanes
 from cardsim.games.twenty_one.fast.tabulated import Planned
@@ -60,7 +61,8 @@ def test_batches_and_groups_do_not_change_a_tally():
     scenarios = STUDIES["the presets"] + STUDIES["a sweep"] + STUDIES["some asked"]
     expected = Runner(scenarios).play(3, 0, 30_000, keep=True)
     with (
-        patch.multiple(runner, BATCH=7001, MOST_CODES=200, MOST_TOGETHER=4),
+        patch.object(runner, "MOST_HELD", 14_002),
+        patch.multiple(groups, MOST_CODES=200, MOST_TOGETHER=4),
         patch.multiple(vector, _MOST_LEFT=1000, _ENOUGH_LEFT=50, _LONGEST_CALL=999),
     ):
         in_pieces = Runner(scenarios)

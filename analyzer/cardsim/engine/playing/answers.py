@@ -52,8 +52,9 @@ def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> in
     is_whole = isinstance(move, int | np.integer | np.bool_) and abs(int(move)) < 2**63
     if answer.fallback and is_whole and move == DEFER:
         return DEFER
+    is_legal = is_whole and decision.legal(view, int(move))
     is_whole = is_whole and (not pointers.is_truth(move) or decision.is_yes_or_no(view))
-    if not (is_whole and decision.legal(view, int(move))):
+    if not (is_whole and is_legal):
         code = _code_of(answer.strategy)
         place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
         said = decision.spell(int(move)) if is_whole else str(move) if pointers.is_truth(move) else repr(move)

@@ -26,6 +26,7 @@ from cardsim.model.table import (
     TRIAL,
     Table,
     add_result,
+    fill_pack,
 )
 from cardsim.model.tally import VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED
 from cardsim.model.usual import record_usual
@@ -45,7 +46,8 @@ class Workspace(NamedTuple):
     states: Ints  # [seat, word]
     first_pack: int  # without the cards that a question about a hand has fixed
     given_hand: int
-    forced_decision: int  # or NOBODY
+    forced_decision: int
+    openings: tuple[int, ...]  # one entry or none. Its length is compiled in, so plain runs pay nothing
     sums: Ints
     by_length: Ints  # empty unless trials vary in length
 
@@ -53,7 +55,6 @@ class Workspace(NamedTuple):
 Seating = Callable[[Any, Table], int]  # plays one seating, and gives the score of the seat under study
 
 
-@unchecked
 def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
     """The table at the start of a trial. All its chance follows from the keys and the trial's number."""
     table, you = workspace.table, workspace.heroes[seating]
@@ -63,17 +64,19 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
             workspace.states[seat, CHANCE] = word(workspace.seat_keys[seat], trial)
             for index in range(MEMORY, workspace.states.shape[1]):
                 workspace.states[seat, index] = 0
-    for copy in range(len(table.pack)):
-        table.pack[copy] = workspace.first_pack
-    state = table.state
-    state[TRIAL], state[GIVEN_HAND], state[ASK_LIMIT] = trial, workspace.given_hand, state[ASKED] + MOST_ASKED
-    state[SCORE] = state[IS_SCORED] = state[IS_RESHUFFLED] = 0
-    if workspace.forced_decision != NOBODY:
+    fill_pack(table, workspace.first_pack)
+    state, has_opening = table.state, len(workspace.openings) > 0
+    state[TRIAL], state[SCORE], state[IS_SCORED] = trial, 0, 0
+    if is_checked():
+        state[ASK_LIMIT] = state[ASKED] + MOST_ASKED
+    if has_opening:
+        state[GIVEN_HAND], state[IS_RESHUFFLED] = workspace.given_hand, 0
         state[FORCED] = forced_at(you, workspace.forced_decision)
     return Table(
         table.seats,
         you,
         table.chance,
+        has_opening,
         table.packs,
         table.whole_pack,
         table.pack,
