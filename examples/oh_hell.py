@@ -31,7 +31,7 @@ class Turn(NamedTuple):
     trick: Trick
 
 
-game = Game("oh-hell", OhHellRules, title="Oh Hell")
+game = Game("oh-hell", OhHellRules, title="Oh Hell", default_n=100_000)
 bid = game.decision("bid", Bidding, moves=lambda you: [n for n in range(you.cards + 1) if n != you.barred])
 card = game.decision("card", Turn, moves=lambda turn: cards_in(turn.legal))
 made = game.measure("made", "You make your bid", percent=True)

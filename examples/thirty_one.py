@@ -32,21 +32,21 @@ class Throw(NamedTuple):
     cards: list[int]  # answer with a place among these four
 
 
-game = Game("thirty-one", ThirtyOneRules)
+game = Game("thirty-one", ThirtyOneRules, title="Thirty-One", default_n=100_000)
 turn = game.decision("turn", Turn, moves=lambda turn: [Move.DRAW, Move.TAKE, Move.KNOCK][: 3 - turn.knocked])
 throw = game.decision("throw", Throw, moves=lambda throw: range(4))
 by_total = game.breakdown("by_total", range(32), rows_are="Your last total", how_often=True)
 
 
-def total(cards: list[int]) -> int:
-    suits = [0, 0, 0, 0]
-    for card in cards:
-        suits[suit_of(card)] += 11 if rank_of(card) == ACE else min(rank_of(card), 10)
-    return max(suits)
-
-
-def totals_without(cards: list[int]) -> list[int]:
-    return [total(cards[:place] + cards[place + 1 :]) for place in range(len(cards))]
+def total(cards: list[int], without: int = -1) -> int:
+    best = 0
+    for suit in range(4):
+        points = 0
+        for card in cards:
+            if suit_of(card) == suit and card != without:
+                points += 11 if rank_of(card) == ACE else min(rank_of(card), 10)
+        best = max(best, points)
+    return best
 
 
 @game.play
@@ -57,7 +57,8 @@ def play(rules: ThirtyOneRules, table: Table) -> None:
         if seat == knocker or max(totals) == 31 or table.left() == 0:
             break
         hand = hands[seat]
-        gain = max(totals_without(hand + [top])) - totals[seat]  # noqa: RUF005
+        with_top = hand + [top]  # noqa: RUF005
+        gain = max(total(with_top, card) for card in with_top) - totals[seat]
         move = turn.ask(table, seat, Turn(totals[seat], gain, knocker >= 0))
         if move == Move.KNOCK:
             knocker = seat
@@ -86,5 +87,5 @@ def steady(turn: Turn, knock: int = 24, take: int = 3) -> Move:
 @game.strategy(default=True)
 def greedy(throw: Throw) -> int:
     """Keep the three cards that count most."""
-    totals = totals_without(throw.cards)
+    totals = [total(throw.cards, card) for card in throw.cards]
     return totals.index(max(totals))

@@ -153,3 +153,20 @@ def test_check_finds_a_deal_that_remembers_the_last():
 @pytest.mark.parametrize("name", GAMES)
 def test_every_built_in_game_passes_check(name):
     assert "No check failed" in succeeds(f"check {name} -n 400 --seed 1")
+
+
+def test_generators_and_keys_are_compiled_and_mean_what_they_do_in_python():
+    edited(
+        BEST,
+        "    suit = table.roll(4) - 1\n"
+        "    best = max(cards, key=lambda card: card % 4 == suit) if any(c > 50 for c in cards) else 0\n"
+        "    best = best or min(cards, key=rank_of) + all(rank_of(c) > 5 for c in cards)\n"
+        "    table.score(0, sum(1 for c in cards if c > 30) + max(c % 7 for c in cards))\n",
+    )
+    found = cardsim("check game.py -n 20000 --seed 1")
+    assert "compiled: passed" in found.out and "cannot be compiled" not in found.err
+
+
+def test_a_generator_that_stops_early_is_not_run_to_its_end():
+    edited(BEST, f"    changes = any(table.flip() for _ in range(3))\n{BEST}    best += table.roll(2) - 1\n")
+    assert "FAILED" not in succeeds("check game.py -n 1000 --seed 1")

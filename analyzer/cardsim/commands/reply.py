@@ -37,7 +37,7 @@ def _findings(scenario: Scenario, learnt: Learnt, usual: Row, reply: Row) -> Ite
     rivals = f" to {scenario.against.text}" if seats > 1 else ""
     found = written(measure, reply.result if learnt.value is None else Estimate(round(learnt.value, 12)))
     yield Text(f"{measure.title} with the best reply{rivals}: {found}", strong=True)
-    yield from crib(learnt, game.default_strategy)
+    yield from crib(learnt, scenario)
     lines = [
         [NAME, written(measure, reply.result), gain.text(measure.percent, signed=True)],
         [scenario.player.text, written(measure, usual.result), ""],
@@ -67,9 +67,9 @@ def best_reply(scenario: Scenario, given: Options, progress: Callable[[float], N
         raise CardsimError(
             f"{deals:,} {scenario.game.unit}s met no view often enough to learn from. Raise -n."
         )
-    if Match(scenario).is_slow and not (given.n or given.precision):
-        study = replace(study, n=10 * study.n // SLOWER)
     scenarios = scenario, playing(learnt, scenario)
+    if any(Match(each).is_slow for each in scenarios) and not (given.n or given.precision):
+        study = replace(study, n=10 * study.n // SLOWER)
     outcome = execute(replace(study, scenarios=scenarios), given, lambda share: progress(0.9 + share / 10))
     if outcome.partial:
         raise KeyboardInterrupt

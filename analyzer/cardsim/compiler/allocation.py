@@ -1,5 +1,6 @@
 """What compiled code needs in order to make lists and arrays, without the time that importing numba takes."""
 
+import re
 import sys
 from functools import cache
 from importlib.machinery import PathFinder
@@ -54,11 +55,39 @@ define i8* @NRT_MemInfo_data_fast(i8* %info) {
 """
 
 
+# numba's lists start with no room, and are moved as they grow. These start with room for a hand of cards.
+_ROOMY_LISTS = """
+declare i8* @NRT_MemInfo_new_varsize_dtor_plain(i64, i8*)
+declare i8* @NRT_MemInfo_varsize_realloc_plain(i8*, i64)
+
+define i8* @NRT_MemInfo_new_varsize_dtor(i64 %size, i8* %dtor) {
+  %is_small = icmp ult i64 %size, 160
+  %room = select i1 %is_small, i64 160, i64 %size
+  %info = call i8* @NRT_MemInfo_new_varsize_dtor_plain(i64 %room, i8* %dtor)
+  ret i8* %info
+}
+
+define i8* @NRT_MemInfo_varsize_realloc(i8* %info, i64 %size) {
+  %fields = bitcast i8* %info to i64*
+  %place = getelementptr i64, i64* %fields, i64 4
+  %room = load i64, i64* %place
+  %fits = icmp ule i64 %size, %room
+  br i1 %fits, label %stay, label %move
+stay:
+  %data = call i8* @NRT_MemInfo_data_fast(i8* %info)
+  ret i8* %data
+move:
+  %moved = call i8* @NRT_MemInfo_varsize_realloc_plain(i8* %info, i64 %size)
+  ret i8* %moved
+}
+"""
+
+
 def link_reference_counts(module: Any) -> None:
-    """Give an LLVM module its own copy of the small functions that count references."""
-    names = ("NRT_incref", "NRT_decref", "NRT_MemInfo_data_fast")
+    """Give an LLVM module its own copy of the small functions that count references and size lists."""
+    names = re.findall(r"define \S+ @(\w+)", _REFERENCE_COUNTS + _ROOMY_LISTS)
     if any(function.name in names for function in module.functions):
-        counts = binding.parse_assembly(_REFERENCE_COUNTS)
+        counts = binding.parse_assembly(_REFERENCE_COUNTS + _ROOMY_LISTS)
         counts.triple, counts.data_layout = module.triple, module.data_layout
         module.link_in(counts)
         for name in names:
@@ -76,3 +105,4 @@ def provide() -> None:
         sys.modules[_ALLOCATOR] = module_from_spec(spec)  # numba will find it there, and not load it again
     for name, address in sys.modules[_ALLOCATOR].c_helpers.items():
         binding.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
+        binding.add_symbol(f"NRT_{name}_plain", address)

@@ -47,12 +47,12 @@ def methods_of(kind: type) -> dict[str, Any]:
     }
 
 
-def _codes_in(code: CodeType) -> Iterator[CodeType]:
+def codes_in(code: CodeType) -> Iterator[CodeType]:
     """Some code, and all that is defined within it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes_in(constant)
+            yield from codes_in(constant)
 
 
 @cache
@@ -60,7 +60,7 @@ def _dotted_names(code: CodeType) -> list[tuple[str, ...]]:
     """The outside names that some code reads, each with the attributes that it takes from them."""
     paths: list[list[str]] = []
     following = False
-    for step in (step for each in _codes_in(code) for step in dis.get_instructions(each)):
+    for step in (step for each in codes_in(code) for step in dis.get_instructions(each)):
         if step.opname == "LOAD_GLOBAL" or (step.opname == "LOAD_DEREF" and step.argval in code.co_freevars):
             paths.append([step.argval])
             following = True

@@ -23,4 +23,4 @@ def _tuple(kind: Any) -> Any:
 def offer_enums() -> None:
     """Teach numba these. This is done once."""
     for function, compiled in (int, _int), (list, _list), (tuple, _tuple):
-        overload(function)(compiled)
+        overload(function, strict=False)(compiled)

@@ -20,9 +20,11 @@ from cardsim.compiler.dependencies import (
 )
 from cardsim.compiler.emit import object_file, optimised
 from cardsim.compiler.enums import offer_enums
+from cardsim.compiler.idioms import rewritten
 from cardsim.compiler.machine import Compiled, target
 from cardsim.compiler.methods import offer_methods
 from cardsim.compiler.primitives import pointers
+from cardsim.inputs.user_files import is_ours
 
 TRUSTED = {"_nrt": False, "error_model": "numpy"}
 GUARDED = {"_nrt": True, "error_model": "python", "boundscheck": True}
@@ -36,10 +38,12 @@ _INLINED = {
 _helpers: dict[tuple[str, bool], Any] = {}
 
 
-def _clone(function: FunctionType, name: str) -> FunctionType:
+def _clone(function: FunctionType, name: str, guarded: bool) -> FunctionType:
     """A copy with its own globals. Its name is unique to its content, as linking needs."""
     cells = tuple(CellType() for _ in function.__closure__ or ())
-    clone = FunctionType(function.__code__, {"__name__": __name__}, name, function.__defaults__, cells)
+    code = function.__code__
+    code = rewritten(code) if guarded and not is_ours(code.co_filename) else code
+    clone = FunctionType(code, {"__name__": __name__}, name, function.__defaults__, cells)
     clone.__qualname__, clone.__kwdefaults__ = name, function.__kwdefaults__
     return clone
 
@@ -79,7 +83,7 @@ def inlined(function: Any, guarded: bool) -> Any:
     """The compiled form of a helper, for other compiled code to call."""
     key = fingerprint(function), guarded
     if key not in _helpers:
-        clone = _clone(function, f"{function.__name__}_{key[0]}{guarded:d}")
+        clone = _clone(function, f"{function.__name__}_{key[0]}{guarded:d}", guarded)
         dispatcher = _helpers[key] = numba.njit(**_INLINED, **(GUARDED if guarded else TRUSTED))(clone)
         resolve = dispatcher.get_call_template
         # Otherwise numba compiles the helper again for each constant that it is called with.

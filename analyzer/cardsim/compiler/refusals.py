@@ -49,5 +49,6 @@ def why_not(error: Exception, code: CodeType | None) -> str:
     file, line = own[0] if own or not code else (code.co_filename, code.co_firstlineno)
     if code and Path(file).name == Path(code.co_filename).name:
         file = code.co_filename  # numba gives it from the working folder
+    linecache.checkcache(file)
     text = linecache.getline(file, line).strip()[:80] if own else ""
     return f"{file}, line {line}: {_cause(complaint)}" + (f", in: {text}" if text else ".")

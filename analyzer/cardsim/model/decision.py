@@ -1,6 +1,6 @@
 """A decision: a question that a game puts to a player, and the answers that it allows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
@@ -20,6 +20,10 @@ _MOST_LISTED = 60
 Moves = Callable[[Any], Sequence[int]]
 
 
+def _none(rules: Any) -> Mapping[str, Sequence[str]]:
+    return {}
+
+
 class Coarse(NamedTuple):
     """A coarser view of a decision and a short list of moves, from which `solve` can learn a chart.
 
@@ -30,6 +34,9 @@ class Coarse(NamedTuple):
     of: Callable[[Any], Any]
     choices: Sequence[str]
     move: Callable[[Any, int], int]
+    headings: Callable[[Any], Mapping[str, Sequence[str]]] = (
+        _none  # by rules: each value of a field, in words
+    )
 
 
 def _as_it_is(view: Any, move: int) -> int:

@@ -184,7 +184,11 @@ def check_seat(table: Table, seat: int) -> None:
 def in_parts(amount: float, scale: int) -> int:
     """An amount in whole `1 / scale`s. One that those cannot hold is a fault, and is never rounded off."""
     if is_checked() and not abs(amount * 1.0) * scale < LARGEST:
-        fault("{} is too large to add up exactly in {}ths. Give a smaller scale=, such as 1", amount, scale)
+        fault(
+            "{} is no number, or too large to add up in {}ths. Give a smaller scale=, such as 1",
+            amount,
+            scale,
+        )
     if is_whole(amount):
         return int(amount) * scale
     parts = round(amount * 1.0 * scale)

@@ -9,6 +9,7 @@ from cardsim.engine.solving.learning import Learnt
 from cardsim.inputs.values import spell
 from cardsim.model.blocks import Block, Chart, Text
 from cardsim.model.decision import Decision
+from cardsim.model.scenario import Scenario
 
 MOST_ROWS, MOST_COLUMNS = 80, 32
 
@@ -32,8 +33,10 @@ def move_names(decision: Decision, choices: Mapping[Fields, int]) -> dict[int, s
     }
 
 
-def _chart(decision: Decision, choices: Mapping[Fields, int], close: set[Fields]) -> Block:
-    """The field with most values goes across. One that never varies is left out."""
+def _chart(
+    scenario: Scenario, decision: Decision, choices: Mapping[Fields, int], close: set[Fields]
+) -> Block:
+    """The field with most values goes across. One that never varies goes in the title."""
     names, kinds = outline(decision)[:2]
     values = [sorted({view[field] for view in choices}) for field in range(len(names))]
     fitting = [field for field in range(len(names)) if len(values[field]) <= MOST_COLUMNS]
@@ -52,21 +55,29 @@ def _chart(decision: Decision, choices: Mapping[Fields, int], close: set[Fields]
     def cell(view: Fields | None) -> str:
         return "" if view is None else moves[choices[view]] + "?" * (view in close)
 
+    def text(field: int, value: int) -> str:
+        return headings[names[field]][value] if names[field] in headings else field_text(kinds[field], value)
+
+    headings = decision.coarse.headings(scenario.rules) if decision.coarse else {}
+    fixed = [field for field in range(len(names)) if field != across and field not in down]
+    only = "".join(f" With {names[field]} {text(field, values[field][0])}." for field in fixed)
+    rivals = f" Against {scenario.against.text}" * (scenario.game.seats(scenario.rules) > 1)
     return Chart(
-        decision.question or f"{decision.name.capitalize()}?",
+        (decision.question or f"{decision.name.capitalize()}?") + only + rivals,
         ", ".join(names[field] for field in down).replace("_", " ").capitalize(),
         "" if across is None else names[across].replace("_", " ").capitalize(),
-        [", ".join(map(field_text, [kinds[field] for field in down], row)) or "always" for row in rows],
-        ["move" if across is None else field_text(kinds[across], column) for column in columns],
+        [", ".join(map(text, down, row)) or "always" for row in rows],
+        ["move" if across is None else text(across, column) for column in columns],
         [[cell(places.get((row, column))) for column in columns] for row in rows],
         {name: "" for choice, name in moves.items() if choice in choices.values()},
     )
 
 
-def crib(learnt: Learnt, default: str) -> Iterator[Block]:
+def crib(learnt: Learnt, scenario: Scenario) -> Iterator[Block]:
     """A chart for each decision, and how to read them."""
+    default = scenario.game.default_strategy
     for decision, choices in learnt.policy.items():
-        yield _chart(decision, choices, learnt.close[decision])
+        yield _chart(scenario, decision, choices, learnt.close[decision])
     for cause in learnt.left_out.values():
         yield Text(f"One decision is left to {default}: {cause}.")
     close = "? marks a close call: another move may be as good. " * any(learnt.close.values())

@@ -92,9 +92,7 @@ def best_reply(draft: Draft) -> Iterator[Block]:
     """The chart that `solve` would learn."""
     if draft.learnt:
         yield Heading("How to play")
-        if draft.game.seats(draft.scenario.rules) > 1:
-            yield Text(f"The best reply that was found to {draft.scenario.against.text}.")
-        yield from crib(draft.learnt, draft.game.default_strategy)
+        yield from crib(draft.learnt, draft.scenario)
 
 
 def _profile(draft: Draft, scenario: Scenario) -> list[str]:

@@ -57,7 +57,11 @@ def outline(decision: Decision) -> Outline:
     found = list(leaves(shape_of(view)))
     many = [name for _, name, shape in found if not issubclass(shape.kind, int)]
     if many or len(found) > MOST_FIELDS or not (coarse or decision.moves):
-        cause = f"its field '{many[0]}' is no whole number" if many else "it has too many fields or moves"
+        cause = (
+            f"its field '{many[0]}' is no whole number"
+            if many
+            else f"it has over {MOST_FIELDS} fields, or does not list its moves"
+        )
         raise CardsimError(f"the views of '{decision.name}' are too many to chart, since {cause}")
     flattened, count = flattener(view), len(coarse.choices) if coarse else 0
 
@@ -120,6 +124,8 @@ def write(policy: Policy, moves: Mapping[Decision, Mapping[int, str]]) -> str:
 
 
 def _number(text: str, words: Mapping[str, int], what: str) -> int:
+    if re.fullmatch(r"-?\d(\.\d{1,15})?E\+\d\d?", text, re.I):  # as a spreadsheet may write it
+        text = f"{float(text):f}"
     value = plain_value(re.sub(r"(?<=\d)[.,]0+$", "", text))
     if dashed(text) in words:
         return words[dashed(text)]

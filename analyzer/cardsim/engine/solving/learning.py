@@ -26,8 +26,8 @@ from cardsim.model.scenario import Scenario
 from cardsim.model.tally import VALUE
 
 # The share of the deals in each round of simulation. The first rounds wander, to meet more views.
-SHARES, WANDERING = (0.05, 0.1, 0.1, 0.1, 0.25, 0.25, 0.5, 1.0, 1.0), 4
-ASKS_A_DEAL = 60  # a round of a long game stops sooner, when it has put this many decisions for each deal
+SHARES, WANDERING = (0.1, 0.25, 0.5, 1.0, 1.0, 0.5, 0.5, 1.0, 1.0), 5
+ASKS_A_DEAL = 40  # a round of a long game stops sooner, when it has put this many decisions for each deal
 MOST_EXACT_DEALS, MOST_EXACT_ROUNDS = 50_000_000, 12  # the deals are those of one round
 SLOWER = 1000  # plain Python is given this many times fewer deals
 FEWEST_VISITS, CLEAR = 30, 2.5  # the second is in standard errors
@@ -69,7 +69,10 @@ class Learner:
         self.close[line] = not (is_clear | is_alike).all()
         if now != NONE:
             return best if is_clear[now] else int(now)
-        return best if exact or visits >= FEWEST_VISITS else NONE
+        if not (exact or visits >= FEWEST_VISITS):
+            return NONE
+        unchanged = np.flatnonzero(products.diagonal() == 0)  # the choices that did just as the default does
+        return best if exact or not len(unchanged) or is_clear[unchanged[0]] else int(unchanged[0])
 
     def improve(self, gains: Gains, exact: bool = False) -> bool:
         """Take the better choices, and say whether there were any."""

@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from cardsim.games.brag.hands import percentile_of, value_name
+from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE, Turn
 from cardsim.model.decision import Coarse
 
@@ -37,4 +39,15 @@ def move(turn: Turn, choice: int) -> int:
     return (RETIRE, turn.stake, see, min(turn.stake + 1, turn.max_stake), turn.max_stake)[choice]
 
 
-CRIB = Coarse(Position, position, ("retire", "match", "see", "raise 1", "raise all"), move)
+def headings(rules: BragRules) -> dict[str, list[str]]:
+    """Each strength by its worst hand, which a player can compare with their own."""
+    values = ranking_of(rules).values
+    worst = (next(each for each in values if percentile_of(each) >= start) for start in _PERCENTILES)
+    names = [
+        value_name(values[strength]).replace("high card ", "").replace("running", "run.")
+        for strength in worst
+    ]
+    return {"hand": ["less", *(f"{name}+" for name in names)]}
+
+
+CRIB = Coarse(Position, position, ("retire", "match", "see", "raise 1", "raise all"), move, headings)

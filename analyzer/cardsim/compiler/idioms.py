@@ -1,0 +1,96 @@
+"""Rewrite everyday Python that numba lacks as list comprehensions that mean the same.
+
+That covers a generator inside `sum`, `max` and the like, `any` and `all`, and `max` or `min` with a `key`.
+"""
+
+import ast
+import linecache
+from types import CodeType
+
+from cardsim.compiler.dependencies import codes_in
+
+_EAGER = {"sum", "max", "min", "sorted", "list", "set"}  # these read a generator to its end
+_LAZY = {"any": "sum(0) > 0", "all": "sum(0) == 0"}  # the 0 stands for a count of the items that settle it
+_PURE = {"abs", "len", "rank_of", "suit_of", "holds", "count"}
+_KEYED = {
+    "max": "sorted([(0, -_place, _item) for _place, _item in enumerate(0)])[-1][2]",
+    "min": "sorted([(0, _place, _item) for _place, _item in enumerate(0)])[0][2]",
+}
+_USED = {*_EAGER, *_LAZY, "enumerate"}
+
+
+def _filled(template: str, *parts: ast.expr) -> ast.expr:
+    """An expression with these parts in place of its first zeros."""
+    waiting = list(parts)
+
+    class Filler(ast.NodeTransformer):
+        def visit_Constant(self, node: ast.Constant) -> ast.expr:
+            return waiting.pop(0) if waiting and node.value == 0 else node
+
+    filled: ast.expr = Filler().visit(ast.parse(template, mode="eval").body)
+    return filled
+
+
+def _is_harmless(items: ast.expr) -> bool:
+    """Whether working out every item does nothing that stopping early would not."""
+    calls = (node.func for node in ast.walk(items) if isinstance(node, ast.Call))
+    return all(isinstance(each, ast.Name) and each.id in {*_PURE, "range"} for each in calls)
+
+
+class _Rewriter(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if not (isinstance(node.func, ast.Name) and len(node.args) == 1):
+            return node
+        name, (items,), keywords = node.func.id, node.args, [each.arg for each in node.keywords]
+        if name in _EAGER and isinstance(items, ast.GeneratorExp):
+            node.args[0] = items = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
+        if name in _KEYED and keywords == ["key"]:
+            key = ast.Call(node.keywords[0].value, [ast.Name("_item", ast.Load())], [])
+            return _placed(_filled(_KEYED[name], key, items), node)
+        if name in _LAZY and isinstance(items, ast.GeneratorExp | ast.ListComp) and _is_harmless(items):
+            settles = _filled("1 if 0 else 0" if name == "any" else "1 - (1 if 0 else 0)", items.elt)
+            return _placed(_filled(_LAZY[name], ast.ListComp(settles, items.generators)), node)
+        return node
+
+
+def _placed(new: ast.expr, old: ast.expr) -> ast.expr:
+    """Give new code the line of the old, for any message about it."""
+    for node in ast.walk(new):
+        ast.copy_location(node, old)
+    return new
+
+
+def _bound(node: ast.AST) -> object:
+    """The name that a node gives a meaning to, if any."""
+    if isinstance(node, ast.Name):
+        return node.id if isinstance(node.ctx, ast.Store) else None
+    return getattr(node, "asname", None) or getattr(node, "name", None) or getattr(node, "arg", None)
+
+
+def rewritten(code: CodeType) -> CodeType:
+    """The code with those idioms replaced. It stays as it is unless its source is at hand, and unchanged."""
+    if not _USED.intersection(name for each in codes_in(code) for name in each.co_names):
+        return code
+    linecache.checkcache(code.co_filename)
+    try:
+        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+        before, text = compile(tree, code.co_filename, "exec", dont_inherit=True), ast.dump(tree)
+    except (SyntaxError, ValueError):
+        return code
+    if _USED.intersection(map(_bound, ast.walk(tree))) or ast.dump(_Rewriter().visit(tree)) == text:
+        return code
+
+    def namesakes(module: CodeType) -> list[CodeType]:
+        place = code.co_name, code.co_firstlineno, code.co_freevars
+        return [
+            each
+            for each in codes_in(module)
+            if (each.co_name, each.co_firstlineno, each.co_freevars) == place
+        ]
+
+    old, new = namesakes(before), namesakes(compile(tree, code.co_filename, "exec", dont_inherit=True))
+    is_same = [(each.co_code, each.co_names, each.co_consts) for each in old] == [
+        (code.co_code, code.co_names, code.co_consts)
+    ]
+    return new[0] if is_same and len(new) == 1 else code
