@@ -1,15 +1,15 @@
 """The commands, as functions. Each option of a command is a keyword of its function."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cardsim.commands import league as leagues
-from cardsim.commands.compare import comparison
 from cardsim.commands.simulate import simulation
-from cardsim.commands.solve import solution
 from cardsim.model.game import GameLike
-from cardsim.results.league import League
 from cardsim.results.output import Output
 from cardsim.results.simulation import Results
+
+# The other commands are imported when called, so that a plain simulation starts sooner.
+if TYPE_CHECKING:
+    from cardsim.results.league import League
 
 
 def simulate(game: GameLike, strategy: Any = None, **options: Any) -> Results:
@@ -28,14 +28,20 @@ def compare(game: GameLike, *variants: Any, **options: Any) -> Results:
     A variant is a preset, a rules file, a mapping of keys, or "key=value" applied to the first variant.
     `rules`, if given, is the first variant; so are the default rules when only one variant is named.
     """
+    from cardsim.commands.compare import comparison
+
     return comparison(game, *variants, **options)()
 
 
-def league(game: GameLike, strategy: Any = None, **options: Any) -> League:
+def league(game: GameLike, strategy: Any = None, **options: Any) -> "League":
     """Play every strategy against every other. A single named strategy joins the installed ones."""
+    from cardsim.commands import league as leagues
+
     return leagues.league(game, strategy=strategy, **options)()
 
 
 def solve(game: GameLike, strategy: Any = None, *, hand: str | None = None, **options: Any) -> Output:
     """Best play and its value. With `strategy`, how far that is from it. With `hand`, its moves ranked."""
+    from cardsim.commands.solve import solution
+
     return solution(game, hand, strategy=strategy, **options)()

@@ -1,7 +1,6 @@
 import json
 import re
 import shlex
-from dataclasses import replace
 
 import pytest
 
@@ -37,7 +36,7 @@ def casino():
 @pytest.fixture
 def few_variations(monkeypatch):
     game = find_game("pontoon")
-    monkeypatch.setattr(game, "bank", replace(game.bank, variations=lambda rules: {"ties": ["push"]}))
+    monkeypatch.setattr(game, "bank", game.bank._replace(variations=lambda rules: {"ties": ["push"]}))
 
 
 def sections(report):

@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar, overload
@@ -180,8 +179,7 @@ class Game(Generic[GameRules]):
     def pay_table(self, lines: ByRules[Mapping[str, float]]) -> Recorder:
         """Name the ways in which a banked deal ends, with what each pays. `record` the win, in its `row`."""
         pays = by_rules(lines)
-        self.bank = replace(
-            self.bank,
+        self.bank = self.bank._replace(
             payouts=lambda rules: {name: f"{float(odds):+g}" for name, odds in pays(rules).items()},
             long_odds=lambda rules: {name: abs(odds) for name, odds in pays(rules).items() if abs(odds) > 4},
         )

@@ -1,7 +1,6 @@
 """The optional parts that a game may attach. Each field is a function, and each has a plain default."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -19,8 +18,7 @@ def lazy(package: str | None, target: str) -> Callable[..., Any]:
     return lambda *args: resolve_name(f"{package}.{target}")(*args)
 
 
-@dataclass(frozen=True)
-class Shortcut:
+class Shortcut(NamedTuple):
     """An option that stands for a strategy: one of its parameters, or else any answer to one decision."""
 
     option: str
@@ -30,8 +28,7 @@ class Shortcut:
     phrase: str = ""  # such as 'you stick on {}', for a heading
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(NamedTuple):
     """How a game is put into words. Without these, its keys and its docstring are shown."""
 
     heading: Callable[[Any], str] | None = None  # the main rules in a line, such as '4 players · 3 lives'
@@ -41,28 +38,25 @@ class Words:
     cautions: Callable[[Scenario, Row], list[str]] = lambda scenario, row: []  # why those might mislead
 
 
-@dataclass(frozen=True)
-class Solver:
+class Solver(NamedTuple):
     """Calculation that is special to a game. Without it, or if `solve` gives None, the engine's is used."""
 
     exact: Callable[[Scenario], Exact] | None = None
     solve: Callable[[Any, Question], Solution | None] = lambda rules, question: None
-    defaults: Mapping[str, Any] = field(default_factory=dict)  # keys that `solve` sets, unless the user has
+    defaults: Mapping[str, Any] = {}  # keys that `solve` sets, unless the user has
 
 
-@dataclass(frozen=True)
-class Advice:
+class Advice(NamedTuple):
     """How `solve --hand` ranks first moves by simulation."""
 
     openings: Callable[[Any, Question], Mapping[str, Opening]] | None = None  # by label
     remarks: Callable[[Question, Sequence[tuple[Scenario, Row]]], list[Block]] = lambda question, found: []
     strategy: Callable[[Any], str] = lambda rules: ""  # what plays the hand out, if not the default
-    options: Mapping[str, str] = field(default_factory=dict)  # further options of `solve`, with their help
+    options: Mapping[str, str] = {}  # further options of `solve`, with their help
     saved_as: Callable[[Opening], tuple[int, ...]] = lambda move: (move.hand, move.move, *move.known)
 
 
-@dataclass(frozen=True)
-class Bank:
+class Bank(NamedTuple):
     """What the house-edge report, and the statistics, are told of a banked game's payouts."""
 
     payouts: Callable[[Any], Mapping[str, str]] = lambda rules: {}  # of each row of the breakdown by outcome
@@ -72,8 +66,7 @@ class Bank:
     simple_strategies: Sequence[str] = ()  # what the report sets against the default
 
 
-@dataclass(frozen=True)
-class Sittings:
+class Sittings(NamedTuple):
     """For a game whose rounds may depend on one another, so that one trial holds several."""
 
     length: Callable[[Any], int] = lambda rules: 1  # the rounds in a trial, at the least
@@ -83,8 +76,7 @@ class Sittings:
     evenings: Callable[[Scenario, int, int, int, int], Ints | None] = lambda *question: None
 
 
-@dataclass(frozen=True)
-class League:
+class League(NamedTuple):
     """Who stays out of a league."""
 
     twins: Callable[[Any], Collection[str]] = lambda rules: ()  # they play just as another does

@@ -40,9 +40,10 @@ def summaries() -> dict[str, str]:
     """Every installed game, in a line each."""
     added = {
         name: f"From the package {each.dist.name if each.dist else each.module}."
-        for name, each in _entries().items()
+        for name, each in sorted(_entries().items())
+        if name not in GAMES
     }
-    return GAMES | {name: line for name, line in sorted(added.items()) if name not in GAMES}
+    return GAMES | added
 
 
 def is_built_in(game: "Game[Any]") -> bool:

@@ -1,6 +1,7 @@
 """Make a strategy callable from a kernel: compiled if it can be, interpreted if not."""
 
 import random
+import sys
 from collections.abc import Mapping
 from enum import Enum
 from types import CodeType
@@ -67,10 +68,14 @@ def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> in
 
 def uses_own_chance(function: object) -> bool:
     """Whether a function draws from `random` or `numpy.random`: no seed of ours could repeat it."""
-    generators = random.Random, np.random.RandomState, np.random.Generator
+    values = list(reached(function))
+    numpys = sys.modules.get("numpy.random")  # it is slow to import, and is there by now if it is used
+    generators = (random.Random, numpys.RandomState, numpys.Generator) if numpys else random.Random
     return any(
-        value is random or value is np.random or isinstance(getattr(value, "__self__", value), generators)
-        for value in reached(function)
+        value is random
+        or (numpys and value is numpys)
+        or isinstance(getattr(value, "__self__", value), generators)
+        for value in values
     )
 
 
