@@ -5,6 +5,7 @@ begun again with that detail. If it reaches for the state of the table, it canno
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -85,6 +86,7 @@ def _graph_without(answer: Answer, rules: PontoonRules, withheld: frozenset[str]
         return _graph_without(answer, rules, withheld - {reached.args[0]})
 
 
+@lru_cache(maxsize=4)  # each study makes its own answers, so none outlives an edit
 def tabulate_play(answer: Answer, rules: PontoonRules) -> Graph | None:
     """The graph of the hands that this answer to `play` reaches, or None if it must be asked each time."""
     try:
