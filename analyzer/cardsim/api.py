@@ -18,6 +18,9 @@ def simulate(game: GameLike, strategy: Any = None, **options: Any) -> Results:
     strategy: text such as "threshold:stick=15..19", a function, or a list of them.
     options: rules, set, players, against, seat, n, precision, seed, exact, show, trials, jobs, cluster,
         checkpoint, progress, and the game's short forms, such as stick=16.
+
+    >>> f"{simulate('pontoon', stick=16, exact=True).table['house_edge'][0]:.1%}"
+    '16.6%'
     """
     return simulation(game, strategy=strategy, **options)()
 
@@ -27,6 +30,9 @@ def compare(game: GameLike, *variants: Any, **options: Any) -> Results:
 
     A variant is a preset, a rules file, a mapping of keys, or "key=value" applied to the first variant.
     `rules`, if given, is the first variant; so are the default rules when only one variant is named.
+
+    >>> compare("pontoon", "british", "ties=push", stick=16, n=1000).table["label"].tolist()
+    ['british', 'ties=push']
     """
     from cardsim.commands.compare import comparison
 
@@ -34,14 +40,22 @@ def compare(game: GameLike, *variants: Any, **options: Any) -> Results:
 
 
 def league(game: GameLike, strategy: Any = None, **options: Any) -> "League":
-    """Play every strategy against every other. A single named strategy joins the installed ones."""
+    """Play every strategy against every other. A single named strategy joins the installed ones.
+
+    >>> len(league("karnoeffel", ["greedy", "random"], n=1000).ranking)
+    2
+    """
     from cardsim.commands import league as leagues
 
     return leagues.league(game, strategy=strategy, **options)()
 
 
 def solve(game: GameLike, strategy: Any = None, *, hand: str | None = None, **options: Any) -> Output:
-    """Best play and its value. With `strategy`, how far that is from it. With `hand`, its moves ranked."""
+    """Best play and its value. With `strategy`, how far that is from it. With `hand`, its moves ranked.
+
+    >>> solve("pelmanism", players=1, set={"pairs": 2}).table["mean"].round(4).tolist()
+    [2.6667]
+    """
     from cardsim.commands.solve import solution
 
     return solution(game, hand, strategy=strategy, **options)()

@@ -170,3 +170,8 @@ def test_generators_and_keys_are_compiled_and_mean_what_they_do_in_python():
 def test_a_generator_that_stops_early_is_not_run_to_its_end():
     edited(BEST, f"    changes = any(table.flip() for _ in range(3))\n{BEST}    best += table.roll(2) - 1\n")
     assert "FAILED" not in succeeds("check game.py -n 1000 --seed 1")
+
+
+def test_a_result_that_never_varied_is_not_passed_off_as_exact():
+    edited("rules.players - 1 if cards[seat] == best else -1", "1000 if table.roll(10**8) == 1 else 0")
+    assert "a rarer result would not show" in " ".join(succeeds("game.py -n 1000 --seed 1").split())

@@ -19,6 +19,9 @@ def check(game: GameLike, *, only: Sequence[str] = (), **options: Any) -> Checke
 
     only: the names of the checks to make, if not all.
     options: rules, set, players, strategy, against, n and seed, as for `simulate`.
+
+    >>> check("karnoeffel", only=["legal"], n=100).passed
+    True
     """
     played = find_game(game)
     given = Options.read(played, options)

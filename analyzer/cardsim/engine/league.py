@@ -63,6 +63,8 @@ def plan_league(game: Game[Any], options: Options) -> Study:
     """One scenario for each strategy and opponent. Against a bank, or alone, opponents do not matter."""
     if options.against:
         raise CardsimError("In a league every strategy meets every other, so --against has no use.")
+    if not game.decisions:
+        raise CardsimError(f"{game.title} has no decisions, so it has no strategies to rank.")
     rules = one_variant(game, options, "A league").rules
     named = (
         [assemble(game, entrant.parts) for entrant in read_entrants(game, options)]

@@ -28,6 +28,14 @@ class Coarse(NamedTuple):
     """A coarser view of a decision and a short list of moves, from which `solve` can learn a chart.
 
     `of(view)` makes a `view`, and `move(view, choice)` is the legal move for a place in `choices`.
+
+    >>> class Rough(NamedTuple):
+    ...     is_strong: bool
+    >>> all_or_nothing = Coarse(
+    ...     Rough, lambda turn: Rough(turn.rank > 10), ["fold", "all in"], lambda turn, bet: bet * turn.chips
+    ... )
+    >>> all_or_nothing.choices[1]
+    'all in'
     """
 
     view: type

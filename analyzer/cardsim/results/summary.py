@@ -6,6 +6,7 @@ from typing import Any
 
 from cardsim.engine.execute import Outcome
 from cardsim.engine.forecast import duration
+from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.statistics.rows import headline
 from cardsim.inputs.values import counted
 from cardsim.model.blocks import Block, Heading, Listing, Text
@@ -61,6 +62,10 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
     par = game.par(rules)
     if row.trials > 1 and not value.margin and not value.bound:
         alike = scenario.player == scenario.against and scenario.seat is None
+        if not (row.sd or is_built_in(game)):
+            return (
+                f"in every {game.unit} played; a rarer result would not show, so try --exact or a larger -n"
+            )
         return (
             "every seat plays alike, so over all seats this is exactly level"
             if alike

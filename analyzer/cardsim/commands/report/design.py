@@ -1,7 +1,6 @@
 """A designer's questions: how long a game lasts, how much of it is skill, and what each rule changes."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from statistics import NormalDist
 
@@ -14,7 +13,7 @@ from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.study import seated
 from cardsim.engine.playing.match import Match
-from cardsim.errors import ForbiddenError
+from cardsim.errors import CardsimError, notes
 from cardsim.model.blocks import Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate
 from cardsim.model.scenario import Scenario
@@ -118,15 +117,15 @@ def _profile(draft: Draft, scenario: Scenario) -> list[str]:
 def rule_changes(draft: Draft) -> Iterator[Block]:
     """Each key changed singly: the first and last seats, the length, the worth of skill, and the swing."""
     game, player = draft.game, draft.scenario.against
-    scenarios = [replace(draft.scenario, player=player, seat=None, label="these rules")]
+    lines = [_profile(draft, replace(draft.scenario, player=player, seat=None, label="these rules"))]
     for label, rules in variations(game, draft.scenario.rules):
-        with suppress(ForbiddenError):
-            variant = replace(seated(game, rules, player, player, None), label=label)
-            scenarios += [variant] * draft.can_play(variant)
-    if len(scenarios) > 1:
+        try:
+            lines.append(_profile(draft, replace(seated(game, rules, player, player, None), label=label)))
+        except CardsimError as error:  # the game's author may never have meant this value
+            notes.warning(f"The report leaves out {label}. {error}")
+    if len(lines) > 1:
         yield Heading("What each rule changes")
-        columns = ["Rules", "First seat", "Last seat", "Decisions", "Lead over random", "Swing"]
-        yield Listing(columns, [_profile(draft, scenario) for scenario in scenarios])
+        yield Listing(["Rules", "First seat", "Last seat", "Decisions", "Lead over random", "Swing"], lines)
         yield Text(
             f"Each rule is changed on its own, and everybody keeps to {player.text}, which may suit"
             " other rules less well. The seats' figures are their average results.",
