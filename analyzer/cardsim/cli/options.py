@@ -52,6 +52,16 @@ PLAYERS = {
     "against": option("--against", "S", "What the other seats play."),
     "seat": option("--seat", "K", "Where you sit: 1 is on the dealer's left. Default: every seat equally."),
 }
+HOUSE = {
+    "bank": option(
+        "--bank",
+        "S",
+        "The banker: rule (default), best-reply, equilibrium, watchful, a chart or a function. Repeat to"
+        " compare.",
+        True,
+    ),
+    "role": option("--role", "SIDE", "banker: word the results, and name the best, from the banker's side."),
+}
 LENGTH = {
     "n": option("-n", "N", "How many to play: 1e6, 500k, 2M."),
     "precision": option(
@@ -84,9 +94,10 @@ OUTPUT = {
 def short_forms(game: "Game[Any] | None") -> dict[str, Any]:
     """A game's own options."""
     shortcuts = game.shortcuts if game else ()
-    return {
+    own = {
         f"{each.option.replace('-', '_')}_": option(f"--{each.option}", "X", each.help) for each in shortcuts
     }
+    return own | (HOUSE if game and game.house else {})
 
 
 def _only(name: str, values: list[str]) -> str:
@@ -175,6 +186,7 @@ def check_distinct(outputs: list[Path], args: Sequence[Any], options: Mapping[st
     texts = [
         *(str(getattr(each, "typed_as", each)) for each in args),
         *options.get("strategy", ()),
+        *options.get("bank", ()),
         options.get("against", ""),
         options.get("rules", ""),
     ]

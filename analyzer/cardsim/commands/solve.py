@@ -24,13 +24,17 @@ ADVICE_DEALS = 100_000
 
 
 def _question(game: Game[Any], given: Options, variant: Variant, **asked: Any) -> Question:
-    if len(given.strategy) > 1:
-        raise CardsimError("solve judges one strategy at a time.")
+    if len(given.strategy) > 1 or len(given.bank) > 1:
+        raise CardsimError("solve judges one strategy at a time, against one bank.")
     player = read_player(game, given.strategy[0]) if given.strategy else None
     if player:
         check_player(game, player, variant.rules)
     check_seat(game, variant.rules, given.seat)
-    return Question(player=player, seat=given.seat and given.seat - 1, **asked)
+    banker = read_player(game, game.default_strategy, given.bank[0]) if given.bank else player
+    if not (game.house and banker and banker.bank != game.house.default):
+        banker = None
+    seat = given.seat and given.seat - 1
+    return Question(player=player, seat=seat, banker=banker, for_banker=given.for_banker, **asked)
 
 
 def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
@@ -88,7 +92,7 @@ def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Quest
     idle = [name for name in ("n", "precision", "cluster") if getattr(given, name)]
     if idle and not any(solution.by_strategy for _, solution in found):
         notes.warning(f"The solver does not play the trials of a study, so it makes no use of {idle[0]}.")
-    return Solved(game, found, question.player.text if question.player else "")
+    return Solved(game, found, question)
 
 
 def solution(game: GameLike, hand: str | None = None, **options: Any) -> Callable[[], Output]:

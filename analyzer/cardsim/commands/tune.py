@@ -1,6 +1,5 @@
 """`cardsim tune`: search for the best parameters, and score them on fresh deals."""
 
-import shlex
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,7 +11,7 @@ from cardsim.errors import notes
 from cardsim.inputs.values import dashed, parse_count, spell, split_settings
 from cardsim.model.game import GameLike
 from cardsim.present.progress import progress_bar
-from cardsim.results.tuning import Tuning
+from cardsim.results.tuning import Tuning, options_for
 
 
 def _settings(given: str | Mapping[str, Any] | None) -> dict[str, str]:
@@ -27,8 +26,8 @@ def _carry_out(tuner: Tuner, given: Options) -> Tuning:
             outcome = tuner.run(update)
     except KeyboardInterrupt:
         if tuner.search:
-            text = shlex.quote(tuner.search.scenario.player.text)
-            notes.warning(f"PARTIAL RESULT, stopped early. The leader, not yet scored: --strategy {text}")
+            text = options_for(tuner.search.scenario)
+            notes.warning(f"PARTIAL RESULT, stopped early. The leader, not yet scored: {text}")
         raise
     assert tuner.search
     if outcome.partial:

@@ -62,7 +62,8 @@ def _running_profits(scenario: Scenario, seed: int, count: int, rounds: int) -> 
         first, last = turn * count // len(seats), (turn + 1) * count // len(seats)
         for start in range(first, last, batch):
             stop = min(start + batch, last)
-            yield history(replace(scenario, seat=seat), seed, start, stop, rounds).cumsum(axis=1)
+            profits = history(replace(scenario, seat=seat), seed, start, stop, rounds).cumsum(axis=1)
+            yield -profits if scenario.for_banker else profits
 
 
 def _until_ruin(profits: Ints, least: int, at: Ints) -> Ints:

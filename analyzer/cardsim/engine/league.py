@@ -10,7 +10,7 @@ import numpy as np
 
 from cardsim.engine.planning import plugins
 from cardsim.engine.planning.options import Options
-from cardsim.engine.planning.players import assemble, check_player, read_player
+from cardsim.engine.planning.players import assemble, check_player, read_player, with_bank
 from cardsim.engine.planning.study import Study, plan, read_entrants, seated
 from cardsim.engine.planning.variants import one_variant
 from cardsim.engine.statistics.rows import Ratio, estimate, reach_for_pairs, unpaired
@@ -35,7 +35,14 @@ class Standing(NamedTuple):
 def quick_players(game: Game[Any], rules: Any, members: Sequence[str] = ()) -> list[Player]:
     """The default, and every quick strategy that the rules allow. Those that play alike count once."""
     installed = plugins.installed(game).items()
-    quick = (name for name, strategies in installed if not any(each.slow for each in strategies))
+    bank = game.house and game.house.decision.view
+    quick = (
+        name
+        for name, strategies in installed
+        if not any(each.slow for each in strategies)
+        and any(each.view is not bank for each in strategies)
+        and not (game.house and name in game.house.solved)
+    )
     players: dict[tuple[Any, ...], Player] = {}
     for text in members or (
         game.default_strategy,
@@ -67,7 +74,7 @@ def plan_league(game: Game[Any], options: Options) -> Study:
         raise CardsimError(f"{game.title} has no decisions, so it has no strategies to rank.")
     rules = one_variant(game, options, "A league").rules
     named = (
-        [assemble(game, entrant.parts) for entrant in read_entrants(game, options)]
+        [assemble(game, entrant.parts) for entrant in read_entrants(game, replace(options, bank=()))]
         if options.strategy
         else []
     )
@@ -78,6 +85,13 @@ def plan_league(game: Game[Any], options: Options) -> Study:
             text for text in _saved_members(game, options) if text not in (each.text for each in named)
         ]
         players = list(dict.fromkeys(named + quick_players(game, rules, members)))
+    if options.for_banker or len(options.bank) > 1:
+        raise CardsimError(
+            "A league ranks punters against one banker. To rank bankers, repeat --bank without it."
+        )
+    if options.bank:
+        banker = read_player(game, game.default_strategy, options.bank[0])
+        players = [with_bank(game, player, banker) for player in players]
     solitary = game.banked or game.seats(rules) == 1
     size = 1 if solitary else len(players)
     check_size(len(players) * size)

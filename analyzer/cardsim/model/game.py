@@ -119,6 +119,7 @@ class Game(Generic[GameRules]):
         # The optional parts, which a game attaches by assigning to these.
         self.words, self.solver, self.advice = parts.Words(), parts.Solver(), parts.Advice()
         self.bank, self.sittings, self.league = parts.Bank(), parts.Sittings(), parts.League()
+        self.house: parts.House | None = None
         self.fast_path: parts.FastPath | None = None
         self.chart_reader: Callable[[Path], list[Strategy]] | None = None
         self.listed_measures: Callable[[GameRules], Sequence[Measure]] = lambda rules: ()  # after the named

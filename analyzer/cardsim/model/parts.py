@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.model.blocks import Block
+from cardsim.model.decision import Decision
 from cardsim.model.estimate import Estimate, Row
+from cardsim.model.player import Player
 from cardsim.model.scenario import Exact, Opening, Question, Scenario, Solution
 from cardsim.model.tally import Tally
 
@@ -36,6 +38,8 @@ class Words(NamedTuple):
     meaning: Callable[[Any, Estimate], str] = lambda rules, value: ""  # of the headline figure, to a player
     remarks: Callable[[Scenario, Row], list[Block]] = lambda scenario, row: []  # shown after the estimates
     cautions: Callable[[Scenario, Row], list[str]] = lambda scenario, row: []  # why those might mislead
+    assumptions: Callable[[Scenario], list[str]] = lambda scenario: []  # what every figure takes for granted
+    bank: str = "banker"  # what players call whoever plays for the house
 
 
 class Solver(NamedTuple):
@@ -64,6 +68,19 @@ class Bank(NamedTuple):
     impossible: Callable[[Scenario], Collection[tuple[str, str]]] = lambda scenario: ()  # (measure, row)
     variations: Callable[[Any], Mapping[str, Sequence[Any]]] | None = None  # the values worth pricing, by key
     simple_strategies: Sequence[str] = ()  # what the report sets against the default
+
+
+class House(NamedTuple):
+    """For a banked game in which the bank has choices too. `--bank` names what makes them."""
+
+    decision: Decision
+    default: str
+    # (rules, player, others) gives both players again, with each answer that replies told its rival.
+    facing: Callable[[Any, Player, Player], tuple[Player, Player]]
+    lifelike: Callable[[Any], str]  # by rules: the bank that players really meet, if the default is not it
+    passes: Callable[[Any], bool]  # by rules: whether the players take turns at the bank
+    solved: Collection[str] = ()  # the strategies that take a while to work out for each set of rules
+    simple: Sequence[str] = ()  # the banks that a banker's report compares
 
 
 class Sittings(NamedTuple):

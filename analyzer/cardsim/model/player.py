@@ -21,13 +21,20 @@ class Answer:
     strategy: Strategy
     arguments: Mapping[str, Any]
     fallback: "Answer | None" = None  # what is asked when the strategy defers
+    rival: "Player | None" = None  # whom it replies to, across the table from a bank
+
+    @property
+    def replies(self) -> bool:
+        """Whether its table is made for its rival."""
+        return bool(self.strategy.prepare and "rival" in inspect.signature(self.strategy.prepare).parameters)
 
     def _hook(self, hook: Callable[..., Any] | None, rules: Rules) -> Any:
         if hook is None:
             return None
         wanted = inspect.signature(hook).parameters
+        offered = {"rival": self.rival, **self.arguments}
         try:
-            return hook(rules, **{name: value for name, value in self.arguments.items() if name in wanted})
+            return hook(rules, **{name: value for name, value in offered.items() if name in wanted})
         except CardsimError:
             raise
         except Exception as error:
@@ -54,6 +61,7 @@ class Part:
     strategies: Mapping[Decision, Strategy] = field(hash=False)
     settings: Mapping[str, str] = field(default_factory=dict, hash=False)
     path: Path | None = None
+    is_bank: bool = False  # it was given as --bank
 
     @property
     def text(self) -> str:
@@ -86,3 +94,4 @@ class Player:
     parts: tuple[Part, ...] = field(compare=False)
     answers: Mapping[Decision, Answer] = field(compare=False)
     functions: tuple[Callable[..., Any], ...] = ()
+    bank: str = ""  # the text of what plays the bank, in a game whose house has choices

@@ -32,6 +32,7 @@ class Scenario:
     opening: Opening | None = None
     varied: Mapping[str, str] = field(default_factory=dict)  # what sets it apart in its study
     rules_label: str = ""  # the part of its label that names its rules
+    for_banker: bool = False  # results are worded and ranked from the bank's side
 
     @property
     def scale(self) -> int:
@@ -39,8 +40,8 @@ class Scenario:
         return int(self.game.result(self.rules).scale)
 
     def merit(self, result: float) -> float:
-        """A Result, or a difference of two, with the sign that makes more of it better for the player."""
-        return result if self.game.higher_is_better(self.rules) else -result
+        """A Result, or a difference of two, with the sign that makes more of it better for the reader."""
+        return result if self.game.higher_is_better(self.rules) != self.for_banker else -result
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Solution:
     details: Mapping[str, Any] = field(default_factory=dict)  # more plain data for the JSON
     chart_csv: str | None = None  # what `-o FILE.csv` writes, in place of the values
     by_strategy: bool = False  # each value's label is the strategy that scored it
+    fields: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # more for a value's row, by label
 
 
 @dataclass(frozen=True)
@@ -82,3 +84,5 @@ class Question:
     seat: int | None = None
     options: Mapping[str, str] = field(default_factory=dict)  # those of `Advice.options` that were given
     progress: Callable[[float], None] = lambda share_done: None
+    banker: Player | None = None  # who plays the bank, if one was named
+    for_banker: bool = False

@@ -169,6 +169,7 @@ def strategy(function: Any = None, /, *, name: str | None = None, **options: Any
     name: what the command line calls it. Functions for different decisions may share one.
     memory: how many integers its `memory` argument holds.
     prepare: `prepare(rules, <any parameters>)` makes the array of floats that its `table` argument receives.
+        In Pontoon it may also take `rival`, the player on the other side of the bank.
     check: `check(rules, <any parameters>)` raises `ForbiddenError` for values that the rules do not allow.
     slow: it takes far longer than the others, so a league or a report plays it only if it is named.
 

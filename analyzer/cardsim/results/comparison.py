@@ -37,26 +37,53 @@ def _verdict(scenario: Scenario, row: Row) -> str:
         return f"no clear difference: {Estimate(0, bound=unseen_bound(row.trials)).text(True)} can differ"
     if not row.delta.is_clear or abs(row.delta.mean) < 1e-12:
         return "no clear difference" if row.trials else "no difference"
-    if (row.delta.mean > 0) == game.higher_is_better(scenario.rules):
+    if scenario.merit(row.delta.mean) > 0:
         return "you gain" if game.banked else "better for you"
-    return "the banker gains" if game.banked else "worse for you"
+    if not game.banked:
+        return "worse for you"
+    return "the punter gains" if scenario.for_banker else f"the {game.words.bank} gains"
 
 
 def changes(scenario: Scenario, rows: Sequence[Row]) -> list[str]:
     """Each row's difference from the first. Against a bank it is counted over 100 rounds."""
-    factor = 100 if scenario.game.banked else 1
+    factor = -100 if scenario.for_banker else 100 if scenario.game.banked else 1
     deltas = [row.delta.times(factor) if row.delta and row.differing != 0 else None for row in rows]
     return column(deltas, scenario.game.result(scenario.rules).percent, signed=True)
 
 
+def _rival(scenario: Scenario) -> str:
+    """Who is on the other side of a bank that has choices.
+
+    Like the rules, that is not the reader's choice.
+    """
+    house, player = scenario.game.house, scenario.player
+    if not house or house.passes(scenario.rules):
+        return ""
+    return player.text if scenario.for_banker else f"bank={player.bank}"
+
+
+def _own_side(scenario: Scenario) -> object:
+    player = scenario.player
+    if not _rival(scenario):
+        return player
+    return player.bank if scenario.for_banker else (player.text, player.functions[:-1])
+
+
 def _by_rules(scenarios: Sequence[Scenario]) -> dict[str, list[int]]:
     """The rows of each set of rules, by its label, if several strategies were played under several sets."""
-    groups: dict[Any, list[int]] = {}
+    places: dict[Any, list[int]] = {}
     for index, scenario in enumerate(scenarios):
-        groups.setdefault(scenario.rules, []).append(index)
-    if not 1 < len(groups) < len(scenarios) or len({each.player for each in scenarios}) == 1:
+        places.setdefault((scenario.rules, _rival(scenario)), []).append(index)
+    if len({_own_side(each) for each in scenarios}) == 1:
         return {}
-    return {scenarios[rows[0]].rules_label: rows for rows in groups.values()}
+    rivals_differ = len({rival for _, rival in places}) > 1
+    groups = {
+        ",".join(filter(None, [scenarios[rows[0]].rules_label, rival * rivals_differ])): rows
+        for (_, rival), rows in places.items()
+    }
+    if not 1 < len(groups) < len(scenarios):
+        return {}
+    return groups
 
 
 def _differ_in_size(scenarios: Sequence[Scenario]) -> bool:
@@ -64,11 +91,14 @@ def _differ_in_size(scenarios: Sequence[Scenario]) -> bool:
     return len({each.game.par(each.rules) for each in scenarios} - {None}) > 1
 
 
+def _own_label(scenario: Scenario) -> str:
+    if scenario.for_banker or (_rival(scenario) and any(part.is_bank for part in scenario.player.parts)):
+        return scenario.player.bank if scenario.for_banker else scenario.player.text
+    return scenario.label.removeprefix(f"{scenario.rules_label},")
+
+
 def _best_under(scenarios: Sequence[Scenario], rows: Sequence[Row], group: Sequence[int]) -> str:
-    best, *close = (
-        scenarios[index].label.removeprefix(f"{scenarios[index].rules_label},")
-        for index in best_rows(scenarios, rows, group)
-    )
+    best, *close = (_own_label(scenarios[index]) for index in best_rows(scenarios, rows, group))
     others = ", ".join(close[:2]) + " and more" * (len(close) > 2)
     return (
         f"{best} ({'not clearly ahead of' if rows[0].trials else 'level with'} {others})" if close else best
@@ -166,7 +196,7 @@ def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block
         zip((each.label for each in scenarios), values, changes(first, compared), verdicts, strict=True)
     )
     change = f"Your gain in 100 {game.unit}s" if game.banked else "Change"
-    meaning = meaning_of(game, scenarios[top].rules, best)
+    meaning = meaning_of(scenarios[top], best)
     answer = f"{finding(scenarios, rows)}. {lead.title}: {written(lead, best)}"
     change = change if compared is rows else "Your gain in 100 first staked"
     blocks: list[Block] = [

@@ -88,7 +88,7 @@ def bars(
         if measure.title == game.result(rules).title
         else measure.name != game.headline
     )
-    return replace(plot, note=setting(about), higher_is_better=high)
+    return replace(plot, note=setting(about), higher_is_better=high != about[0].for_banker)
 
 
 def _title(outcome: Outcome, verb: str) -> str:

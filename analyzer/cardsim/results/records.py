@@ -45,6 +45,9 @@ def _intervals(scenario: Scenario, row: Row) -> dict[str, float]:
 def result_record(scenario: Scenario, row: Row) -> dict[str, Any]:
     """One scenario's record, with who else played and where."""
     fields = record(scenario.game, scenario.rules, row, scenario.label, scenario.player.text)
+    if scenario.game.house:
+        assumed = " ".join(scenario.game.words.assumptions(scenario))
+        fields |= {"bank": scenario.player.bank, "assumption": assumed or None}
     return (
         fields
         | {

@@ -22,11 +22,16 @@ from cardsim.results.simulation import Results
 class Solved(Output):
     """Best play under one set of rules, or several."""
 
-    def __init__(self, game: Game[Any], found: Sequence[tuple[Variant, Solution]], strategy: str) -> None:
-        self._game, self._found, self._strategy = game, found, strategy
+    def __init__(
+        self, game: Game[Any], found: Sequence[tuple[Variant, Solution]], question: Question
+    ) -> None:
+        self._game, self._found = game, found
+        self._strategy = question.player.text if question.player else ""
+        self._bank = question.banker.bank if question.banker else ""
 
     def title(self) -> str:
-        return summary.rules_line(self._game, [variant.rules for variant, _ in self._found])
+        rules = summary.rules_line(self._game, [variant.rules for variant, _ in self._found], not self._bank)
+        return f"{rules} · the banker plays {self._bank}" if self._bank else rules
 
     def blocks(self, terminal: bool = False) -> Sequence[Block]:
         blocks: list[Block] = [Heading(self.title())]
@@ -50,6 +55,7 @@ class Solved(Output):
                 ",".join(filter(None, [variant.label, label])),
                 label if solution.by_strategy or label == self._strategy else "optimal",
             )
+            | dict(solution.fields.get(label, {}))
             for variant, solution in self._found
             for label, exact in solution.values.items()
         ]

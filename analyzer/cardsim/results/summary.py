@@ -28,14 +28,25 @@ def _shared(texts: Iterable[str]) -> list[str]:
     return list(distinct) if len(distinct) == 1 else []
 
 
-def rules_line(game: Game[Any], rule_sets: Sequence[Rules]) -> str:
-    """The game, and the main rules that these sets share."""
+def rules_line(game: Game[Any], rule_sets: Sequence[Rules], fixed_bank: bool = True) -> str:
+    """The game, and the main rules that these sets share. A bank that chooses has no rule to state."""
     described = [heading(game, rules).split(" · ") for rules in dict.fromkeys(rule_sets)]
     parts = [part for part in described[0] if part and all(part in other for other in described)]
+    parts = [part for part in parts if fixed_bank or not part.startswith("banker sticks")]
     return " · ".join(parts if parts and game.title in parts[0] else [game.title, *parts])
 
 
+def _banker_plays(scenario: Scenario) -> str:
+    house, bank = scenario.game.house, scenario.player.bank
+    assert house
+    if scenario.for_banker or house.passes(scenario.rules):
+        return f"you bank by {bank}" if scenario.for_banker or bank != house.default else ""
+    return f"the banker plays {bank}" if bank != house.default else ""
+
+
 def _you_play(scenario: Scenario) -> str:
+    if scenario.for_banker:
+        return f"against {scenario.player.text}"
     for shortcut in scenario.game.shortcuts:
         start = f"{shortcut.strategy}:{shortcut.option}="
         value = scenario.player.text.removeprefix(start)
@@ -47,7 +58,9 @@ def _you_play(scenario: Scenario) -> str:
 def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
     """What these scenarios have in common, in a line."""
     game, first = scenarios[0].game, scenarios[0]
-    parts = [rules_line(game, [each.rules for each in scenarios])]
+    fixed_bank = not game.house or all(each.player.bank == game.house.default for each in scenarios)
+    parts = [rules_line(game, [each.rules for each in scenarios], fixed_bank)]
+    parts += filter(None, _shared(map(_banker_plays, scenarios))) if game.house else []
     if with_players and game.decisions:
         parts += _shared(map(_you_play, scenarios))
         copied = game.banked and all(each.against == each.player for each in scenarios)
@@ -71,7 +84,7 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
             if alike
             else f"in every {game.unit}"
         )
-    meaning = meaning_of(game, rules, value)
+    meaning = meaning_of(scenario, value)
     if not meaning and par is not None and par:
         places = value.places(measure.percent) if value.margin else None
         meaning = f"an equal share is {Estimate(par).text(measure.percent, places=places)}"
@@ -116,8 +129,9 @@ def one_result(scenario: Scenario, row: Row) -> list[Block]:
     ]
     return [
         Text(answer, strong=True),
+        *[Text("The figures below are the punter's.", aside=True)] * scenario.for_banker,
         *(each for each in tables if each.rows),
-        *game.words.remarks(scenario, row),
+        *([] if scenario.for_banker else game.words.remarks(scenario, row)),
     ]
 
 
@@ -127,6 +141,8 @@ def footer(outcome: Outcome, timed: bool) -> list[Block]:
     blocks: list[Block] = [
         Text(caveat, aside=True) for caveat in dict.fromkeys(row.caveat for row in rows) if caveat
     ]
+    assumed = (each for scenario in study.scenarios for each in study.game.words.assumptions(scenario))
+    blocks += [Text(each) for each in dict.fromkeys(assumed)]
     blocks += [Text(f"Warning: {warning}") for warning in outcome.warnings]
     if not rows[0].trials:
         return [*blocks, Text("Calculated, not simulated.", aside=True)]

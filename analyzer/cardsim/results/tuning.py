@@ -8,6 +8,7 @@ from cardsim.engine.execute import Outcome
 from cardsim.engine.statistics.rows import headline, judged
 from cardsim.engine.tuning.tuner import Search
 from cardsim.model.blocks import Block, Listing, Text
+from cardsim.model.scenario import Scenario
 from cardsim.results.comparison import changes
 from cardsim.results.simulation import Results
 from cardsim.results.summary import written
@@ -17,6 +18,13 @@ MOST_LISTED = 6
 
 def _span(values: Sequence[str]) -> str:
     return ", ".join(values) if len(values) <= MOST_LISTED else f"{values[0]} to {values[-1]}"
+
+
+def options_for(scenario: Scenario) -> str:
+    """The options that play a tuned scenario's own side."""
+    player = scenario.player
+    bank = [f"--bank {shlex.quote(part.text)}" for part in player.parts if part.is_bank]
+    return " ".join(bank if scenario.for_banker else [f"--strategy {shlex.quote(player.text)}", *bank])
 
 
 class Tuning(Results):
@@ -29,7 +37,8 @@ class Tuning(Results):
     @property
     def strategy(self) -> str:
         """The text that plays the winner."""
-        return self._search.scenario.player.text
+        scenario = self._search.scenario
+        return scenario.player.bank if scenario.for_banker else scenario.player.text
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -51,7 +60,7 @@ class Tuning(Results):
             return "The starting values are the best that were found."
         if not delta.is_clear:
             return "The winner is not clearly better than the starting values."
-        if (delta.mean > 0) != game.higher_is_better(tuned.rules):
+        if tuned.merit(delta.mean) < 0:
             return "The winner did worse than the starting values: keep those."
         change = changes(tuned, compared)[1]
         if game.banked:
@@ -89,7 +98,7 @@ class Tuning(Results):
         scores = [[name, written(*lead)] for name, lead in zip(("Start", "Tuned"), leads, strict=True)]
         return [
             Text(self._verdict(), strong=True),
-            Text(f"--strategy {shlex.quote(self.strategy)}", verbatim=True),
+            Text(options_for(self._search.scenario), verbatim=True),
             Listing(["Values", leads[0][0].title], scores),
             self._parameters(),
             Text(self._method(), aside=True),

@@ -5,6 +5,7 @@ from typing import Any
 from cardsim.inputs.values import counted, spell
 from cardsim.model.estimate import TOO_CLOSE, Estimate
 from cardsim.model.game import Game
+from cardsim.model.scenario import Scenario
 
 
 def heading(game: Game[Any], rules: Any) -> str:
@@ -26,10 +27,14 @@ def rules_in_words(game: Game[Any], rules: Any) -> list[str]:
     return [*paragraphs, *([f"Played with: {keys}."] if (keys := heading(game, rules)) else [])]
 
 
-def meaning_of(game: Game[Any], rules: Any, value: Estimate) -> str:
-    """What this value of the headline figure means to a player."""
+def meaning_of(scenario: Scenario, value: Estimate) -> str:
+    """What this value of the headline figure means to the reader."""
+    game, rules = scenario.game, scenario.rules
+    if scenario.for_banker:
+        meaning: str = game.words.meaning(rules, value.times(-1))
+        return meaning if meaning == TOO_CLOSE else f"as banker {meaning}"
     if not (game.banked and game.is_plain):
-        return game.words.meaning(rules, value)
+        return str(game.words.meaning(rules, value))
     if value.margin and not value.is_clear:
         return TOO_CLOSE
     verb = "win" if value.mean < 0 else "lose"

@@ -9,7 +9,10 @@ from cardsim.games.pontoon import Hand, Stake, best_move, best_play, best_stakes
 
 @strategy(prepare=best_play)
 def optimal(hand: Hand, table: NDArray[np.float64]) -> int:
-    """Best play on the exact cards of the hand, solved afresh for the rules. It does not count cards."""
+    """Best play on the exact cards of the hand, solved for the rules and the banker.
+
+    It does not count cards.
+    """
     return best_move(table, hand)
 
 

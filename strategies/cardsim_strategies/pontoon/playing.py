@@ -28,11 +28,12 @@ def threshold(hand: Hand, stick: Total = 16, soft_stick: Total | None = None) ->
     return Action.STICK if hand.total >= stick else Action.TWIST
 
 
-def _bankers_limits(rules: PontoonRules) -> list[int]:
+def bankers_limits(rules: PontoonRules) -> list[int]:
+    """The totals from which the fixed banker sticks: hard, then soft."""
     return [rules.banker_sticks, min(rules.banker_sticks + rules.banker_twists_soft, 21)]
 
 
-@strategy(prepare=_bankers_limits)
+@strategy(prepare=bankers_limits)
 def mimic(hand: Hand, table: NDArray[np.float64]) -> Action:
     """Play as the banker does, twisting on where a punter may not stick."""
     return Action.STICK if hand.can_stick and hand.total >= table[int(hand.soft)] else Action.TWIST
@@ -51,6 +52,24 @@ def book(hand: Hand) -> Action:
         buys, sticks = (10 if hand.cards == 2 else 9) <= hand.total <= 11, hand.total >= 15
     if buys and hand.can_buy:
         return Action.BUY
+    return Action.STICK if sticks and hand.can_stick else Action.TWIST
+
+
+@strategy
+def guarded(hand: Hand) -> Action:
+    """Rules of thumb against a banker who thinks. Buy high when you cannot bust, and for a fifth card on 16
+    or less. Stick on hard 15 with two cards, 16 with three and 18 with four; and on soft 19 with two.
+    """
+    if hand.soft:
+        sticks = (
+            hand.total >= 19 if hand.cards == 2 else hand.cards == 3 and hand.total >= 20 and not hand.can_buy
+        )
+        buys = not sticks
+    else:
+        sticks = hand.total >= (15 if hand.cards == 2 else 16 if hand.cards == 3 else 18)
+        buys = hand.total <= (16 if hand.cards == 4 else 11)
+    if buys and hand.can_buy:
+        return Action.BUY_MAX
     return Action.STICK if sticks and hand.can_stick else Action.TWIST
 
 

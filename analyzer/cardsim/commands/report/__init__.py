@@ -30,6 +30,7 @@ AGAINST_A_BANK: tuple[Section, ...] = (
     edge.money,
     changes.rule_values,
     changes.simple_strategies,
+    changes.simple_banks,
     evening.evening,
     common.method,
 )

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from cardsim.commands.report.draft import Draft
 from cardsim.commands.report.variations import variations
-from cardsim.engine.planning.players import assemble, expand, read_parts, read_player
+from cardsim.engine.planning.players import assemble, expand, read_parts, read_player, with_bank
 from cardsim.engine.planning.plugins import installed
 from cardsim.engine.planning.study import seated
 from cardsim.engine.statistics.rows import headline
-from cardsim.errors import ForbiddenError
+from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.inputs.values import spell
 from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
@@ -55,14 +55,22 @@ def _changes(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Change]
         matters = abs(gain.mean) > NOTHING
         if row.delta and row.differing is not None and mirror and mirrored[0]:
             gain, matters = row.delta, row.differing > 0
-        found.append(Change(scenario, edge, gain, matters))
+        found.append(Change(scenario, edge, gain.times(-1) if scenario.for_banker else gain, matters))
     return sorted(found, key=lambda change: -change.gain.mean)
 
 
+def _is_solved(draft: Draft) -> bool:
+    """Whether the report's banker would take too long to work out again for every change of rule."""
+    return bool(draft.game.house and draft.scenario.player.bank in draft.game.house.solved)
+
+
 def _best(draft: Draft, label: str, rules: Rules | None = None) -> Scenario:
-    """The report's rules, or others, with everybody playing the game's default strategy."""
-    game, player = draft.game, read_player(draft.game, draft.game.default_strategy)
-    return replace(seated(game, rules or draft.scenario.rules, player, None, draft.options.seat), label=label)
+    """Other rules, or the report's, with everybody playing the game's default strategy."""
+    game, own, player = draft.game, draft.scenario, read_player(draft.game, draft.game.default_strategy)
+    player = player if rules and _is_solved(draft) else with_bank(game, player, own.player)
+    return replace(
+        seated(game, rules or own.rules, player, None, draft.options.seat, own.for_banker), label=label
+    )
 
 
 def _variants(draft: Draft) -> Iterator[Scenario]:
@@ -75,13 +83,17 @@ def _variants(draft: Draft) -> Iterator[Scenario]:
 def _rules_finding(changes: Sequence[Change]) -> str:
     best, worst = changes[0], changes[-1]
     parts = [f"{best.scenario.label} helps you most"] if best.gain.low > 0 else []
-    parts += [f"{worst.scenario.label} helps the bank most"] if worst.gain.high < 0 else []
+    parts += (
+        [f"{worst.scenario.label} helps {'the punter' if worst.scenario.for_banker else 'the bank'} most"]
+        if worst.gain.high < 0
+        else []
+    )
     return ", and ".join(parts) or "No change of rule makes a clear difference"
 
 
 def rule_values(draft: Draft) -> Iterator[Block]:
     """Every key changed singly, with best play worked out afresh."""
-    scenarios = [_best(draft, "these rules"), *_variants(draft)]
+    scenarios = [_best(draft, "these rules", draft.scenario.rules), *_variants(draft)]
     if len(scenarios) == 1:
         return
     rows = draft.evaluate("rules", scenarios)
@@ -95,6 +107,11 @@ def rule_values(draft: Draft) -> Iterator[Block]:
         f"Each rule is changed on its own, {f'{play}, ' * bool(draft.game.decisions)}and the"
         f" result is {how}. With no change, the {measure.title.lower()} is {written(measure, base)}."
     )
+    if _is_solved(draft):
+        yield Text(
+            "These values are against the fixed banker. Against one who thinks, they differ: try cardsim"
+            " compare."
+        )
     if felt:
         labels, texts = [each.scenario.label for each in felt], [_text(each.gain, True) for each in felt]
         gains, axis = series("Gain", [each.gain for each in felt]), "Your gain, as a share of your stake"
@@ -123,11 +140,17 @@ def _simple_players(draft: Draft) -> Iterator[Player]:
 def simple_strategies(draft: Draft) -> Iterator[Block]:
     """The game's simple strategies, and the report's own, against best play."""
     game, own = draft.game, draft.scenario
+    if own.for_banker:
+        return
     scenarios = [_best(draft, game.default_strategy)]
     for player in dict.fromkeys([own.player, *_simple_players(draft)]):
-        with suppress(ForbiddenError):
-            scenario = seated(game, own.rules, player, scenarios[0].player, draft.options.seat)
-            scenarios += [scenario] if player != scenarios[0].player else []
+        with suppress(CardsimError):
+            scenario = seated(
+                game, own.rules, with_bank(game, player, own.player), scenarios[0].player, draft.options.seat
+            )
+            for answer in scenario.player.answers.values() if _is_solved(draft) else ():
+                answer.table(own.rules)  # a banker cannot reply to every punter
+            scenarios += [scenario] if scenario.player != scenarios[0].player else []
     if len(scenarios) == 1:
         return
     rows = draft.evaluate("strategies", scenarios)
@@ -153,3 +176,24 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
     )
     lines = [list(line) for line in zip(labels, texts, ["", *costs], strict=True)]
     yield Listing(["Strategy", measure.title, f"Cost against {labels[0]}"], lines)
+
+
+def simple_banks(draft: Draft) -> Iterator[Block]:
+    """From the banker's side: other ways to bank against the same punter."""
+    game, own = draft.game, draft.scenario
+    if not (game.house and own.for_banker):
+        return
+    scenarios = [replace(own, label=own.player.bank)]
+    for bank in (each for each in game.house.simple if each != own.player.bank):
+        player = with_bank(game, own.player, read_player(game, game.default_strategy, bank))
+        with suppress(ForbiddenError):
+            scenarios.append(
+                replace(seated(game, own.rules, player, None, draft.options.seat, True), label=bank)
+            )
+    rows = draft.evaluate("banks", scenarios)
+    measure, base = headline(scenarios[0], rows[0])
+    lines = [
+        [each.scenario.label, _text(each.edge), _text(each.gain, True)] for each in _changes(scenarios, rows)
+    ]
+    yield Heading("Other ways to bank")
+    yield Listing(["Banker", measure.title, "Your gain"], [[own.player.bank, _text(base), ""], *lines])

@@ -11,8 +11,9 @@ import numpy as np
 from cardsim.compiler.waiting import awaited
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.players import read_player, with_bank
 from cardsim.engine.planning.registry import is_built_in
-from cardsim.engine.planning.study import Study
+from cardsim.engine.planning.study import Study, seated
 from cardsim.engine.playing.enumeration import exact
 from cardsim.engine.playing.match import Match
 from cardsim.engine.solving.learning import Learnt, learn
@@ -92,6 +93,21 @@ class Draft:
         """That calculation, as a row."""
         found = self.calculation
         return exact_row(found, self.game.measures(self.scenario.rules)) if found else None
+
+    @cached_property
+    def lifelike(self) -> Scenario | None:
+        """The same against a banker who thinks, if none was named and real bankers of these rules choose."""
+        house, own = self.game.house, self.scenario
+        if (
+            not house
+            or self.options.bank
+            or own.player.bank != house.default
+            or not (bank := house.lifelike(own.rules))
+        ):
+            return None
+        banker = read_player(self.game, self.game.default_strategy, bank)
+        player, against = (with_bank(self.game, each, banker) for each in (own.player, own.against))
+        return seated(self.game, own.rules, player, against, self.options.seat, own.for_banker)
 
     @property
     def is_built_in(self) -> bool:

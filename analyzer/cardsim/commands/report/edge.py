@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import dropwhile
 
 from cardsim.commands.report.draft import Draft
@@ -26,7 +27,12 @@ def _sentence(draft: Draft, row: Row) -> str:
     play = (
         "With best play" if best else f"Playing {scenario.player.text}" if game.decisions else "On this bet"
     )
-    meaning = meaning_of(game, scenario.rules, value)
+    if scenario.for_banker:
+        play = f"Banking by {scenario.player.bank} against {'best play' if best else scenario.player.text}"
+    elif game.house and (scenario.player.bank != game.house.default or draft.lifelike):
+        bank = scenario.player.bank
+        play += f" against {'a banker who keeps to a fixed rule' if draft.lifelike else f'the banker {bank}'}"
+    meaning = meaning_of(scenario, value)
     return f"{play}, the {measure.title.lower()} is {written(measure, value)}{': ' * bool(meaning)}{meaning}."
 
 
@@ -56,6 +62,26 @@ def agreement(exact: Estimate, simulated: Estimate) -> str:
     return f"{apart}, which is more than chance explains. Do not rely on either until the cause is found."
 
 
+def _against_a_real_banker(draft: Draft) -> Iterator[Block]:
+    """Where real bankers choose, theirs is the edge to lead with."""
+    scenario = draft.lifelike
+    if scenario is None:
+        return
+    (row,) = draft.evaluate("banker", [scenario])
+    measure, value = headline(scenario, row)
+    play = (
+        "best play on both sides"
+        if scenario.player.text == draft.game.default_strategy
+        else scenario.player.text
+    )
+    yield Text(
+        f"Against a banker who thinks, with {play}, the {measure.title.lower()} is {written(measure, value)}:"
+        f" {meaning_of(scenario, value)}.",
+        strong=True,
+    )
+    yield from (Text(each, aside=True) for each in draft.game.words.assumptions(scenario))
+
+
 def edge(draft: Draft) -> Iterator[Block]:
     """The edge in a sentence, then exact and simulated side by side."""
     simulated, exact = draft.simulated.rows[0], draft.exact
@@ -64,7 +90,17 @@ def edge(draft: Draft) -> Iterator[Block]:
         rows = {"Calculated" if exact.caveat else "Exact": exact} | rows
     draft.keep("edge", [draft.scenario] * len(rows), list(rows.values()))
     yield Heading("The edge")
-    yield Text(_sentence(draft, exact or simulated), strong=True)
+    yield from _against_a_real_banker(draft)
+    yield Text(_sentence(draft, exact or simulated), strong=not draft.lifelike)
+    if draft.lifelike:
+        yield Text(
+            "The rest of this report is about that fixed banker. For the other, add --bank"
+            f" {draft.lifelike.player.bank}."
+        )
+    else:
+        yield from map(Text, draft.game.words.assumptions(draft.scenario))
+    if draft.scenario.for_banker:
+        yield Text("The figures in this table are the punter's.", aside=True)
     yield _side_by_side(draft, rows)
     if exact:
         yield Text(agreement(exact.result, simulated.result))
@@ -79,10 +115,12 @@ def edge(draft: Draft) -> Iterator[Block]:
 
 def _solution(draft: Draft) -> Solution | None:
     """Best play, with a verdict on the report's own strategy if the solver can give one."""
-    player = draft.scenario.player
+    player, house = draft.scenario.player, draft.game.house
+    banker = player if house and player.bank != house.default else None
+    question = Question(banker=banker, for_banker=draft.scenario.for_banker)
     for judged in [None] if player.text == draft.game.default_strategy else [player, None]:
         with suppress(CardsimError):
-            return draft.game.solver.solve(draft.scenario.rules, Question(player=judged))
+            return draft.game.solver.solve(draft.scenario.rules, replace(question, player=judged))
     return None
 
 
@@ -119,8 +157,9 @@ def money(draft: Draft) -> Iterator[Block]:
         if row.trials
         else [cell.how_often.times(cell.average.mean if cell.average else 0) for cell in cells]
     )
+    side = draft.scenario.merit(1)
     seen = [
-        (cell, cell.average, share.times(100))
+        (cell, cell.average.times(side), share.times(100 * side))
         for cell, share in zip(cells, shares, strict=True)
         if cell.average
     ]
@@ -141,7 +180,7 @@ def money(draft: Draft) -> Iterator[Block]:
         for cell in cells
         if cell.how_often.bound and not cell.average
     ]
-    total = ["All together", "", "", "", row.result.times(100).text(signed=True, places=places)]
+    total = ["All together", "", "", "", row.result.times(100 * side).text(signed=True, places=places)]
     labels, per_100 = [cell.label for cell, *_ in seen], f"Units per 100 {unit}s"
     draft.details["outcomes"] = [
         {"outcome": cell.label, "how_often": cell.how_often.mean, "share": share.mean, "share_se": share.se}
@@ -152,7 +191,9 @@ def money(draft: Draft) -> Iterator[Block]:
     yield Bars(title, per_100, "", labels, series(per_100, [share for *_, share in seen]), texts)
     yield Listing(["Outcome", "How often", "Pays", "Average result", per_100], [*lines, total])
     yield Text(
-        f"Pays is for each unit staked; the average result includes any raised stake. A {unit} may have more"
-        " than one outcome, so the chances can add up to over 100%.",
+        "The outcomes, and what they pay, are the punter's; the results are yours. "
+        * (side < 0)
+        + f"Pays is for each unit staked; the average result includes any raised stake. A {unit} may have"
+        " more than one outcome, so the chances can add up to over 100%.",
         aside=True,
     )

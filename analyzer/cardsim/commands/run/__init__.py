@@ -31,7 +31,7 @@ _PLANNERS: dict[str, Callable[..., Callable[[], Output]]] = {
     "tune": tuning,
     "report": reporting,
 }
-_INPUTS = ("strategy", "against", "rules", "variants")
+_INPUTS = ("strategy", "bank", "against", "rules", "variants")
 _SIDE_FILES = ("trials", "checkpoint")
 
 

@@ -28,7 +28,7 @@ _OPTIONS = {
     "tune": (*_PLAY, "precision", "start", "budget", "exact"),
     "report": (*_PLAY, "precision", "bankroll", "rounds"),
 }
-_REPEATED = ("strategy", "set", "variants", "output")
+_REPEATED = ("strategy", "bank", "set", "variants", "output")
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def _option(key: str, value: Any) -> Any:
 
 def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None:
     own = [*(each.option for each in game.shortcuts), *(game.advice.options if command == "solve" else ())]
-    valid = [*_ALWAYS, *_OPTIONS[command], *own]
+    valid = [*_ALWAYS, *_OPTIONS[command], *own, *(("bank", "role") if game.house else ())]
     for key in (key for key in table if key not in valid):
         if takers := [name for name, keys in _OPTIONS.items() if key in keys]:
             raise CardsimError(f"'{key}' has no use in {command}. It goes with command = \"{takers[0]}\".")

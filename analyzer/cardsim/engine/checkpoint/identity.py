@@ -12,6 +12,7 @@ from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import Files, digest, files_of
 from cardsim.inputs import user_files
 from cardsim.inputs.values import spell
+from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.player import Part, Player
 
@@ -83,8 +84,10 @@ def _tables(study: Study) -> Iterator[Any]:
                     yield np.asarray(answer.table(scenario.rules), np.float64).tobytes().hex()
 
 
-def _choices(player: Player) -> list[Any]:
-    answers = player.answers.values()
+def _choices(game: Game[Any], player: Player) -> list[Any]:
+    """The default bank is left out, as it was before the bank had choices."""
+    house = game.house.decision if game.house and player.bank == game.house.default else None
+    answers = [answer for decision, answer in player.answers.items() if decision is not house]
     return [[each.strategy.name, {name: spell(v) for name, v in each.arguments.items()}] for each in answers]
 
 
@@ -114,7 +117,7 @@ def identity(study: Study, version: str) -> dict[str, Any]:
         "rules": digest(
             [(each.settings_in(version), first_cells(study.game.measures(each))) for each in rules]
         ),
-        "strategies": digest([_choices(player) for player in _players(study)]),
+        "strategies": digest([_choices(study.game, player) for player in _players(study)]),
         "seating": digest([list(seating), study.pools]),
         GAME_CODE: _game_code(study),
         "code": code_of(study),

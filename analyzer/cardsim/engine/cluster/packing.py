@@ -10,7 +10,7 @@ from typing import Any
 
 from cardsim.engine import pickles
 from cardsim.engine.planning import plugins
-from cardsim.engine.planning.players import assemble, part_of, read_parts
+from cardsim.engine.planning.players import assemble, part_of, read_bank, read_parts
 from cardsim.engine.planning.registry import find_game, is_built_in
 from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import CHARTS, Files, digest, files_of, write_file
@@ -54,7 +54,7 @@ def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:
         strategy = next(iter(part.strategies.values()), None)
         named = plugins.installed(game).get(part.source.partition("@")[0], [])
         if (strategy is None or strategy in named) and (
-            "@" in part.source or len(part.strategies) == len(named)
+            part.is_bank or len(part.strategies) == len(read_parts(game, part.source)[0].strategies)
         ):
             return {}, part.source
         return _pickled(list(part.strategies.values()), f"Strategy '{part.source}'"), PASSED
@@ -66,13 +66,13 @@ def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:
 def pack(study: Study) -> str:
     """The study, as JSON."""
     places: dict[tuple[Any, ...], int] = {}
-    sources: list[tuple[Files, str]] = []
+    sources: list[tuple[Files, str, bool]] = []
 
     def packed(part: Part) -> tuple[int, dict[str, str]]:
-        key = part.source, *(strategy.function for strategy in part.strategies.values())
+        key = part.source, part.is_bank, *(strategy.function for strategy in part.strategies.values())
         if key not in places:
             places[key] = len(sources)
-            sources.append(_packed_source(study.game, part))
+            sources.append((*_packed_source(study.game, part), part.is_bank))
         return places[key], dict(part.settings)
 
     scenarios = [
@@ -104,18 +104,21 @@ def _unpacked_game(files: Files, text: str, home: Path) -> Game[Any]:
     return find_game(_written(files, home) / text if files else text)
 
 
-def _unpacked_source(game: Game[Any], files: Files, text: str, home: Path) -> Part:
+def _unpacked_source(game: Game[Any], files: Files, text: str, is_bank: bool, home: Path) -> Part:
     if text == PASSED:
-        return part_of(game, PASSED, pickle.loads(bytes.fromhex(files[PASSED])))
-    (part,) = read_parts(game, _written(files, home) / text if files else text)
-    return part
+        strategies = pickle.loads(bytes.fromhex(files[PASSED]))
+        if is_bank and game.house:
+            return Part(PASSED, {game.house.decision: strategies[0]}, is_bank=True)
+        return part_of(game, PASSED, strategies)
+    source = _written(files, home) / text if files else text
+    return read_bank(game, source) if is_bank else read_parts(game, source)[0]
 
 
 def unpack(packed_study: str, home: Path) -> Study:
     """The study that was packed. Its files are written under `home`."""
     data = json.loads(packed_study)
     game = _unpacked_game(data["game"][0], data["game"][1], home)
-    sources = [_unpacked_source(game, files, text, home) for files, text in data["sources"]]
+    sources = [_unpacked_source(game, files, text, is_bank, home) for files, text, is_bank in data["sources"]]
     scenarios = []
     for each in data["scenarios"]:
         player, against = (
@@ -123,6 +126,8 @@ def unpack(packed_study: str, home: Path) -> Study:
             for parts in each["players"]
         )
         rules = game.rules.of(each["rules"])
+        if game.house:
+            player, against = game.house.facing(rules, player, against)
         scenarios.append(
             Scenario(
                 game,

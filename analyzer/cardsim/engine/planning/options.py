@@ -15,6 +15,7 @@ from cardsim.model.game import Game
 
 MOST_JOBS = 1024
 MOST_SHOWN = 1000
+ROLES = ("punter", "banker")
 _WHOLE_NUMBERS = {"seat": (1, 100), "seed": (0, 10**18 - 1), "show": (0, MOST_SHOWN), "jobs": (1, MOST_JOBS)}
 
 
@@ -49,6 +50,12 @@ def _truth(name: str, value: Any) -> bool:
     if truth not in (True, False):
         raise CardsimError(f"{name} cannot be {value!r:.40}: it takes True or False.")
     return bool(truth)
+
+
+def _role(value: Any) -> str:
+    if dashed(str(value)) not in ROLES:
+        raise unknown("role", str(value), ROLES)
+    return dashed(str(value))
 
 
 def _settings(given: Any, players: Any) -> dict[str, str]:
@@ -98,6 +105,8 @@ class Options:
 
     strategy: tuple[StrategyLike, ...] = ()
     against: StrategyLike | None = None
+    bank: tuple[StrategyLike, ...] = ()
+    role: str = "punter"
     rules: tuple[Any, ...] = ()
     set: Mapping[str, str] = field(default_factory=dict)
     seat: int | None = None
@@ -113,10 +122,16 @@ class Options:
     progress: bool = True
     seed_given: bool = False
 
+    @property
+    def for_banker(self) -> bool:
+        """Whether results are for the bank's side."""
+        return self.role == "banker"
+
     @classmethod
     def names(cls, game: Game[Any]) -> list[str]:
         """Every option that a study of this game takes, its short forms included."""
-        own = [each.name for each in fields(cls) if each.name != "seed_given"]
+        unused = ("seed_given",) if game.house else ("seed_given", "bank", "role")
+        own = [each.name for each in fields(cls) if each.name not in unused]
         return [*own, "players", *(shortcut.option for shortcut in game.shortcuts)]
 
     @classmethod
@@ -133,6 +148,8 @@ class Options:
         read |= {name: path_of(name, given[name]) for name in ("trials", "checkpoint") if name in given}
         return cls(
             strategy=(*_from_shortcuts(game, given), *_several(given.get("strategy", ()))),
+            bank=_several(given.get("bank", ())),
+            role=_role(given.get("role", "punter")),
             rules=_several(given.get("rules", ())),
             set=_settings(given.get("set", ()), given.get("players")),
             n=parse_count(given["n"]) if "n" in given else None,

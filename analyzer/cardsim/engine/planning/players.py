@@ -91,7 +91,7 @@ def _is_folder(text: str) -> bool:
         return False
 
 
-def _read_part(game: Game[Any], text: str) -> Part:
+def _read_part(game: Game[Any], text: str, for_bank: bool = False) -> Part:
     source, strategies, settings, path = _locate(game, text.strip())
     by_decision = {decision_of(game, strategy): strategy for strategy in strategies}
     if path is None and "@" in source:
@@ -100,6 +100,9 @@ def _read_part(game: Game[Any], text: str) -> Part:
         if only not in named:
             raise CardsimError(f"Strategy '{name}' answers {' and '.join(named)}, not '{only[:40]}'.")
         source, by_decision = source if len(named) > 1 else name, {named[only]: by_decision[named[only]]}
+    elif path is None and game.house and len(by_decision) > 1:
+        # A name such as `random` has an answer for the bank too, which only --bank asks for.
+        by_decision = {k: v for k, v in by_decision.items() if (k is game.house.decision) == for_bank}
     part = Part(source, by_decision, split_settings(settings) if settings else {}, path)
     for name in part.settings:
         if name not in part.parameters:
@@ -122,6 +125,35 @@ def read_parts(game: Game[Any], strategy: StrategyLike) -> tuple[Part, ...]:
     return tuple(_read_part(game, text) for text in _JOIN.split(str(strategy)))
 
 
+def as_bank(game: Game[Any], part: Part) -> Part:
+    """A part as `--bank` takes it: only its answer for the bank."""
+    assert game.house
+    decision = game.house.decision
+    if decision not in part.strategies:
+        installed = plugins.installed(game).items()
+        names = [name for name, group in installed if any(each.view is decision.view for each in group)]
+        raise CardsimError(
+            f"'{part.source}' does not play the bank. --bank takes {', '.join(names)}, a banker's chart, or a"
+            f" function whose first argument is annotated {decision.view.__name__}."
+        )
+    return replace(part, strategies={decision: part.strategies[decision]}, is_bank=True)
+
+
+def read_bank(game: Game[Any], bank: StrategyLike) -> Part:
+    """The part that `--bank` names. A function without an annotation is taken to be for the bank."""
+    assert game.house
+    part = read_parts(game, bank)[0] if callable(bank) else _read_part(game, str(bank), for_bank=True)
+    first = next(iter(part.strategies.values()), None)
+    if len(part.strategies) == 1 and first and first.view is inspect.Parameter.empty:
+        part = replace(part, strategies={game.house.decision: first})
+    return as_bank(game, part)
+
+
+def text_of(parts: Sequence[Part]) -> str:
+    """The parts as `--strategy` would have them."""
+    return "+".join(part.text for part in parts if not part.is_bank)
+
+
 def expand(parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], dict[str, str], bool]]:
     """Each combination of the parts' ranges and lists, the values that vary, and whether any is a range's."""
     settings = {(i, name): text for i, part in enumerate(parts) for name, text in part.settings.items()}
@@ -134,10 +166,12 @@ def expand(parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], dict[str, 
 
 def _answering(parts: Sequence[Part], decision: Decision) -> Part | None:
     """The part that answers a decision. One that answers several takes only those that are left."""
-    able = sorted(
-        (part for part in parts if decision in part.strategies), key=lambda part: len(part.strategies)
-    )
-    if len(able) > 1 and len(able[0].strategies) == len(able[1].strategies):
+
+    def breadth(part: Part) -> int:
+        return 0 if part.is_bank else len(part.strategies)
+
+    able = sorted((part for part in parts if decision in part.strategies), key=breadth)
+    if len(able) > 1 and breadth(able[0]) == breadth(able[1]):
         raise CardsimError(
             f"'{able[0].source}' and '{able[1].source}' both answer '{decision.name}'."
             " Repeat --strategy to compare them."
@@ -147,6 +181,8 @@ def _answering(parts: Sequence[Part], decision: Decision) -> Part | None:
 
 def _default_part(game: Game[Any], decision: Decision) -> Part:
     """What answers a decision that a strategy leaves out: the game's default or, failing that, chance."""
+    if game.house and decision is game.house.decision:
+        return _read_part(game, game.house.default)
     part = _answering(read_parts(game, game.default_strategy), decision) or _answering(
         read_parts(game, "random"), decision
     )
@@ -165,14 +201,25 @@ def assemble(game: Game[Any], parts: Sequence[Part]) -> Player:
             fallback = _default_part(game, decision).answer(decision)
             answers[decision] = replace(answers[decision], fallback=fallback)
     functions = tuple(answer.strategy.function for answer in answers.values())
-    return Player("+".join(part.text for part in parts), tuple(parts), answers, functions)
+    banker = _answering(parts, game.house.decision) if game.house else None
+    bank = banker.text if banker else game.house.default if game.house else ""
+    return Player(text_of(parts), tuple(parts), answers, functions, bank)
 
 
-def read_player(game: Game[Any], strategy: StrategyLike) -> Player:
-    """The one player that a strategy names."""
-    (parts, _, _), *others = expand(read_parts(game, strategy))
+def with_bank(game: Game[Any], player: Player, other: Player) -> Player:
+    """One player's strategy, with what another plays as the bank."""
+    banker = _answering(other.parts, game.house.decision) if game.house else None
+    own = [part for part in player.parts if not part.is_bank]
+    return assemble(game, [*own, as_bank(game, banker)]) if banker else player
+
+
+def read_player(game: Game[Any], strategy: StrategyLike, bank: StrategyLike | None = None) -> Player:
+    """The one player that a strategy names, perhaps with a bank."""
+    given = (*read_parts(game, strategy), *([] if bank is None else [read_bank(game, bank)]))
+    (parts, _, _), *others = expand(given)
     if others:
-        raise CardsimError(f"'{strategy}' names several strategies, where only one can be used.")
+        named = "+".join(part.text for part in given)
+        raise CardsimError(f"'{named}' names several strategies, where only one can be used.")
     return assemble(game, parts)
 
 

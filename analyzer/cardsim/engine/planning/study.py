@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from cardsim.engine.planning.options import Options
-from cardsim.engine.planning.players import assemble, check_player, expand, read_parts, read_player
+from cardsim.engine.planning.players import assemble, check_player, expand, read_bank, read_parts, read_player
 from cardsim.engine.planning.variants import Skips, Variant, read_variants
-from cardsim.errors import ForbiddenError
+from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.inputs.sweep import check_size
 from cardsim.inputs.values import MOST_TRIALS
 from cardsim.model.game import Game
@@ -45,23 +45,36 @@ class Entrant(NamedTuple):
     ranged: bool
 
 
-def _text(parts: Sequence[Part]) -> str:
-    return "+".join(part.text for part in parts)
+def _entrants(choices: Sequence[tuple[Part, ...]], kind: str) -> list[Entrant]:
+    """Each choice, with each of its values. Where they differ only in parameters, those are the labels."""
+    entrants: list[Entrant] = []
+    for choice in choices:
+        for parts, varied, ranged in expand(choice):
+            text = "+".join(part.text for part in parts)
+            settings = varied or (parts[0].settings if len(parts) == 1 else {})
+            label = ",".join(f"{name}={value}" for name, value in settings.items())
+            if len(choices) > 1:
+                label, varied = "", {kind: text}
+            entrants.append(
+                Entrant(label or (text if kind == "strategy" else f"{kind}={text}"), parts, varied, ranged)
+            )
+        check_size(len(entrants))
+    return entrants
 
 
 def read_entrants(game: Game[Any], options: Options) -> list[Entrant]:
-    """Every strategy that the options ask for. Where they differ only in parameters, those are the labels."""
-    entrants: list[Entrant] = []
+    """Every strategy that the options ask for, with every bank."""
     strategies = options.strategy or (game.default_strategy,)
-    for strategy in strategies:
-        for parts, varied, ranged in expand(read_parts(game, strategy)):
-            settings = varied or (parts[0].settings if len(parts) == 1 else {})
-            label = ",".join(f"{name}={value}" for name, value in settings.items())
-            if len(strategies) > 1:
-                label, varied = "", {"strategy": _text(parts)}
-            entrants.append(Entrant(label or _text(parts), parts, varied, ranged))
-        check_size(len(entrants))
-    return entrants
+    players = _entrants([read_parts(game, each) for each in strategies], "strategy")
+    banks = _entrants([(read_bank(game, each),) for each in options.bank], "bank")
+    check_size(len(players) * len(banks))
+
+    def joined(player: Entrant, bank: Entrant) -> Entrant:
+        labels = [player.label] * (len(players) > 1 or len(banks) == 1) + [bank.label] * (len(banks) > 1)
+        parts, varied = player.parts + bank.parts, player.varied | bank.varied
+        return Entrant(",".join(labels), parts, varied, player.ranged or bank.ranged)
+
+    return [joined(player, bank) for player in players for bank in banks] or players
 
 
 def check_seat(game: Game[Any], rules: Any, seat: int | None) -> None:
@@ -70,14 +83,34 @@ def check_seat(game: Game[Any], rules: Any, seat: int | None) -> None:
         raise ForbiddenError(f"There is no seat {seat}: these rules have {game.seats(rules)}.")
 
 
-def seated(game: Game[Any], rules: Any, player: Player, against: Player | None, seat: int | None) -> Scenario:
+def check_role(game: Game[Any], rules: Any, for_banker: bool) -> None:
+    """Refuse the banker's side where nobody keeps the bank."""
+    if for_banker and game.house and game.house.passes(rules):
+        raise CardsimError(
+            "The bank passes under these rules, so your result already counts your turns as banker."
+            " Leave out --role banker, or add --set bank-passes=no."
+        )
+
+
+def seated(
+    game: Game[Any],
+    rules: Any,
+    player: Player,
+    against: Player | None,
+    seat: int | None,
+    for_banker: bool = False,
+) -> Scenario:
     """A scenario, if the rules allow it. `seat` counts from 1, as users do."""
     against = against or (player if game.banked else read_player(game, game.default_strategy))
     check_seat(game, rules, seat)
+    check_role(game, rules, for_banker)
+    if game.house:
+        player, against = game.house.facing(rules, player, against)
     check_player(game, player, rules)
     if game.seats(rules) > 1:
         check_player(game, against, rules)
-    return Scenario(game, rules, player, against, None if seat is None else seat - 1, player.text)
+    place = None if seat is None else seat - 1
+    return Scenario(game, rules, player, against, place, player.text, for_banker=for_banker)
 
 
 def _label(variant: Variant, entrant: Entrant, entrants: int) -> str:
@@ -94,7 +127,8 @@ def read_scenarios(game: Game[Any], options: Options) -> list[Scenario]:
         for entrant in entrants:
             label = _label(variant, entrant, len(entrants))
             try:
-                scenario = seated(game, variant.rules, assemble(game, entrant.parts), against, options.seat)
+                player = assemble(game, entrant.parts)
+                scenario = seated(game, variant.rules, player, against, options.seat, options.for_banker)
             except ForbiddenError as error:
                 skips.add(label, error, variant.ranged or entrant.ranged)
             else:

@@ -62,6 +62,11 @@ class Match:
             for decision in self.game.asked(rules)
             if (side, decision.number) not in unasked
         }
+        house = self.game.house
+        # A bank that stays where it is has a seat of its own, after the players', for its chance and memory.
+        self._house_seats = int(
+            bool(house and (1, house.decision.number) in self.bound and not house.passes(rules))
+        )
 
     @property
     def supplied(self) -> set[str]:
@@ -73,7 +78,8 @@ class Match:
         for place, bound in self.bound.items():
             by_side[place] = bound.compiled() if compiled else bound.interpreted(), bound.data
         seats = range(self.game.seats(self.scenario.rules))
-        return by_side.take([[int(seat in side) for seat in seats] for side in self.sides], axis=0)
+        sides = [[int(seat in side) for seat in seats] + [1] * self._house_seats for side in self.sides]
+        return by_side.take(sides, axis=0)
 
     @cached_property
     def _compiled_answers(self) -> Ints:

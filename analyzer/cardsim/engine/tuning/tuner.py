@@ -9,7 +9,7 @@ from cardsim.compiler.primitives.rng import stream_key
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.forecast import Forecast
 from cardsim.engine.planning.options import Options
-from cardsim.engine.planning.players import assemble, read_parts, read_player
+from cardsim.engine.planning.players import assemble, expand, read_bank, read_parts, read_player
 from cardsim.engine.planning.study import Study, plan, seated
 from cardsim.engine.planning.variants import read_variants
 from cardsim.engine.statistics.rows import best_rows, judged
@@ -51,7 +51,7 @@ class Tuner:
         ranges: dict[str, str],
     ) -> None:
         variant, *others = read_variants(game, options)
-        if others or len(options.strategy) > 1:
+        if others or len(options.strategy) > 1 or len(options.bank) > 1:
             raise CardsimError("tune takes one strategy and one set of rules at a time.")
         if options.checkpoint:
             raise CardsimError(
@@ -60,7 +60,19 @@ class Tuner:
         self._game, self._rules, self._options = game, variant.rules, options
         self._against = None if options.against is None else read_player(game, options.against)
         parts = read_parts(game, (options.strategy or [game.default_strategy])[0])
-        self.space = Space(parts, start, ranges, game.asked(self._rules))
+        banks = tuple(read_bank(game, bank) for bank in options.bank)
+        # Only one side is tuned. Where the bank passes, both are the player's own.
+        own, self._held = (banks, parts) if options.for_banker else (parts, banks)
+        if game.house and game.house.passes(self._rules):
+            own, self._held = parts + banks, ()
+        if not own:
+            raise CardsimError("Name the banker to tune, as in --bank watchful.")
+        if len(list(expand(self._held))) > 1:
+            raise CardsimError(
+                "tune searches one side at a time: the bank's with --role banker. Give the other single"
+                " values."
+            )
+        self.space = Space(own, start, ranges, game.asked(self._rules))
         try:
             self._start = replace(self._scenario(None), label="start")
         except ForbiddenError as error:
@@ -74,8 +86,9 @@ class Tuner:
         self.search: Search | None = None
 
     def _scenario(self, point: Point | None) -> Scenario:
-        player = assemble(self._game, self.space.parts(point))
-        return seated(self._game, self._rules, player, self._against, self._options.seat)
+        player = assemble(self._game, (*self.space.parts(point), *self._held))
+        options = self._options
+        return seated(self._game, self._rules, player, self._against, options.seat, options.for_banker)
 
     def _report(self, plays: float) -> None:
         """Move the progress bar, and say once if the search will be long."""

@@ -5,23 +5,55 @@ from cardsim.games.twenty_one.game import GAME
 from cardsim.games.twenty_one.odds import shoot_odds
 from cardsim.games.twenty_one.round.bags import HI_LO, how_many, true_count
 from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.games.twenty_one.solver.lookup import best_move, best_play, best_stakes
-from cardsim.games.twenty_one.views import Action, FirstShoot, FourthShoot, Hand, SplitShoot, Stake
+from cardsim.games.twenty_one.solved import (
+    best_bank,
+    best_play,
+    best_stakes,
+    check_hidden,
+    equilibrium_bank,
+    equilibrium_play,
+    equilibrium_stakes,
+)
+from cardsim.games.twenty_one.solver.lookup import best_move, mixed_move, mixed_stake, twist_chance
+from cardsim.games.twenty_one.views import (
+    Action,
+    Bank,
+    FirstShoot,
+    FourthShoot,
+    Hand,
+    Shown,
+    SplitShoot,
+    Stake,
+    draw_of,
+    shown_hand,
+)
 
 __all__ = [
     "GAME",
     "HI_LO",
     "Action",
+    "Bank",
     "FirstShoot",
     "FourthShoot",
     "Hand",
     "PontoonRules",
+    "Shown",
     "SplitShoot",
     "Stake",
+    "best_bank",
     "best_move",
     "best_play",
     "best_stakes",
+    "check_hidden",
+    "draw_of",
+    "equilibrium_bank",
+    "equilibrium_play",
+    "equilibrium_stakes",
     "how_many",
+    "mixed_move",
+    "mixed_stake",
     "shoot_odds",
+    "shown_hand",
     "true_count",
+    "twist_chance",
 ]

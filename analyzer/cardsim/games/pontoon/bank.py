@@ -22,6 +22,7 @@ _VARIATIONS: dict[str, Sequence[Any]] = {
     "banker-pontoon-takes": (1, 2),
     "banker-trick-takes": (1, 2),
     "banker-sticks": (16, 17, 18),
+    "banker-bust-pays": ("whole-stake", "first-stake"),
     "buys": (0, 1, 3),
     "buy-max": (1, 2),
     "split": ("none", "aces", "rank", "value"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from cardsim.games.twenty_one.fast.tabulated import tags_of
-from cardsim.games.twenty_one.game import PLAY
+from cardsim.games.twenty_one.game import PLAY, keeps_to_rule
 from cardsim.games.twenty_one.round.bags import HI_LO, imbalance
 from cardsim.games.twenty_one.round.graph import MOVE, STANDING, banker_graph, rules_graph
 from cardsim.games.twenty_one.round.measures import WAS_SPLIT, hand_rows, row_of_kind
@@ -69,8 +69,9 @@ def impossible(scenario: Scenario) -> set[tuple[str, str]]:
     if may_run_out(rules.packs, 52 * rules.packs, rules.players * rules.most_hands + 1):
         return set()  # with no card to be had, any hand may have to stick
     graph = tabulate_play(scenario.player.answers[PLAY], rules) or rules_graph(rules)
+    chooses = not (keeps_to_rule(scenario.player) and keeps_to_rule(scenario.against))
     ours, theirs = (
-        each.nodes[each.nodes[:, MOVE] == STICK, STANDING] for each in (graph, banker_graph(rules))
+        each.nodes[each.nodes[:, MOVE] == STICK, STANDING] for each in (graph, banker_graph(rules, chooses))
     )
     splits = SPLIT in graph.nodes[:, MOVE]
     lines = list(payouts(rules).items())

@@ -1,12 +1,12 @@
 """Pontoon's optional parts: its words, solver, charts, sittings and fast path."""
 
-from cardsim.games.pontoon import bank, cautions, words
-from cardsim.games.twenty_one.game import GAME
+from cardsim.games.pontoon import bank, cautions, house, words
+from cardsim.games.twenty_one.game import BANK, FIXED, GAME
 from cardsim.games.twenty_one.round.measures import measures
 from cardsim.games.twenty_one.round.setup import open_ended
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.model.estimate import TOO_CLOSE, Estimate
-from cardsim.model.parts import Advice, Bank, Shortcut, Sittings, Solver, Words, lazy
+from cardsim.model.parts import Advice, Bank, House, Shortcut, Sittings, Solver, Words, lazy
 from cardsim.model.scenario import Scenario
 
 _FAMILY = "cardsim.games.twenty_one"
@@ -27,9 +27,14 @@ def correction(scenario: Scenario) -> str:
 
 
 GAME.words = Words(
-    words.describe, words.rules_in_words, meaning, lazy(__package__, "remarks:remarks"), cautions.cautions
+    words.describe,
+    words.rules_in_words,
+    meaning,
+    lazy(__package__, "remarks:remarks"),
+    cautions.cautions,
+    house.assumptions,
 )
-GAME.solver = Solver(lazy(_FAMILY, "solver.exact:exact"), lazy(_FAMILY, "solver.findings:solve"))
+GAME.solver = Solver(lazy(_FAMILY, "solver.players:exact"), lazy(__package__, "solving:solve"))
 GAME.advice = Advice(options={"banker": "With --hand: the banker's card, where it shows."})
 GAME.bank = Bank(
     bank.payouts,
@@ -37,6 +42,15 @@ GAME.bank = Bank(
     cautions.impossible,
     bank.variations,
     simple_strategies=("threshold:stick=15..18", "mimic", "book", "random"),
+)
+GAME.house = House(
+    BANK,
+    FIXED,
+    house.facing,
+    house.lifelike,
+    lambda rules: rules.bank_passes,
+    solved=("best-reply", "equilibrium"),
+    simple=(FIXED, "watchful", "equilibrium"),
 )
 GAME.sittings = Sittings(
     length=lambda rules: rules.sitting if rules.in_sittings else 1,
@@ -66,6 +80,7 @@ GAME.examples = (
     "cardsim pontoon --stick 16 -n 1e6",
     "cardsim pontoon --stick 15..19 -n 1e8 -o stick.png",
     "cardsim pontoon --rules casino --strategy book --precision 0.01%",
+    "cardsim pontoon --stick 16 --bank rule --bank best-reply --exact",
     "cardsim pontoon --rules british-table",
     "cardsim pontoon --strategy mine.py:greedy --show 3",
 )

@@ -1,7 +1,7 @@
 """Pontoon's rules, as a player would say them."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 from cardsim.games.twenty_one.rules import PRESETS, PontoonRules
 from cardsim.inputs.values import counted, spell
@@ -37,19 +37,27 @@ def _bankers_rule(rules: PontoonRules) -> str:
     return f"banker sticks on {total}"
 
 
+def _changes(settings: dict[str, object], preset: str) -> dict[str, object]:
+    theirs = _settings_of(preset)
+    return {key: value for key, value in settings.items() if value != theirs[key]}
+
+
+@lru_cache(maxsize=256)
+def nearest_preset(rules: PontoonRules) -> str:
+    """The preset from which these rules differ in the fewest keys."""
+    settings = rules.settings()
+    return min(PRESETS, key=lambda name: len(_changes(settings, name)))
+
+
 def describe(rules: PontoonRules) -> str:
     """The nearest preset's name, the main rules, and any other key that differs from that preset."""
-    settings = rules.settings()
-
-    def changes(preset: str) -> dict[str, object]:
-        theirs = _settings_of(preset)
-        return {key: value for key, value in settings.items() if value != theirs[key]}
-
-    preset = min(PRESETS, key=lambda name: len(changes(name)))
+    preset = nearest_preset(rules)
     parts = [_NAMES[preset], _shoe(rules), _bankers_rule(rules)]
     parts += [f"{rules.players} punters"] * (rules.players > 1)
     said = {"decks", "shuffle", "banker-sticks", "banker-twists-soft", *["players"] * (rules.players > 1)}
-    return " · ".join(parts + [f"{k}={spell(v)}" for k, v in changes(preset).items() if k not in said])
+    return " · ".join(
+        parts + [f"{k}={spell(v)}" for k, v in _changes(rules.settings(), preset).items() if k not in said]
+    )
 
 
 def _odds(odds: Fraction) -> str:
@@ -127,8 +135,11 @@ def _settling(rules: PontoonRules) -> list[str]:
     pays += [f"a winning 21 {_odds(rules.twenty_one_pays)}"] * (rules.twenty_one_pays != 1)
     trick = f" His trick beats all but a pontoon, and takes {_takes(rules.banker_trick_takes)}." * tricks
     return [
-        f"The banker twists below {rules.banker_sticks}{f', and on soft {rules.banker_sticks}' * soft}.",
-        f"{', '.join(pays)}, and any other winning hand even money, on the whole stake.",
+        f"The fixed banker twists below {rules.banker_sticks}{f', and on soft {rules.banker_sticks}' * soft}."
+        " Any other sticks when he likes, having seen each stake, each twisted card and the price of each"
+        " buy.",
+        f"{', '.join(pays)}, and any other winning hand even money, on the whole stake."
+        + " A banker who is bust pays only on the first stake." * (rules.banker_bust_pays == "first-stake"),
         f"The banker's pontoon takes {_takes(rules.banker_pontoon_takes)}.{trick}",
         f"On equal totals {winners[rules.ties]}. If both have a pontoon, {winners[rules.pontoon_ties]}.",
     ]

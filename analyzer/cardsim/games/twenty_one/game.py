@@ -1,4 +1,4 @@
-"""What Pontoon asks of its punters."""
+"""What Pontoon asks of its punters and its banker."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,9 @@ from cardsim.games.twenty_one.rules import PRESETS, PontoonRules
 from cardsim.games.twenty_one.views import (
     SPLIT,
     STICK,
+    TWIST,
     Action,
+    Bank,
     FirstShoot,
     FourthShoot,
     Hand,
@@ -19,6 +21,7 @@ from cardsim.games.twenty_one.views import (
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
 from cardsim.model.measure import Measure
+from cardsim.model.player import Answer, Player
 
 
 def result(rules: PontoonRules) -> Measure:
@@ -39,6 +42,11 @@ def _describe_hand(hand: Hand) -> str:
 
 def _describe_card(view: Stake | FirstShoot | SplitShoot) -> str:
     return f"the first card is {value_name(view.card)}" if view.card else "no card is dealt yet"
+
+
+def _describe_bank(bank: Bank) -> str:
+    own = f"{'soft' if bank.soft else 'hard'} {bank.total} in {bank.cards} cards"
+    return f"{own}, against {'a trick' if bank.trick else f'a hand of {bank.punter_cards} cards'}"
 
 
 def _shoot(
@@ -94,3 +102,27 @@ SPLIT_SHOOT = _shoot("split-shoot", SplitShoot, "on a later hand of a split", _d
 FOURTH_SHOOT = _shoot(
     "fourth-shoot", FourthShoot, "just before the fourth card", lambda view: _describe_hand(view.hand)
 )
+BANK = GAME.decision(
+    "bank",
+    Bank,
+    question="As banker, stick or twist?",
+    moves=lambda bank: (STICK, TWIST),
+    legal=lambda bank, move: STICK <= move <= TWIST,
+    choices=lambda bank: "Action.STICK, Action.TWIST",
+    spell=_spell_move,
+    describe=_describe_bank,
+)
+FIXED = "rule"  # the banker who keeps to `banker-sticks`
+
+
+def is_built_in(answer: Answer, name: str) -> bool:
+    """Whether an answer is our own strategy of this name, whose moves the solver has without asking."""
+    strategy = answer.strategy
+    return strategy.name == name and getattr(strategy.function, "__module__", "").startswith(
+        "cardsim_strategies."
+    )
+
+
+def keeps_to_rule(player: Player) -> bool:
+    """Whether a player banks by the fixed rule, which is in the banker's graph and need never be asked."""
+    return is_built_in(player.answers[BANK], FIXED)

@@ -20,7 +20,7 @@ from cardsim.games.twenty_one.round.graph import (
     rules_graph,
 )
 from cardsim.games.twenty_one.round.hands import PONTOON, STANDINGS
-from cardsim.games.twenty_one.round.settlement import settlement
+from cardsim.games.twenty_one.round.settlement import winnings
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST
 
@@ -29,7 +29,7 @@ _CHANCES = np.array([1] * 9 + [4]) / 13
 
 def _bankers_endings(rules: PontoonRules) -> Floats:
     """[banker's card, or 0 if unknown; standing]: how the banker ends, before any check."""
-    nodes, starts = banker_graph(rules)
+    nodes, starts, _ = banker_graph(rules)
 
     @cache
     def endings(node: int) -> Any:
@@ -48,19 +48,19 @@ def shoot_odds(rules: PontoonRules) -> Floats:
     a hand about to take its fourth card, indexed by its total. These are approximate: the shoe is taken as
     infinite, and the hand as played for the most profit on its stake, without splitting.
     """
-    nodes, starts = rules_graph(rules)
+    nodes, starts, _ = rules_graph(rules)
     banker = _bankers_endings(rules)
     unchecked = 1 - banker[:, PONTOON] * rules.banker_checks
     banker[:, PONTOON] *= not rules.banker_checks
     banker /= unchecked[:, None]
-    profits, wins = settlement(rules) @ banker.T, np.tri(STANDINGS, k=-1) @ banker.T
+    profits, wins = winnings(rules) @ banker.T, np.tri(STANDINGS, k=-1) @ banker.T
 
     @cache
     def worth(node: int) -> Any:
         """[profit or chance of winning, banker's card]"""
         facts = nodes[node]
         if facts[MOVE] == STICK:
-            return np.array([facts[STAKED] * profits[facts[STANDING]], wins[facts[STANDING]]])
+            return np.array([profits[facts[STAKED], facts[STANDING]], wins[facts[STANDING]]])
         if facts[MOVE] != ASK:
             return np.tensordot(_CHANCES, [worth(after) for after in facts[1:11]], 1)
         choices = np.array([worth(after) for after in facts[CHOSEN : CHOSEN + SPLIT] if after != NOWHERE])

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 from math import ceil, lcm
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PlainSerializer, PlainValidator, model_validator
 
@@ -12,6 +12,7 @@ from cardsim.model.rules import Rules, key
 _NUMBER = r"\d{1,6}(?:\.\d{0,6})?|\.\d{1,6}"
 MOST_SHOT = 10_000  # on one bet: lost bets can double the kitty again and again, and sums must stay exact
 MOST_OVERTIME = 10_000  # rounds by which a sitting may run on; a kitty that only grows would never end one
+_OF_THE_TABLE = "players", "shuffle", "bank_passes", "kitty", "sitting"
 _LARGEST_SUM = 2**31  # a trial's sums are squared in 64 bits
 
 
@@ -50,6 +51,8 @@ _ODDS, _WINNER, _YES_NO = "a number from 0 to 1000, or odds such as 3:2", "banke
 class PontoonRules(Rules):
     """Every form of the game is a set of values for these keys. The defaults are British Pontoon."""
 
+    AFRESH: ClassVar[str] = "shuffle=every-round, bank-passes=no and kitty=0"
+
     decks: Annotated[int, Field(ge=1, le=8)] | Literal["infinite"] = key(
         1, "1–8, infinite", "How many packs are shuffled together."
     )
@@ -69,8 +72,11 @@ class PontoonRules(Rules):
     twenty_one_pays: Odds = key(1, _ODDS, "What any other winning 21 wins for each unit staked.")
     banker_pontoon_takes: Odds = key(2, _ODDS, "What the banker's pontoon takes for each unit staked.")
     banker_trick_takes: Odds = key(2, _ODDS, "What the banker's trick takes for each unit staked.")
-    banker_sticks: int = key(17, "12–21", "The total from which the banker sticks.", ge=12, le=21)
+    banker_sticks: int = key(17, "12–21", "The total from which the fixed banker sticks.", ge=12, le=21)
     banker_twists_soft: bool = key(False, _YES_NO, "The banker twists that very total when it is soft.")
+    banker_bust_pays: Literal["whole-stake", "first-stake"] = key(
+        "whole-stake", "whole-stake, first-stake", "What a bust banker pays on.", since="0.2"
+    )
     banker_shows: bool = key(False, _YES_NO, "The punters see the banker's first card, after staking.")
     banker_checks: bool = key(True, _YES_NO, "A banker's pontoon ends the round before anybody plays.")
     buys: int = key(3, "0–3", "How many cards a hand may buy.", ge=0, le=3)
@@ -136,6 +142,11 @@ class PontoonRules(Rules):
         fields = type(self).model_fields
         settling = [name for name in fields if name.endswith(("ties", "_pays", "_takes"))]
         return self.model_copy(update={name: fields[name].default for name in settling})
+
+    def for_one_round(self) -> Self:
+        """These rules for a lone punter and a fresh shuffle, which is what can be calculated."""
+        fields = type(self).model_fields
+        return self.model_copy(update={name: fields[name].default for name in _OF_THE_TABLE})
 
     @property
     def _most_rounds(self) -> int:

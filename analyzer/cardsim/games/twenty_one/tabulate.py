@@ -13,24 +13,25 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.engine.playing.answers import checked_answer, refuse_own_chance
 from cardsim.errors import CardsimError
-from cardsim.games.twenty_one.round.graph import Graph, Place, policy_graph
+from cardsim.games.twenty_one.round.graph import Graph, Place, TooManyHandsError, policy_graph
 from cardsim.games.twenty_one.round.hands import VALUES
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.model.player import Answer
 
-_OF_THE_TABLE = frozenset({"seen", "shot"})
+_OF_THE_TABLE = frozenset({"seen", "shot", "first_stake"})
+_DETAILS = frozenset({"split", "held", "draws"})
 
 
-class _Reached(BaseException):
+class Reached(BaseException):
     """A strategy read a withheld field."""
 
 
-class _Asker:
+class Asker:
     """Puts views to a strategy, with some fields withheld."""
 
     def __init__(self, answer: Answer, rules: PontoonRules, withheld: frozenset[str]) -> None:
         if {"rng", "memory"} & set(answer.strategy.supplied):
-            raise _Reached("seen")
+            raise Reached("seen")
         refuse_own_chance(answer.strategy)
         self._answer, self._supplied = answer, {}
         if answer.strategy.supplied:
@@ -44,11 +45,11 @@ class _Asker:
     def _trap(self, field: str) -> Callable[..., NoReturn]:
         def reach(*_: object) -> NoReturn:
             self._reached = field
-            raise _Reached(field)
+            raise Reached(field)
 
         return reach
 
-    def __call__(self, *fields: int) -> int:
+    def __call__(self, *fields: Any) -> int:
         """The answer to the view with these fields. It is asked twice: a table would freeze a tossed coin."""
         answer, view = self._answer, self._view._make(fields)
         first, second = (
@@ -56,7 +57,7 @@ class _Asker:
             checked_answer(answer, view, self._supplied),
         )
         if self._reached:  # and the strategy caught the exception
-            raise _Reached(self._reached)
+            raise Reached(self._reached)
         if first != second:
             decision = answer.decision
             raise CardsimError(
@@ -68,19 +69,18 @@ class _Asker:
 
 
 def _graph_without(answer: Answer, rules: PontoonRules, withheld: frozenset[str]) -> Graph:
-    ask, packs, min_stick = _Asker(answer, rules, withheld), rules.packs, rules.min_stick
+    ask, packs, min_stick = Asker(answer, rules, withheld), rules.packs, rules.min_stick
 
     def policy(place: Place) -> int:
-        state, banker, split, held = place
+        state, banker, split, held, draws = place
         total, pair, price = state.total, state.pair, state.max_price
         legal = total >= min_stick, price > 0, pair > 0, price
-        return ask(
-            total, state.soft, state.cards, pair, state.stake, banker, *legal, packs, split, held, 0, 0
-        )
+        facts = total, state.soft, state.cards, pair, state.stake, banker
+        return ask(*facts, *legal, packs, split, held, 0, 0, 1, draws)
 
     try:
-        return policy_graph(rules, policy, "split" not in withheld, "held" not in withheld)
-    except _Reached as reached:
+        return policy_graph(rules, policy, _DETAILS - withheld)._replace(by_draws="draws" not in withheld)
+    except Reached as reached:
         if reached.args[0] in _OF_THE_TABLE:
             raise
         return _graph_without(answer, rules, withheld - {reached.args[0]})
@@ -90,8 +90,8 @@ def _graph_without(answer: Answer, rules: PontoonRules, withheld: frozenset[str]
 def tabulate_play(answer: Answer, rules: PontoonRules) -> Graph | None:
     """The graph of the hands that this answer to `play` reaches, or None if it must be asked each time."""
     try:
-        return _graph_without(answer, rules, _OF_THE_TABLE | {"split", "held"})
-    except _Reached:
+        return _graph_without(answer, rules, _OF_THE_TABLE | _DETAILS)
+    except (Reached, TooManyHandsError):
         return None
 
 
@@ -100,9 +100,9 @@ def tabulate_stake(answer: Answer, rules: PontoonRules) -> Ints | None:
     if rules.max_stake == 1:
         return np.ones(11, np.int64)
     try:
-        ask = _Asker(answer, rules, frozenset({"seen"}))
+        ask = Asker(answer, rules, frozenset({"seen"}))
         if rules.stake_first:
             return np.full(11, ask(0, rules.max_stake, rules.packs, 0), np.int64)
         return np.array([1, *(ask(card, rules.max_stake, rules.packs, 0) for card in VALUES)], np.int64)
-    except _Reached:
+    except Reached:
         return None

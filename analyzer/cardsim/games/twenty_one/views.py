@@ -1,10 +1,12 @@
-"""What a punter knows at each decision, and which answers are legal.
+"""What a punter or the banker knows at each decision, and which answers are legal.
 
 Suits never matter, so a card is its value: 1 for an ace, up to 10 for a ten or a court card.
 """
 
 from enum import IntEnum
 from typing import NamedTuple
+
+from cardsim.compiler.primitives.rng import Ints
 
 
 class Action(IntEnum):
@@ -38,6 +40,8 @@ class Hand(NamedTuple):
     held: int  # its cards, for `how_many`
     seen: int  # every other card that the punter has seen since the shuffle, for `how_many`
     shot: int  # the units of shoot bets that ride on it
+    first_stake: int = 1  # in units
+    draws: int = 0  # what the banker has seen it draw, for `draw_of`
 
 
 class Stake(NamedTuple):
@@ -74,6 +78,66 @@ class FourthShoot(NamedTuple):
     hand: Hand
     buying: bool
     room: int
+
+
+class Shown(NamedTuple):
+    """What the banker has seen of a punter's hand that has stuck, or made a trick."""
+
+    cards: int  # how many it holds
+    trick: bool
+    first_stake: int  # in units
+    stake: int  # in first stakes, so 1 unless it bought
+    bought: int  # how many cards
+    twisted: int  # the total of the cards that it twisted, with an ace as 1
+    last_twist: int  # the value of its last card if that was twisted, else 0
+    split: int  # the value of the pair that it was split from, else 0
+    draws: int  # for `draw_of`
+
+
+SHOWN_FIELDS = len(Shown._fields)
+
+
+class Bank(NamedTuple):
+    """The banker's turn. From `punter_cards` to `draws` is the `Shown` of the hand with the most at stake."""
+
+    total: int  # his own, with an ace as 11 if that does not pass 21
+    soft: bool
+    cards: int  # how many he holds
+    held: int  # those cards, for `how_many`
+    shown: int  # his first card if the punters saw it, else 0
+    punter_cards: int
+    trick: bool
+    first_stake: int
+    stake: int
+    bought: int
+    twisted: int
+    last_twist: int
+    split: int
+    draws: int
+    hands: int  # how many he has to beat: neither bust nor a pontoon
+    all_hands: Ints  # those hands, for `shown_hand`
+    packs: int
+    seen: int  # every other card that he has seen since the shuffle, for `how_many`
+
+
+def shown_hand(all_hands: Ints, index: int) -> Shown:
+    """One of the hands in a `Bank`'s `all_hands`, in order of play, from 0."""
+    facts = all_hands[SHOWN_FIELDS * index :]
+    return Shown(
+        facts[0], facts[1] != 0, facts[2], facts[3], facts[4], facts[5], facts[6], facts[7], facts[8]
+    )
+
+
+def draw_of(draws: int, ago: int) -> int:
+    """A hand's last draw, or that of `ago` draws before: the value twisted, or minus the price paid.
+
+    It is 0 before the first. Here a hand bought for 2, and then twisted a 7:
+
+    >>> [draw_of(0xC7, ago) for ago in range(3)]
+    [7, -2, 0]
+    """
+    draw = draws >> 4 * min(ago, 15) & 15
+    return draw if draw <= 10 else 10 - draw
 
 
 def value_name(value: int) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.errors import ForbiddenError, notes
+from cardsim.games.twenty_one.charts.bank import read_bank_chart
 from cardsim.games.twenty_one.charts.chart import HARD, PAIR, SOFT, Cell, Move, StrategyChart
 from cardsim.games.twenty_one.charts.read import load_chart
 from cardsim.games.twenty_one.rules import PontoonRules
@@ -57,7 +58,9 @@ def stake_by_chart(view: Stake, table: Floats) -> int:
 
 
 def read_chart(path: Path) -> list[Strategy]:
-    """The answers of a chart file: how to play, and what to stake."""
+    """The answers of a chart file: how to play and what to stake, or else how to bank."""
+    if banker := read_bank_chart(path):
+        return [banker]
     chart = load_chart(path)
     if not any(row.kind == PAIR for row, _ in chart.cells):
         notes.info(f"{path} has no rows for pairs, so it never splits.")

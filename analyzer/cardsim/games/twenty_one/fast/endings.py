@@ -45,7 +45,7 @@ class Folded(NamedTuple):
     codes: int  # how many there can be, finished or not
 
 
-def _classify(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
+def classify(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
     """Number the distinct rows of these columns. Give one row of each class, and each row's class."""
     classes = np.zeros(len(columns[0]), np.int64)
     for column in columns:
@@ -53,20 +53,26 @@ def _classify(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
     return examples, classes
 
 
-def _after_three(entry: Entry, shows: bool) -> Ints:
-    """[banker's card, first, second, third]: the punter's node and first stake, as one number."""
-    nodes, starts = entry.play
+def after_two(entry: Entry, shows: bool) -> Ints:
+    """[banker's card, first, second]: the punter's node."""
+    nodes, starts, _ = entry.play
     firsts = nodes[starts[_VALUES if shows else slice(1), 0], _VALUES]
     classes = pair_classes(entry.rules)
     columns = np.tile(np.arange(1, SECONDS + 1), (10, 1))
     columns[:, -1] = np.where(classes[_VALUES], PAIRED, np.arange(1, 11))
     columns[9, 9] = PAIRED if classes[10] == classes[13] != 0 else 10
-    thirds: Ints = nodes[nodes[firsts[..., None], columns], _VALUES]
+    seconds: Ints = nodes[firsts[..., None], columns]
+    return seconds
+
+
+def _after_three(entry: Entry, shows: bool) -> Ints:
+    """[banker's card, first, second, third]: the punter's node and first stake, as one number."""
+    thirds: Ints = entry.play.nodes[after_two(entry, shows), _VALUES]
     return thirds * _STAKES + entry.stakes[_VALUES, None, None]
 
 
 def _bankers_after_three(graph: Graph) -> Ints:
-    nodes, starts = graph
+    nodes, starts, _ = graph
     thirds: Ints = nodes[nodes[nodes[starts[0, 0], _VALUES], _VALUES], _VALUES]
     return thirds * _STAKES
 
@@ -75,16 +81,16 @@ def _fold(
     graphs: Sequence[Graph], threes: Sequence[Ints]
 ) -> tuple[Ends, Callable[[int, int], Endings], bool]:
     """The endings of one hand, a maker of its tables, and whether five cards may leave it unfinished."""
-    examples, opening = _classify([each.ravel() for each in threes])
+    examples, opening = classify([each.ravel() for each in threes])
     finished, ends = np.ones(100 * len(examples), bool), []
-    for (nodes, _), three in zip(graphs, threes, strict=True):
+    for (nodes, _, _), three in zip(graphs, threes, strict=True):
         third, first_stake = np.divmod(three.ravel()[examples], _STAKES)
         fifth = nodes[nodes[third, _VALUES], _VALUES].ravel()
         finished &= nodes[fifth, MOVE] == STICK
         ends.append(
             (first_stake.repeat(100) * _STAKES + nodes[fifth, STAKED]) * STANDINGS + nodes[fifth, STANDING]
         )
-    examples, endings = _classify([end[finished] for end in ends])
+    examples, endings = classify([end[finished] for end in ends])
     stakes, standing = np.divmod([end[finished][examples] for end in ends], STANDINGS)
 
     def tables(stride: int, unfinished: int) -> Endings:
@@ -106,5 +112,5 @@ def fold(entries: Sequence[Entry]) -> Folded:
     bankers = banker.standing.shape[1]
     finished = punter.standing.shape[1] * bankers
     tables = punters_tables(bankers, finished), bankers_tables(1, finished)
-    lanes = Lanes(entries[0].rules.packs, shows, *tables, finished)
+    lanes = Lanes(entries[0].rules.packs, shows, *tables, finished, np.zeros(0, np.uint8))
     return Folded(lanes, punter, banker, 2 * finished + 1 if splits or runs_long else finished)

@@ -1,13 +1,13 @@
 """Send each scenario to the quickest kernel that can play it. The tallies are the same either way."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from cardsim.engine.forecast import forecasting
-from cardsim.games.twenty_one.fast.endings import fold
+from cardsim.games.twenty_one.fast.endings import Entry, fold
 from cardsim.games.twenty_one.fast.tabulated import Planned, Planner
 from cardsim.games.twenty_one.fast.vector import VectorGroup, entry_of
 from cardsim.model.parts import Group
@@ -22,11 +22,28 @@ def _play_alone(member: Planned, seed: int, start: int, stop: int, keep: bool) -
     return [member.play(seed, np.arange(start, stop, dtype=np.int64))]
 
 
+def _alone(member: Planned, entry: Entry | None) -> Callable[[int, int, int, bool], list[Tally]]:
+    """What plays a scenario that has a pass of its own: it has no `entry`, or its banker chooses."""
+    if entry:
+        from cardsim.games.twenty_one.fast.watchful import fold_watchful
+        from cardsim.games.twenty_one.solver.players import banker_if_any
+
+        banker = banker_if_any(entry.rules, member.scenario.player)
+        if (
+            banker
+            and (entry.rules.players == 1 or banker.is_blind)
+            and (folded := fold_watchful(entry, banker))
+        ):
+            return VectorGroup([member], folded).play
+    return partial(_play_alone, member)
+
+
 def groups(scenarios: Sequence[Scenario]) -> list[Group]:
     """Pontoon's fast path. A vector group that has the first scenario pairs itself, from its counts alone."""
     planner = Planner()
     members = [Planned(each, planner) for each in forecasting(scenarios, "Preparing the strategies")]
     entries = {place: entry for place, each in enumerate(members) if (entry := entry_of(each))}
+    watched = {place: entries.pop(place) for place in list(entries) if not members[place].ours.keeps_to_rule}
 
     def vectors(leading: list[int], others: list[int]) -> Iterator[Group]:
         """As few groups as will fit, each of the leading scenario and some of the others."""
@@ -42,7 +59,7 @@ def groups(scenarios: Sequence[Scenario]) -> list[Group]:
         yield from vectors(leading, others[len(others) // 2 :])
 
     found = [
-        Group([place], partial(_play_alone, each))
+        Group([place], _alone(each, watched.get(place)))
         for place, each in enumerate(members)
         if place not in entries
     ]

@@ -17,6 +17,7 @@ from cardsim.games.twenty_one.round.shoe import RESERVED
 
 LANES = 512
 SLOTS = 2 * RESERVED  # the punter's cards are the even ones, and the banker's the odd
+CODE_BITS, ROW, NO_REPLY = 16, 64, 255  # a row of replies is a whole number of `ROW`s long
 SECONDS = 11  # a second card is one of ten values, or of the first card's very rank
 
 # The rows of `work`: each card's place among those left, its rank from 0, and what is looked up.
@@ -38,13 +39,18 @@ class Endings(NamedTuple):
 
 class Lanes(NamedTuple):
     """What the kernel plays. The two endings add up to a round's code, which is `unfinished` or more if
-    the ten cards do not settle it."""
+    the ten cards do not settle it.
+
+    Against a banker who watches there are `replies`. The punter's ending then has the place of a row of those
+    above `CODE_BITS`, and the banker's "ending" is a column: what is found there is added in its stead.
+    """
 
     packs: int
     banker_shows: bool
     punter: Endings
     banker: Endings
     unfinished: int
+    replies: NDArray[np.uint8]
 
 
 def new_work() -> Shorts:
@@ -115,9 +121,31 @@ def _ending(endings: Endings, opening: np.int16, closing: np.int16) -> np.uint32
     return code
 
 
-def _code(lanes: Lanes, work: Shorts, lane: int) -> np.uint32:
+def _code(lanes: Lanes, work: Shorts, lane: int, watches: bool) -> np.uint32:
     punter = _ending(lanes.punter, work[_OPENING + lane], work[_CLOSING + lane])
-    return punter + _ending(lanes.banker, work[_BANKERS_OPENING + lane], work[_BANKERS_CLOSING + lane])
+    banker = _ending(lanes.banker, work[_BANKERS_OPENING + lane], work[_BANKERS_CLOSING + lane])
+    if not watches:
+        return punter + banker
+    reply = lanes.replies[np.uint64((punter >> CODE_BITS) * ROW + banker)]
+    return np.uint32(lanes.unfinished if reply == NO_REPLY else (punter & (1 << CODE_BITS) - 1) + reply)
+
+
+def _count(
+    lanes: Lanes, work: Shorts, trial: int, played: int, counts: Ints, codes: Codes, left: Ints, watches: bool
+) -> int:
+    listed = 0
+    if len(left) == 0:
+        for lane in range(played):
+            counts[_code(lanes, work, lane, watches)] += 1
+    else:
+        for lane in range(played):
+            code = _code(lanes, work, lane, watches)
+            counts[code] += 1
+            left[np.uint64(listed)] = trial + lane
+            listed += int(np.int64(code) >= lanes.unfinished)
+    for lane in range(played if len(codes) else 0):
+        codes[lane] = _code(lanes, work, lane, watches)
+    return listed
 
 
 @partial(Kernel, wide=True)
@@ -130,18 +158,11 @@ def play_lanes(
     for trial in range(start, stop, LANES):
         _deal(work, lanes.packs, key, trial)
         _index(work, lanes.banker_shows)
-        played = min(LANES, stop - trial)
-        if len(left) == 0:
-            for lane in range(played):
-                counts[_code(lanes, work, lane)] += 1
+        played, kept, rest = min(LANES, stop - trial), codes[trial - start :], left[listed:]
+        if len(lanes.replies):  # two calls, so that each is compiled for its constant
+            listed += _count(lanes, work, trial, played, counts, kept, rest, True)
         else:
-            for lane in range(played):
-                code = _code(lanes, work, lane)
-                counts[code] += 1
-                left[np.uint64(listed)] = trial + lane
-                listed += int(np.int64(code) >= lanes.unfinished)
-        for lane in range(played if len(codes) else 0):
-            codes[np.uint64(trial - start + lane)] = _code(lanes, work, lane)
+            listed += _count(lanes, work, trial, played, counts, kept, rest, False)
     return listed
 
 

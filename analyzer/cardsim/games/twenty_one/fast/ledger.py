@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.twenty_one.round.hands import PONTOON
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, measures, observations, row_of_kind
-from cardsim.games.twenty_one.round.settlement import outcomes, settlement
+from cardsim.games.twenty_one.round.settlement import outcomes, winnings
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.model.measure import RESULT, first_cells
 from cardsim.model.tally import SUMS
@@ -28,8 +28,8 @@ def settle(rules: PontoonRules, first_stake: Ints, stake: Ints, standing: Ints, 
     """Settle hands. Play that followed a banker's pontoon is set aside, if he checks for one."""
     checked = rules.banker_checks & (banker == PONTOON)
     standing = np.where(checked & (standing != PONTOON), 21, standing)
-    wagered = first_stake * np.where(checked, 1, stake)
-    profit = wagered * settlement(rules)[standing, banker]
+    stake = np.where(checked, 1, stake)
+    wagered, profit = first_stake * stake, first_stake * winnings(rules)[stake, standing, banker]
     row = row_of_kind(rules)[np.where(checked, WAS_CHECKED, standing)]
     return Rounds(first_stake, wagered, profit, row, outcomes(rules)[standing, banker])
 

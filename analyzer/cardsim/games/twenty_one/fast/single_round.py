@@ -1,4 +1,4 @@
-"""The plain round's short form, for a lone punter and a fresh shuffle.
+"""The plain round's short form, for a lone punter, a fixed banker and a fresh shuffle.
 
 With nobody else at the table the pack cannot run out and no card need be put away, so the whole round fits in
 a few numbers. It deals, asks and scores just as `play.play_round` does, in under half the time.
@@ -11,7 +11,7 @@ from cardsim.games.twenty_one.game import PLAY, STAKE
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, PAIRED, STAKED, STANDING
 from cardsim.games.twenty_one.round.hands import PONTOON
-from cardsim.games.twenty_one.round.holding import hand_view, is_pair
+from cardsim.games.twenty_one.round.holding import draw_made, hand_view, is_pair
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_SPLIT, record_round
 from cardsim.games.twenty_one.round.setup import Law, Tables, at
 from cardsim.games.twenty_one.round.shoe import (
@@ -25,6 +25,7 @@ from cardsim.games.twenty_one.round.shoe import (
     shuffle,
     value_of,
 )
+from cardsim.games.twenty_one.round.signals import with_draw
 from cardsim.games.twenty_one.views import SPLIT, STICK, Stake
 from cardsim.model.table import TRIAL, Table, add_result, record_parts
 
@@ -70,7 +71,7 @@ def _next_card(shoe: Shoe, deal: Rng, reserved: int) -> tuple[int, int]:
 
 
 def _play_hands(
-    single: SingleRound, table: Table, reserved: int, shown: int, checked: bool
+    single: SingleRound, table: Table, reserved: int, shown: int, checked: bool, stake: int
 ) -> tuple[int, int]:
     """How many hands the punter ends with, and their endings, the last one lowest."""
     law, tables, shoe, nodes = single.law, single.tables, single.shoe, single.tables.nodes
@@ -84,16 +85,18 @@ def _play_hands(
         pairs = is_pair(tables, first, second) & (hands < law.most_hands)
         node = at(nodes, start, PAIRED if pairs else value_of(second))
         held, known = bag_of(card) + bag_of(value_of(second)), known + bag_of(value_of(second))
-        move = STICK
+        move, draws = STICK, 0
         while not checked:
             move = at(nodes, node, MOVE)
             if move == ASK:
-                view = hand_view(nodes, node, shown, shoe.packs, card * (hands > 1), held, known - held, 0)
+                split = card * (hands > 1)
+                view = hand_view(nodes, node, shown, shoe.packs, split, held, known - held, 0, stake, draws)
                 move = PLAY.ask(table, 0, view)
                 node = at(nodes, node, CHOSEN + move)
             if (move == STICK) | (move == SPLIT):
                 break
             rank, reserved = _next_card(shoe, table.chance, reserved)
+            draws = with_draw(draws, draw_made(nodes, node, value_of(rank)))
             node = at(nodes, node, value_of(rank))
             held, known = held + bag_of(value_of(rank)), known + bag_of(value_of(rank))
         if move == SPLIT:
@@ -119,28 +122,28 @@ def _settle_split(tables: Tables, table: Table, stake: int, hands: int, endings:
     profit = wagered = 0
     for hand in range(hands):
         ending = endings >> ENDING_BITS * hand & (1 << ENDING_BITS) - 1
-        staked, standing = stake * (ending >> STANDING_BITS), ending & STANDING_MASK
-        payout = staked * tables.settlement[standing, banker]
+        staked, standing = ending >> STANDING_BITS, ending & STANDING_MASK
+        payout = stake * tables.winnings[staked, standing, banker]
         record_parts(table, OUTCOME, tables.outcomes[standing, banker], payout, 1)
-        profit, wagered = profit + payout, wagered + staked
+        profit, wagered = profit + payout, wagered + stake * staked
     record_round(table, stake, wagered, profit, tables.row_of_kind[WAS_SPLIT])
 
 
 def play_single_round(single: SingleRound, table: Table) -> None:
     """One round. A hand that has ended stays where it is in the graph, so the banker takes all five cards."""
     law, tables, shoe, _, _, counts = single
-    (own, bankers), node = _reserved(single, table), tables.bankers_start
+    (own, bankers), node = _reserved(single, table), tables.bankers_starts[1]
     for slot in range(RESERVED):
         node = at(tables.nodes, node, value_of(bankers >> 4 * slot & 15))
     card = 0 if law.stake_first else value_of(own & 15)
     stake = tables.stakes[1, card] or STAKE.ask(table, 0, Stake(card, law.max_stake, shoe.packs, 0))
     checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
-    hands, endings = _play_hands(single, table, own, value_of(bankers & 15) * law.banker_shows, checked)
+    hands, endings = _play_hands(
+        single, table, own, value_of(bankers & 15) * law.banker_shows, checked, stake
+    )
     banker = _bankers_standing(single, table.chance, node)
     if hands > 1:
         _settle_split(tables, table, stake, hands, endings, banker)
     else:
-        add_result(
-            table, stake * (endings >> STANDING_BITS) * tables.settlement[endings & STANDING_MASK, banker]
-        )
+        add_result(table, stake * tables.winnings[endings >> STANDING_BITS, endings & STANDING_MASK, banker])
         counts[stake - 1, endings, banker] += 1

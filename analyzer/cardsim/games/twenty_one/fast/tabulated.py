@@ -18,7 +18,7 @@ from cardsim.games.twenty_one.fast.single_round import (
     SingleRound,
     play_single_round,
 )
-from cardsim.games.twenty_one.game import PLAY, STAKE
+from cardsim.games.twenty_one.game import BANK, PLAY, STAKE, keeps_to_rule
 from cardsim.games.twenty_one.round.bags import HI_LO
 from cardsim.games.twenty_one.round.hands import STANDINGS
 from cardsim.games.twenty_one.round.play import play_round
@@ -43,8 +43,9 @@ def tags_of(player: Player) -> tuple[float, ...]:
 
 
 def program(scenario: Scenario) -> Program:
-    """The round in its plainest form, which puts every decision to its strategy, and a new setup."""
-    rules, tables = scenario.rules, new_tables(scenario.rules, Plan(), Plan())
+    """The round in its plainest form, which puts every choice to its strategy, and a new setup."""
+    ours, theirs = (Plan(keeps_to_rule=keeps_to_rule(each)) for each in (scenario.player, scenario.against))
+    rules, tables = scenario.rules, new_tables(scenario.rules, ours, theirs)
     if rules.in_sittings:
         return play_sitting, new_sitting(scenario, tables, tags_of(scenario.player), False, 0)
     return play_round, new_setup(rules, tables)
@@ -52,7 +53,8 @@ def program(scenario: Scenario) -> Program:
 
 def _plays_alike(one: Player, other: Player) -> bool:
     return all(
-        (ours.strategy.function, ours.arguments) == (theirs.strategy.function, theirs.arguments)
+        (ours.strategy.function, ours.arguments, ours.rival)
+        == (theirs.strategy.function, theirs.arguments, theirs.rival)
         for ours, theirs in zip(one.answers.values(), other.answers.values(), strict=True)
     )
 
@@ -73,9 +75,9 @@ class Planner:
         tables = []
         for decision, tabulate in (PLAY, tabulate_play), (STAKE, tabulate_stake):
             answer = player.answers[decision]
-            key = decision.number, answer.strategy, repr(answer.arguments), rules
+            key = decision.number, answer.strategy, repr(answer.arguments), answer.rival, rules
             tables.append(self._once(key, partial(tabulate, answer, rules)))
-        return Plan(*tables)
+        return Plan(tables[0], tables[1], keeps_to_rule(player))
 
     def tables(self, rules: PontoonRules, ours: Plan, theirs: Plan) -> Tables:
         """The kernel's tables for two of this planner's plans."""
@@ -98,6 +100,7 @@ class Planned:
         self.divisor: int = rules.scale * self.seatings * game.sittings.length(rules)
         # Where all play alike, every seating of a sitting is the same game: play one, and score every seat.
         self._scores_everyone = alike and scenario.seat is None and rules.in_sittings
+        self._is_single = rules.players == 1 and self.ours.keeps_to_rule
 
     @cached_property
     def _tables(self) -> Tables:
@@ -107,12 +110,12 @@ class Planned:
     def _match(self) -> Match:
         """A match on the shortest form of the round. It compiles no answer that is in a table."""
         rules = self.scenario.rules
-        play = play_sitting if rules.in_sittings else play_round if rules.players > 1 else play_single_round
+        play = play_sitting if rules.in_sittings else play_single_round if self._is_single else play_round
         unasked = [
             (side, decision.number)
             for side, plan in enumerate([self.theirs, self.ours])
-            for decision, table in zip((PLAY, STAKE), plan, strict=True)
-            if table is not None
+            for decision, table in zip((PLAY, STAKE, BANK), plan, strict=True)
+            if table is not None and table is not False
         ]
         return Match(self.scenario, play, [0] if self._scores_everyone else [], unasked)
 
@@ -126,7 +129,7 @@ class Planned:
         if rules.in_sittings:
             return self._match.play(seed, trials, setup=self._sitting(0))
         setup = new_setup(rules, self._tables)
-        if rules.players > 1:
+        if not self._is_single:
             return self._match.play(seed, trials, setup=setup)
         in_a_row = len(trials) >= LANES and trials[-1] - trials[0] == len(trials) - 1
         dealt = np.empty(len(trials) if in_a_row else 0, np.int64)

@@ -31,7 +31,11 @@ def _cannot_run_dry(rules: PontoonRules, theirs: Graph) -> bool:
 
 def entry_of(planned: Planned) -> Entry | None:
     """The scenario as the vector kernel takes it, or None if that cannot play it."""
-    rules, (ours, stakes), (theirs, their_stakes) = planned.scenario.rules, planned.ours, planned.theirs
+    rules, (ours, stakes), (theirs, their_stakes) = (
+        planned.scenario.rules,
+        planned.ours[:2],
+        planned.theirs[:2],
+    )
     if rules.in_sittings or ours is None or stakes is None or theirs is None or their_stakes is None:
         return None
     return Entry(rules, ours, stakes) if _cannot_run_dry(rules, theirs) else None

@@ -5,7 +5,7 @@ and `CHOSEN + move` then leads to the node that makes the move. A node that draw
 the card's value, 1 to 10. One that sticks or splits leads to itself, whatever the card.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from cardsim.games.twenty_one.round.hands import (
     empty_hand,
     pair_classes,
 )
+from cardsim.games.twenty_one.round.signals import BOUGHT, with_draw
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, SPLIT, STICK, TWIST
 
@@ -39,6 +40,7 @@ class Graph(NamedTuple):
 
     nodes: Ints  # [node, column]
     starts: Ints  # [banker's card, or 0 if hidden; 0 for an empty hand, or the value of a split card]
+    by_draws: bool = False  # its moves depend on the order in which the cards came
 
 
 class Place(NamedTuple):
@@ -48,10 +50,16 @@ class Place(NamedTuple):
     banker: int = 0
     split: int = 0
     held: int = 0
+    draws: int = 0
+
+
+class TooManyHandsError(Exception):
+    """A policy tells more hands apart than are worth listing."""
 
 
 Policy = Callable[[Place], int]
 Row = tuple[int, ...]
+_MOST_PLACES = 200_000
 _ITSELF, _UNASKED = (-1,) * PAIRED, (NOWHERE,) * 5
 
 
@@ -64,13 +72,14 @@ def _dealer(rules: PontoonRules) -> Callable[[State, int], list[State]]:
 class _Explorer:
     """Numbers the nodes that a policy can reach. Places with the same facts and future share a node."""
 
-    def __init__(self, rules: PontoonRules, policy: Policy, by_split: bool, by_cards: bool) -> None:
-        self.rules, self.policy, self.by_split = rules, policy, by_split
+    def __init__(self, rules: PontoonRules, policy: Policy, details: Collection[str] = ()) -> None:
+        self.rules, self.policy = rules, policy
+        self.by_split, by_cards, self.by_draws = (each in details for each in ("split", "held", "draws"))
         self.classes = pair_classes(rules).tolist()
         self.bags = [0, *(bag_of(value) * by_cards for value in VALUES)]
         self.copies = [(rules.packs or 99) * (16 if value == 10 else 4) for value in range(11)]
         self.rows: dict[Row, int] = {}
-        self.visited: dict[tuple[State, int, int, int], int] = {}
+        self.visited: dict[tuple[State, int, int, int, int], int] = {}
         self.splits: list[tuple[int, int]] = []  # the banker's card and the value, of each split that is made
         self.deal, self.draws = _dealer(rules.unpaid()), cache(self._draws)
         self.ended = cache(lambda state: self._numbered(state, STICK))
@@ -87,14 +96,18 @@ class _Explorer:
         """The state after each value, or its node if the hand ends there."""
         return [after if after.ended is None else self.ended(after) for after in self.deal(state, price)]
 
-    def _drawn(self, place: Place, value: int, state: State) -> int:
+    def _drawn(self, place: Place, value: int, state: State, price: int = 0) -> int:
         """The node of a place after a card, which has brought it to this state."""
         if state.ended is not None:
             return self.ended(state)
-        _, banker, split, held = place
-        key = state, banker, split, held + self.bags[value]
+        _, banker, split, held, draws = place
+        if self.by_draws and state.cards > 2:
+            draws = with_draw(draws, BOUGHT + price if price else value)
+            if len(self.visited) > _MOST_PLACES:
+                raise TooManyHandsError
+        key = state, banker, split, held + self.bags[value], draws
         if (node := self.visited.get(key)) is None:
-            if how_many(key[-1], value) + (banker == value) > self.copies[value]:
+            if how_many(key[3], value) + (banker == value) > self.copies[value]:
                 return NOWHERE
             after = Place._make(key)
             node = self.visited[key] = self._moving(after, TWIST if state.cards < 2 else self.policy(after))
@@ -109,7 +122,8 @@ class _Explorer:
             if not state.from_split and (state.hard < 10 or self.classes[10] == self.classes[13]):
                 afters = [paired if value == state.hard else after for value, after in enumerate(afters, 1)]
         drawn = [
-            to if isinstance(to, int) else self._drawn(place, card, to) for card, to in enumerate(afters, 1)
+            to if isinstance(to, int) else self._drawn(place, card, to, price)
+            for card, to in enumerate(afters, 1)
         ]
         return *drawn, paired
 
@@ -127,10 +141,12 @@ class _Explorer:
         price = {TWIST: 0, BUY: 1, BUY_MAX: state.max_price}[move]
         return self._numbered(state, move, self._onward(place, price))
 
-    def graph(self, bankers: range) -> Graph:
+    def graph(self, bankers: range, is_bankers: bool = False) -> Graph:
         starts, empty = np.zeros((11, 11), np.int64), empty_hand(self.rules, from_split=True)
         for banker in bankers:
-            starts[banker, 0] = self._moving(Place(empty_hand(self.rules), banker), TWIST)
+            starts[banker, 0] = self._moving(
+                Place(empty_hand(self.rules)._replace(is_bankers=is_bankers), banker), TWIST
+            )
         for banker, value in self.splits:
             place = Place(empty, banker, value * self.by_split)
             starts[banker, value] = self._drawn(place, value, after_card(self.rules, empty, value))
@@ -142,23 +158,26 @@ class _Explorer:
         return Graph(nodes, starts)
 
 
-def policy_graph(rules: PontoonRules, policy: Policy, by_split: bool, by_cards: bool) -> Graph:
-    """The hands that a policy reaches, each with its move. Places carry `split` and `held` only if asked."""
-    return _Explorer(rules, policy, by_split, by_cards).graph(VALUES if rules.banker_shows else range(1))
+def policy_graph(rules: PontoonRules, policy: Policy, details: Collection[str]) -> Graph:
+    """The hands that a policy reaches, each with its move. Places carry only the `details` that are named."""
+    return _Explorer(rules, policy, details).graph(VALUES if rules.banker_shows else range(1))
 
 
 @lru_cache(maxsize=64)
 def rules_graph(rules: PontoonRules) -> Graph:
     """Every hand that the rules allow, with every choice left open."""
-    return _Explorer(rules, lambda place: ASK, False, False).graph(range(1))
+    return _Explorer(rules, lambda place: ASK).graph(range(1))
 
 
 @lru_cache(maxsize=64)
-def _banker_graph(rules: PontoonRules) -> Graph:
-    explorer = _Explorer(rules, lambda at: TWIST if banker_twists(rules, at.state) else STICK, False, False)
-    return explorer.graph(range(1))
+def _banker_graph(rules: PontoonRules, chooses: bool) -> Graph:
+    def fixed_rule(place: Place) -> int:
+        return TWIST if banker_twists(rules, place.state.total, place.state.soft) else STICK
+
+    return _Explorer(rules, (lambda place: ASK) if chooses else fixed_rule).graph(range(1), is_bankers=True)
 
 
-def banker_graph(rules: PontoonRules) -> Graph:
-    """The banker's hands, from `starts[0, 0]`."""
-    return _banker_graph(rules.unpaid().model_copy(update={"split": "none", "buys": 0}))
+def banker_graph(rules: PontoonRules, chooses: bool = False) -> Graph:
+    """The banker's hands, from `starts[0, 0]`: under his fixed rule, or with every choice left open."""
+    plain = {"split": "none", "buys": 0, "min_stick": 0}
+    return _banker_graph(rules.unpaid().model_copy(update=plain), chooses)

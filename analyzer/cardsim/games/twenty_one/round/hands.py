@@ -1,6 +1,6 @@
 """The rules of one hand: what it is worth, and what it may do."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from cardsim.games.twenty_one.rules import PontoonRules
 
 BUST, TRICK, PONTOON = 0, 22, 23  # a standing is one of these or a total, and the higher is the better
 STANDINGS = 24
+STAKES = 8  # a hand ends with fewer first stakes than this
 VALUES = range(1, 11)
 
 
@@ -24,6 +25,7 @@ class State(NamedTuple):
     from_split: bool = False  # kept only until the second card
     pair: int = 0  # the value of its two cards if they may be split now
     ended: int | None = None  # its standing, once it can make no move
+    is_bankers: bool = False
 
     @property
     def total(self) -> int:
@@ -57,12 +59,20 @@ def after_card(rules: PontoonRules, state: State, value: int, price: int = 0) ->
         return State(stake=stake, ended=PONTOON)
     if cards == rules.trick_cards:
         return State(stake=stake, ended=TRICK)
-    if hard == 21 or (price and not rules.twist_after_buy) or _is_closed_ace(rules, state):
+    # A banker may twist on 21, since to bust can cost him less than to stick.
+    if (
+        (hard == 21 and not state.is_bankers)
+        or (price and not rules.twist_after_buy)
+        or _is_closed_ace(rules, state)
+    ):
         return State(stake=stake, ended=total)
     twisted = cards > 2 and not price
     buys = 0 if twisted and not rules.buy_after_twist else state.buys - bool(price)
     max_price = price if price and rules.buy_shrinks else state.max_price
-    return State(hard, soft, cards, stake, buys, max_price if buys else 0, state.from_split and cards == 1)
+    from_split = state.from_split and cards == 1
+    return State(
+        hard, soft, cards, stake, buys, max_price if buys else 0, from_split, is_bankers=state.is_bankers
+    )
 
 
 def after_pairing(rules: PontoonRules, state: State) -> State:
@@ -78,7 +88,6 @@ def pair_classes(rules: PontoonRules) -> Ints:
     return np.array(classes[rules.split if rules.max_hands > 1 else "none"], np.int64)
 
 
-def banker_twists(rules: PontoonRules, state: State) -> bool:
-    """Whether the banker takes another card."""
-    soft_limit = rules.banker_twists_soft and state.soft and state.total < 21
-    return state.total < rules.banker_sticks + soft_limit
+def banker_twists(rules: PontoonRules, total: Any, soft: Any) -> Any:
+    """Whether the fixed banker takes another card. Arrays of hands may be given too."""
+    return total < rules.banker_sticks + (rules.banker_twists_soft and rules.banker_sticks < 21) * soft

@@ -7,6 +7,7 @@ from cardsim.games.twenty_one.round.graph import (
     CAN_STICK,
     CARDS,
     MAX_PRICE,
+    MOVE,
     PAIR,
     PAIRED,
     SOFT,
@@ -14,7 +15,9 @@ from cardsim.games.twenty_one.round.graph import (
     TOTAL,
 )
 from cardsim.games.twenty_one.round.setup import (
+    DRAWS,
     FACE_DOWN,
+    FIRST_STAKE,
     HANDS,
     HELD,
     KITTY,
@@ -28,8 +31,9 @@ from cardsim.games.twenty_one.round.setup import (
     at,
 )
 from cardsim.games.twenty_one.round.shoe import SEEN, Shoe, put_under, show, value_of
+from cardsim.games.twenty_one.round.signals import BOUGHT
 from cardsim.games.twenty_one.rules import MOST_SHOT
-from cardsim.games.twenty_one.views import Hand
+from cardsim.games.twenty_one.views import BUY, TWIST, Hand
 
 
 def add_card(hands: Ints, hand: int, rank: int) -> None:
@@ -43,7 +47,7 @@ def add_card(hands: Ints, hand: int, rank: int) -> None:
 def start_hand(hands: Ints, hand: int, rank: int, face_down: bool) -> None:
     """A hand begins again with one card."""
     hands[hand, RANKS], hands[hand, SIZE], hands[hand, HELD] = rank, 1, bag_of(value_of(rank))
-    hands[hand, FACE_DOWN] = hands[hand, HELD] * face_down
+    hands[hand, FACE_DOWN], hands[hand, DRAWS] = hands[hand, HELD] * face_down, 0
 
 
 def turn_up(shoe: Shoe, hands: Ints, hand: int, cards: int) -> None:
@@ -69,7 +73,16 @@ def seen_from(shoe: Shoe, hands: Ints, first: int, hand: int) -> int:
 
 
 def hand_view(
-    nodes: Ints, node: int, banker: int, packs: int, split: int, held: int, seen: int, shot: int
+    nodes: Ints,
+    node: int,
+    banker: int,
+    packs: int,
+    split: int,
+    held: int,
+    seen: int,
+    shot: int,
+    first_stake: int,
+    draws: int,
 ) -> Hand:
     """What a punter knows of the hand at a node."""
     total, soft, cards, stake = (
@@ -99,19 +112,33 @@ def hand_view(
         held,
         seen,
         shot,
+        first_stake,
+        draws,
     )
 
 
 def view_of(setup: Setup, first: int, hand: int, node: int) -> Hand:
     """What the punter whose hands begin at `first` knows of one of them."""
-    _, tables, shoe, hands, bank = setup
+    _, tables, shoe, hands, bank, _ = setup
     split, seen = (
         value_of(hands[hand, RANKS]) * (hands[first, HANDS] > 1),
         seen_from(shoe, hands, first, hand),
     )
-    return hand_view(
-        tables.nodes, node, bank[SHOWN_CARD], shoe.packs, split, hands[hand, HELD], seen, hands[hand, SHOT]
+    held, shot, first_stake, draws = (
+        hands[hand, HELD],
+        hands[hand, SHOT],
+        hands[first, FIRST_STAKE],
+        hands[hand, DRAWS],
     )
+    return hand_view(
+        tables.nodes, node, bank[SHOWN_CARD], shoe.packs, split, held, seen, shot, first_stake, draws
+    )
+
+
+def draw_made(nodes: Ints, node: int, value: int) -> int:
+    """What the banker sees of the draw at a node: the card's value if it is twisted, or else its price."""
+    move = at(nodes, node, MOVE)
+    return value if move == TWIST else BOUGHT + (1 if move == BUY else at(nodes, node, MAX_PRICE))
 
 
 def room_to_shoot(bank: Ints) -> int:

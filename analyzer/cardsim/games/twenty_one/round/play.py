@@ -3,10 +3,12 @@
 from cardsim.games.twenty_one.game import FIRST_SHOOT, FOURTH_SHOOT, PLAY, SPLIT_SHOOT, STAKE
 from cardsim.games.twenty_one.round import story
 from cardsim.games.twenty_one.round.bags import bag_of
+from cardsim.games.twenty_one.round.banking import play_banker
 from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, STAKED, STANDING
 from cardsim.games.twenty_one.round.hands import BUST, PONTOON
 from cardsim.games.twenty_one.round.holding import (
     add_card,
+    draw_made,
     room_to_shoot,
     second_card,
     seen_from,
@@ -19,6 +21,7 @@ from cardsim.games.twenty_one.round.holding import (
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
 from cardsim.games.twenty_one.round.setup import (
     BANKERS_HAND,
+    DRAWS,
     FACE_DOWN,
     FIRST_STAKE,
     HANDS,
@@ -47,13 +50,14 @@ from cardsim.games.twenty_one.round.shoe import (
     shuffle,
     value_of,
 )
+from cardsim.games.twenty_one.round.signals import with_draw
 from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, FirstShoot, FourthShoot, SplitShoot, Stake
 from cardsim.model.table import Table, record_parts
 
 
 def _deal(setup: Setup, table: Table) -> None:
     """Two cards each, with the stakes and the first shoot bets in between."""
-    law, tables, shoe, hands, bank = setup
+    law, tables, shoe, hands, bank, _ = setup
     seat, end = bank[HOLDER], law.players * MOST_HANDS
     for first in range(0, end, MOST_HANDS):
         seat = 0 if seat == law.players else seat + 1
@@ -87,14 +91,13 @@ def _deal(setup: Setup, table: Table) -> None:
         hands[first, NODE] = at(tables.nodes, node, second_card(setup, first, first))
     rank = draw(shoe, table.chance, BANKER)
     add_card(hands, BANKERS_HAND, rank)
-    hands[BANKERS_HAND, NODE] = at(
-        tables.nodes, at(tables.nodes, tables.bankers_start, bankers_card), value_of(rank)
-    )
+    start = tables.bankers_starts[int(bank[HOLDER] == table.you or not law.bank_passes)]
+    hands[BANKERS_HAND, NODE] = at(tables.nodes, at(tables.nodes, start, bankers_card), value_of(rank))
 
 
 def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> int:
     """Play from a node until the hand ends or splits, and give the node where it does."""
-    _, tables, shoe, hands, bank = setup
+    _, tables, shoe, hands, bank, _ = setup
     seat = hands[first, SEAT]
     while True:
         move = at(tables.nodes, node, MOVE)
@@ -113,12 +116,13 @@ def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> 
             node = at(tables.nodes, node, second_card(setup, first, hand))
         else:
             turn_up(shoe, hands, hand, bag_of(value_of(rank)) * (move == TWIST))
+            hands[hand, DRAWS] = with_draw(hands[hand, DRAWS], draw_made(tables.nodes, node, value_of(rank)))
             node = at(tables.nodes, node, value_of(rank))
 
 
 def _end_hand(setup: Setup, hand: int, node: int) -> bool:
     """Declare a pontoon, or throw in a bust hand. Say whether the banker has a hand to beat."""
-    _, tables, shoe, hands, bank = setup
+    _, tables, shoe, hands, bank, _ = setup
     hands[hand, NODE], standing = node, at(tables.nodes, node, STANDING)
     story.ends(setup, hand)
     if standing == BUST:
@@ -132,7 +136,7 @@ def _end_hand(setup: Setup, hand: int, node: int) -> bool:
 
 def _play_punter(setup: Setup, table: Table, first: int) -> bool:
     """Play a punter's hand and all that it splits into. Say whether the banker has a hand to beat."""
-    _, tables, shoe, hands, bank = setup
+    _, tables, shoe, hands, bank, _ = setup
     seat, card = hands[first, SEAT], value_of(hands[first, RANKS])
     hand, node, to_beat = first, hands[first, NODE], False
     waiting = 0  # the split cards whose turn has not come, four bits each, the next one lowest
@@ -161,16 +165,14 @@ def _play_punter(setup: Setup, table: Table, first: int) -> bool:
 
 def play_cards(setup: Setup, table: Table) -> int:
     """Deal a round and play it out. Give the banker's standing."""
-    law, tables, shoe, hands, _ = setup
+    law, tables, hands = setup.law, setup.tables, setup.hands
     _deal(setup, table)
     node, to_beat = hands[BANKERS_HAND, NODE], False
     if not (law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON):
         for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
             to_beat |= _play_punter(setup, table, first)
-    while to_beat and at(tables.nodes, node, MOVE) == TWIST and not is_empty(shoe):
-        rank = draw(shoe, table.chance, BANKER)
-        add_card(hands, BANKERS_HAND, rank)
-        node = at(tables.nodes, node, value_of(rank))
+    if to_beat:
+        node = play_banker(setup, table, node)
     story.banker_ends(setup, node, to_beat)
     return at(tables.nodes, node, STANDING)
 
@@ -184,7 +186,7 @@ def settle(setup: Setup, table: Table, first: int, banker: int, measured: bool) 
             at(tables.nodes, hands[hand, NODE], STANDING),
             at(tables.nodes, hands[hand, NODE], STAKED),
         )
-        payout = stake * tables.settlement[standing, banker]
+        payout = tables.winnings[stake, standing, banker]
         story.settles(setup, hand, banker)
         if measured:
             record_parts(

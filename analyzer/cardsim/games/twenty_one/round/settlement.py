@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STANDINGS, TRICK
+from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STAKES, STANDINGS, TRICK
 from cardsim.games.twenty_one.rules import PontoonRules
 
 
@@ -54,7 +54,15 @@ def outcomes(rules: PontoonRules) -> Ints:
 
 
 @lru_cache(maxsize=256)
-def settlement(rules: PontoonRules) -> Ints:
-    """[punter's standing, banker's standing]: what a unit staked wins, in `1 / rules.scale`s."""
-    scale = rules.scale
-    return np.array([int(odds * scale) for odds in payouts(rules).values()], np.int64).take(outcomes(rules))
+def winnings(rules: PontoonRules) -> Ints:
+    """[stake, punter's standing, banker's standing]: what a hand wins for a unit of first stake.
+
+    It is counted in `1 / rules.scale`s.
+    """
+    odds = np.array([int(odds * rules.scale) for odds in payouts(rules).values()], np.int64).take(
+        outcomes(rules)
+    )
+    won: Ints = np.arange(STAKES)[:, None, None] * odds
+    if rules.banker_bust_pays == "first-stake":
+        won[1:, BUST + 1 :, BUST] = odds[BUST + 1 :, BUST]
+    return won

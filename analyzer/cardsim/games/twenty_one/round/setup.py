@@ -10,14 +10,15 @@ from cardsim.compiler.primitives.rng import HALF_WORD, Ints
 from cardsim.games.twenty_one.round.graph import CHOSEN, COLUMNS, PAIRED, Graph, banker_graph, rules_graph
 from cardsim.games.twenty_one.round.hands import pair_classes
 from cardsim.games.twenty_one.round.measures import Places, places, row_of_kind
-from cardsim.games.twenty_one.round.settlement import outcomes, settlement
+from cardsim.games.twenty_one.round.settlement import outcomes, winnings
 from cardsim.games.twenty_one.round.shoe import Shoe, may_run_out, new_shoe
 from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.views import SHOWN_FIELDS
 from cardsim.model.scenario import Scenario
 
 # The columns of `Setup.hands`. A punter's hands are together, in order of play, and the first says
 # who holds them, how many they are, and the first stake.
-NODE, SIZE, HELD, FACE_DOWN, SHOT, SEAT, HANDS, FIRST_STAKE, RANKS = range(9)
+NODE, SIZE, HELD, FACE_DOWN, SHOT, DRAWS, SEAT, HANDS, FIRST_STAKE, RANKS = range(10)
 MOST_HANDS, MOST_CARDS = 4, 23
 BANKERS_HAND = 7 * MOST_HANDS
 
@@ -49,10 +50,10 @@ class Tables(NamedTuple):
 
     nodes: Ints  # read with `at`
     starts: Ints  # [side, banker's card, split value]
-    bankers_start: int
+    bankers_starts: Ints  # by side
     stakes: Ints  # [side, first card]; 0 where the punter must be asked
     pair_classes: Ints
-    settlement: Ints
+    winnings: Ints
     outcomes: Ints
     row_of_kind: Ints
 
@@ -65,6 +66,7 @@ class Setup(NamedTuple):
     shoe: Shoe
     hands: Ints
     bank: Ints
+    shown: Ints  # room for a `Bank`'s `all_hands`
 
 
 class Sitting(NamedTuple):
@@ -83,6 +85,7 @@ class Plan(NamedTuple):
 
     play: Graph | None = None
     stakes: Ints | None = None
+    keeps_to_rule: bool = False  # as banker
 
 
 def at(nodes: Ints, node: int, column: int) -> int:
@@ -107,15 +110,18 @@ def new_tables(rules: PontoonRules, ours: Plan, theirs: Plan) -> Tables:
     plans = theirs, ours
     graphs = [plan.play or rules_graph(rules) for plan in plans]
     distinct = graphs[:1] if graphs[0] is graphs[1] else graphs
-    nodes, (bankers, *starts) = _joined([banker_graph(rules), *distinct])
+    banks = [banker_graph(rules, chooses=not plan.keeps_to_rule) for plan in plans]
+    banks = banks[:1] if banks[0] is banks[1] else banks
+    nodes, starts = _joined([*banks, *distinct])
+    bankers, starts = starts[: len(banks)], starts[len(banks) :]
     unplanned = np.full(11, rules.max_stake == 1, np.int64)
     return Tables(
         nodes,
         np.array([starts[0], starts[-1]]),
-        int(bankers[0, 0]),
+        np.array([bankers[0][0, 0], bankers[-1][0, 0]]),
         np.array([unplanned if plan.stakes is None else plan.stakes for plan in plans]),
         pair_classes(rules),
-        settlement(rules),
+        winnings(rules),
         outcomes(rules),
         row_of_kind(rules),
     )
@@ -150,7 +156,8 @@ def new_setup(rules: PontoonRules, tables: Tables) -> Setup:
         rules.packs, law.cut == NEVER, may_run_out(rules.packs, left, rules.players * law.most_hands + 1)
     )
     hands = np.zeros((BANKERS_HAND + 1, RANKS + MOST_CARDS), np.int64)
-    return Setup(law, tables, shoe, hands, np.zeros(ROUNDS_KEPT + 1, np.int64))
+    bank, shown = np.zeros(ROUNDS_KEPT + 1, np.int64), np.zeros(BANKERS_HAND * SHOWN_FIELDS, np.int64)
+    return Setup(law, tables, shoe, hands, bank, shown)
 
 
 def open_ended(scenario: Scenario) -> bool:

@@ -31,7 +31,7 @@ RESERVED = 5  # cards set aside in a single round for the punter under study, an
     FACE_UP,  # those of them that are still on the table
 ) = range(12)
 
-_MOST_PIPS = 30  # in one hand: it draws on hard 20 at most
+_MOST_PIPS = 30  # in one hand: it draws on hard 20 at most, or one pip more if it is the banker's
 _QUEUE = 512  # a power of two, and room for eight packs
 _ONES = sum(1 << 10 * field for field in range(6))
 _STAIRS = sum(field + 1 << 10 * field for field in range(6))
@@ -57,7 +57,7 @@ def may_run_out(packs: int, cards: int, hands: int) -> bool:
     """Whether so many hands could want more than so many cards, were they the lowest in the shoe."""
     each = 4 * packs
     pips = sum(value_of(rank + 1) * min(max(cards - rank * each, 0), each) for rank in range(13))
-    return packs > 0 and pips < hands * _MOST_PIPS
+    return packs > 0 and pips <= hands * _MOST_PIPS
 
 
 def value_of(rank: int) -> int:

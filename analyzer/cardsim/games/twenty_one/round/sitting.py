@@ -112,7 +112,7 @@ def _anybody_has_pontoon(setup: Setup, banker: int) -> bool:
 
 def _clear_table(setup: Setup, banker: int) -> None:
     """Shuffle if that is due. If not, put the hands under the pack in order of play, the banker's last."""
-    law, _, shoe, hands, _ = setup
+    law, _, shoe, hands, _, _ = setup
     if shoe.state[DEALT] >= law.cut or (shoe.keeps_order and _anybody_has_pontoon(setup, banker)):
         tell("The cards are shuffled.")
         shuffle(shoe)
@@ -132,7 +132,7 @@ def _count_row(sitting: Sitting) -> int:
 
 def _is_as_it_began(setup: Setup) -> bool:
     """Whether the pack is newly shuffled, the first banker has the bank, and the kitty is as it opens."""
-    law, _, shoe, _, bank = setup
+    law, _, shoe, _, bank, _ = setup
     is_opening_kitty = bank[KITTY] == 0 or bank[KITTY] == law.kitty
     return bool(shoe.state[DEALT] == 0 and bank[HOLDER] == law.players and is_opening_kitty)
 

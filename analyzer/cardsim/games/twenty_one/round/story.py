@@ -158,8 +158,8 @@ def banker_ends(setup: Setup, node: int, to_beat: bool) -> None:
 def settles(setup: Setup, hand: int, banker: int) -> None:
     """A hand is paid or collected."""
     hands, facts = setup.hands, setup.tables.nodes[setup.hands[hand, NODE] :]
-    stake = hands[_first(hand), FIRST_STAKE] * facts[STAKED]
-    paid = _paid(stake * setup.tables.settlement[facts[STANDING], banker] / setup.law.scale)
+    won = hands[_first(hand), FIRST_STAKE] * setup.tables.winnings[facts[STAKED], facts[STANDING], banker]
+    paid = _paid(won / setup.law.scale)
     unplayed = setup.law.banker_checks and banker == PONTOON
     _say(hands, hand, f"{paid}, holding {_cards(hands, hand)}" if unplayed else paid)
 

@@ -11,8 +11,10 @@ from cardsim.games.twenty_one.round.graph import ASK, MOVE, PAIRED, STAKED, STAN
 from cardsim.games.twenty_one.round.hands import PONTOON, TRICK, VALUES, pair_classes
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.solver import caveats
-from cardsim.games.twenty_one.solver.best import best_of, play_of, round_of
+from cardsim.games.twenty_one.solver.best import best_of, round_of
+from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.pack import shoe_of
+from cardsim.games.twenty_one.solver.players import play_of
 from cardsim.games.twenty_one.solver.tree import DRAWS, Tree
 from cardsim.games.twenty_one.solver.wording import move_name, signed
 from cardsim.games.twenty_one.views import BUY, SPLIT, TWIST, value_name
@@ -95,8 +97,9 @@ def _histories(rules: PontoonRules, tree: Tree, ranks: list[int]) -> Iterator[_H
     yield from histories
 
 
-def _first_card(rules: PontoonRules, value: int) -> Solution:
-    best, counts = best_of(rules), shoe_of(rules).counts
+def _first_card(problem: Problem, value: int) -> Solution:
+    rules = problem.rules
+    best, counts = best_of(problem), shoe_of(rules).counts
     worth, stake = (
         float(best.first_cards[value]) * sum(counts) / counts[value - 1],
         int(best.play.stakes[value]),
@@ -124,11 +127,11 @@ def _verdict(name: str, worth: dict[str, float], ended_as: int | None) -> str:
     )
 
 
-def _habit(rules: PontoonRules, question: Question, histories: list[_History], banker: int) -> list[Block]:
+def _habit(problem: Problem, question: Question, histories: list[_History], banker: int) -> list[Block]:
     """What the strategy in question does with these cards."""
-    if not question.player:
+    if not (question.player and (play := play_of(problem, question.player))):
         return []
-    moves = play_of(rules, question.player).moves[:, banker]
+    moves = play.moves[:, banker]
     for history in histories:
         if tuple(moves[list(history.hands[:-1])]) == history.moves:
             after = f", having come by: {history.words}" if history.moves else ""
@@ -136,15 +139,16 @@ def _habit(rules: PontoonRules, question: Question, histories: list[_History], b
     return [Text(f"{question.player.text} would have stopped or split before it held these cards.")]
 
 
-def advise(rules: PontoonRules, question: Question) -> Solution:
+def advise(problem: Problem, question: Question) -> Solution:
     """The value of each move. Where it matters how the cards came, there is a line for each way."""
+    rules = problem.rules
     ranks = read_ranks(question.hand or "", "--hand")
     shown = _bankers_rank(rules, question.options.get("banker"), len(ranks))
     _check_cards(rules, ranks, shown)
     if len(ranks) == 1:
-        return _first_card(rules, min(ranks[0], 10))
-    best, banker = best_of(rules), min(shown[0], 10) - 1 if shown else 0
-    played = round_of(rules, best.play.moves)
+        return _first_card(problem, min(ranks[0], 10))
+    best, banker = best_of(problem), min(shown[0], 10) - 1 if shown else 0
+    played = round_of(problem, best.play.moves)
     tree, by_move = played.chances.tree, played.values().by_move[:, :, banker]
 
     def worth(history: _History) -> dict[str, float]:
@@ -179,7 +183,7 @@ def advise(rules: PontoonRules, question: Question) -> Solution:
     small_print = (
         f"Profits are in first stakes, for the whole hand, with best play from here on.{given} {caveat}"
     )
-    blocks += [*_habit(rules, question, histories, banker), Text(small_print.strip(), aside=True)]
+    blocks += [*_habit(problem, question, histories, banker), Text(small_print.strip(), aside=True)]
     ways = [{"came_by": list(map(move_name, each.moves)), "moves": worth(each)} for each in histories]
     return Solution(
         blocks, {move: Exact(value, caveat=caveat) for move, value in main.items()}, {"ways": ways}

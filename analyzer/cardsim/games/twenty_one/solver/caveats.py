@@ -11,15 +11,21 @@ def most_gain(rules: PontoonRules) -> float:
     return next(gain for packs, gain in _MOST_GAIN.items() if rules.packs >= packs)
 
 
-def of_a_value(rules: PontoonRules, splits: bool) -> str:
-    """For the figures of any tabulated strategy."""
+def of_a_value(rules: PontoonRules, splits: float, watched: bool = False) -> str:
+    """For the figures of any tabulated strategy, which splits in this share of rounds."""
     said = []
     if may_run_out(rules.packs, 52 * rules.packs, rules.players * rules.most_hands + 1):
         said.append(
             "The pack is taken never to run out, which it rarely may with so many punters;"
             " the measured error in the edge is under 0.05% of a stake."
         )
-    if splits and rules.packs:
+    if splits and watched:
+        said.append(
+            f"In the {splits:.2%} of rounds that are split, each hand is valued as if this banker faced it"
+            " alone, though he has one hand to play against them all. Simulate for a figure without that"
+            " error."
+        )
+    elif splits and rules.packs:
         said.append(
             "The edge allows for splits exactly. The chances of winning and losing a round are approximate"
             " (to 0.05%), and so is the standard deviation (to 1 part in 100)."
@@ -43,3 +49,14 @@ def of_best_play(rules: PontoonRules) -> str:
     if rules.packs and rules.players > 1:
         said.append("It does not count the cards of other punters.")
     return " ".join(said)
+
+
+def of_a_reply(shortfall: float) -> str:
+    """For the claim that no banker does better."""
+    if shortfall < 1e-9:
+        return ""
+    return (
+        "In a round that is split this banker goes by the pair alone, and of a long hand he remembers"
+        f" only the sums. No banker could take more than {max(100 * shortfall, 0.0001):.2g} more in 100"
+        " rounds."
+    )

@@ -10,69 +10,78 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.games.twenty_one.round.graph import PAIR, PAIRED
 from cardsim.games.twenty_one.round.hands import VALUES
+from cardsim.games.twenty_one.round.signals import BLIND, ONE_SPLIT, Sight, joined
 from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.games.twenty_one.solver.banker import Banker
+from cardsim.games.twenty_one.solver.banker import Endings
+from cardsim.games.twenty_one.solver.banking import Banking, fixed_banking, holdings_of
 from cardsim.games.twenty_one.solver.pack import BAGS, Shoe, counts_of, shoe_of
 from cardsim.games.twenty_one.solver.splits import DEGREES, KINDS, all_pair, hand_weights
-from cardsim.games.twenty_one.solver.tree import ORIGINS, Bools, Tree, grow
+from cardsim.games.twenty_one.solver.tree import ORIGINS, Tree, grow
 
 ONCE, AGAIN = range(2)  # a pair is split once, or whenever the rules allow
-_OF_THE_TABLE = "players", "max_stake", "shuffle", "bank_passes", "kitty", "sitting"
+PAIR_BAGS = np.r_[0, BAGS]  # by the value that was split, or 0
+
+
+class Problem(NamedTuple):
+    """A punter's round against one way of banking. `None` is the fixed rule."""
+
+    rules: PontoonRules
+    banking: Banking | None = None
+    sight: Sight = BLIND  # what the punter himself tells apart
 
 
 class Chances(NamedTuple):
     """A tree with its chances. `banker` is his first card less 1, or 0 if it is hidden."""
 
     tree: Tree
-    row: Ints  # by hand; those that differ only in their stakes share one
+    row: Ints  # by hand; those that the banker meets alike, and that hold the same cards, share one
+    standings: Ints  # the banker's
     played: Floats  # [ONCE or AGAIN, row, banker, standing], in rounds that are played out
     checked: Floats  # [deal, banker]: with a pontoon that the banker shows at once
     pairs: Floats  # [value, k, banker, standing]: that k given cards are of that value and all pair
-    can_resplit: Bools  # [value, 1]
+    watched: Ints  # the values split, or 0 for none, after which the banker's way depends on the draws
 
 
-def _joint(rules: PontoonRules, shoe: Shoe, bags: Ints) -> tuple[Floats, Ints]:
-    """[row, banker, standing] for the distinct bags that the shoe can hold, and the row of each bag."""
-    distinct, rows = np.unique(bags, return_inverse=True)
-    counts = counts_of(distinct)
-    chance = shoe.chance(counts)
+def _joint(endings: Endings, shoe: Shoe, bags: Ints, ways: Ints) -> tuple[Floats, Ints]:
+    """[row, banker, standing] for each distinct way and bag that the shoe can hold, and the row of each."""
+    bags, places = np.unique(bags, return_inverse=True)
+    keys, rows = np.unique(ways * len(bags) + places, return_inverse=True)
+    ways, places = np.divmod(keys, len(bags))
+    counts = counts_of(bags)
+    counts, chance = counts[places], shoe.chance(counts)[places]
     possible = chance > 0
-    joint = Banker(rules, shoe).ends(np.vstack([counts[:1], counts[possible]]))
+    joint = endings.chances(np.vstack([counts[:1], counts[possible]]), np.r_[0, ways[possible]])
     joint *= np.r_[0, chance[possible]][:, None, None]
     return joint, np.where(possible, np.cumsum(possible), 0)[rows]
 
 
-def _weights(rules: PontoonRules, can_resplit: Bools) -> Floats:
-    """[ONCE or AGAIN, origin, k]."""
+def split_weights(rules: PontoonRules, tree: Tree) -> Floats:
+    """[ONCE or AGAIN, origin, k]: how much a hand counts with k more cards of its pair's value gone."""
     weights = np.zeros((2, ORIGINS // KINDS, KINDS, DEGREES))
     weights[:, 0, 0, 0] = 1
     for value in VALUES:
         weights[ONCE, value] = hand_weights(rules, value, 2)
-        weights[AGAIN, value] = hand_weights(rules, value, rules.most_hands if can_resplit[value] else 2)
+        weights[AGAIN, value] = hand_weights(rules, value, rules.most_hands if tree.can_resplit[value] else 2)
     return weights.reshape(2, ORIGINS, DEGREES)
 
 
-def work_out(rules: PontoonRules, shoe: Shoe) -> Chances:
+def work_out(
+    rules: PontoonRules, shoe: Shoe, banking: Banking | None = None, sight: Sight = BLIND
+) -> Chances:
     """The chances when dealing from this shoe, which may lack some of its cards."""
-    tree = grow(rules)
-    deals, can_resplit = tree.deals, np.zeros(11, bool)
-    with_room = (deals.origin > 0) & (deals.second == PAIRED)
-    can_resplit[deals.first[with_room]] = (tree.fact(PAIR)[tree.roots[with_room]] > 0) & (
-        rules.most_hands > 2
-    )
-
-    keys, row = np.unique(tree.origin * len(tree.bags) + tree.handful, return_inverse=True)
-    origin, handful = np.divmod(keys, len(tree.bags))
-    weights = _weights(rules, can_resplit)[:, origin]
-    card = np.r_[0, BAGS]
-    more = np.arange(DEGREES) * weights.any(axis=0)
-    bags = np.vstack(
-        [card[:, None] * np.arange(DEGREES), tree.bags[handful, None] + more * card[origin // KINDS, None]]
-    )
-    joint, rows = _joint(rules, shoe, bags.ravel())
-    pair_rows, rows = np.split(rows.reshape(bags.shape), [len(card)])
+    banking = banking or fixed_banking(rules)
+    tree, endings = tree_of(rules, joined(sight, banking.sight)), Endings(holdings_of(rules), banking, shoe)
+    shape = ORIGINS, len(tree.bags), len(banking.twists)
+    facts = tree.origin, tree.handful, banking.way(tree.signal, tree.split, tree.draws)
+    keys, row = np.unique(np.ravel_multi_index(facts, shape), return_inverse=True)
+    origin, handful, way = np.unravel_index(keys, shape)
+    weights, values = split_weights(rules, tree)[:, origin], np.arange(11)
+    more = np.arange(DEGREES) * weights.any(axis=0) * PAIR_BAGS[origin // KINDS, None]
+    bags = np.vstack([PAIR_BAGS[:, None] * np.arange(DEGREES), tree.bags[handful, None] + more])
+    ways = np.r_[banking.way(values * ONE_SPLIT, values, 0), way]
+    joint, rows = _joint(endings, shoe, bags.ravel(), ways.repeat(DEGREES))
+    pair_rows, rows = np.split(rows.reshape(bags.shape), [len(values)])
 
     checked = joint[rows[row[tree.roots], 0], :, -1] * rules.banker_checks
     joint[:, :, -1] *= not rules.banker_checks
@@ -83,19 +92,31 @@ def work_out(rules: PontoonRules, shoe: Shoe) -> Chances:
             "mk,krbs->mrbs", weights[:, group[0], used], joint[rows[group][:, used].T]
         )
     same = np.array([all_pair(rules, value)[:DEGREES] for value in range(11)])
+    watched = np.unique(origin[way != ways[origin // KINDS]] // KINDS)
     return Chances(
-        tree, row, played, checked, joint[pair_rows] * same[:, :, None, None], can_resplit[:, None]
+        tree, row, endings.standings, played, checked, joint[pair_rows] * same[:, :, None, None], watched
     )
+
+
+def _shared(rules: PontoonRules) -> PontoonRules:
+    """Rules that differ only in money or in company have the same hands and chances."""
+    return rules.unpaid().for_one_round().model_copy(update={"max_stake": 1})
+
+
+_grown = lru_cache(maxsize=3)(grow)
+
+
+def tree_of(rules: PontoonRules, sight: Sight) -> Tree:
+    """The whole tree, which is kept for a while."""
+    return _grown(_shared(rules), sight)
 
 
 @lru_cache(maxsize=3)
-def _from_a_shuffle(rules: PontoonRules) -> Chances:
-    return work_out(rules, shoe_of(rules))
+def _from_a_shuffle(rules: PontoonRules, banking: Banking | None, sight: Sight) -> Chances:
+    return work_out(rules, shoe_of(rules), banking, sight)
 
 
-def chances_of(rules: PontoonRules) -> Chances:
-    """The chances after a shuffle. Rules that differ only in money or in company share them."""
-    usual = PontoonRules()
-    return _from_a_shuffle(
-        rules.unpaid().model_copy(update={key: getattr(usual, key) for key in _OF_THE_TABLE})
-    )
+def chances_of(problem: Problem) -> Chances:
+    """The chances after a shuffle."""
+    rules, banking, sight = problem
+    return _from_a_shuffle(_shared(rules), banking, joined(sight, banking.sight) if banking else sight)

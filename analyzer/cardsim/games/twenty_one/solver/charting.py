@@ -22,7 +22,7 @@ from cardsim.games.twenty_one.round import graph
 from cardsim.games.twenty_one.round.hands import VALUES
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.solver.best import best_of, stakes_for
-from cardsim.games.twenty_one.solver.chances import chances_of
+from cardsim.games.twenty_one.solver.chances import Problem, chances_of
 from cardsim.games.twenty_one.solver.tree import Tree
 from cardsim.games.twenty_one.solver.walk import TIE, Play, Round
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, SPLIT, STICK, TWIST
@@ -93,13 +93,14 @@ def _choose(groups: _Groups, by_move: Floats, weights: Floats) -> Ints:
     return cells
 
 
-def best_chart(rules: PontoonRules) -> tuple[StrategyChart, Play]:
+def best_chart(problem: Problem) -> tuple[StrategyChart, Play]:
     """Start from best play, and mend each cell in turn until none changes."""
-    best, chances, most_cards = best_of(rules), chances_of(rules), most_cards_of(rules)
+    rules = problem.rules
+    best, chances = best_of(problem), chances_of(problem)
     tree, moves, stakes = chances.tree, best.play.moves, best.play.stakes
-    groups = _groups(tree, most_cards)
+    groups = _groups(tree, most_cards_of(rules))
     # A chart splits a pair whenever it may, or never: so only its first chance to do so is weighed.
-    played = Round(rules, chances, chances.can_resplit.repeat(moves.shape[1], axis=1))
+    played = Round(tree, tree.can_resplit.repeat(moves.shape[1], axis=1), rules, chances)
     is_weighed = ~((tree.split > 0) & tree.legal[SPLIT])[:, None]
     tried: list[tuple[float, Ints, Play]] = []
     values = played.values()
@@ -115,6 +116,19 @@ def best_chart(rules: PontoonRules) -> tuple[StrategyChart, Play]:
         tried.append((float(first_cards @ stakes), cells, Play(moves, stakes)))
     _, cells, play = max(reversed(tried), key=lambda each: each[0])
     return _as_chart(rules, groups.places, cells, play.stakes), play
+
+
+def nearest_chart(
+    rules: PontoonRules, tree: Tree, mix: Floats, often: Floats, stakes: Ints
+) -> tuple[StrategyChart, Play]:
+    """The chart that most often agrees with a play that uses chance.
+
+    `often` is how often it meets each hand.
+    """
+    groups = _groups(tree, most_cards_of(rules))
+    cells = _choose(groups, mix, often + _UNREACHED**2)
+    moves = np.take_along_axis(groups.moves.T, cells[groups.place], axis=1).take(groups.of_hand, axis=0)
+    return _as_chart(rules, groups.places, cells, stakes), Play(moves, stakes)
 
 
 def _as_chart(

@@ -7,37 +7,45 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.round.graph import STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STANDINGS
+from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STAKES, STANDINGS
 from cardsim.games.twenty_one.round.measures import WAS_CHECKED, WAS_SPLIT, hand_rows, row_of_kind
-from cardsim.games.twenty_one.round.settlement import outcomes, payouts, settlement
+from cardsim.games.twenty_one.round.settlement import outcomes, payouts, winnings
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.solver import caveats
-from cardsim.games.twenty_one.solver.banker import banker_standings
-from cardsim.games.twenty_one.solver.best import play_of, round_of
+from cardsim.games.twenty_one.solver.banking import Banker
+from cardsim.games.twenty_one.solver.best import round_of
+from cardsim.games.twenty_one.solver.chances import Problem, chances_of
+from cardsim.games.twenty_one.solver.flow import Moves, made
+from cardsim.games.twenty_one.solver.punter import Punter
 from cardsim.games.twenty_one.solver.splits import KINDS, PAIRING, Ending, endings
 from cardsim.games.twenty_one.solver.spread import Spread, gathered, of_a_split
 from cardsim.games.twenty_one.solver.tree import ORIGINS
-from cardsim.games.twenty_one.solver.walk import Play, Round
+from cardsim.games.twenty_one.solver.walk import Round
 from cardsim.games.twenty_one.views import SPLIT, STICK
-from cardsim.model.scenario import Exact, Scenario, breakdown_of
+from cardsim.model.scenario import Exact, breakdown_of
 
-_STAKES = 8  # a hand ends with fewer first stakes than this
 _NOISE = 1e-15  # what subtraction leaves of a chance of 0
 
 
-def _ends(played: Round, moves: Ints, cards: Floats) -> Floats:
+def _share_out_busts(ends: Floats) -> None:
+    """Where the banker's way depends on the draws, subtraction gives only the sum over his standings."""
+    usual = ends[:, BUST + 1 :].sum(axis=(0, 1))
+    usual[:, 0] += ~usual.any(axis=1)
+    ends[:, BUST] = ends[:, BUST].sum(axis=-1, keepdims=True) * usual / usual.sum(axis=1, keepdims=True)
+
+
+def _ends(played: Round, moves: Moves, cards: Floats) -> Floats:
     """[origin, stake, standing, banker, his standing]: how often hands end so, on these first cards."""
-    tree, bankers = played.chances.tree, moves.shape[1]
-    reach = played.reach(moves, cards)
-    hand, banker = np.nonzero(reach * (moves != SPLIT))
-    move, stake = moves[hand, banker], tree.fact(STAKED)[hand]
-    chance = played.joint[played.chances.row[hand], banker] * reach[hand, banker, None]
+    tree, bankers = played.tree, moves.shape[-1]
+    every = made(moves, played.reach(moves, cards), slice(0, len(tree.state)))
+    move, hand, banker, orders = (each[every.move != SPLIT] for each in every)
+    stake = tree.fact(STAKED)[hand]
+    chance = played.joint[played.chances.row[hand], banker] * orders[:, None]
     # A hand that draws is counted as bust, and each hand that it becomes is then taken off that count.
     standing = np.where(move == STICK, tree.fact(STANDING)[hand], BUST)
     was_drawn = hand >= tree.layers[0].stop
-    shape = ORIGINS, _STAKES, STANDINGS, bankers
+    shape = ORIGINS, STAKES, STANDINGS, bankers
     places = np.ravel_multi_index(
         (tree.origin[hand], stake + tree.prices[move, hand], standing, banker), shape
     )
@@ -46,13 +54,16 @@ def _ends(played: Round, moves: Ints, cards: Floats) -> Floats:
     for end, column in enumerate(chance.T):
         np.add.at(ends[:, end], places, column)
         np.subtract.at(ends[:, end], drawn, column[was_drawn])
+    ends = ends.reshape(*shape, -1)
+    for origin in np.flatnonzero(np.isin(np.arange(ORIGINS) // KINDS, played.chances.watched)):
+        _share_out_busts(ends[origin])
     ends[ends < _NOISE] = 0
-    return ends.reshape(*shape, -1)
+    return ends
 
 
 def _split_totals(played: Round, ends: Floats, results: Ints) -> Iterator[tuple[Ints, Floats]]:
     """The totals of rounds with a split and their chances, for each way that the banker ends."""
-    by_value = ends.reshape(11, KINDS, _STAKES * STANDINGS, *ends.shape[3:])
+    by_value = ends.reshape(11, KINDS, STAKES * STANDINGS, *ends.shape[3:])
     value, banker = np.nonzero(by_value[1:].any(axis=(1, 2, 4)))
     if not len(value):
         return
@@ -78,11 +89,11 @@ class _Account(NamedTuple):
     rounds: Spread  # in `1 / scale`s
 
 
-def _account(played: Round, moves: Ints, cards: Floats) -> _Account:
+def _account(played: Round, moves: Moves, cards: Floats) -> _Account:
     rules, tree = played.rules, played.chances.tree
-    ends, standings = _ends(played, moves, cards), banker_standings(rules)
-    stakes = np.arange(_STAKES)[:, None, None]
-    results = stakes * settlement(rules)[:, standings]
+    ends, standings = _ends(played, moves, cards), played.chances.standings
+    stakes = np.arange(STAKES)[:, None, None]
+    results = winnings(rules)[:, :, standings]
     whole, split = ends[0].sum(axis=2), ends[1:].sum(axis=(0, 3))
     splits = list(_split_totals(played, ends, results))
 
@@ -106,21 +117,27 @@ def _account(played: Round, moves: Ints, cards: Floats) -> _Account:
     return _Account(by_hand, np.array(by_outcome), (hands * stakes).sum(), Spread(totals, chances))
 
 
-def value_of(rules: PontoonRules, play: Play) -> Exact:
+def _accounts(rules: PontoonRules, punter: Punter, banker: Banker) -> Iterator[tuple[int, _Account]]:
+    for stake, cards in punter.staking.items():
+        for chance, banking in banker.facing(stake):
+            problem = Problem(rules, banking, punter.sight)
+            moves = punter.moves(chances_of(problem).tree, stake)
+            yield stake, _account(round_of(problem, moves), moves, chance * cards)
+
+
+def value_of(rules: PontoonRules, punter: Punter, banker: Banker) -> Exact:
     """The exact profit of one round, and the rest."""
-    played = round_of(rules, play.moves)
     by_hand, by_outcome = np.zeros((2, WAS_CHECKED + 1)), np.zeros((2, len(payouts(rules))))
     first_stake = wagered = square = 0.0
     signs = np.zeros(3)
-    for stake in set(play.stakes[1:].tolist()):
-        account = _account(played, play.moves, 1.0 * (play.stakes == stake))
+    for stake, account in _accounts(rules, punter, banker):
         unit = np.array([[1], [stake / rules.scale]])
         by_hand += account.by_hand * unit
         by_outcome += account.by_outcome * unit
         results, chances = account.rounds
         first_stake += stake * account.by_hand[0].sum()
         wagered += stake * account.wagered
-        square += chances @ (results * stake / rules.scale) ** 2
+        square += float(chances @ (results * stake / rules.scale) ** 2)
         signs += np.bincount(np.sign(results) + 1, chances, 3)
     mean = float(by_hand[1].sum())
     figures = {"house_edge": -mean / first_stake, "edge_per_wager": -mean / wagered}
@@ -131,16 +148,12 @@ def value_of(rules: PontoonRules, play: Play) -> Exact:
         sqrt(square - mean**2),
         {name: float(figure) for name, figure in figures.items()},
         {} if rules.in_sittings else {"by_hand": breakdown_of(*by_row), "outcome": breakdown_of(*by_outcome)},
-        caveats.of_a_value(rules, splits=bool(by_hand[0, WAS_SPLIT])),
+        caveats.of_a_value(
+            rules, by_hand[0, WAS_SPLIT], any(each and each.watches_splits for each in banker.bankings)
+        ),
     )
 
 
-def exact(scenario: Scenario) -> Exact:
-    """What a tabulated strategy makes in a round. How other punters play changes nothing."""
-    rules: PontoonRules = scenario.rules
-    if rules.in_sittings:
-        raise CardsimError(
-            "Pontoon can be calculated only where every round starts afresh: shuffle=every-round,"
-            " bank-passes=no and kitty=0. Leave out --exact to simulate these rules."
-        )
-    return value_of(rules, play_of(rules, scenario.player))
+def mean_of(rules: PontoonRules, punter: Punter, banker: Banker) -> float:
+    """The exact profit of one round."""
+    return value_of(rules, punter, banker).mean

@@ -6,15 +6,20 @@ from dataclasses import replace
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.charts.chart import CARDS, card_label
 from cardsim.games.twenty_one.charts.write import chart_blocks, chart_csv
+from cardsim.games.twenty_one.game import PLAY, STAKE, is_built_in
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.solver import caveats
 from cardsim.games.twenty_one.solver.advice import advise
-from cardsim.games.twenty_one.solver.best import best_of, play_of
+from cardsim.games.twenty_one.solver.banking import Banker
+from cardsim.games.twenty_one.solver.best import best_against
+from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.charting import best_chart
 from cardsim.games.twenty_one.solver.exact import value_of
 from cardsim.games.twenty_one.solver.mistakes import Mistake, mistakes
 from cardsim.games.twenty_one.solver.mixed import TABLES, average_mistakes
 from cardsim.games.twenty_one.solver.pack import shoe_of
+from cardsim.games.twenty_one.solver.players import banker_of, play_of, punter_of
+from cardsim.games.twenty_one.solver.punter import best_punter, punter_by
 from cardsim.games.twenty_one.solver.wording import percent, signed
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Estimate
@@ -37,12 +42,14 @@ def _headline(rules: PontoonRules, best: Exact) -> str:
     return words + (f" The profit per round is {signed(best.mean)} units." if rules.max_stake > 1 else "")
 
 
-def _first_cards(rules: PontoonRules) -> tuple[Listing, dict[str, dict[str, float]]]:
-    best, counts = best_of(rules), shoe_of(rules).counts
+def _first_cards(rules: PontoonRules, banker: Banker) -> tuple[Listing, dict[str, dict[str, float]]]:
+    (bests, stakes), counts = best_against(rules, banker), shoe_of(rules).counts
     by_card = {
         card_label(card): {
-            "profit": float(best.first_cards[card]) * sum(counts) / counts[card - 1],
-            "stake": int(best.play.stakes[card]),
+            "profit": float(bests[banker.level(stakes[card])].first_cards[card])
+            * sum(counts)
+            / counts[card - 1],
+            "stake": int(stakes[card]),
         }
         for card in CARDS
     }
@@ -78,44 +85,52 @@ def _mistake_list(rules: PontoonRules, found: list[Mistake], gap: float) -> List
     )
 
 
-def _judged(rules: PontoonRules, player: Player, best: Exact, question: Question) -> Solution:
-    if any("rng" in answer.strategy.supplied for answer in player.answers.values()):
-        found, gap = average_mistakes(rules, player, question.progress)
+def _judged(problem: Problem, banker: Banker, player: Player, best: Exact, question: Question) -> Solution:
+    rules, answers = problem.rules, [player.answers[each] for each in (PLAY, STAKE)]
+    if any("rng" in each.strategy.supplied and not is_built_in(each, "equilibrium") for each in answers):
+        found, gap = average_mistakes(problem, player, question.progress)
         value = Exact(best.mean - gap.mean, se=gap.se, caveat="The strategy's own chance is sampled.")
         loss = (
             f"{_loss(rules, gap.text(percent=True))}. It uses chance, which is sampled: ± is the 95% interval"
         )
     else:
-        play = play_of(rules, player)
-        value, found = value_of(rules, play), mistakes(rules, play)
+        play, value = play_of(problem, player), value_of(rules, punter_of(rules, player), banker)
+        found = mistakes(problem, play) if play and banker.levels is None else []
         loss = f"{_loss(rules, percent(best.mean - value.mean))}: with it {_edge(value)}"
     blocks: list[Block] = [Text(f"{player.text} makes no mistake: it is best play.", strong=True)]
-    if found:
-        listing = _mistake_list(rules, found, best.mean - value.mean)
-        blocks = [Text(f"{player.text} gives up {loss}.", strong=True), listing]
+    if found or best.mean - value.mean > 1e-12:
+        blocks = [Text(f"{player.text} gives up {loss}.", strong=True)]
+        blocks += [_mistake_list(rules, found, best.mean - value.mean)] if found else []
     return Solution(blocks, {player.text: value}, {"mistakes": [each._asdict() for each in found]})
 
 
 def solve(rules: PontoonRules, question: Question) -> Solution:
-    """Best play in a round from a fresh shuffle."""
+    """Best play in a round from a fresh shuffle, against the banker in question."""
+    banker = banker_of(rules, question.banker)
+    problem = Problem(rules, banker.bankings[banker.level(1)])
+    by_stake = "This banker goes by the first stake too. The moves given are for a stake of 1."
+    notes = [Text(by_stake, aside=True)] * (banker.levels is not None)
     if question.hand is not None:
-        return advise(rules, question)
+        advice = advise(problem, question)
+        return replace(advice, blocks=[*advice.blocks, *notes])
     if "banker" in question.options:
         raise CardsimError("--banker goes with --hand, as in --hand 10,6 --banker 7.")
-    best = value_of(rules, best_of(rules).play)
+    best = value_of(rules, best_punter(rules, banker), banker)
     best = replace(best, caveat=f"{caveats.of_best_play(rules)} {best.caveat}".strip())
-    caveat = f"{caveats.of_best_play(rules)} {caveats.of_a_value(rules, splits=False)}".strip()
-    judged = _judged(rules, question.player, best, question) if question.player else Solution([], {})
-    chart, play = best_chart(rules)
-    charted = value_of(rules, play)
-    stakes, first_cards = _first_cards(rules)
+    caveat = f"{caveats.of_best_play(rules)} {caveats.of_a_value(rules, splits=0)}".strip()
+    judged = (
+        _judged(problem, banker, question.player, best, question) if question.player else Solution([], {})
+    )
+    chart, play = best_chart(problem)
+    charted = value_of(rules, punter_by(problem, play), banker)
+    stakes, first_cards = _first_cards(rules, banker)
     gap = best.mean - charted.mean
     loss = f"The chart gives up {_loss(rules, percent(gap))} against play on the exact cards"
     loss += f": with it {_edge(charted)}."
     blocks: list[Block] = [Text(_headline(rules, best), strong=True), *chart_blocks(chart)]
     blocks += [stakes] if rules.max_stake > 1 and not rules.stake_first else []
     blocks += [Text(loss if gap > 1e-13 else "The chart gives up nothing against play on the exact cards.")]
-    blocks += [*judged.blocks, *([Text(caveat, aside=True)] if caveat else [])]
+    blocks += [*judged.blocks, *notes, *([Text(caveat, aside=True)] if caveat else [])]
     values = {"optimal": best, "best chart": charted, **judged.values}
     details = {"chart_loss": gap, "first_cards": first_cards, **judged.details}
     return Solution(blocks, values, details, chart_csv(chart))

@@ -1,55 +1,144 @@
-"""Best play as a table that a strategy can look a hand up in. Importing this solves nothing."""
+"""Solved play as tables that a strategy can look its move up in. Importing this solves nothing.
 
-from functools import lru_cache
+A table is one array of floats: where each of its parts starts, and then the parts.
+"""
+
 from typing import Any
 
 import numpy as np
 
-from cardsim.compiler.primitives.rng import Floats
-from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.games.twenty_one.views import STICK, TWIST, Hand
+from cardsim.compiler.primitives.rng import Floats, Rng
+from cardsim.games.twenty_one.round.hands import STAKES, STANDINGS
+from cardsim.games.twenty_one.round.signals import COUNTS, ONE_LEVEL, signal_of
+from cardsim.games.twenty_one.solver.weighing import twisting_pays
+from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, Bank, Hand, Stake, shown_hand
 
-_KEYS, _MOVES = range(2)
+MASKS, LEVELS, SIGNALS, KEYS, MOVES, WAYS, OWED, USUAL, FACTS = range(9)  # the parts; a punter has five
+PUNTERS, TRICK_CARDS, COLUMNS = range(3)  # a banker's `FACTS`
 _FOLD = 1_000_000_000_039  # no two handfuls leave the same remainder, and a key then fits a float
 
 
-def _key(held: Any, split: Any, stake: Any, max_price: Any, can_split: Any) -> Any:
-    """One number for a hand, or an array of them for arrays."""
-    return ((((held % _FOLD) * 11 + split) * 8 + stake) * 3 + max_price) * 2 + can_split
-
-
-@lru_cache(maxsize=16)
-def best_play(rules: PontoonRules) -> Floats:
-    """The table for `best_move`. Give it to a strategy with `@strategy(prepare=best_play)`."""
-    from cardsim.games.twenty_one.round.graph import ASK, MAX_PRICE, MOVE, PAIR, STAKED
-    from cardsim.games.twenty_one.solver.best import best_of, round_of
-
-    moves = best_of(rules).play.moves
-    played = round_of(rules, moves)
-    tree = played.chances.tree
-    # A view does not show how many buys are left, so hands may look alike: those of best play come first.
-    strays = played.reach(moves, np.ones(11)).sum(axis=1) == 0
-    hands = np.flatnonzero(tree.fact(MOVE) == ASK)
-    hands = hands[np.argsort(strays[hands], kind="stable")]
-    facts = tree.bags[tree.handful], tree.split, tree.fact(STAKED), tree.fact(MAX_PRICE), tree.fact(PAIR) > 0
-    keys, first = np.unique(_key(*facts)[hands], return_index=True)
-    by_banker = moves[hands[first]] @ 8 ** (np.arange(moves.shape[1]) + rules.banker_shows)
-    table = np.array([keys, by_banker], np.float64)
+def packed(*parts: Any) -> Floats:
+    """One table that holds these arrays."""
+    flat = [np.ravel(each) for each in parts]
+    starts = len(flat) + 1 + np.cumsum([0, *map(len, flat)])
+    table: Floats = np.concatenate([starts, *flat], dtype=np.float64)
     table.flags.writeable = False
     return table
 
 
+def _part(table: Floats, number: int) -> Floats:
+    return table[int(table[number]) : int(table[number + 1])]
+
+
+def _place(keys: Floats, key: int) -> int:
+    """Where a key is among some that are in order, or -1."""
+    place = int(np.searchsorted(keys, float(key)))
+    return place if place < len(keys) and keys[place] == key else -1
+
+
+def handful_key(held: Any) -> Any:
+    """One number for some cards, or an array of them for an array."""
+    return held % _FOLD
+
+
+def hand_key(held: Any, split: Any, stake: Any, max_price: Any, can_split: Any) -> Any:
+    """One number for a hand, or an array of them for arrays."""
+    return (((handful_key(held) * 11 + split) * 16 + stake) * 3 + max_price) * 2 + can_split
+
+
+def _seen(table: Floats, draws: int, split: int, cards: int, level: int) -> int:
+    return (
+        signal_of(draws, split) & int(_part(table, MASKS)[split * COUNTS + cards - 2])
+    ) + level * ONE_LEVEL
+
+
+def _place_of(table: Floats, hand: Hand) -> int:
+    """A hand's place in a punter's table, or -1. It reads no more of the hand than the table needs."""
+    keys, signals, levels = _part(table, KEYS), _part(table, SIGNALS), _part(table, LEVELS)
+    start, stop = 0, len(keys)
+    if len(signals):
+        level = int(levels[hand.first_stake]) if len(levels) else 0
+        signal = float(_seen(table, hand.draws, hand.split, hand.cards, level))
+        start, stop = int(np.searchsorted(signals, signal)), int(np.searchsorted(signals, signal + 1))
+    place = _place(
+        keys[start:stop], hand_key(hand.held, hand.split, hand.stake, hand.max_price, hand.can_split)
+    )
+    return start + place if place >= 0 else -1
+
+
 def best_move(table: Floats, hand: Hand) -> int:
     """The best move on the exact cards of a hand, in a round that is dealt from a fresh shuffle."""
-    key = float(_key(hand.held, hand.split, hand.stake, hand.max_price, hand.can_split))
-    place = np.searchsorted(table[_KEYS], key)
-    if place < table.shape[1] and table[_KEYS, place] == key:
-        return int(table[_MOVES, place]) >> 3 * hand.banker & 7
-    return STICK if hand.can_stick else TWIST
+    place = _place_of(table, hand)
+    if place < 0:
+        return STICK if hand.can_stick else TWIST
+    return int(_part(table, MOVES)[place]) >> 3 * hand.banker & 7
 
 
-def best_stakes(rules: PontoonRules) -> Floats:
-    """The best first stake, by the first card's value."""
-    from cardsim.games.twenty_one.solver.best import best_of
+def _drawn(chances: Floats, rng: Rng) -> int:
+    """A place, by its chance. Nothing is drawn where there is no choice."""
+    left, last = -1.0, 0
+    for place in range(len(chances)):
+        if chances[place] >= 1:
+            return place
+        if chances[place] > 0:
+            left, last = (rng.random() if left < 0 else left) - chances[place], place
+            if left < 0:
+                break
+    return last
 
-    return best_of(rules).play.stakes.astype(np.float64)
+
+def mixed_move(table: Floats, hand: Hand, rng: Rng) -> int:
+    """A move drawn by the chances in `equilibrium_play`."""
+    place = _place_of(table, hand)
+    if place < 0:
+        return STICK if hand.can_stick else TWIST
+    return _drawn(_part(table, MOVES)[(SPLIT + 1) * place : (SPLIT + 1) * (place + 1)], rng)
+
+
+def mixed_stake(table: Floats, view: Stake, rng: Rng) -> int:
+    """A first stake drawn by the chances in `equilibrium_stakes`."""
+    return _drawn(table[view.card], rng)
+
+
+def _level_for(table: Floats, first_stake: int, toss: float) -> int:
+    """Which of his bankings meets a first stake. `LEVELS` has how many they are, and then their chances."""
+    levels = _part(table, LEVELS)
+    count = int(levels[0])
+    for level in range(count - 1):
+        toss -= levels[1 + count * first_stake + level]
+        if toss < 0:
+            return level
+    return count - 1
+
+
+def _weighed(table: Floats, bank: Bank) -> float:
+    """Add up what all the hands are likely to win from each standing of his, and twist if that costs less."""
+    owed, signals = np.zeros(STANDINGS), _part(table, SIGNALS)
+    for index in range(bank.hands):
+        hand = shown_hand(bank.all_hands, index)
+        level = _level_for(table, hand.first_stake, 0.5)
+        place = _place(signals, _seen(table, hand.draws, 0, hand.cards, level))
+        wins = _part(table, OWED)[STANDINGS * max(place, 0) :]
+        if place < 0 or np.isnan(wins[0]):
+            wins = _part(table, USUAL)[STANDINGS * (STAKES * hand.trick + hand.stake) :]
+        for standing in range(STANDINGS):
+            owed[standing] += hand.first_stake * wins[standing]
+    trick_cards = int(_part(table, FACTS)[TRICK_CARDS])
+    return (
+        1.0 if twisting_pays(owed, bank.total - 10 * bank.soft, bank.soft, bank.cards, trick_cards) else 0.0
+    )
+
+
+def twist_chance(table: Floats, bank: Bank, toss: float = 0.5) -> float:
+    """The chance that a solved banker twists. `toss`, from 0 to 1, must stay the same throughout his turn."""
+    facts, keys = _part(table, FACTS), _part(table, KEYS)
+    signal = _seen(
+        table, bank.draws, bank.split, bank.punter_cards, _level_for(table, bank.first_stake, toss)
+    )
+    place = _place(_part(table, SIGNALS), signal)
+    if facts[PUNTERS] > 1 and (bank.hands > 1 or place < 0):
+        return _weighed(table, bank)
+    way = int(_part(table, WAYS)[place]) if place >= 0 else 0
+    row = way * int(facts[COLUMNS]) + max(bank.shown - 1, 0)
+    return float(_part(table, MOVES)[row * len(keys) + _place(keys, handful_key(bank.held))])

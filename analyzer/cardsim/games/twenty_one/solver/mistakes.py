@@ -15,9 +15,11 @@ from cardsim.games.twenty_one.round import graph
 from cardsim.games.twenty_one.round.hands import VALUES
 from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.solver.best import Best, best_of, round_of
+from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.charting import most_cards_of
+from cardsim.games.twenty_one.solver.flow import resplits
 from cardsim.games.twenty_one.solver.pack import shoe_of
-from cardsim.games.twenty_one.solver.walk import MOVES, TIE, Play, Round, Values, resplits
+from cardsim.games.twenty_one.solver.walk import MOVES, TIE, Play, Round, Values
 from cardsim.games.twenty_one.solver.wording import move_name
 from cardsim.games.twenty_one.views import SPLIT
 
@@ -46,7 +48,7 @@ def _against(rules: PontoonRules, bankers: Iterable[int]) -> str:
     return ", ".join(spans) if rules.banker_shows else ""
 
 
-def _hand_name(total: int, soft: int, cards: int, pair: int, most_cards: int, has_more: bool) -> str:
+def hand_name(total: int, soft: int, cards: int, pair: int, most_cards: int, has_more: bool) -> str:
     if pair:
         return Row(PAIR, pair).label
     count = f", {cards}{'+' * (has_more and cards == most_cards)} cards" if most_cards > 2 else ""
@@ -70,7 +72,7 @@ def _wrong_moves(played: Round, values: Values, play: Play) -> Iterator[Mistake]
         np.bincount(groups, each[wrong]).tolist() for each in (reach * played.chance, staked * lost)
     )
     for group, key in enumerate(np.transpose(np.unravel_index(keys, shape)).tolist()):
-        name = _hand_name(key[0], key[1], key[2], key[3], most_cards, rules.trick_cards == "none")
+        name = hand_name(key[0], key[1], key[2], key[3], most_cards, rules.trick_cards == "none")
         against = _against(rules, banker[groups == group].tolist())
         yield Mistake(name, against, move_name(key[4]), move_name(key[5]), often[group], cost[group])
 
@@ -82,9 +84,7 @@ def _wrong_resplits(played: Round, values: Values, play: Play, best: Best) -> It
     often = played.by_first_card(splitting * played.chance[tree.roots], split=False)
     cost = played.by_first_card(splitting, split=False) * (best.splits - values.splits) * play.stakes[:, None]
     habits = "split once", "split again"
-    for value, place in np.argwhere(
-        (played.again != resplits(played.chances, best.play.moves)) & (often > 0)
-    ):
+    for value, place in np.argwhere((played.again != resplits(tree, best.play.moves)) & (often > 0)):
         made, right = habits[::-1] if played.again[value, place] else habits
         figures = float(often[value, place]), float(cost[value, place])
         yield Mistake(Row(PAIR, value).label, _against(played.rules, [place]), made, right, *figures)
@@ -103,13 +103,13 @@ def _wrong_stakes(rules: PontoonRules, play: Play, best: Best) -> Iterator[Mista
         yield Mistake(f"first card {card_label(card)}", "", f"stake {made}", f"stake {right}", *figures)
 
 
-def mistakes(rules: PontoonRules, play: Play) -> list[Mistake]:
+def mistakes(problem: Problem, play: Play) -> list[Mistake]:
     """Every mistake of a way to play, costliest first."""
-    best, played = best_of(rules), round_of(rules, play.moves)
+    best, played = best_of(problem), round_of(problem, play.moves)
     values = played.values(best_splits=best.splits)
     found = (
         *_wrong_moves(played, values, play),
         *_wrong_resplits(played, values, play, best),
-        *_wrong_stakes(rules, play, best),
+        *_wrong_stakes(problem.rules, play, best),
     )
     return sorted((each for each in found if each.cost > _NOTHING), key=lambda each: -each.cost)

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Rng, stream_key, word
-from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.games.twenty_one.solver.best import play_of
+from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.mistakes import Mistake, mistakes
+from cardsim.games.twenty_one.solver.players import play_of
 from cardsim.model.estimate import Estimate
 from cardsim.model.player import Answer, Player
 
@@ -47,13 +47,15 @@ def _table_of(player: Player, number: int) -> Player:
 
 
 def average_mistakes(
-    rules: PontoonRules, player: Player, progress: Callable[[float], None]
+    problem: Problem, player: Player, progress: Callable[[float], None]
 ) -> tuple[list[Mistake], Estimate]:
     """Every mistake, costliest first and over all the banker's cards together, and what they cost in all."""
     samples: dict[tuple[str, str, str], Floats] = defaultdict(lambda: np.zeros((2, TABLES)))
     gaps = np.zeros(TABLES)
     for number in range(TABLES):
-        for each in mistakes(rules, play_of(rules, _table_of(player, number))):
+        play = play_of(problem, _table_of(player, number))
+        assert play
+        for each in mistakes(problem, play):
             samples[each.hand, each.played, each.best][:, number] += each.often, each.cost
             gaps[number] += each.cost
         progress((number + 1) / TABLES)

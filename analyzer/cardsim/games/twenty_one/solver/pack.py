@@ -1,6 +1,8 @@
 """The cards in the shoe, and every handful of them that does not pass 21."""
 
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -50,12 +52,25 @@ def counts_of(bags: Ints) -> Ints:
     return np.array([how_many(bags, value) for value in VALUES]).T  # type: ignore[arg-type]
 
 
-class Handfuls(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Handfuls:
     """Sets of card values, in order of size."""
 
     bags: Ints
     plus: Ints  # [handful, value - 1]: with one more card
     sizes: tuple[slice, ...]
+
+    @cached_property
+    def steps(self) -> list[Floats]:
+        """For each size but the last, [handful of that size, handful of the next]: 1 if a card
+        leads there.
+        """
+        steps = []
+        for size, larger in pairwise(self.sizes):
+            row, card = np.nonzero(self.plus[size] != NONE)
+            steps.append(np.zeros((size.stop - size.start, larger.stop - larger.start)))
+            steps[-1][row, self.plus[size][row, card] - larger.start] = 1
+        return steps
 
 
 @lru_cache(maxsize=16)
@@ -76,3 +91,44 @@ def _handfuls(shoe: Shoe, most_cards: int) -> Handfuls:
 def handfuls(rules: PontoonRules) -> Handfuls:
     """Every set of cards that the punter or the banker can hold."""
     return _handfuls(shoe_of(rules), 21 if rules.trick_cards == "none" else rules.trick_cards)
+
+
+class _Step(NamedTuple):
+    """The handfuls of one size, each as a smaller one and a card."""
+
+    rows: slice
+    smaller: Ints
+    draw: Ints  # 10 × how many of that card it already holds + its value - 1
+
+
+class NextCards:
+    """Gives the chance that the next cards are those of each wanted handful, in one given order."""
+
+    def __init__(self, shoe: Shoe, among: Handfuls, wanted: Ints) -> None:
+        bags, plus, sizes = among.bags, among.plus, among.sizes
+        smaller, card = np.zeros((2, len(bags)), np.int64)
+        for value in range(10):
+            fits = np.flatnonzero(plus[:, value] != NONE)
+            smaller[plus[fits, value]], card[plus[fits, value]] = fits, value
+        draw = 10 * counts_of(bags)[smaller, card] + card
+        needed = np.isin(np.arange(len(bags)), wanted)
+        for size in reversed(sizes):
+            needed[smaller[size][needed[size]]] = True
+        self.rows = rows = np.cumsum(needed) - 1  # by handful: its row in what `after` gives
+        kept = (size.start + np.flatnonzero(needed[size]) for size in sizes[1:])
+        self._shoe = shoe
+        self._steps = [
+            _Step(slice(rows[k[0]], rows[k[-1]] + 1), rows[smaller[k]], draw[k]) for k in kept if len(k)
+        ]
+
+    def after(self, gone: Ints) -> Floats:
+        """[row, set of cards that are gone]. Each handful is built from a smaller one, a card at a time."""
+        shoe, held = self._shoe, np.arange(len(self._steps))
+        left = shoe.left(gone, held[:, None, None]).transpose(0, 2, 1).reshape(-1, len(gone))
+        share = 1 / shoe.size(gone.sum(axis=1) + held[:, None])
+        chances = np.empty((self._steps[-1].rows.stop, len(gone)))
+        chances[EMPTY] = 1
+        for size, (rows, smaller, draw) in enumerate(self._steps):
+            next_card = (left[: 10 * size + 10] * share[size]).take(draw, axis=0)
+            np.multiply(chances.take(smaller, axis=0), next_card, out=chances[rows])
+        return chances

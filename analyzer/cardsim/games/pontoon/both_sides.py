@@ -1,0 +1,245 @@
+"""What `solve` says of a banker who thinks: the equilibrium, or his best reply, with charts for a person."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Floats, Ints
+from cardsim.engine.planning.players import read_player
+from cardsim.games.twenty_one.charts import bank
+from cardsim.games.twenty_one.charts.chart import CARDS, card_label
+from cardsim.games.twenty_one.charts.write import chart_blocks, chart_csv
+from cardsim.games.twenty_one.game import BANK, GAME
+from cardsim.games.twenty_one.round import graph
+from cardsim.games.twenty_one.round.signals import joined
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.solver import caveats
+from cardsim.games.twenty_one.solver.bank_chart import best_bank_chart
+from cardsim.games.twenty_one.solver.banking import FIXED_BANKER, Banker
+from cardsim.games.twenty_one.solver.chances import Problem, tree_of
+from cardsim.games.twenty_one.solver.charting import most_cards_of, nearest_chart
+from cardsim.games.twenty_one.solver.equilibrium import Equilibrium, equilibrium
+from cardsim.games.twenty_one.solver.exact import mean_of, value_of
+from cardsim.games.twenty_one.solver.flow import Flow, resplits
+from cardsim.games.twenty_one.solver.mistakes import hand_name
+from cardsim.games.twenty_one.solver.pack import counts_of, shoe_of
+from cardsim.games.twenty_one.solver.players import banker_of, punter_of
+from cardsim.games.twenty_one.solver.punter import Punter, best_punter, punter_by
+from cardsim.games.twenty_one.solver.questioning import tabulate_bank
+from cardsim.games.twenty_one.solver.reply import BY_PAIR, best_reply
+from cardsim.games.twenty_one.solver.tree import Tree
+from cardsim.games.twenty_one.solver.wording import move_name, percent, signed
+from cardsim.model.blocks import Block, Bullets, Chart, Listing, Text
+from cardsim.model.player import Answer, Player
+from cardsim.model.scenario import Exact, Question, Solution
+
+_VARIED = 0.1  # a second move is worth a line of the chart if it is made this often
+_WORTH_A_LINE = 0.002  # and if the hand comes in this share of rounds
+_STRAY = 1e-3
+_THUMBS = (
+    "Banker (watchful): stick on 17. If the hand's last card was twisted, 16 will do against a 4 or less,"
+    " and you need 18 against a 6 or more. A soft total needs two more. Twist against a trick, and on"
+    " four soft cards.",
+    "Punter (guarded): buy for the most whenever you cannot bust, and for a fifth card on 16 or less."
+    " Stick on hard 15 with two cards, 16 with three and 18 with four; and on soft 19 with two.",
+)
+
+
+def _outcome(value: Exact, for_banker: bool) -> str:
+    edge = value.figures["house_edge"]
+    who, wins = ("as banker you", edge > 0) if for_banker else ("you", edge < 0)
+    amount = f"{who} {'win' if wins else 'lose'} about {abs(100 * edge):.2f} for every 100 first staked"
+    return f"the house edge is {signed(100 * edge).removeprefix('+')}%: {amount}"
+
+
+def _bankers(rules: PontoonRules, needed: Ints) -> dict[str, Banker]:
+    """The bankers that a person could be, most elaborate first."""
+    charted = tabulate_bank(Answer(BANK, bank.strategy_for(needed, "chart"), {}), rules)
+    assert charted
+    watchful = banker_of(rules, read_player(GAME, GAME.default_strategy, "watchful"))
+    return {"his chart": charted, "watchful": watchful, "rule": FIXED_BANKER}
+
+
+def _where(rules: PontoonRules) -> list[Block]:
+    lone = "This is for one punter and a fresh shuffle. Simulate these rules for the whole table."
+    return [Text(lone, aside=True)] * (rules.players > 1 or rules.in_sittings)
+
+
+def reply_to(rules: PontoonRules, player: Player, question: Question) -> Solution:
+    """The banker's best reply to one punter."""
+    punter = punter_of(rules, player)
+    reply, (needed, met) = best_reply(rules, punter), best_bank_chart(rules, punter)
+    values = {
+        name: value_of(rules, punter, each)
+        for name, each in {"best-reply": reply.banker, **_bankers(rules, needed)}.items()
+    }
+    caveat = f"{caveats.of_a_reply(reply.shortfall)} {values['best-reply'].caveat}".strip()
+    best = values["best-reply"] = replace(values["best-reply"], caveat=caveat)
+    rows = [
+        (name, signed(-100 * each.mean, 2), f"{100 * (each.mean - best.mean):.2f}")
+        for name, each in values.items()
+    ]
+    blocks: list[Block] = [
+        Text(
+            f"With the banker's best reply to {player.text}, {_outcome(best, question.for_banker)}.",
+            strong=True,
+        ),
+        *bank.bank_blocks(needed, met),
+        Listing(("Banker", "Wins in 100 rounds", "Gives up"), rows, "What simpler banking gives up"),
+        *_where(rules),
+        *[Text(caveat, aside=True)] * bool(caveat),
+    ]
+    fields = {name: {"strategy": player.text, "bank": name} for name in values}
+    return Solution(blocks, values, {"shortfall": reply.shortfall}, bank.bank_csv(needed), fields=fields)
+
+
+def _disguises(rules: PontoonRules, tree: Tree, made: Floats) -> Iterator[Chart]:
+    """The hands that are played in more than one way. `made[move, hand]` is how often."""
+    most_cards, by_name = most_cards_of(rules), {}
+    facts = (tree.fact(each) for each in (graph.SOFT, graph.TOTAL, graph.CARDS, graph.MAX_PRICE))
+    keys, groups = np.unique(
+        np.stack([each.clip(max=top) for each, top in zip(facts, (1, 21, most_cards, 1), strict=True)]),
+        axis=1,
+        return_inverse=True,
+    )
+    often = np.array(
+        [np.bincount(groups.ravel(), each * (tree.fact(graph.MOVE) == graph.ASK)) for each in made]
+    ).T
+    for (soft, total, cards, can_buy), moves in zip(keys.T.tolist(), often, strict=True):
+        if moves.sum() > _WORTH_A_LINE and moves.max() < (1 - _VARIED) * moves.sum():
+            name = hand_name(total, soft, cards, 0, most_cards, rules.trick_cards == "none")
+            by_name[name + ", no buy" * (rules.buys > 0 and not can_buy)] = moves / moves.sum()
+    used = [move for move in range(len(made)) if any(each[move] >= 0.005 for each in by_name.values())]
+    cells = [
+        [f"{each[move]:.0%}" if each[move] >= 0.005 else "" for move in used] for each in by_name.values()
+    ]
+    if cells:
+        columns = [move_name(move).replace("buy for ", "buy ").capitalize() for move in used]
+        yield Chart("Punter: where to vary your play", "Hand", "How often", list(by_name), columns, cells, {})
+
+
+def _punters_charts(rules: PontoonRules, punter: Punter, banker: Banker) -> tuple[list[Chart], str, Punter]:
+    """The punter's charts to draw, his file, and one who keeps to it."""
+    sight = joined(punter.sight, BY_PAIR)
+    tree = tree_of(rules, sight)
+    chance = shoe_of(rules).chance(counts_of(tree.bags))[tree.handful, None]
+    mixes = {stake: punter.moves(tree, stake) for stake in punter.staking}
+    made = sum(
+        Flow(tree, resplits(tree, mix)).reach(mix, punter.staking[stake]) * chance * mix
+        for stake, mix in mixes.items()
+    )
+    assert isinstance(made, np.ndarray)
+    stakes = np.array(list(punter.staking))[np.argmax(list(punter.staking.values()), axis=0)]
+    # A hand that is hardly ever reached takes the best reply's move.
+    best = np.eye(len(made))[best_punter(rules, banker).moves(tree, 1).astype(np.int64)].transpose(2, 0, 1)
+    chart, play = nearest_chart(rules, tree, made + _STRAY * chance * best, np.ones_like(chance), stakes)
+    blocks = [replace(each, title=f"Punter: {each.title.lower()}") for each in chart_blocks(chart)]
+    blocks += _disguises(rules, tree, made[..., 0])
+    if len(punter.staking) > 1:
+        cells = [[f"{punter.staking[rules.max_stake][card]:.0%}" for card in CARDS]]
+        blocks.append(
+            Chart(
+                "Punter: how often to stake the most",
+                "Stake",
+                "First card",
+                [str(rules.max_stake)],
+                list(map(card_label, CARDS)),
+                cells,
+                {},
+            )
+        )
+    return blocks, chart_csv(chart), punter_by(Problem(rules, None, sight), play)
+
+
+def _simpler(
+    rules: PontoonRules, found: Equilibrium, punters: dict[str, Punter], bankers: dict[str, Banker]
+) -> Iterator[tuple[str, str, Exact, float]]:
+    """Each side's simpler ways: their value against the equilibrium, and their mean against a best reply."""
+    for name, banker in bankers.items():
+        yield (
+            "Banker",
+            name,
+            value_of(rules, found.punter, banker),
+            mean_of(rules, best_punter(rules, banker), banker),
+        )
+    for name, punter in punters.items():
+        yield (
+            "Punter",
+            name,
+            value_of(rules, punter, found.reply.banker),
+            mean_of(rules, punter, best_reply(rules, punter).banker),
+        )
+
+
+def _proof(rules: PontoonRules, found: Equilibrium) -> str:
+    bounds = f"{signed(100 * found.low)} and {signed(100 * found.high)} units in 100 rounds"
+    said = [
+        f"Exploitability is {percent(found.exploitability)} of a unit: exact best replies put the game's"
+        f" value to the punter between {bounds}."
+    ]
+    if rules.most_hands > 1:
+        said.append(
+            "After a split this banker goes by the pair alone, and the punter is ready for one who plays"
+            " each hand apart. The bounds allow for that."
+        )
+    if found.reply.banker.levels is not None:
+        said.append("The first stake is the least or the most, since one in between gains nothing.")
+    return " ".join(said)
+
+
+def solve(rules: PontoonRules, question: Question) -> Solution:
+    """The equilibrium, and what a person can keep of it."""
+    found = equilibrium(rules, lambda share: question.progress(0.8 * share))
+    value = replace(value_of(rules, found.punter, found.reply.banker), caveat=_proof(rules, found))
+    charts, punters_csv, charted = _punters_charts(rules, found.punter, found.reply.banker)
+    needed, met = best_bank_chart(rules, found.punter)
+    own = [question.player] if question.player else []
+    punters = {"his chart": charted, "guarded": punter_of(rules, read_player(GAME, "guarded"))}
+    punters |= {"best play against the rule": best_punter(rules, FIXED_BANKER)}
+    punters |= {
+        each.text: punter_of(rules, each) for each in own if each.text not in ("optimal", "equilibrium")
+    }
+    values, rows, fields = (
+        {"equilibrium": value},
+        [],
+        {
+            "equilibrium": {
+                "strategy": "equilibrium",
+                "bank": "equilibrium",
+                "exploitability": found.exploitability,
+            }
+        },
+    )
+    for side, name, met_well, worst in _simpler(rules, found, punters, _bankers(rules, needed)):
+        sign, label = 100 if side == "Banker" else -100, f"{side.lower()}: {name}"
+        values[label], fields[label] = (
+            met_well,
+            {
+                "strategy": "equilibrium",
+                "bank": "equilibrium",
+                "strategy" if side == "Punter" else "bank": name,
+                "against_best_reply": worst,
+            },
+        )
+        rows.append(
+            (f"{side}: {name}", *(f"{sign * (each - value.mean):z.2f}" for each in (met_well.mean, worst)))
+        )
+    blocks: list[Block] = [
+        Text(f"With best play on both sides, {_outcome(value, question.for_banker)}.", strong=True),
+        *bank.bank_blocks(needed, met),
+        *charts,
+        Text("Rules of thumb, made for British Pontoon:"),
+        Bullets(_THUMBS),
+        Listing(
+            ("Simpler play", "To the equilibrium", "To a best reply"),
+            rows,
+            "What it gives up, in units for 100 rounds",
+        ),
+        *_where(rules),
+        Text(value.caveat, aside=True),
+    ]
+    details = {"exploitability": found.exploitability, "value_low": found.low, "value_high": found.high}
+    return Solution(
+        blocks, values, details, bank.bank_csv(needed) if question.for_banker else punters_csv, fields=fields
+    )

@@ -1,0 +1,126 @@
+"""Make the tables that `lookup` reads. Each public function is for a strategy's `prepare`."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Floats, Ints
+from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.round.graph import ASK, MAX_PRICE, MOVE, PAIR, STAKED
+from cardsim.games.twenty_one.round.hands import STANDINGS, TRICK
+from cardsim.games.twenty_one.round.settlement import winnings
+from cardsim.games.twenty_one.round.signals import BLIND, ONE_LEVEL, Sight
+from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.solver.banking import FIXED_BANKER, Banker, holdings_of
+from cardsim.games.twenty_one.solver.best import best_against
+from cardsim.games.twenty_one.solver.chances import tree_of
+from cardsim.games.twenty_one.solver.flow import Flow, Moves, resplits
+from cardsim.games.twenty_one.solver.lookup import hand_key, handful_key, packed
+from cardsim.games.twenty_one.solver.players import banker_if_any, punter_of
+from cardsim.games.twenty_one.solver.punter import best_punter
+from cardsim.games.twenty_one.solver.tree import Tree
+from cardsim.model.player import Player
+
+_USUAL_TOTALS = slice(16, 21)  # what a hand is taken to hold, if the punter in mind would never play it so
+
+
+def _entries(rules: PontoonRules, tree: Tree, moves: Moves) -> tuple[Ints, Ints, Floats]:
+    """The signals, keys and moves of the hands that have a choice, in order."""
+    # A view does not show how many buys are left, so hands may look alike: those that are reached come first.
+    strays = Flow(tree, resplits(tree, moves)).reach(moves, np.ones(11)).sum(axis=1) == 0
+    facts = tree.bags[tree.handful], tree.split, tree.fact(STAKED), tree.fact(MAX_PRICE), tree.fact(PAIR) > 0
+    keys, hands = hand_key(*facts), np.flatnonzero(tree.fact(MOVE) == ASK)
+    hands = hands[np.lexsort((strays[hands], keys[hands], tree.signal[hands]))]
+    hands = hands[np.r_[True, (np.diff(keys[hands]) != 0) | (np.diff(tree.signal[hands]) != 0)]]
+    if moves.ndim == 3:
+        return tree.signal[hands], keys[hands], moves[:, hands, 0].T.astype(np.float64)
+    return (
+        tree.signal[hands],
+        keys[hands],
+        moves[hands] @ 8.0 ** (np.arange(moves.shape[1]) + rules.banker_shows),
+    )
+
+
+def _punters_table(rules: PontoonRules, banker: Banker, sight: Sight, moves: Sequence[Moves]) -> Floats:
+    """With `moves` for each of the banker's levels."""
+    signals, keys, made = zip(*(_entries(rules, tree_of(rules, sight), each) for each in moves), strict=True)
+    levels = [] if banker.levels is None else banker.levels.argmax(axis=1)
+    seen = np.concatenate([each + level * ONE_LEVEL for level, each in enumerate(signals)])
+    return packed(sight, levels, seen if sight != BLIND else [], np.concatenate(keys), np.concatenate(made))
+
+
+@lru_cache(maxsize=16)
+def _best_table(rules: PontoonRules, banker: Banker) -> Floats:
+    moves = [best.play.moves for best in best_against(rules, banker)[0]]
+    return _punters_table(rules, banker, best_punter(rules, banker).sight, moves)
+
+
+def best_play(rules: PontoonRules, rival: Player | None) -> Floats:
+    """Against the rival's banker, or against the fixed rule if that one cannot be calculated."""
+    return _best_table(rules, banker_if_any(rules, rival) or FIXED_BANKER)
+
+
+def best_stakes(rules: PontoonRules, rival: Player | None) -> Floats:
+    """The best first stake against that same banker."""
+    return best_against(rules, banker_if_any(rules, rival) or FIXED_BANKER)[1].astype(np.float64)
+
+
+def equilibrium_play(rules: PontoonRules) -> Floats:
+    """The punter's chances of each move."""
+    from cardsim.games.twenty_one.solver.equilibrium import equilibrium
+
+    punter, (banker, _, _), _, _ = equilibrium(rules)
+    tree, stakes = tree_of(rules, punter.sight), (1, rules.max_stake)[: len(banker.bankings)]
+    return _punters_table(rules, banker, punter.sight, [punter.moves(tree, stake) for stake in stakes])
+
+
+def equilibrium_stakes(rules: PontoonRules) -> Floats:
+    """[first card, stake]: its chance."""
+    from cardsim.games.twenty_one.solver.equilibrium import equilibrium
+
+    chances = np.zeros((11, rules.max_stake + 1))
+    for stake, cards in equilibrium(rules).punter.staking.items():
+        chances[:, stake] = cards
+    return chances
+
+
+def _bankers_table(rules: PontoonRules, banker: Banker, owed: Sequence[dict[int, Floats]]) -> Floats:
+    holdings, bankings = holdings_of(rules), [each for each in banker.bankings if each]
+    keys = handful_key(holdings.handfuls.bags[holdings.choices])
+    twists = np.concatenate([each.twists for each in bankings])[..., holdings.choices[np.argsort(keys)]]
+    first_ways = np.cumsum([0, *(len(each.twists) for each in bankings)])
+    ways = np.concatenate([each.ways + first for each, first in zip(bankings, first_ways, strict=False)])
+    signals = np.concatenate([each.signals + level * ONE_LEVEL for level, each in enumerate(bankings)])
+    unknown = np.full(STANDINGS, np.nan)
+    wins = [
+        known.get(signal, unknown)
+        for each, known in zip(bankings, owed, strict=True)
+        for signal in each.signals.tolist()
+    ]
+    won = winnings(rules) / rules.scale
+    usual = won[:, _USUAL_TOTALS].mean(axis=1), won[:, TRICK]
+    levels = np.r_[len(bankings), np.ravel([] if banker.levels is None else banker.levels)]
+    facts = rules.players, 0 if rules.trick_cards == "none" else rules.trick_cards, holdings.columns
+    return packed(bankings[0].sight, levels, signals, np.sort(keys), twists, ways, wins, usual, facts)
+
+
+def best_bank(rules: PontoonRules, rival: Player | None) -> Floats:
+    """The banker's best reply to the rival's punting."""
+    from cardsim.games.twenty_one.solver.reply import best_reply
+
+    assert rival
+    try:
+        punter = punter_of(rules, rival)
+    except CardsimError as error:
+        raise CardsimError(
+            f"best-reply needs a punter that can be calculated. {error} Try --bank equilibrium."
+        ) from None
+    return _bankers_table(rules, *best_reply(rules, punter)[:2])
+
+
+def equilibrium_bank(rules: PontoonRules) -> Floats:
+    """The banker's side of the equilibrium."""
+    from cardsim.games.twenty_one.solver.equilibrium import equilibrium
+
+    return _bankers_table(rules, *equilibrium(rules).reply[:2])
