@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from cardsim.compiler.machine import processor
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.registry import find_game
+from cardsim.engine.planning.study import seated
 from cardsim.engine.playing.runner import Runner
 from cardsim.model.scenario import Scenario
 
@@ -107,7 +108,7 @@ def scenario(
     """Every seat plays the strategy. By default each trial is played once, not once for each seat."""
     game = find_game(name)
     player = read_player(game, strategy)
-    return Scenario(game, game.preset(preset).changed(keys), player, player, seat)
+    return seated(game, game.preset(preset).changed(keys), player, player, None if seat is None else seat + 1)
 
 
 def trial(*scenarios: Scenario, trials: int) -> Timer:

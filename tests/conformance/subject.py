@@ -58,6 +58,8 @@ class Subject:
         against = against or strategy
         players = read_player(self.game, strategy), read_player(self.game, against)
         label = f"{strategy} against {against} under {in_words(settings)}"
+        if self.game.house:
+            players = self.game.house.facing(self.rules(settings), *players)
         return Scenario(self.game, self.rules(settings), *players, seat, label)
 
     def way(self, name):

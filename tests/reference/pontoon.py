@@ -37,6 +37,7 @@ class Hand:
     prices: list = field(default_factory=list)
     twisted: bool = False
     shot: int = 0
+    draws: list = field(default_factory=list)  # as the table sees them: a twisted value, or minus a price
 
     @property
     def hard(self):
@@ -116,7 +117,8 @@ class Pack:
 
 
 class Round:
-    def __init__(self, rules, pack, decide, seats, kitty):
+    def __init__(self, rules, pack, decide, seats, kitty, chooser=None):
+        self.chooser = chooser  # the banker's seat, if he has no fixed rule
         self.rules, self.pack, self.decide, self.kitty = rules, pack, decide, kitty
         self.punters = [Punter(seat, []) for seat in seats]
         self.banker, self.showing, self.checked = Hand([], []), 0, False
@@ -210,6 +212,8 @@ class Round:
             "held": counted(hand.cards),
             "seen": self.known(punter, hand),
             "shot": hand.shot,
+            "first_stake": punter.first_stake,
+            "draws": tuple(hand.draws),
         }
 
     def split(self, punter, hand):
@@ -228,6 +232,7 @@ class Round:
         else:
             hand.prices.append(1 if move == BUY else view["max_price"])
             hand.stake += hand.prices[-1] * punter.first_stake
+        hand.draws.append(value(hand.cards[-1]) if move == TWIST else -hand.prices[-1])
 
     def play_hand(self, punter, hand):
         while True:
@@ -259,10 +264,36 @@ class Round:
                 self.pack.put_under(hand)
                 self.kitty += hand.shot
 
+    def shown(self, punter, hand):
+        return {
+            "punter_cards": len(hand.cards),
+            "trick": self.rank(hand) == 22,
+            "first_stake": punter.first_stake,
+            "stake": hand.stake // punter.first_stake,
+            "bought": len(hand.prices),
+            "twisted": sum(draw for draw in hand.draws if draw > 0),
+            "last_twist": max([0, *hand.draws[-1:]]),
+            "split": value(hand.cards[0]) if hand.split else 0,
+            "draws": tuple(hand.draws),
+        }
+
+    def banker_chooses(self):
+        own = self.banker
+        live = [
+            self.shown(p, hand) for p in self.punters for hand in p.hands if self.rank(hand) not in (0, 23)
+        ]
+        knows = {"total": own.total, "soft": own.soft, "cards": len(own.cards), "held": counted(own.cards)}
+        knows |= {"shown": self.showing, **max(live, key=lambda hand: hand["first_stake"] * hand["stake"])}
+        knows |= {"hands": len(live), "all_hands": tuple(tuple(hand.values()) for hand in live)}
+        knows["seen"] = counted((Counter(self.pack.seen + own.face_down) - Counter(own.cards)).elements())
+        return self.decide(self.chooser, "bank", [STICK, TWIST], tuple(knows.items()))
+
     def banker_twists(self):
         hand, limit = self.banker, self.rules["banker-sticks"]
         if self.rank(hand) in (0, 22, 23):
             return False
+        if self.chooser is not None:
+            return self.banker_chooses() == TWIST
         return hand.total < limit or (
             self.rules["banker-twists-soft"] and hand.soft and hand.total == limit < 21
         )
@@ -312,8 +343,13 @@ class Round:
         won = shots = 0
         for hand in punter.hands:
             name, payout = self.outcome(hand)
-            record(punter.seat, "outcome", name, payout * hand.stake)
-            won += payout * hand.stake
+            is_cut = (
+                self.rules["banker-bust-pays"] == "first-stake"
+                and self.rank(hand) > self.rank(self.banker) == 0
+            )
+            paid = payout * (punter.first_stake if is_cut else hand.stake)
+            record(punter.seat, "outcome", name, paid)
+            won += paid
             gain = hand.shot if self.rank(hand) > self.rank(self.banker) else -hand.shot
             shots += gain
             self.kitty -= gain if self.rank(hand) else 0
@@ -351,7 +387,7 @@ class Round:
         return seats[0] if seats and won and self.rules["bank-passes"] else None
 
 
-def play_sitting(rules, pack, decide, record, overtime):
+def play_sitting(rules, pack, decide, record, overtime, choosers):
     players, passes = rules["players"], rules["bank-passes"]
     profits, holder, kitty = [0] * (players + 1), players, 0
     for number in range(rules["sitting"] + overtime):
@@ -363,7 +399,12 @@ def play_sitting(rules, pack, decide, record, overtime):
         ):
             break
         seats = [(holder + step) % (players + 1) for step in range(1, players + 1)]
-        count, this = int(pack.true_count()), Round(rules, pack, decide, seats, kitty or rules["kitty"])
+        count, this = (
+            int(pack.true_count()),
+            Round(
+                rules, pack, decide, seats, kitty or rules["kitty"], holder if holder in choosers else None
+            ),
+        )
         this.play()
         banked = 0
         for punter in this.punters:
@@ -391,12 +432,22 @@ def play_sitting(rules, pack, decide, record, overtime):
     return profits
 
 
-def play(rules, choose, decide, record, hero=0, overtime=10_000):
-    """Each seat's profit from one trial. A sitting may run on for `overtime` rounds."""
+def play(rules, choose, decide, record, hero=0, overtime=10_000, choosers=()):
+    """Each seat's profit from one trial. A sitting may run on for `overtime` rounds.
+
+    `choosers` are the seats that are asked when they bank. A bank that never passes sits after the punters.
+    """
     pack = Pack(rules, choose)
     if rules["shuffle"] != "every-round" or rules["bank-passes"] or rules["kitty"]:
-        return play_sitting(rules, pack, decide, record, overtime)
+        return play_sitting(rules, pack, decide, record, overtime, choosers)
     pack.reserve(hero)
-    this = Round(rules, pack, decide, range(rules["players"]), 0)
+    this = Round(
+        rules,
+        pack,
+        decide,
+        range(rules["players"]),
+        0,
+        rules["players"] if rules["players"] in choosers else None,
+    )
     this.play()
     return [sum(this.settle(punter, record)) for punter in this.punters]

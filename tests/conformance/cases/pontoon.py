@@ -6,7 +6,7 @@ from unittest.mock import patch
 from cardsim.games.twenty_one.round import shoe
 from conformance.protocol import Case, Change, Way
 from conformance.replay import check_agreement, check_no_leak
-from games.pontoon.support import short_overtime
+from games.pontoon.support import choosers, short_overtime
 from reference.pontoon import play
 
 
@@ -21,9 +21,9 @@ def replayed(check, scenario, trials):
     seats = scenario.game.seatings(scenario)
     with patch.object(shoe, "two_places", one_at_a_time), short_overtime(scenario) as overtime:
         for trial in trials:
-            found.update(
-                check(partial(play, hero=seats[trial % len(seats)], overtime=overtime), scenario, [trial])
-            )
+            hero = seats[trial % len(seats)]
+            reference = partial(play, hero=hero, overtime=overtime, choosers=choosers(scenario, hero))
+            found.update(check(reference, scenario, [trial]))
     return found
 
 
@@ -60,6 +60,7 @@ CASE = Case(
         "banker-trick-takes": BOOK(1),
         "banker-sticks": BOOK(16),
         "banker-twists-soft": BOOK(True),
+        "banker-bust-pays": BOOK("first-stake"),
         "banker-checks": BOOK(False),
         "buys": RANDOM(1),
         "buy-max": RANDOM(1),
@@ -82,6 +83,9 @@ CASE = Case(
         {**SHOOT, "decks": "infinite", "sitting": 1, "banker-shows": True, "banker-checks": False},
     ],
     ways={
+        "equilibrium": Way("equilibrium+equilibrium@bank", {}, 1500),
+        "best-reply": Way("guarded+best-reply", {"players": 3}, 1500),
+        "watchful": Way("book+watchful"),
         "hi-lo": Way(rules=COUNTED),
         "odds": Way(rules=SHOOT, trials=50),
         "no-shoot": Way(rules=SHOOT, trials=50),

@@ -25,14 +25,25 @@ MOVES = {"s": Action.STICK, "t": Action.TWIST, "b": Action.BUY, "B": Action.BUY_
 
 
 def player_of(*functions, **arguments):
-    """A player from a function for each decision in turn."""
-    pairs = zip(GAME.decisions, functions, strict=True)
-    return Player(repr(arguments), (), {d: Answer(d, strategy_of(f), arguments) for d, f in pairs})
+    """A player from a function for each decision in turn. Without one for the bank, he keeps to the rule."""
+    answers = {
+        d: Answer(d, strategy_of(f), arguments) for d, f in zip(GAME.decisions, functions, strict=False)
+    }
+    bank = "own" if len(functions) == len(GAME.decisions) else "rule"
+    return Player(repr(arguments), (), {**read_player(GAME, "threshold").answers, **answers}, bank=bank)
+
+
+def choosers(played, hero):
+    """The seats whose bankers have no fixed rule."""
+    players = range(played.rules.players + 1)
+    is_ours = {seat: seat == hero or not played.rules.bank_passes for seat in players}
+    return [seat for seat in players if (played.player if is_ours[seat] else played.against).bank != "rule"]
 
 
 def scenario(player="threshold", preset=None, against=None, seat=None, **keys):
     players = [p if isinstance(p, Player) else read_player(GAME, p) for p in (player, against or player)]
-    return Scenario(GAME, GAME.preset(preset).changed(keys), *players, seat)
+    rules = GAME.preset(preset).changed(keys)
+    return Scenario(GAME, rules, *GAME.house.facing(rules, *players), seat)
 
 
 @contextmanager

@@ -4,15 +4,16 @@ from collections import Counter
 from fractions import Fraction
 from itertools import count
 
+import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cardsim.compiler.primitives.rng import stream_key
 from cardsim.engine.playing.runner import Runner
-from cardsim.games.pontoon import GAME, FirstShoot, FourthShoot, Hand, SplitShoot, Stake
+from cardsim.games.pontoon import GAME, Bank, FirstShoot, FourthShoot, Hand, SplitShoot, Stake
 from cardsim.model.measure import first_cells
 from cardsim.model.tally import VALUE, WEIGHT
-from games.pontoon.support import player_of, scenario, short_overtime
+from games.pontoon.support import choosers, player_of, scenario, short_overtime
 from reference import pontoon as reference
 
 SEED = 5
@@ -33,6 +34,7 @@ def move(hand: Hand, salt: int = 0, detail: int = 0) -> int:
         number = stir(number + hand.held, salt)
     if detail >= BY_TABLE:
         number = stir(number + hand.seen % 1_000_003 + hand.held % 999_983 + hand.shot, salt)
+        number = stir(number + hand.draws + 64 * hand.first_stake, salt)
     if hand.can_split and number % 8:
         return 4
     if hand.can_stick and (number % 23 < hand.total - 8 or hand.cards > 5):
@@ -59,6 +61,22 @@ def fourth_shoot(view: FourthShoot, salt: int = 0, detail: int = 0) -> int:
     )
 
 
+def bank(view: Bank, salt: int = 0, detail: int = 0) -> int:
+    number = stir(view.total + 32 * view.soft + 64 * view.cards + 1024 * view.packs, salt)
+    if detail >= BY_SPLIT:
+        number = stir(number + view.trick + 2 * view.stake + 16 * view.last_twist + 256 * view.shown, salt)
+    if detail >= BY_CARDS and not view.split:
+        number = stir(number + view.bought + 4 * view.first_stake + 64 * view.hands, salt)
+    if detail >= BY_TABLE:
+        number = stir(
+            number + view.seen % 1_000_003 + view.held % 999_983 + view.draws + 64 * view.split, salt
+        )
+        number = stir(number + view.twisted + 32 * view.punter_cards, salt)
+        for fact in view.all_hands:
+            number = stir(number + int(fact), salt)
+    return int(number % 11 > view.total - 12)
+
+
 def splitmix(state, counter):
     """SplitMix64 (Steele, Lea and Flood), apart from the product's."""
     word = (state + counter * 0x9E3779B97F4A7C15) % 2**64
@@ -76,10 +94,18 @@ def random_halves(trial, reserves):
     yield from (splitmix(first, counter) >> 32 for counter in counters)
 
 
+def packed(draws):
+    return sum((draw if draw > 0 else 10 - draw) << 4 * ago for ago, draw in enumerate(reversed(draws)))
+
+
 def view_of(kind, knows, packs):
     fields = dict(knows) | ({"packs": packs} if "packs" in kind._fields else {})
     for bag in {"held", "seen"} & set(fields):
         fields[bag] = sum(number << 6 * place for place, number in enumerate(fields[bag]))
+    if "draws" in fields:
+        fields["draws"] = packed(fields["draws"])
+    if "all_hands" in fields:
+        fields["all_hands"] = np.ravel([(*hand[:-1], packed(hand[-1])) for hand in fields["all_hands"]])
     return kind(**fields | ({"hand": view_of(Hand, fields["hand"], packs)} if "hand" in fields else {}))
 
 
@@ -88,7 +114,7 @@ def by_reference(played, trial, hero, totals, overtime):
     halves, rows = random_halves(trial, not rules.in_sittings), {m.name: m.rows for m in GAME.measures(rules)}
 
     def decide(seat, name, legal, knows):
-        answer = (played.player if seat == hero else played.against).answers[decisions[name]]
+        answer = (played.player if seat in (hero, rules.seats) else played.against).answers[decisions[name]]
         chosen = answer.strategy.function(
             view_of(decisions[name].view, knows, rules.packs), **answer.arguments
         )
@@ -103,12 +129,16 @@ def by_reference(played, trial, hero, totals, overtime):
     def choose(cards):
         return cards[next(halves) * len(cards) >> 32]
 
-    return reference.play(rules.settings(), choose, decide, record, hero, overtime)[hero]
+    return reference.play(rules.settings(), choose, decide, record, hero, overtime, choosers(played, hero))[
+        hero
+    ]
 
 
 def check(keys, ours, theirs, seat, trials):
     players = [
-        player_of(move, stake, first_shoot, split_shoot, fourth_shoot, **each)
+        player_of(
+            move, stake, first_shoot, split_shoot, fourth_shoot, *[bank] * (each["salt"] % 3 == 1), **each
+        )
         for each in (ours, theirs or ours)
     ]
     seats = GAME.preset().changed(keys).seats
@@ -142,6 +172,7 @@ ROUND = {
     "max-hands": st.sampled_from([4, 3, 2, 1]),
     **dict.fromkeys(["ties", "pontoon-ties"], WINNER),
     **{key: ODDS for key in GAME.rules.declared() if key.endswith(("-pays", "-takes"))},
+    "banker-bust-pays": st.sampled_from(["whole-stake", "first-stake"]),
     **{key: st.booleans() for key, value in GAME.preset().settings().items() if isinstance(value, bool)},
     "bank-passes": st.just(False),
 }
@@ -160,6 +191,8 @@ CURIOUS = {"salt": 1, "detail": BY_TABLE}
 @settings(max_examples=40)
 @given(st.fixed_dictionaries(ROUND), *SIDES)
 @example(CROWD, CURIOUS, None, 6)
+@example({"max-stake": 3, "banker-shows": True}, {"salt": 4, "detail": BY_CARDS}, None, 0)
+@example({"trick-cards": "none", "players": 2}, {"salt": 7, "detail": COARSE}, None, 0)
 def test_single_rounds_agree(keys, ours, theirs, seat):
     check(keys, ours, theirs, seat, trials=400)
 

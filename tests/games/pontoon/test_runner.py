@@ -117,8 +117,7 @@ def test_rows_that_share_an_answer_tabulate_it_once_but_another_study_asks_again
         asked.append(hand.total)
         return Action.STICK if hand.total >= 17 else Action.TWIST
 
-    played = scenario(watched)
-    Runner([played])
+    Runner([scenario(watched)])
     once = len(asked)
-    Runner([played] * 3)
+    Runner([scenario(watched)] * 3)
     assert len(asked) == 2 * once > 0

@@ -106,7 +106,12 @@ class Draft:
         ):
             return None
         banker = read_player(self.game, self.game.default_strategy, bank)
-        player, against = (with_bank(self.game, each, banker) for each in (own.player, own.against))
+        # Best play against him is the other side of the same solution.
+        both = read_player(self.game, bank, bank)
+        player, against = (
+            both if each.text == self.game.default_strategy else with_bank(self.game, each, banker)
+            for each in (own.player, own.against)
+        )
         return seated(self.game, own.rules, player, against, self.options.seat, own.for_banker)
 
     @property

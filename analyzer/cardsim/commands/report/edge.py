@@ -69,11 +69,7 @@ def _against_a_real_banker(draft: Draft) -> Iterator[Block]:
         return
     (row,) = draft.evaluate("banker", [scenario])
     measure, value = headline(scenario, row)
-    play = (
-        "best play on both sides"
-        if scenario.player.text == draft.game.default_strategy
-        else scenario.player.text
-    )
+    play = "best play on both sides" if scenario.player.text == scenario.player.bank else scenario.player.text
     yield Text(
         f"Against a banker who thinks, with {play}, the {measure.title.lower()} is {written(measure, value)}:"
         f" {meaning_of(scenario, value)}.",

@@ -6,7 +6,7 @@ import cardsim
 from cardsim.games.pontoon import GAME, Action, Hand
 from cardsim.games.twenty_one.round.graph import PAIR
 from cardsim.games.twenty_one.solver.best import best_of, best_values, round_of
-from cardsim.games.twenty_one.solver.chances import work_out
+from cardsim.games.twenty_one.solver.chances import Problem, work_out
 from cardsim.games.twenty_one.solver.pack import Shoe, shoe_of
 from cardsim.games.twenty_one.solver.walk import Round
 from cardsim.games.twenty_one.views import SPLIT
@@ -16,14 +16,15 @@ SHOWN = 6  # a second hand has really seen about two cards beside the pair, and 
 
 def gain_from_other_hands(rules, samples):
     """What a round would gain, and its standard error, if every split hand saw `SHOWN` other cards."""
-    moves, full = best_of(rules).play.moves, np.array(shoe_of(rules).counts)
-    played, rng = round_of(rules, moves), np.random.default_rng(0)
+    moves, full = best_of(Problem(rules)).play.moves, np.array(shoe_of(rules).counts)
+    played, rng = round_of(Problem(rules), moves), np.random.default_rng(0)
     tree, by_move = played.chances.tree, played.values().by_move
     gains = []
     for _ in range(samples):
         chances = work_out(rules, Shoe(tuple(full - rng.multivariate_hypergeometric(full, SHOWN)), True))
         gains.append(
-            best_values(rules, chances)[1].splits - Round(rules, chances, played.again).values(moves).splits
+            best_values(rules, chances)[1].splits
+            - Round(tree, played.again, rules, chances).values(moves).splits
         )
     # The gain may also make a pair worth splitting.
     deals = np.flatnonzero((tree.deals.origin == 0) & (tree.fact(PAIR)[tree.roots] > 0))

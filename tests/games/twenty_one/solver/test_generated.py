@@ -11,39 +11,47 @@ from cardsim.engine.planning.players import read_player
 from cardsim.games.pontoon import GAME, Action, Hand, Stake, best_move, best_play
 from cardsim.games.twenty_one.charts.write import chart_csv
 from cardsim.games.twenty_one.solver import caveats, lookup
-from cardsim.games.twenty_one.solver.best import best_of, play_of
+from cardsim.games.twenty_one.solver.banking import FIXED_BANKER
+from cardsim.games.twenty_one.solver.best import best_of
+from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.charting import best_chart
 from cardsim.games.twenty_one.solver.exact import value_of
 from cardsim.games.twenty_one.solver.mistakes import mistakes
 from cardsim.games.twenty_one.solver.pack import handfuls
+from cardsim.games.twenty_one.solver.players import play_of
+from cardsim.games.twenty_one.solver.punter import punter_by
 from cardsim.model.scenario import Scenario
 from games.twenty_one.solver.bounds import gain_from_other_hands, splitter
 
 WINNERS = ("banker", "push", "punter")
-CHOICES = {
-    "decks": (1, 1, 2, 5, 8, "infinite"),
-    "players": (1, 1, 1, 3),
-    "max-stake": (1, 7, 100),
-    "min-stick": (0, 12, 15, 17, 21),
-    "trick-cards": (5, 5, 6, 7, "none"),
-    "ties": WINNERS,
-    "pontoon-ties": WINNERS,
-    "pontoon-pays": (1, "3:2", 3),
-    "trick-pays": (1, 2, "7:2"),
-    "twenty-one-pays": (1, 2),
-    "banker-pontoon-takes": (1, 2),
-    "banker-trick-takes": (1, 3),
-    "banker-sticks": (12, 15, 17, 18, 21),
-    "buys": (0, 1, 2, 3),
-    "buy-max": (1, 2),
-    "split": ("none", "aces", "rank", "rank", "value", "value"),
-    "max-hands": (1, 2, 3, 3, 4, 4),
-} | dict.fromkeys(
-    (
-        *("banker-twists-soft", "banker-shows", "banker-checks", "buy-shrinks", "buy-after-twist"),
-        *("twist-after-buy", "buy-after-split", "split-pontoon", "split-aces-play", "stake-first"),
-    ),
-    (False, True),
+CHOICES = (
+    {
+        "decks": (1, 1, 2, 5, 8, "infinite"),
+        "players": (1, 1, 1, 3),
+        "max-stake": (1, 7, 100),
+        "min-stick": (0, 12, 15, 17, 21),
+        "trick-cards": (5, 5, 6, 7, "none"),
+        "ties": WINNERS,
+        "pontoon-ties": WINNERS,
+        "pontoon-pays": (1, "3:2", 3),
+        "trick-pays": (1, 2, "7:2"),
+        "twenty-one-pays": (1, 2),
+        "banker-pontoon-takes": (1, 2),
+        "banker-trick-takes": (1, 3),
+        "banker-sticks": (12, 15, 17, 18, 21),
+        "buys": (0, 1, 2, 3),
+        "buy-max": (1, 2),
+        "split": ("none", "aces", "rank", "rank", "value", "value"),
+        "max-hands": (1, 2, 3, 3, 4, 4),
+    }
+    | dict.fromkeys(
+        (
+            *("banker-twists-soft", "banker-shows", "banker-checks", "buy-shrinks", "buy-after-twist"),
+            *("twist-after-buy", "buy-after-split", "split-pontoon", "split-aces-play", "stake-first"),
+        ),
+        (False, True),
+    )
+    | {"banker-bust-pays": ("whole-stake", "first-stake")}
 )
 RULE_SETS = 10
 SLACK = 1e-9  # best play makes one move for a split hand's cards, whichever of them came second
@@ -91,16 +99,18 @@ def test_the_simulator_agrees_with_the_solver(rules):
 
 def test_a_strategy_that_looks_up_best_play_has_its_value(rules):
     assert exact(rules, looked_up).mean == pytest.approx(
-        best_of(rules).first_cards @ best_of(rules).play.stakes
+        best_of(Problem(rules)).first_cards @ best_of(Problem(rules)).play.stakes
     )
 
 
 @pytest.mark.parametrize("strategy", ["book+flat", erratic, splitter])
 def test_no_strategy_is_better_and_its_mistakes_add_up_to_the_gap(rules, strategy):
-    play = play_of(rules, read_player(GAME, strategy))
-    gap = exact(rules, "optimal").mean - value_of(rules, play).mean
+    play = play_of(Problem(rules), read_player(GAME, strategy))
+    gap = exact(rules, "optimal").mean - value_of(rules, punter_by(Problem(rules), play), FIXED_BANKER).mean
     assert gap > -SLACK * rules.max_stake
-    assert sum(each.cost for each in mistakes(rules, play)) == pytest.approx(gap, abs=1e-8 * rules.max_stake)
+    assert sum(each.cost for each in mistakes(Problem(rules), play)) == pytest.approx(
+        gap, abs=1e-8 * rules.max_stake
+    )
 
 
 def test_the_breakdowns_share_out_the_profit(rules):
@@ -112,9 +122,9 @@ def test_the_breakdowns_share_out_the_profit(rules):
 
 
 def test_a_chart_that_is_written_and_read_back_has_the_same_value(rules, tmp_path):
-    chart, play = best_chart(rules)
+    chart, play = best_chart(Problem(rules))
     (tmp_path / "best.csv").write_text(chart_csv(chart))
-    value = value_of(rules, play).mean
+    value = value_of(rules, punter_by(Problem(rules), play), FIXED_BANKER).mean
     assert exact(rules, str(tmp_path / "best.csv")).mean == pytest.approx(value, abs=1e-12)
     assert value < exact(rules, "optimal").mean + SLACK * rules.max_stake
 
@@ -132,7 +142,7 @@ def test_stakes_are_weighed_by_first_card():
 
 def test_no_two_handfuls_share_a_key():
     bags = handfuls(GAME.preset("simple").changed({"decks": "infinite"})).bags
-    keys = lookup._key(bags, 10, 7, 2, True)
+    keys = lookup.hand_key(bags, 10, 7, 2, True)
     assert len(np.unique(keys.astype(float))) == len(bags) > 3000
     assert keys.max() < 2**53
 

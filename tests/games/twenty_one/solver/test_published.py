@@ -6,7 +6,9 @@ import pytest
 from cardsim.engine.planning.players import read_player
 from cardsim.games.pontoon import GAME
 from cardsim.games.twenty_one.charts.chart import CARDS, HARD, HIDDEN, PAIR, ROWS, SOFT, Column, Move, Row
-from cardsim.games.twenty_one.solver.banker import Banker
+from cardsim.games.twenty_one.solver.banker import Endings
+from cardsim.games.twenty_one.solver.banking import fixed_banking, holdings_of
+from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.charting import best_chart
 from cardsim.games.twenty_one.solver.pack import shoe_of
 from cardsim.model.scenario import Scenario
@@ -53,7 +55,8 @@ def test_casino_pontoon_by_packs(decks, profit):
 
 def test_the_standard_table_of_the_bankers_hands():
     rules = GAME.preset("blackjack").changed({"decks": "infinite"})
-    bust, *totals, trick, pontoon = Banker(rules, shoe_of(rules)).ends(np.zeros((1, 10), int))[0].sum(axis=0)
+    endings = Endings(holdings_of(rules), fixed_banking(rules), shoe_of(rules))
+    bust, *totals, trick, pontoon = endings.chances(np.zeros((1, 10), int), np.zeros(1, int))[0].sum(axis=0)
     table = [0.145126, 0.139497, 0.133464, 0.180252, 0.072731, 0.047337, 0.281593]
     assert [*totals, pontoon, bust] == pytest.approx(table, abs=0.5e-6)
     assert trick == 0
@@ -70,7 +73,7 @@ def published_casino_move(row, cards):
 
 
 def test_the_casino_chart_is_the_published_one():
-    cells = best_chart(GAME.preset("casino"))[0].cells
+    cells = best_chart(Problem(GAME.preset("casino")))[0].cells
     places = [(row, cards) for row in ROWS for cards in (2, 3, 4) if row.kind != PAIR and row.can_have(cards)]
     ours = {(row, cards): cells[row, Column(cards, HIDDEN)][0] for row, cards in places}
     assert ours == {place: published_casino_move(*place) for place in places}
@@ -78,7 +81,7 @@ def test_the_casino_chart_is_the_published_one():
 
 
 def test_the_best_known_cells_of_blackjack_basic_strategy():
-    cells = best_chart(GAME.preset("blackjack"))[0].cells
+    cells = best_chart(Problem(GAME.preset("blackjack")))[0].cells
 
     def row(kind, number):
         return "".join(cells[Row(kind, number), Column(2, card)][0].value[:2] + " " for card in CARDS).split()

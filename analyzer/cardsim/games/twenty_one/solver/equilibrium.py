@@ -43,7 +43,7 @@ Arrays = Mapping[str, Any]
 
 _GAP, _GAP_WITH_SPLITS = 4e-6, 4e-5  # at which to stop; with splits, their own bounds are wider than either
 _SPLIT_TURNS = 50
-_WORK = 2e8  # the banker's choices that are weighed in all, which keeps the largest games within a minute
+_WORK = 8e7  # the banker's choices that are weighed in all, which keeps the largest games within a minute
 _MOST_TURNS = 1000
 _KEPT = 8  # equilibria in memory
 _solved: dict[PontoonRules, "Equilibrium"] = {}

@@ -35,7 +35,7 @@ from cardsim.games.twenty_one.solver.tree import Bools, Tree
 from cardsim.games.twenty_one.views import SPLIT, STICK
 
 SHALLOW = 2  # draws whose order is remembered where time or memory is short
-_DEEP = 4
+_DEEP = 3
 BY_PAIR = sight_of(lambda draws: PAIR_SPLIT, VALUES)
 
 
