@@ -28,9 +28,10 @@ class Solved(Output):
         self._game, self._found = game, found
         self._strategy = question.player.text if question.player else ""
         self._bank = question.banker.bank if question.banker else ""
+        self._is_fixed = not (question.banker or question.for_banker)
 
     def title(self) -> str:
-        rules = summary.rules_line(self._game, [variant.rules for variant, _ in self._found], not self._bank)
+        rules = summary.rules_line(self._game, [variant.rules for variant, _ in self._found], self._is_fixed)
         return f"{rules} · the banker plays {self._bank}" if self._bank else rules
 
     def blocks(self, terminal: bool = False) -> Sequence[Block]:

@@ -34,7 +34,7 @@ from cardsim.games.twenty_one.solver.reply import (
     sticking,
     watchful_sight,
 )
-from cardsim.games.twenty_one.solver.tree import Tree, counterparts
+from cardsim.games.twenty_one.solver.tree import Tree, counterparts, grow
 from cardsim.games.twenty_one.solver.walk import MOVES
 from cardsim.games.twenty_one.views import SPLIT, STICK
 
@@ -44,7 +44,7 @@ Arrays = Mapping[str, Any]
 _GAP, _GAP_WITH_SPLITS = 4e-6, 4e-5  # at which to stop; with splits, their own bounds are wider than either
 _SPLIT_TURNS = 50
 _WORK = 8e7  # the banker's choices that are weighed in all, which keeps the largest games within a minute
-_MOST_TURNS = 1000
+_MOST_TURNS, _LARGEST = 1000, 200_000
 _KEPT = 8  # equilibria in memory
 _solved: dict[PontoonRules, "Equilibrium"] = {}
 
@@ -68,8 +68,22 @@ def _stakes(rules: PontoonRules) -> list[int]:
     return [1] if rules.stake_first else sorted({1, rules.max_stake})
 
 
+def _size(rules: PontoonRules, signals: int) -> int:
+    """How many choices the banker has."""
+    return len(_stakes(rules)) * signals * len(holdings_of(rules).choices)
+
+
+@cache
+def _depth(rules: PontoonRules) -> int:
+    """How many draws the banker remembers in order: fewer where hands are long, since he has
+    more of his own.
+    """
+    signals = np.unique(grow(rules, watchful_sight(rules, SHALLOW), 0).signal)
+    return SHALLOW if _size(rules, len(signals)) <= _LARGEST else 1
+
+
 def _sight(rules: PontoonRules, splits: tuple[int, ...]) -> Sight:
-    return watchful_sight(rules, SHALLOW, (0, *splits))
+    return watchful_sight(rules, _depth(rules), (0, *splits))
 
 
 def _split_duels(rules: PontoonRules, sight: Sight, values: list[int]) -> Iterator[tuple[int, Duel, Settled]]:
@@ -96,7 +110,7 @@ def _solve(rules: PontoonRules, progress: Progress) -> dict[str, Any]:
     main = Duel(rules, _sight(rules, ()), 0, _stakes(rules))
     pairs = main.tree.fact(PAIR)[main.choices]
     values = [value for value in VALUES if value in pairs]
-    size = len(_stakes(rules)) * len(main.signals) * len(holdings_of(rules).choices) * (1 + bool(values))
+    size = _size(rules, len(main.signals)) * (1 + bool(values))
     settle = partial(
         main.settle,
         (_GAP_WITH_SPLITS if values else _GAP) * rules.max_stake,
@@ -107,7 +121,7 @@ def _solve(rules: PontoonRules, progress: Progress) -> dict[str, Any]:
         main.split_worth[value] = settled.high
     bankers = punters = settle(lambda share: progress(0.1 + 0.4 * share))
     tempting = [value for value in values if bankers.moves[SPLIT][:, pairs == value].max() > 0.01]
-    apart = list(_split_duels(rules, watchful_sight(rules, SHALLOW, tuple(tempting)), tempting))
+    apart = list(_split_duels(rules, _sight(rules, tuple(tempting)), tempting))
     if values:
         main.forbid_splits()
         for value, _, settled in apart:

@@ -44,9 +44,9 @@ def _trick_draws(rules: PontoonRules) -> int:
 
 
 def watchful_sight(
-    rules: PontoonRules, depth: int, splits: tuple[int, ...] = (0,), last: bool = False
+    rules: PontoonRules, depth: int, splits: tuple[int, ...] = (0,), sums: bool = False
 ) -> Sight:
-    """Every draw in order up to a depth, and then their sums, perhaps with the `last`.
+    """Every draw in order up to a depth, and then the stake and the last draw, perhaps with the `sums`.
 
     Of a trick only the stake matters, since nothing but a trick will do against it.
     """
@@ -54,7 +54,13 @@ def watchful_sight(
     def mask(draws: int) -> int:
         if draws == _trick_draws(rules) > 0:
             return PAIR_SPLIT | DRAWN | PAID
-        return EVERYTHING if draws <= depth else EVERYTHING & ~ORDER | LAST * last
+        if draws <= depth:
+            return EVERYTHING
+        return (
+            EVERYTHING & ~ORDER | LAST
+            if sums
+            else PAIR_SPLIT | PAID | LAST | DRAWN * (_trick_draws(rules) > 0)
+        )
 
     return sight_of(mask, splits)
 
@@ -148,7 +154,7 @@ def _reply_to(
 def best_reply(rules: PontoonRules, punter: Punter) -> Reply:
     """The best reply to each first stake that the punter makes. Any other is met as the nearest is."""
     depth = SHALLOW if rules.banker_shows else _DEEP
-    sight = joined(watchful_sight(rules, depth, last=True), BY_PAIR)
+    sight = joined(watchful_sight(rules, depth, sums=True), BY_PAIR)
     tree = tree_of(rules, joined(sight, punter.sight, watchful_sight(rules, SHALLOW, _splits(rules, punter))))
     bankings, owed, shortfall = [], [], 0.0
     for stake in punter.staking:
