@@ -59,7 +59,7 @@ def test_built_in_strategies_travel_by_name(tmp_path):
         ["threshold:stick=15..17", "book"], rules="casino,family", players=2, seat=2, against="mimic"
     )
     assert_travels(study, tmp_path)
-    assert not any(files for files, _ in json.loads(pack(study))["sources"])
+    assert not any(files for files, *_ in json.loads(pack(study))["sources"])
 
 
 def test_a_plug_in_takes_its_modules_and_a_worker_forgets_the_old_ones(tmp_path):

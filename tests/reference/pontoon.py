@@ -60,16 +60,27 @@ class Punter:
 
 
 class Pack:
-    def __init__(self, rules, choose):
+    def __init__(self, rules, choose, ranks=range(1, 14)):
         self.rules, self.choose = rules, choose
         self.infinite = rules["decks"] == "infinite"
-        self.size = 52 if self.infinite else 52 * rules["decks"]
+        self.whole = [
+            (rank, copy) for rank in ranks for copy in range(4 if self.infinite else 4 * rules["decks"])
+        ]
+        self.cards, self.removed = list(self.whole), []
+        for name in rules["removed"].split() if rules["removed"] != "none" else ():
+            rank = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"].index(name) + 1
+            left = Counter(each for each, _ in self.cards)
+            rank = rank if left[rank] else max(range(10, 14), key=left.__getitem__)
+            self.removed.append(next(card for card in self.cards if card[0] == rank))
+            self.cards.remove(self.removed[-1])
+        self.size = len(self.cards)
+        self.results = {}  # by seat: what it has won as a punter in each round
         self.shuffle()
 
     def shuffle(self):
-        self.shuffled = [(rank, copy) for rank in range(1, 14) for copy in range(self.size // 13)]
+        self.shuffled = list(self.cards)
         self.in_order, self.used, self.reserved = [], [], {}
-        self.seen, self.face_up, self.dealt = [], [], 0
+        self.seen, self.face_up, self.dealt = list(self.removed), list(self.removed), 0
 
     def pick(self):
         card = self.choose(self.shuffled)
@@ -112,7 +123,7 @@ class Pack:
             self.used.append(card)
 
     def true_count(self):
-        unseen = self.size - len(self.seen)
+        unseen = len(self.whole) - len(self.seen)
         return Fraction(52 * sum(HI_LO[value(card)] for card in self.seen), unseen) if unseen else 0
 
 
@@ -158,6 +169,8 @@ class Round:
             if most > 1:
                 card = 0 if self.rules["stake-first"] else value(hand.cards[0])
                 knows = {"card": card, "max_stake": most, "seen": self.known(punter)}
+                results = self.pack.results.get(punter.seat, [0])
+                knows |= {"last": float(results[-1]), "profit": float(sum(results))}
                 punter.first_stake = self.ask(punter, "stake", range(1, most + 1), **knows)
             hand.stake = punter.first_stake
         for punter in self.punters:
@@ -410,6 +423,7 @@ def play_sitting(rules, pack, decide, record, overtime, choosers):
         for punter in this.punters:
             won, shots = this.settle(punter, record)
             profits[punter.seat] += won + shots
+            pack.results.setdefault(punter.seat, []).append(won + shots)
             banked -= won + shots
             if passes:
                 record(punter.seat, "as_punter", 0, won + shots)

@@ -97,6 +97,8 @@ def short_forms(game: "Game[Any] | None") -> dict[str, Any]:
     own = {
         f"{each.option.replace('-', '_')}_": option(f"--{each.option}", "X", each.help) for each in shortcuts
     }
+    if game and "removed" in game.rules.model_fields:
+        own["removed"] = option("--removed", "CARDS", 'Cards that are out of the shoe, as in "5 5 10".')
     return own | (HOUSE if game and game.house else {})
 
 

@@ -119,8 +119,10 @@ class Game(Generic[GameRules]):
         # The optional parts, which a game attaches by assigning to these.
         self.words, self.solver, self.advice = parts.Words(), parts.Solver(), parts.Advice()
         self.bank, self.sittings, self.league = parts.Bank(), parts.Sittings(), parts.League()
+        self.own_seats: Callable[[GameRules, int], set[int]] = lambda rules, seat: {seat, *partners(seat)}
         self.house: parts.House | None = None
         self.fast_path: parts.FastPath | None = None
+        self.shorthand: Callable[[str], Mapping[str, Any] | None] = lambda text: None  # reads `--rules`
         self.chart_reader: Callable[[Path], list[Strategy]] | None = None
         self.listed_measures: Callable[[GameRules], Sequence[Measure]] = lambda rules: ()  # after the named
         self.correction: Callable[[Scenario], str] = lambda scenario: ""  # what release 0.1 got wrong

@@ -1,6 +1,6 @@
 """The optional parts that a game may attach. Each field is a function, and each has a plain default."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ Program = tuple[Callable[[Any, Any], None], Any]  # a `play`, and a new first ar
 
 def lazy(package: str | None, target: str) -> Callable[..., Any]:
     """Stands for a package's `module:function`. Importing it only when called saves time."""
-    return lambda *args: resolve_name(f"{package}.{target}")(*args)
+    return lambda *args, **options: resolve_name(f"{package}.{target}")(*args, **options)
 
 
 class Shortcut(NamedTuple):
@@ -40,6 +40,7 @@ class Words(NamedTuple):
     cautions: Callable[[Scenario, Row], list[str]] = lambda scenario, row: []  # why those might mislead
     assumptions: Callable[[Scenario], list[str]] = lambda scenario: []  # what every figure takes for granted
     bank: str = "banker"  # what players call whoever plays for the house
+    story: Callable[[str], str] = str  # rewords each line that `--show` tells
 
 
 class Solver(NamedTuple):
@@ -68,6 +69,7 @@ class Bank(NamedTuple):
     impossible: Callable[[Scenario], Collection[tuple[str, str]]] = lambda scenario: ()  # (measure, row)
     variations: Callable[[Any], Mapping[str, Sequence[Any]]] | None = None  # the values worth pricing, by key
     simple_strategies: Sequence[str] = ()  # what the report sets against the default
+    side_bets: Callable[[Any], Iterable[Block]] | None = None  # by rules: a casino's further section
 
 
 class House(NamedTuple):

@@ -46,6 +46,7 @@ CASE = Case(
     reference=play,
     keys={
         "decks": BOOK(2),
+        "removed": BOOK("A 5 5 K"),
         "players": SEATED(3),
         "max-stake": RANDOM(3),
         "stake-first": Change(True, {"max-stake": 3}, "optimal"),

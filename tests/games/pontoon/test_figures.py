@@ -7,7 +7,7 @@ import pytest
 
 from cardsim.engine.playing.match import Match
 from cardsim.games.twenty_one.fast.tabulated import Planned
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON
+from cardsim.games.twenty_one.standings import BUST, PONTOON
 from games.pontoon.support import rows, scenario
 
 ERRORS = 4

@@ -8,6 +8,7 @@ from scipy.stats import chisquare
 
 from cardsim import Rng, kernel
 from cardsim.compiler.primitives.rng import stream_key, word
+from cardsim.games.pontoon import PontoonRules
 from cardsim.games.twenty_one.round.shoe import ANYONE, BANKER, HERO, draw, new_shoe, reserve, shuffle
 
 POSITIONS = 13  # the ten that are reserved, and three from the rest
@@ -29,7 +30,12 @@ def deal_into(cards, shoe, deal, key):
 
 def deals(packs, trials, positions=POSITIONS):
     cards = np.zeros((trials, positions), np.int64)
-    deal_into(cards, new_shoe(packs, False, False), Rng(np.zeros(1, np.int64)), stream_key(1, "deal"))
+    deal_into(
+        cards,
+        new_shoe(PontoonRules.of({"decks": packs or "infinite"}), False),
+        Rng(np.zeros(1, np.int64)),
+        stream_key(1, "deal"),
+    )
     return np.ascontiguousarray(cards.T) - 1
 
 

@@ -29,6 +29,7 @@ AGAINST_A_BANK: tuple[Section, ...] = (
     edge.chart,
     edge.money,
     changes.rule_values,
+    edge.at_a_casino,
     changes.simple_strategies,
     changes.simple_banks,
     evening.evening,

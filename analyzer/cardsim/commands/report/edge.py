@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile
 
+from cardsim.commands.report.design import volatility
 from cardsim.commands.report.draft import Draft
 from cardsim.engine.statistics.rows import headline, per_result
 from cardsim.errors import CardsimError
@@ -44,6 +45,11 @@ def _side_by_side(draft: Draft, rows: dict[str, Row]) -> Listing:
         for each in game.measures(rules)
         if any(each.name in row.figures for row in rows.values())
     ]
+    if game.bank.side_bets:
+        edges = (row.figures[game.headline] for row in rows.values())
+        lines.insert(
+            1, ["Return to player", *(replace(each, mean=1 - each.mean).text(percent=True) for each in edges)]
+        )
     lines.append([result.title, *(written(result, row.result) for row in rows.values())])
     swings = ("" if row.sd is None else f"{row.sd:.2f}" for row in rows.values())
     return Listing(["", *rows], [*lines, [f"Standard deviation of a {game.unit}", *swings]])
@@ -193,3 +199,10 @@ def money(draft: Draft) -> Iterator[Block]:
         " more than one outcome, so the chances can add up to over 100%.",
         aside=True,
     )
+
+
+def at_a_casino(draft: Draft) -> Iterator[Block]:
+    """What an analyst wants besides: the side bets, and the volatility."""
+    if draft.game.bank.side_bets:
+        yield from draft.game.bank.side_bets(draft.scenario.rules)
+        yield from volatility(draft)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cardsim.engine.planning.options import has_removed
 from cardsim.engine.planning.registry import find_game
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.files import read_toml
@@ -85,6 +86,7 @@ def _option(key: str, value: Any) -> Any:
 def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None:
     own = [*(each.option for each in game.shortcuts), *(game.advice.options if command == "solve" else ())]
     valid = [*_ALWAYS, *_OPTIONS[command], *own, *(("bank", "role") if game.house else ())]
+    valid += ["removed"] * has_removed(game)
     for key in (key for key in table if key not in valid):
         if takers := [name for name, keys in _OPTIONS.items() if key in keys]:
             raise CardsimError(f"'{key}' has no use in {command}. It goes with command = \"{takers[0]}\".")

@@ -58,11 +58,18 @@ def _role(value: Any) -> str:
     return dashed(str(value))
 
 
-def _settings(given: Any, players: Any) -> dict[str, str]:
-    """`--set` and `--players` as one mapping."""
+def has_removed(game: Game[Any]) -> bool:
+    """Whether a game takes `--removed`, which is short for setting its key of that name."""
+    return "removed" in game.rules.model_fields
+
+
+def _settings(given: Any, players: Any, removed: Any) -> dict[str, str]:
+    """`--set`, `--players` and `--removed` as one mapping."""
     pairs: list[tuple[str, Any]] = []
     for item in _several(given):
         pairs += item.items() if isinstance(item, Mapping) else split_settings(str(item)).items()
+    if removed is not None:  # its commas part cards, and not values to compare
+        pairs.append(("removed", _as_text(removed).replace(",", " ")))
     settings: dict[str, str] = {}
     for key, value in pairs + ([] if players is None else [("players", players)]):
         if dashed(key) in settings:
@@ -132,7 +139,12 @@ class Options:
         """Every option that a study of this game takes, its short forms included."""
         unused = ("seed_given",) if game.house else ("seed_given", "bank", "role")
         own = [each.name for each in fields(cls) if each.name not in unused]
-        return [*own, "players", *(shortcut.option for shortcut in game.shortcuts)]
+        return [
+            *own,
+            "players",
+            *["removed"] * has_removed(game),
+            *(shortcut.option for shortcut in game.shortcuts),
+        ]
 
     @classmethod
     def read(cls, game: Game[Any], options: Mapping[str, Any]) -> Self:
@@ -151,7 +163,7 @@ class Options:
             bank=_several(given.get("bank", ())),
             role=_role(given.get("role", "punter")),
             rules=_several(given.get("rules", ())),
-            set=_settings(given.get("set", ()), given.get("players")),
+            set=_settings(given.get("set", ()), given.get("players"), given.get("removed")),
             n=parse_count(given["n"]) if "n" in given else None,
             precision=parse_precision(given["precision"]) if "precision" in given else None,
             seed_given="seed" in given,

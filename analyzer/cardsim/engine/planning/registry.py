@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 # The built-in games are found as any package's are. This only spares `--help` the loading of them all.
 GAMES = {
-    "pontoon": "Beat the banker without passing 21: British, family, casino, blackjack and more.",
+    "pontoon": "Beat the banker without passing 21: British, family, casino and more.",
+    "blackjack": "The casino game, at any table: surrender, insurance, shoes and counting.",
+    "spanish-21": "Blackjack without the tens, and with bonuses. Many casinos call it Pontoon.",
     "brag": "Bet on three cards, with wild Braggers or as pubs play it today.",
     "black-maria": "Dodge the hearts and the top spades; also American Hearts.",
     "chase-the-face": "Swap your one card, and do not end up with the lowest; also Le Her.",
@@ -22,7 +24,7 @@ GAMES = {
     "pelmanism": "Turn up pairs from memory.",
     "karnoeffel": "The oldest card game on record, for two pairs of partners.",
 }
-OTHER_SPELLINGS = {"palmanism": "pelmanism", "karnöffel": "karnoeffel"}
+OTHER_SPELLINGS = {"spanish21": "spanish-21", "palmanism": "pelmanism", "karnöffel": "karnoeffel"}
 
 
 @cache

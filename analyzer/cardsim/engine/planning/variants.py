@@ -64,6 +64,8 @@ def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Var
         return Variant(
             ",".join(f"{key}={value}" for key, value in source.items()), _from_table(game, source, defaults)
         )
+    if isinstance(source, str) and dashed(source) not in game.presets and (keys := game.shorthand(source)):
+        return Variant(" ".join(source.upper().replace(",", " ").split()), _from_table(game, keys, defaults))
     if not _is_file(source):
         return Variant(dashed(source), _from_table(game, {"preset": source or "''"}, defaults))
     table = read_toml(Path(source).expanduser(), ["preset", *game.rules.declared()])
@@ -73,13 +75,13 @@ def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Var
         raise CardsimError(f"{source}: {error}") from None
 
 
-def _sources(given: Sequence[Any]) -> Iterator[Any]:
+def _sources(game: Game[Any], given: Sequence[Any]) -> Iterator[Any]:
     for source in given:
         if isinstance(source, Mapping | Path):
             yield source
         else:
             text = str(source)
-            yield from [text] if _is_settings(text) else text.split(",")
+            yield from [text] if _is_settings(text) or game.shorthand(text) else text.split(",")
 
 
 def _is_settings(source: Any) -> bool:
@@ -106,7 +108,7 @@ def read_variants(
 
     `defaults` lie over the presets, and under whatever the user has set.
     """
-    sources = list(_sources(options.rules)) or [next(iter(game.presets))]
+    sources = list(_sources(game, options.rules)) or [next(iter(game.presets))]
     first = read_rules(game, {} if _is_settings(sources[0]) else sources[0], defaults or {}).rules
     first_settings = split_settings(sources[0]) if _is_settings(sources[0]) else {}
     variants: list[Variant] = []

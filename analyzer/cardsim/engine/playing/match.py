@@ -53,7 +53,7 @@ class Match:
         self.measures = tuple(filter(None, self._slots))
         self.heroes = list(heroes or self.game.seatings(scenario))
         self.open_ended = self.game.sittings.open_ended(scenario)
-        self.sides = [{hero, *self.game.partners(hero)} for hero in self.heroes]
+        self.sides = [self.game.own_seats(rules, hero) for hero in self.heroes]
         has_opponents = any(len(side) < self.game.seats(rules) for side in self.sides)
         players = {1: scenario.player, 0: scenario.against} if has_opponents else {1: scenario.player}
         self.bound = {

@@ -1,10 +1,10 @@
 """Pontoon, and what a strategy for it needs."""
 
 from cardsim.games.pontoon import parts  # noqa: F401 (they attach themselves to the game)
-from cardsim.games.twenty_one.game import GAME
+from cardsim.games.pontoon.game import GAME
+from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.twenty_one.odds import shoot_odds
 from cardsim.games.twenty_one.round.bags import HI_LO, how_many, true_count
-from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.solved import (
     best_bank,
     best_play,

@@ -1,13 +1,10 @@
-"""What Pontoon tells the house-edge report: what it pays, and which changes of rule are worth pricing."""
+"""What Pontoon tells the house-edge report: which changes of rule are worth pricing."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cardsim.games.twenty_one.round import measures, settlement
-from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.inputs.values import spell
+from cardsim.games.pontoon.rules import PontoonRules
 
-_SHORT_ODDS = 4  # up to here, a payout is within the usual swing of a round
 _WINNERS = ("banker", "push", "punter")
 _VARIATIONS: dict[str, Sequence[Any]] = {
     "decks": (1, 2, 8),
@@ -34,19 +31,6 @@ _AT_THE_TABLE: dict[str, Sequence[Any]] = {
     "bank-passes": (False, True),
     "kitty": (0, 10),
 }
-
-
-def payouts(rules: PontoonRules) -> Mapping[str, str]:
-    lines = settlement.payouts(rules).items()
-    prices = {name: ("+" * (odds > 0) + spell(odds)).replace("-", "−") for name, odds in lines}
-    others = {measures.SHOOTING: "±1", measures.BANKING: ""}
-    return {row: (prices | others)[row] for row in measures.outcome_rows(rules)}
-
-
-def long_odds(rules: PontoonRules) -> Mapping[str, float]:
-    most_staked = rules.max_stake * (1 + rules.buys * rules.buy_max)
-    lines = settlement.payouts(rules).items()
-    return {name: float(most_staked * abs(odds)) for name, odds in lines if abs(odds) > _SHORT_ODDS}
 
 
 def variations(rules: PontoonRules) -> Mapping[str, Sequence[Any]]:

@@ -7,13 +7,14 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.engine.planning.players import read_player
+from cardsim.games.pontoon.game import GAME
+from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.twenty_one.charts import bank
 from cardsim.games.twenty_one.charts.chart import CARDS, card_label
 from cardsim.games.twenty_one.charts.write import chart_blocks, chart_csv
-from cardsim.games.twenty_one.game import BANK, GAME
+from cardsim.games.twenty_one.decisions import BANK
 from cardsim.games.twenty_one.round import graph
 from cardsim.games.twenty_one.round.signals import joined
-from cardsim.games.twenty_one.rules import PontoonRules
 from cardsim.games.twenty_one.solver import caveats
 from cardsim.games.twenty_one.solver.bank_chart import best_bank_chart
 from cardsim.games.twenty_one.solver.banking import FIXED_BANKER, Banker

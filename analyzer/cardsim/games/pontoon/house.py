@@ -4,9 +4,19 @@ from dataclasses import replace
 from functools import cache
 
 from cardsim.engine.planning.players import read_player
+from cardsim.games.pontoon.game import GAME
+from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.pontoon.words import nearest_preset
-from cardsim.games.twenty_one.game import BANK, FIXED, GAME, PLAY, STAKE, is_built_in, keeps_to_rule
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.decisions import (
+    BANK,
+    FIXED,
+    PLAY,
+    STAKE,
+    banking,
+    is_built_in,
+    keeps_to_rule,
+    playing,
+)
 from cardsim.model.player import Answer, Player
 from cardsim.model.scenario import Scenario
 
@@ -74,7 +84,7 @@ def assumptions(scenario: Scenario) -> list[str]:
     said = ["Amounts are for each punter at the table."] * (scenario.for_banker and rules.players > 1)
     if player.bank == FIXED:
         said += fixed_rule_line(rules) if not any(part.is_bank for part in player.parts) else []
-    play, bank = player.answers[PLAY], player.answers[BANK]
+    play, bank = playing(player), banking(player)
     is_solved = is_built_in(bank, "equilibrium") or is_built_in(bank, "best-reply")
     if is_built_in(bank, "equilibrium") and player.bank != "equilibrium":
         said.append("optimal and best-reply each reply to the other, so both play the equilibrium.")

@@ -1,23 +1,14 @@
-"""Pontoon's optional parts: its words, solver, charts, sittings and fast path."""
+"""Pontoon's optional parts: its words, its banker, its solver's findings and its charts."""
 
-from cardsim.games.pontoon import bank, cautions, house, words
-from cardsim.games.twenty_one.game import BANK, FIXED, GAME
-from cardsim.games.twenty_one.round.measures import measures
+from cardsim.games.pontoon import bank, house, words
+from cardsim.games.pontoon.game import GAME
+from cardsim.games.twenty_one import cautions
+from cardsim.games.twenty_one.decisions import BANK, FIXED
 from cardsim.games.twenty_one.round.setup import open_ended
-from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.model.estimate import TOO_CLOSE, Estimate
-from cardsim.model.parts import Advice, Bank, House, Shortcut, Sittings, Solver, Words, lazy
+from cardsim.model.parts import Advice, House, League, Shortcut, Words, lazy
 from cardsim.model.scenario import Scenario
 
 _FAMILY = "cardsim.games.twenty_one"
-
-
-def meaning(rules: PontoonRules, value: Estimate) -> str:
-    if value.margin and not value.is_clear:
-        return TOO_CLOSE
-    amount = f"{abs(100 * value.mean):.{1 if abs(value.mean) >= 0.01 else 2}f}"
-    who = "as a punter you" if rules.bank_passes else "you"
-    return f"{who} {'win' if value.mean < 0 else 'lose'} about {amount} for every 100 first staked"
 
 
 def correction(scenario: Scenario) -> str:
@@ -29,19 +20,15 @@ def correction(scenario: Scenario) -> str:
 GAME.words = Words(
     words.describe,
     words.rules_in_words,
-    meaning,
-    lazy(__package__, "remarks:remarks"),
+    cautions.meaning,
+    lazy(_FAMILY, "remarks:remarks"),
     cautions.cautions,
     house.assumptions,
 )
-GAME.solver = Solver(lazy(_FAMILY, "solver.players:exact"), lazy(__package__, "solving:solve"))
+GAME.solver = GAME.solver._replace(solve=lazy(__package__, "solving:solve"))
 GAME.advice = Advice(options={"banker": "With --hand: the banker's card, where it shows."})
-GAME.bank = Bank(
-    bank.payouts,
-    bank.long_odds,
-    cautions.impossible,
-    bank.variations,
-    simple_strategies=("threshold:stick=15..18", "mimic", "book", "random"),
+GAME.bank = GAME.bank._replace(
+    variations=bank.variations, simple_strategies=("threshold:stick=15..18", "mimic", "book", "random")
 )
 GAME.house = House(
     BANK,
@@ -52,15 +39,10 @@ GAME.house = House(
     solved=("best-reply", "equilibrium"),
     simple=(FIXED, "watchful", "equilibrium"),
 )
-GAME.sittings = Sittings(
-    length=lambda rules: rules.sitting if rules.in_sittings else 1,
-    open_ended=open_ended,
-    program=lazy(_FAMILY, "fast.tabulated:program"),
-    evenings=lazy(_FAMILY, "fast.tabulated:evenings"),
-)
-GAME.fast_path = lazy(_FAMILY, "fast.groups:groups")
 GAME.chart_reader = lazy(_FAMILY, "charts.play:read_chart")
-GAME.listed_measures = measures
+GAME.league = League(
+    first=("optimal", "threshold", "mimic", "book", "random", "flat", "hi-lo", "odds", "no-shoot")
+)
 GAME.correction = correction
 GAME.shortcuts = (
     Shortcut(

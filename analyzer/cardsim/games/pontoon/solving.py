@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from cardsim.errors import CardsimError
 from cardsim.games.pontoon.house import fixed_rule_line
-from cardsim.games.twenty_one.game import BANK, PLAY, is_built_in
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.twenty_one.decisions import BANK, PLAY, is_built_in
 from cardsim.games.twenty_one.solved import check_hidden
 from cardsim.games.twenty_one.solver import findings
 from cardsim.model.blocks import Text

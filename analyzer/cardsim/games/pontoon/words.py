@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from cardsim.games.twenty_one.rules import PRESETS, PontoonRules
+from cardsim.games.pontoon.rules import PRESETS, PontoonRules
 from cardsim.inputs.values import counted, spell
 
 _NAMES = {

@@ -19,29 +19,29 @@ from cardsim.games.twenty_one.round.graph import (
     banker_graph,
     rules_graph,
 )
-from cardsim.games.twenty_one.round.hands import PONTOON, STANDINGS
 from cardsim.games.twenty_one.round.settlement import winnings
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, PONTOON, STANDINGS
 from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST
 
 _CHANCES = np.array([1] * 9 + [4]) / 13
 
 
-def _bankers_endings(rules: PontoonRules) -> Floats:
+def _bankers_endings(rules: TwentyOneRules) -> Floats:
     """[banker's card, or 0 if unknown; standing]: how the banker ends, before any check."""
     nodes, starts, _ = banker_graph(rules)
 
     @cache
     def endings(node: int) -> Any:
         if nodes[node, MOVE] == STICK:
-            return np.eye(STANDINGS)[nodes[node, STANDING]]
+            return np.eye(BANKERS_STANDINGS)[nodes[node, STANDING]]
         return _CHANCES @ np.array([endings(after) for after in nodes[node, 1:11]])
 
     return np.array([endings(node) for node in (starts[0, 0], *nodes[starts[0, 0], 1:11])])
 
 
 @lru_cache(maxsize=16)
-def shoot_odds(rules: PontoonRules) -> Floats:
+def shoot_odds(rules: TwentyOneRules) -> Floats:
     """[banker's card or 0, situation, index]: the chance of winning a shoot bet.
 
     Situation 0 is a first card and 1 a split card, indexed by its value. Situation `2 + 2 * buying + soft` is
@@ -53,7 +53,7 @@ def shoot_odds(rules: PontoonRules) -> Floats:
     unchecked = 1 - banker[:, PONTOON] * rules.banker_checks
     banker[:, PONTOON] *= not rules.banker_checks
     banker /= unchecked[:, None]
-    profits, wins = winnings(rules) @ banker.T, np.tri(STANDINGS, k=-1) @ banker.T
+    profits, wins = winnings(rules) @ banker.T, np.tri(STANDINGS, BANKERS_STANDINGS, k=-1) @ banker.T
 
     @cache
     def worth(node: int) -> Any:

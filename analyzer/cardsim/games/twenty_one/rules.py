@@ -1,23 +1,56 @@
-"""Pontoon's keys and presets."""
+"""What the round, the fast paths and the solver ask of any game's rules.
+
+Each game answers from its own keys.
+"""
 
 import re
 from fractions import Fraction
 from math import ceil, lcm
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
-from pydantic import Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import PlainSerializer, PlainValidator, model_validator
 
+from cardsim.errors import CardsimError
+from cardsim.model.cards import RANK_NAMES
 from cardsim.model.rules import Rules, key
 
-_NUMBER = r"\d{1,6}(?:\.\d{0,6})?|\.\d{1,6}"
+NUMBER = r"\d{1,6}(?:\.\d{0,6})?|\.\d{1,6}"
 MOST_SHOT = 10_000  # on one bet: lost bets can double the kitty again and again, and sums must stay exact
 MOST_OVERTIME = 10_000  # rounds by which a sitting may run on; a kitty that only grows would never end one
-_OF_THE_TABLE = "players", "shuffle", "bank_passes", "kitty", "sitting"
+FEWEST_LEFT = 26  # cards in a shoe from which some are removed, so that a round can be finished
+NEVER = 1 << 62  # as the cards dealt before a shuffle is due
 _LARGEST_SUM = 2**31  # a trial's sums are squared in 64 bits
+_RANKS = {RANK_NAMES[rank]: rank for rank in range(1, 14)} | {"T": 10, "1": 1, "11": 1}
+_RANKS |= {"ACE": 1, "TEN": 10, "JACK": 11, "QUEEN": 12, "KING": 13}
+
+
+def read_ranks(text: str, option: str) -> list[int]:
+    """The ranks in text such as '5,4,3,3', 'A 7' or 'KS QH'. Suits make no difference."""
+    ranks = []
+    for name in re.findall(r"[^\s,;/+-]+", text.upper()):
+        rank = _RANKS.get(name) or _RANKS.get(re.sub("[CDHS♣♦♥♠]$", "", name))
+        if not rank:
+            raise CardsimError(
+                f"{option}: '{name[:20]}' is not a card. Write A, 2 to 10, J, Q or K, as in A,7."
+            )
+        ranks.append(rank)
+    if not ranks:
+        raise CardsimError(f"{option} names no card. Write A, 2 to 10, J, Q or K, as in A,7.")
+    return ranks
+
+
+def _read_removed(value: Any) -> str:
+    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    if text in ("none", ""):
+        return "none"
+    try:
+        return " ".join(RANK_NAMES[rank] for rank in sorted(read_ranks(text, "removed")))
+    except CardsimError:
+        raise ValueError from None
 
 
 def _read_odds(value: Any) -> Fraction:
-    match = re.fullmatch(rf"({_NUMBER})(?:\s*[:/]\s*([1-9]\d{{0,5}}))?", str(value))
+    match = re.fullmatch(rf"({NUMBER})(?:\s*[:/]\s*([1-9]\d{{0,5}}))?", str(value))
     if not match or (odds := Fraction(match[1]) / int(match[2] or 1)) > 1000:
         raise ValueError
     return odds
@@ -28,94 +61,139 @@ def spell_odds(odds: Fraction) -> int | str:
     return odds.numerator if odds.denominator == 1 else f"{odds.numerator}:{odds.denominator}"
 
 
-def _read_shuffle(value: Any) -> str:
-    if value in ("every-round", "after-pontoon"):
-        return str(value)
-    match = re.fullmatch(rf"({_NUMBER})\s*(%?)", str(value))
-    if not match:
-        raise ValueError
-    number = float(match[1])
-    percent = number if match[2] or number > 1 else 100 * number
-    if not 1 <= percent <= 100:
-        raise ValueError
-    return f"{percent:g}%"
-
-
 Odds = Annotated[Fraction, PlainValidator(_read_odds), PlainSerializer(spell_odds)]
-Shuffle = Annotated[str, PlainValidator(_read_shuffle)]
-Winner = Literal["banker", "push", "punter"]
-
-_ODDS, _WINNER, _YES_NO = "a number from 0 to 1000, or odds such as 3:2", "banker, push, punter", "yes, no"
+Removed = Annotated[str, PlainValidator(_read_removed)]
+ODDS, YES_NO = "a number from 0 to 1000, or odds such as 3:2", "yes, no"
 
 
-class PontoonRules(Rules):
-    """Every form of the game is a set of values for these keys. The defaults are British Pontoon."""
+def removed_key() -> Any:
+    """The key `removed`, which every game of the family has."""
+    return key(
+        "none", "none, or cards such as 5 5 10", "Cards that are known to be out of the shoe.", since="0.2"
+    )
 
-    AFRESH: ClassVar[str] = "shuffle=every-round, bank-passes=no and kitty=0"
 
-    decks: Annotated[int, Field(ge=1, le=8)] | Literal["infinite"] = key(
-        1, "1–8, infinite", "How many packs are shuffled together."
-    )
-    players: int = key(1, "1–7", "How many punters play against the banker.", ge=1, le=7)
-    max_stake: int = key(1, "1–100", "The largest first stake, in units.", ge=1, le=100)
-    stake_first: bool = key(
-        False, _YES_NO, "The first stake is made before any card is dealt, as in a casino.", since="0.2"
-    )
-    min_stick: int = key(15, "0–21", "The lowest total on which a punter may stick.", ge=0, le=21)
-    trick_cards: Literal[5, 6, 7, "none"] = key(
-        5, "5–7, none", "How many cards, without passing 21, make a trick."
-    )
-    ties: Winner = key("banker", _WINNER, "Who wins when the totals are equal.")
-    pontoon_ties: Winner = key("banker", _WINNER, "Who wins when both have a pontoon.")
-    pontoon_pays: Odds = key(2, _ODDS, "What a punter's pontoon wins for each unit staked.")
-    trick_pays: Odds = key(2, _ODDS, "What a punter's trick wins for each unit staked.")
-    twenty_one_pays: Odds = key(1, _ODDS, "What any other winning 21 wins for each unit staked.")
-    banker_pontoon_takes: Odds = key(2, _ODDS, "What the banker's pontoon takes for each unit staked.")
-    banker_trick_takes: Odds = key(2, _ODDS, "What the banker's trick takes for each unit staked.")
-    banker_sticks: int = key(17, "12–21", "The total from which the fixed banker sticks.", ge=12, le=21)
-    banker_twists_soft: bool = key(False, _YES_NO, "The banker twists that very total when it is soft.")
-    banker_bust_pays: Literal["whole-stake", "first-stake"] = key(
-        "whole-stake", "whole-stake, first-stake", "What a bust banker pays on.", since="0.2"
-    )
-    banker_shows: bool = key(False, _YES_NO, "The punters see the banker's first card, after staking.")
-    banker_checks: bool = key(True, _YES_NO, "A banker's pontoon ends the round before anybody plays.")
-    buys: int = key(3, "0–3", "How many cards a hand may buy.", ge=0, le=3)
-    buy_max: int = key(2, "1, 2", "The highest price of a card, in first stakes.", ge=1, le=2)
-    buy_shrinks: bool = key(True, _YES_NO, "No buy may cost more than the one before it.")
-    buy_after_twist: bool = key(False, _YES_NO, "A hand that has twisted may still buy.")
-    twist_after_buy: bool = key(True, _YES_NO, "A hand goes on after a bought card.")
-    buy_after_split: bool = key(True, _YES_NO, "A split hand may buy.")
-    split: Literal["none", "aces", "rank", "value"] = key(
-        "rank", "none, aces, rank, value", "Which pairs may be split; by value, a king and a jack are a pair."
-    )
-    max_hands: int = key(4, "1–4", "The most hands that a punter may split into.", ge=1, le=4)
-    split_pontoon: bool = key(True, _YES_NO, "An ace and a ten-card after a split are a pontoon.")
-    split_aces_play: bool = key(True, _YES_NO, "A split ace plays on after its second card.")
-    shuffle: Shuffle = key(
-        "every-round",
-        "every-round, after-pontoon, or a share such as 75%",
-        "When the cards are shuffled; a share is how much of the shoe is dealt first.",
-    )
-    bank_passes: bool = key(False, _YES_NO, "A punter who wins with an unsplit pontoon takes the bank.")
-    kitty: int = key(0, "0–1000", "The units that a banker puts up for shoot bets.", ge=0, le=1000)
-    sitting: int = key(
-        100, "1–10000", "The least rounds in a sitting, where one round depends on the last.", ge=1, le=10_000
-    )
+class HandRules(NamedTuple):
+    """All that the graph of a hand is built from. The defaults are a banker's."""
+
+    trick_cards: int = 0  # 0 where there is no trick
+    min_stick: int = 0
+    ends_on: str = ""  # the 21s that may take no more cards: 'hard', 'any', or none
+    buys: int = 0
+    buy_max: int = 1
+    buy_shrinks: bool = False
+    buy_doubles: bool = False  # a card costs the whole stake so far
+    buy_totals: tuple[int, ...] = ()  # the only hard totals that may make a first buy, if there is a limit
+    buy_after_twist: bool = False
+    twist_after_buy: bool = True
+    buy_again: bool = True  # a hand that has bought may, within `buys`
+    buy_after_split: bool = True
+    split: str = "none"
+    max_hands: int = 1
+    split_pontoon: bool = True
+    split_aces_twist: bool = True
+    split_aces_buy: bool = True
+    resplit_aces: bool = True
+    surrender: bool = False
+    rescue: bool = False  # a hand that has bought may surrender
+    bonuses: bool = False  # Spanish 21's
+
+
+class TwentyOneRules(Rules):
+    """The base of the family's rules, in Pontoon's words."""
+
+    IS_CASINO: ClassVar[bool] = False  # its strategies see, and its results use, a casino's words
+    AFRESH: ClassVar[str]  # the settings under which every round starts afresh
+    PAYING: ClassVar[tuple[str, ...]]  # the fields that change only what is paid
+    OF_THE_TABLE: ClassVar[tuple[str, ...]]  # those that change nothing in a lone round from a fresh shuffle
+    PACK: ClassVar[tuple[int, ...]] = (4,) * 13  # how many of each rank, ace first
+
+    if TYPE_CHECKING:  # each game has these as keys, constants or properties
+
+        @property
+        def decks(self) -> Any: ...
+        @property
+        def removed(self) -> str: ...
+        @property
+        def players(self) -> int: ...
+        @property
+        def spots(self) -> int: ...  # how many of those seats are the player's own
+        @property
+        def max_stake(self) -> int: ...
+        @property
+        def stake_first(self) -> bool: ...
+        @property
+        def banker_sticks(self) -> int: ...
+        @property
+        def banker_twists_soft(self) -> bool: ...
+        @property
+        def banker_shows(self) -> bool: ...
+        @property
+        def banker_checks(self) -> bool: ...
+        @property
+        def banker_bust_pays(self) -> str: ...
+        @property
+        def bank_passes(self) -> bool: ...
+        @property
+        def kitty(self) -> int: ...
+        @property
+        def insurance(self) -> bool: ...
+        @property
+        def no_surrender_against(self) -> int: ...  # a card of the banker's, or -1
+        @property
+        def rounds(self) -> int: ...  # in a sitting, at the least
+        @property
+        def cut(self) -> int: ...  # how many cards are dealt before a shuffle is due
+        @property
+        def in_sittings(self) -> bool: ...  # whether one round depends on the last
+        @property
+        def hand(self) -> HandRules: ...
+        @property
+        def bankers_hand(self) -> HandRules: ...
+
+    def payouts(self) -> dict[str, Fraction]:
+        """Each way that a hand can end, with what it wins for a unit staked."""
+        raise NotImplementedError
+
+    def outcome(self, punter: int, banker: int) -> str:
+        """The line of `payouts` for two standings."""
+        raise NotImplementedError
+
+    def hand_names(self) -> dict[int, str]:
+        """What results call each standing that is neither a total nor a bust, best first."""
+        raise NotImplementedError
+
+    def say(self, text: str, *kept: str) -> str:
+        """Text in Pontoon's words, in this game's.
+
+        What is `kept`, such as a user's own text, stays as it is.
+        """
+        return text
 
     @property
     def packs(self) -> int:
         """The number of packs, or 0 for an infinite shoe."""
-        return 0 if self.decks == "infinite" else self.decks
+        return 0 if self.decks == "infinite" else int(self.decks)
 
     @property
-    def in_sittings(self) -> bool:
-        """Whether one round depends on the last."""
-        return self.shuffle != "every-round" or self.bank_passes or self.kitty > 0
+    def whole_shoe(self) -> tuple[int, ...]:
+        """How many there are of each rank, with none removed. One pack stands for an infinite shoe."""
+        return tuple(each * (self.packs or 1) for each in self.PACK)
+
+    @property
+    def shoe(self) -> tuple[int, ...]:
+        """Likewise after a shuffle. A ten-card of a rank that has run out is taken from another."""
+        counts = [0, *self.whole_shoe]
+        for rank in read_ranks(self.removed, "removed") if self.removed != "none" else ():
+            counts[
+                max(range(10, 14), key=counts.__getitem__) if rank >= 10 and counts[rank] < 1 else rank
+            ] -= 1
+        return tuple(counts[1:])
 
     @property
     def carries_cards_over(self) -> bool:
         """Whether a round may be dealt from what the last one left. An infinite shoe never changes."""
-        return self.shuffle != "every-round" and self.packs > 0
+        return self.cut > 0
 
     @property
     def seats(self) -> int:
@@ -125,95 +203,65 @@ class PontoonRules(Rules):
     @property
     def most_hands(self) -> int:
         """The most hands that one punter can hold."""
-        return 1 if self.split == "none" else self.max_hands
+        return 1 if self.hand.split == "none" else self.hand.max_hands
 
     @property
-    def _payouts(self) -> tuple[Fraction, ...]:
-        takes = self.banker_pontoon_takes, self.banker_trick_takes
-        return self.pontoon_pays, self.trick_pays, self.twenty_one_pays, *takes
+    def most_staked(self) -> int:
+        """On one hand, in first stakes."""
+        hand = self.hand
+        return 2**hand.buys if hand.buy_doubles else 1 + hand.buys * hand.buy_max
 
     @property
     def scale(self) -> int:
         """The common denominator of the payouts. Money is counted in whole `1 / scale`s of a unit."""
-        return lcm(*(odds.denominator for odds in self._payouts))
+        return lcm(*(odds.denominator for odds in self._odds))
+
+    @property
+    def _odds(self) -> tuple[Fraction, ...]:
+        raise NotImplementedError
+
+    def _with_defaults(self, names: tuple[str, ...]) -> Self:
+        fields = type(self).model_fields
+        return self.model_copy(update={name: fields[name].default for name in names})
 
     def unpaid(self) -> Self:
-        """These rules with the default settlement, so that a sweep of payouts can share its graphs."""
-        fields = type(self).model_fields
-        settling = [name for name in fields if name.endswith(("ties", "_pays", "_takes"))]
-        return self.model_copy(update={name: fields[name].default for name in settling})
+        """These rules with the default settlement, so that a sweep of payouts can share its chances."""
+        return self._with_defaults(self.PAYING)
 
     def for_one_round(self) -> Self:
         """These rules for a lone punter and a fresh shuffle, which is what can be calculated."""
-        fields = type(self).model_fields
-        return self.model_copy(update={name: fields[name].default for name in _OF_THE_TABLE})
+        return self._with_defaults(self.OF_THE_TABLE)
+
+    @property
+    def _most_won(self) -> Fraction:
+        """By one punter in one round, in units."""
+        staked = self.max_stake * self.most_staked * self.most_hands
+        return staked * max(Fraction(1), *self._odds) + MOST_SHOT * (self.kitty > 0)
 
     @property
     def _most_rounds(self) -> int:
         """The longest trial whose sums are sure to stay exact."""
-        staked = self.max_stake * (1 + self.buys * self.buy_max) * self.most_hands
-        most_won = staked * max(Fraction(1), *self._payouts) + MOST_SHOT * (self.kitty > 0)
-        a_round = most_won * self.scale * self.seats * (self.seats if self.bank_passes else 1)
+        a_round = self._most_won * self.scale * self.seats * (self.seats if self.bank_passes else self.spots)
         return ceil(_LARGEST_SUM / a_round) - 1
 
     @property
     def overtime(self) -> int:
         """The most rounds by which a sitting may run on, to leave the table as it began."""
-        return min(MOST_OVERTIME, self._most_rounds - self.sitting)
+        return min(MOST_OVERTIME, self._most_rounds - self.rounds)
 
     @model_validator(mode="after")
-    def _sums_stay_exact(self) -> Self:
-        if (self.sitting if self.in_sittings else 1) > self._most_rounds:
+    def _can_be_played(self) -> Self:
+        if self.removed != "none" and not self.packs:
+            raise ValueError("No card can be removed from an infinite shoe. Set decks to a number.")
+        if self.removed != "none" and (min(self.shoe) < 0 or sum(self.shoe) < FEWEST_LEFT):
             raise ValueError(
-                "These stakes and payouts are too large or too fine to add up exactly."
-                " Use rounder payouts, a lower max-stake or a shorter sitting."
+                f"Those cards cannot be removed: the shoe must hold each of them, and {FEWEST_LEFT} cards"
+                " besides."
+            )
+        if (self.rounds if self.in_sittings else 1) > self._most_rounds:
+            most = "max-bet" if self.IS_CASINO else "max-stake"
+            raise ValueError(
+                self.say("These stakes and payouts are too large or too fine to add up exactly.")
+                + f" Use rounder payouts, a lower {most} or a shorter sitting."
             )
         return self
-
-
-_EVEN_BANKER = {"banker-pontoon-takes": 1, "banker-trick-takes": 1}
-_TABLE = {"players": 5, "shuffle": "after-pontoon", "bank-passes": True}
-
-PRESETS: dict[str, dict[str, Any]] = {
-    "british": {},
-    "family": {
-        **_EVEN_BANKER,
-        "min-stick": 0,
-        "ties": "push",
-        "pontoon-ties": "punter",
-        "pontoon-pays": 3,
-        "twenty-one-pays": 2,
-        "banker-checks": False,
-        "buy-shrinks": False,
-        "split": "none",
-    },
-    "simple": {**_EVEN_BANKER, "trick-cards": "none", "ties": "push", "pontoon-pays": 1, "buy-max": 1},
-    "casino": {
-        **_EVEN_BANKER,
-        "decks": 8,
-        "banker-twists-soft": True,
-        "buys": 1,
-        "buy-max": 1,
-        "buy-after-twist": True,
-        "max-hands": 3,
-    },
-    "blackjack": {
-        **_EVEN_BANKER,
-        "decks": 6,
-        "stake-first": True,
-        "min-stick": 0,
-        "trick-cards": "none",
-        "ties": "push",
-        "pontoon-ties": "push",
-        "pontoon-pays": "3:2",
-        "banker-shows": True,
-        "buys": 1,
-        "buy-max": 1,
-        "twist-after-buy": False,
-        "split": "value",
-        "split-pontoon": False,
-        "split-aces-play": False,
-    },
-    "british-table": _TABLE,
-    "shoot": {**_TABLE, "kitty": 10},
-}

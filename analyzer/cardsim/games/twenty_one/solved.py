@@ -3,55 +3,57 @@
 It is imported only then, so that other runs start sooner.
 """
 
+import numpy as np
+
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.errors import ForbiddenError
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.model.player import Player
 
 
-def best_play(rules: PontoonRules, rival: Player | None = None) -> Floats:
+def best_play(rules: TwentyOneRules, rival: Player | None = None) -> Floats:
     """The table for `best_move`. Give it to a strategy with `@strategy(prepare=best_play)`."""
     from cardsim.games.twenty_one.solver import tables
 
     return tables.best_play(rules, rival)
 
 
-def best_stakes(rules: PontoonRules, rival: Player | None = None) -> Floats:
+def best_stakes(rules: TwentyOneRules, rival: Player | None = None) -> Floats:
     """The best first stake, by the first card's value."""
     from cardsim.games.twenty_one.solver import tables
 
     return tables.best_stakes(rules, rival)
 
 
-def best_bank(rules: PontoonRules, rival: Player | None = None) -> Floats:
+def best_bank(rules: TwentyOneRules, rival: Player | None = None) -> Floats:
     """The banker's best reply to the punters, as a table for `twist_chance`."""
     from cardsim.games.twenty_one.solver import tables
 
     return tables.best_bank(rules, rival)
 
 
-def equilibrium_play(rules: PontoonRules) -> Floats:
+def equilibrium_play(rules: TwentyOneRules) -> Floats:
     """The table for `mixed_move`."""
     from cardsim.games.twenty_one.solver import tables
 
     return tables.equilibrium_play(rules)
 
 
-def equilibrium_stakes(rules: PontoonRules) -> Floats:
+def equilibrium_stakes(rules: TwentyOneRules) -> Floats:
     """The table for `mixed_stake`."""
     from cardsim.games.twenty_one.solver import tables
 
     return tables.equilibrium_stakes(rules)
 
 
-def equilibrium_bank(rules: PontoonRules) -> Floats:
+def equilibrium_bank(rules: TwentyOneRules) -> Floats:
     """The banker's side of the equilibrium, as a table for `twist_chance`."""
     from cardsim.games.twenty_one.solver import tables
 
     return tables.equilibrium_bank(rules)
 
 
-def check_hidden(rules: PontoonRules) -> None:
+def check_hidden(rules: TwentyOneRules) -> None:
     """Refuse rules whose equilibrium cannot be solved. Give it to a strategy as its `check`."""
     if rules.banker_shows:
         raise ForbiddenError(
@@ -59,3 +61,16 @@ def check_hidden(rules: PontoonRules) -> None:
             " banker-shows=no, or name one side's strategy and let the other reply to it, as in --stick"
             " 16 --bank best-reply."
         )
+
+
+def basic_chart(rules: TwentyOneRules) -> Floats:
+    """The best chart by totals, as a table for `chart_move`."""
+    from cardsim.games.twenty_one.solver import tables
+
+    return tables.basic_chart(rules)
+
+
+def best_insurance(rules: TwentyOneRules) -> Floats:
+    """[the player's ten-cards]: 1 where insurance pays, in a round from a fresh shuffle."""
+    tens, unseen = sum(rules.shoe[9:]), sum(rules.shoe) - 3 * (rules.packs > 0)
+    return np.array([3 * (tens - held * (rules.packs > 0)) > unseen for held in range(3)], np.float64)

@@ -6,6 +6,7 @@ begun again with that detail. If it reaches for the state of the table, it canno
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import combinations_with_replacement
 from typing import Any, NoReturn
 
 import numpy as np
@@ -13,9 +14,10 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.engine.playing.answers import checked_answer, refuse_own_chance
 from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.graph import Graph, Place, TooManyHandsError, policy_graph
-from cardsim.games.twenty_one.round.hands import VALUES
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.standings import VALUES
 from cardsim.model.player import Answer
 
 _OF_THE_TABLE = frozenset({"seen", "shot", "first_stake"})
@@ -29,7 +31,7 @@ class Reached(BaseException):
 class Asker:
     """Puts views to a strategy, with some fields withheld."""
 
-    def __init__(self, answer: Answer, rules: PontoonRules, withheld: frozenset[str]) -> None:
+    def __init__(self, answer: Answer, rules: TwentyOneRules, withheld: frozenset[str]) -> None:
         if {"rng", "memory"} & set(answer.strategy.supplied):
             raise Reached("seen")
         refuse_own_chance(answer.strategy)
@@ -68,12 +70,18 @@ class Asker:
         return first
 
 
-def _graph_without(answer: Answer, rules: PontoonRules, withheld: frozenset[str]) -> Graph:
-    ask, packs, min_stick = Asker(answer, rules, withheld), rules.packs, rules.min_stick
+def _graph_without(answer: Answer, rules: TwentyOneRules, withheld: frozenset[str]) -> Graph:
+    ask, packs, min_stick = Asker(answer, rules, withheld), rules.packs, rules.hand.min_stick
 
     def policy(place: Place) -> int:
         state, banker, split, held, draws = place
         total, pair, price = state.total, state.pair, state.max_price
+        if rules.IS_CASINO:
+            can_surrender = state.can_surrender and (state.stake > 1 or banker != rules.no_surrender_against)
+            allowed = state.can_twist, price > 0, pair > 0, can_surrender
+            return ask(
+                total, state.soft, state.cards, pair, banker, state.stake, *allowed, split, packs, held, 0
+            )
         legal = total >= min_stick, price > 0, pair > 0, price
         facts = total, state.soft, state.cards, pair, state.stake, banker
         return ask(*facts, *legal, packs, split, held, 0, 0, 1, draws)
@@ -87,7 +95,7 @@ def _graph_without(answer: Answer, rules: PontoonRules, withheld: frozenset[str]
 
 
 @lru_cache(maxsize=4)  # each study makes its own answers, so none outlives an edit
-def tabulate_play(answer: Answer, rules: PontoonRules) -> Graph | None:
+def tabulate_play(answer: Answer, rules: TwentyOneRules) -> Graph | None:
     """The graph of the hands that this answer to `play` reaches, or None if it must be asked each time."""
     try:
         return _graph_without(answer, rules, _OF_THE_TABLE | _DETAILS)
@@ -95,14 +103,30 @@ def tabulate_play(answer: Answer, rules: PontoonRules) -> Graph | None:
         return None
 
 
-def tabulate_stake(answer: Answer, rules: PontoonRules) -> Ints | None:
+def tabulate_stake(answer: Answer, rules: TwentyOneRules) -> Ints | None:
     """The first stake by the first card's value, or None if this answer must be asked each time."""
-    if rules.max_stake == 1:
+    if rules.max_stake == 1 and not rules.IS_CASINO:
         return np.ones(11, np.int64)
     try:
-        ask = Asker(answer, rules, frozenset({"seen"}))
+        ask, rest = (
+            Asker(answer, rules, frozenset({"seen", "last", "profit"})),
+            (rules.max_stake, rules.packs, 0, 0, 0),
+        )
         if rules.stake_first:
-            return np.full(11, ask(0, rules.max_stake, rules.packs, 0), np.int64)
-        return np.array([1, *(ask(card, rules.max_stake, rules.packs, 0) for card in VALUES)], np.int64)
+            return np.full(11, ask(*rest) if rules.IS_CASINO else ask(0, *rest), np.int64)
+        return np.array([1, *(ask(card, *rest) for card in VALUES)], np.int64)
     except Reached:
         return None
+
+
+def tabulate_insurance(answer: Answer, rules: TwentyOneRules) -> Ints | None:
+    """[first card, second card]: 1 to insure. None if this answer must be asked each time."""
+    insures = np.zeros((11, 11), np.int64)
+    try:
+        ask = Asker(answer, rules, frozenset({"seen"}))
+        for one, other in combinations_with_replacement(VALUES, 2):
+            total, held = one + other + 10 * (one == 1), bag_of(one) + bag_of(other)
+            insures[one, other] = insures[other, one] = ask(total, rules.packs, held, 0)
+    except Reached:
+        return None
+    return insures

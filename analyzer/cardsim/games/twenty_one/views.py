@@ -20,6 +20,7 @@ class Action(IntEnum):
 
 
 STICK, TWIST, BUY, BUY_MAX, SPLIT = map(int, Action)
+SURRENDER, MOVES = 5, 6  # only a casino has the last move
 
 
 class Hand(NamedTuple):
@@ -51,6 +52,8 @@ class Stake(NamedTuple):
     max_stake: int
     packs: int
     seen: int
+    last: float = 0.0  # what the seat won in its last round of this sitting
+    profit: float = 0.0  # and in all of them
 
 
 class FirstShoot(NamedTuple):

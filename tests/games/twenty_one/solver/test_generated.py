@@ -84,7 +84,13 @@ def erratic(hand: Hand):
 
 
 def test_every_single_round_key_is_generated():
-    assert set(GAME.rules.declared()) - set(CHOICES) == {"shuffle", "bank-passes", "kitty", "sitting"}
+    assert set(GAME.rules.declared()) - set(CHOICES) == {
+        "shuffle",
+        "bank-passes",
+        "kitty",
+        "sitting",
+        "removed",
+    }
 
 
 def test_the_simulator_agrees_with_the_solver(rules):

@@ -9,6 +9,8 @@ FORMAT = 1  # the version of our file
 CARDS = (*range(2, 11), 1)  # card values in the order of a chart's columns; an ace is 1
 HIDDEN = 0  # the banker's card, in a chart that does not see it
 HARD, SOFT, PAIR = "hard", "soft", "pair"
+DOUBLED_HARD, DOUBLED_SOFT = "doubled hard", "doubled soft"  # for a hand that may be rescued, or double again
+KINDS = HARD, SOFT, PAIR, DOUBLED_HARD, DOUBLED_SOFT
 
 
 class Move(Enum):
@@ -19,6 +21,7 @@ class Move(Enum):
     BUY = "buy"
     BUY_TWO = "buy2"
     SPLIT = "split"
+    SURRENDER = "surrender"
     SPLIT_TO_BUY = "split if buying after it is allowed"
 
 
@@ -43,7 +46,7 @@ class Row(NamedTuple):
 
     def can_have(self, cards: int) -> bool:
         """Whether so many cards can make this hand and leave a decision."""
-        if self.kind == PAIR:
+        if self.kind not in (HARD, SOFT):  # one row does for a doubled hand of any size
             return cards == 2
         return self.number >= (10 + cards if self.kind == SOFT else min(2 * cards, max(12, cards + 6)))
 
@@ -64,6 +67,10 @@ ROWS = (
     *(Row(HARD, total) for total in range(4, 21)),
     *(Row(SOFT, total) for total in range(12, 22)),
     *(Row(PAIR, card) for card in CARDS),
+)
+DOUBLED_ROWS = (
+    *(Row(DOUBLED_HARD, total) for total in range(6, 21)),
+    *(Row(DOUBLED_SOFT, total) for total in range(13, 21)),
 )
 
 

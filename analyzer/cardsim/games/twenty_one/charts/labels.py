@@ -157,6 +157,10 @@ def _of_kind(kind: str, hand: str) -> Rows:
 def _plain(label: str) -> Rows:
     """The reading of a label that says what it is, and of a bare number as a total or a doubled card."""
     text, (kind, hand) = _joined(label), _parted(label)
+    if text.startswith("doubled") and "doubled" not in text[7:]:
+        return tuple(
+            Row(f"doubled {row.kind}", row.number) for row in _plain(_tidy(label)[7:]) if row.kind != PAIR
+        )
     if kind:
         return _of_kind(kind, hand)
     if match := re.fullmatch(rf"p[-: ]?({_ONE_HAND})|({_ONE_HAND}) ?p", _tidy(label)):
@@ -226,6 +230,12 @@ def family(label: str) -> str:
     is_bare = re.fullmatch(rf"{_SPAN}|[at]", text) and not (_two_cards(label) and not _tidy(label).isdigit())
     is_bare = is_bare and not _run_of_hands(label)
     return "bare" if is_bare else "plain"
+
+
+def surrendered(label: str) -> Rows:
+    """The hands of a row in a table of surrenders."""
+    kind, hand = _parted(label)
+    return _plain(hand if kind == SURRENDER else label)
 
 
 def is_stake(label: str) -> bool:

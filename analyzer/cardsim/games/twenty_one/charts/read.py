@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cardsim.engine.planning.players import charts_in
 from cardsim.errors import CardsimError, notes, suggestion
+from cardsim.games.twenty_one.casino_words import in_casino_words
 from cardsim.games.twenty_one.charts.assumptions import (
     about_rows,
     about_surrender,
@@ -15,6 +16,7 @@ from cardsim.games.twenty_one.charts.assumptions import (
 )
 from cardsim.games.twenty_one.charts.chart import (
     CARDS,
+    DOUBLED_ROWS,
     HARD,
     HIDDEN,
     PAIR,
@@ -35,9 +37,16 @@ from cardsim.games.twenty_one.charts.labels import (
     is_label,
     is_stake,
     kind_named,
+    surrendered,
 )
 from cardsim.games.twenty_one.charts.layout import Line, read_lines
-from cardsim.games.twenty_one.charts.spellings import SPELLINGS, is_bare_surrender, is_for_pairs, read_cell
+from cardsim.games.twenty_one.charts.spellings import (
+    SPELLINGS,
+    is_bare_surrender,
+    is_for_pairs,
+    is_surrender,
+    read_cell,
+)
 
 _MOST_READINGS = 200
 _MUST_REACH = {HARD: (8, 17), SOFT: (13, 19)}  # for its end rows to stand for all beyond them
@@ -129,7 +138,8 @@ def _readings(lines: Sequence[Line]) -> Iterator[_Reading]:
 class _Filling:
     """The cells of a chart under one reading of its labels."""
 
-    def __init__(self, path: Path, lines: Sequence[Line], reading: _Reading) -> None:
+    def __init__(self, path: Path, lines: Sequence[Line], reading: _Reading, surrenders: bool) -> None:
+        self._surrenders = surrenders
         columns = {column for line in lines for column in line.header.columns}
         self.path, self.sees_banker = path, any(column.banker != HIDDEN for column in columns)
         self.counts = range(2, max(2, *(column.cards for column in columns)) + 1)
@@ -158,14 +168,15 @@ class _Filling:
                 f"{line.place(column)}: '{text}' is about splitting, and {hand} is not a pair."
             )
         cell = instead_of_surrender(row) if is_bare_surrender(text) else read_cell(text)
+        if cell is not None:
+            cell = (Move.SURRENDER,) * (self._surrenders and is_surrender(text)) + _plain(cell)
         for cards in (column.cards,) if column.cards else self.counts:
             for place in self._columns(cards) if column.banker == HIDDEN else (Column(cards, column.banker),):
-                if row not in ROWS or not row.can_have(cards):
+                if row not in (*ROWS, *DOUBLED_ROWS) or not row.can_have(cards):
                     continue
                 if cell is None:
                     raise CardsimError(f"{line.place(column)}: the cell is empty. Give it a move.")
                 other, _, said = self.written.setdefault((row, place), (line, column, text))
-                cell = _plain(cell)
                 if self.cells.setdefault((row, place), cell) != cell:
                     where = (
                         "another column for ten-cards"
@@ -222,8 +233,24 @@ def _ambiguity(lines: Sequence[Line], one: _Reading, other: _Reading) -> Cardsim
     )
 
 
-def load_chart(path: Path) -> StrategyChart:
-    """The chart in a file or folder, or an error that names the row and column at fault."""
+def _add_surrenders(cells: dict[tuple[Row, Column], Cell], lines: Sequence[Line]) -> None:
+    """Lay a separate table of surrenders over a chart's cells for two cards."""
+    for line in filter(is_about_surrender, lines):
+        if not (rows := surrendered(line.label)):
+            raise CardsimError(f"{line.place()}: that is not a hand. Write 16, or pair 8.")
+        for row, (column, text) in product(rows, zip(line.header.columns, line.cells, strict=True)):
+            place = row, Column(2, column.banker)
+            if (is_surrender(text) or text.lower() in ("y", "yes")) and Move.SURRENDER not in cells.get(
+                place, ()
+            ):
+                cells[place] = (Move.SURRENDER, *cells.get(place, ()))
+
+
+def load_chart(path: Path, surrenders: bool = False) -> StrategyChart:
+    """The chart in a file or folder, or an error that names the row and column at fault.
+
+    It keeps its `surrenders` only for a game that can have them.
+    """
     written = _lines(path)
     lines = [line for line in written if not is_about_surrender(line)]
     for line in lines:
@@ -239,7 +266,7 @@ def load_chart(path: Path) -> StrategyChart:
     errors = []
     for reading in _readings(lines):
         try:
-            found.append((reading, _Filling(path, lines, reading)))
+            found.append((reading, _Filling(path, lines, reading, surrenders)))
         except CardsimError as error:
             errors.append(error)
     if not found:
@@ -248,8 +275,10 @@ def load_chart(path: Path) -> StrategyChart:
     for other, rival in found[1:]:
         if rival.cells != filling.cells:
             raise _ambiguity(lines, reading, other)
-    for note in (*about_surrender(path, written), *about_rows(path, lines, reading)):
-        notes.warning(note)
+    if surrenders:
+        _add_surrenders(filling.cells, written)
+    for note in (*about_surrender(path, [] if surrenders else written), *about_rows(path, lines, reading)):
+        notes.warning(in_casino_words(note, str(path)) if surrenders else note)
     if filling.unlisted:
         notes.info(f"{path}: {'; '.join(dict.fromkeys(filling.unlisted))}.")
     return StrategyChart(filling.cells, filling.counts[-1], filling.sees_banker, stakes)

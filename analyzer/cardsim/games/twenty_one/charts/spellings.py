@@ -57,7 +57,7 @@ def only_says_whether(text: str) -> bool:
 
 
 def is_surrender(text: str) -> bool:
-    """Whether a cell says to surrender, which no Pontoon allows."""
+    """Whether a cell says to surrender."""
     return _after_surrender(_tidy(text)) is not None
 
 

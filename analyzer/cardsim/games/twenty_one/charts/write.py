@@ -5,6 +5,7 @@ from itertools import groupby
 
 from cardsim.games.twenty_one.charts.chart import (
     CARDS,
+    DOUBLED_ROWS,
     FORMAT,
     HARD,
     HIDDEN,
@@ -50,7 +51,7 @@ def _table(
     chart: StrategyChart, columns: Sequence[Column], spell: Callable[[Cell], str]
 ) -> list[tuple[Row, list[str]]]:
     spelt = {place: spell(cell) for place, cell in chart.cells.items() if place[1] in columns}
-    rows = ((row, [spelt.get((row, column), "") for column in columns]) for row in ROWS)
+    rows = ((row, [spelt.get((row, column), "") for column in columns]) for row in (*ROWS, *DOUBLED_ROWS))
     return [(row, cells) for row, cells in rows if any(cells)]
 
 
@@ -58,11 +59,11 @@ def _heading(column: Column) -> str:
     return column.label.strip("'")
 
 
-def chart_csv(chart: StrategyChart) -> str:
-    """The text of our file."""
+def chart_csv(chart: StrategyChart, say: Callable[[str], str] = str) -> str:
+    """The text of our file, with its moves as `say` words them."""
     lines = [["cardsim chart", f"version {FORMAT}"]]
     for cards, columns in _sections(chart):
-        table = _table(chart, columns, lambda cell: "/".join(move.value for move in cell) or "no")
+        table = _table(chart, columns, lambda cell: say("/".join(move.value for move in cell)) or "no")
         lines += [
             [],
             [cards or "hand", *map(_heading, columns)],
@@ -81,7 +82,7 @@ def _letters(cell: Cell) -> str:
     return _LETTERS[cell[0]] + ("s" if Move.STICK in cell[1:] else "") if cell else ""
 
 
-def _runs(kind: str, table: list[tuple[Row, list[str]]]) -> dict[str, list[str]]:
+def runs_of(kind: str, table: list[tuple[Row, list[str]]]) -> dict[str, list[str]]:
     """The rows of one kind by their labels. Neighbouring totals that play alike share a row."""
     rows = [(row.number, cells) for row, cells in table if row.kind == kind]
     if kind == PAIR:
@@ -98,7 +99,7 @@ def chart_blocks(chart: StrategyChart) -> list[Chart]:
     for cards, all_columns in _sections(chart):
         for kind, title in _TITLES.items():
             columns = [column for column in all_columns if kind != PAIR or column.cards == 2]
-            if rows := _runs(kind, _table(chart, columns, _letters)):
+            if rows := runs_of(kind, _table(chart, columns, _letters)):
                 across = "Banker's card" if chart.sees_banker else "Cards held"
                 names = [_heading(column).removesuffix(" cards") for column in columns]
                 title = f"{title}, {cards}" if cards and kind != PAIR else title

@@ -12,18 +12,19 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.twenty_one.fast.lanes import SECONDS, Endings, Lanes
 from cardsim.games.twenty_one.round.graph import MOVE, PAIRED, STAKED, STANDING, Graph, banker_graph
-from cardsim.games.twenty_one.round.hands import STANDINGS, pair_classes
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.round.hands import pair_classes
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.standings import STANDINGS
 from cardsim.games.twenty_one.views import STICK
 
 _VALUES = slice(1, 11)
-_STAKES = 128  # more than any first stake, and than any stake in first stakes
+_STAKES = 1024  # more than any first stake, and than any stake in first stakes
 
 
 class Entry(NamedTuple):
     """A scenario that the vector kernel can play."""
 
-    rules: PontoonRules
+    rules: TwentyOneRules
     play: Graph
     stakes: Ints
 
@@ -57,7 +58,7 @@ def after_two(entry: Entry, shows: bool) -> Ints:
     """[banker's card, first, second]: the punter's node."""
     nodes, starts, _ = entry.play
     firsts = nodes[starts[_VALUES if shows else slice(1), 0], _VALUES]
-    classes = pair_classes(entry.rules)
+    classes = pair_classes(entry.rules.hand)
     columns = np.tile(np.arange(1, SECONDS + 1), (10, 1))
     columns[:, -1] = np.where(classes[_VALUES], PAIRED, np.arange(1, 11))
     columns[9, 9] = PAIRED if classes[10] == classes[13] != 0 else 10
@@ -112,5 +113,7 @@ def fold(entries: Sequence[Entry]) -> Folded:
     bankers = banker.standing.shape[1]
     finished = punter.standing.shape[1] * bankers
     tables = punters_tables(bankers, finished), bankers_tables(1, finished)
-    lanes = Lanes(entries[0].rules.packs, shows, *tables, finished, np.zeros(0, np.uint8))
+    lanes = Lanes(
+        entries[0].rules.packs, sum(entries[0].rules.shoe), shows, *tables, finished, np.zeros(0, np.uint8)
+    )
     return Folded(lanes, punter, banker, 2 * finished + 1 if splits or runs_long else finished)

@@ -46,6 +46,7 @@ class Lanes(NamedTuple):
     """
 
     packs: int
+    size: int  # of the shoe, whose ranks are all alike but for any that are missing among the ten-cards
     banker_shows: bool
     punter: Endings
     banker: Endings
@@ -88,9 +89,9 @@ def _decode(work: Shorts, packs: int, removes: int) -> None:
             work[_RANK + slot * LANES + lane] = np.uint16((place >> 2) * reciprocal) >> 12
 
 
-def _deal(work: Shorts, packs: int, key: int, trial: int) -> None:
+def _deal(work: Shorts, packs: int, size: int, key: int, trial: int) -> None:
     """The ranks of the reserved cards, for a trial in each lane from this one on."""
-    _draw_places(work, key, trial, 52 * max(packs, 1), int(packs > 0))
+    _draw_places(work, key, trial, size, int(packs > 0))
     if packs:  # two calls, so that each is compiled for its constant
         _decode(work, packs, 1)
     else:
@@ -156,7 +157,7 @@ def play_lanes(
     `left`, and say how many they are. If `left` is empty, there must be none."""
     listed = 0
     for trial in range(start, stop, LANES):
-        _deal(work, lanes.packs, key, trial)
+        _deal(work, lanes.packs, lanes.size, key, trial)
         _index(work, lanes.banker_shows)
         played, kept, rest = min(LANES, stop - trial), codes[trial - start :], left[listed:]
         if len(lanes.replies):  # two calls, so that each is compiled for its constant
@@ -167,10 +168,10 @@ def play_lanes(
 
 
 @partial(Kernel, wide=True)
-def deal_lanes(packs: int, key: int, start: int, work: Shorts, dealt: Ints) -> None:
+def deal_lanes(packs: int, size: int, key: int, start: int, work: Shorts, dealt: Ints) -> None:
     """Deal ahead for the plain round: the punter's reserved ranks, and then from bit 32 the banker's."""
     for low in range(0, len(dealt), LANES):
-        _deal(work, packs, key, start + low)
+        _deal(work, packs, size, key, start + low)
         for lane in range(min(LANES, len(dealt) - low)):
             ranks = 0
             for slot in range(SLOTS):

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.twenty_one.round.hands import PONTOON
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, measures, observations, row_of_kind
 from cardsim.games.twenty_one.round.settlement import outcomes, winnings
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.standings import PONTOON, SURRENDERED
 from cardsim.model.measure import RESULT, first_cells
 from cardsim.model.tally import SUMS
+
+_ANY_TOTAL = 20
 
 
 class Rounds(NamedTuple):
@@ -24,17 +26,17 @@ class Rounds(NamedTuple):
     outcome: Ints
 
 
-def settle(rules: PontoonRules, first_stake: Ints, stake: Ints, standing: Ints, banker: Ints) -> Rounds:
+def settle(rules: TwentyOneRules, first_stake: Ints, stake: Ints, standing: Ints, banker: Ints) -> Rounds:
     """Settle hands. Play that followed a banker's pontoon is set aside, if he checks for one."""
     checked = rules.banker_checks & (banker == PONTOON)
-    standing = np.where(checked & (standing != PONTOON), 21, standing)
+    standing = np.where(checked & (standing != PONTOON) & (standing != SURRENDERED), _ANY_TOTAL, standing)
     stake = np.where(checked, 1, stake)
     wagered, profit = first_stake * stake, first_stake * winnings(rules)[stake, standing, banker]
     row = row_of_kind(rules)[np.where(checked, WAS_CHECKED, standing)]
     return Rounds(first_stake, wagered, profit, row, outcomes(rules)[standing, banker])
 
 
-def sums_of(rules: PontoonRules, rounds: Rounds, counts: Ints, seatings: int = 1) -> NDArray[Any]:
+def sums_of(rules: TwentyOneRules, rounds: Rounds, counts: Ints, seatings: int = 1) -> NDArray[Any]:
     """A tally's sums for so many of each kind of round, with the same result from every seating."""
     starts = first_cells(measures(rules))
     of_round: Any = rounds[:4]

@@ -7,12 +7,11 @@ a few numbers. It deals, asks and scores just as `play.play_round` does, in unde
 from typing import NamedTuple
 
 from cardsim.compiler.primitives.rng import HALF_WORD, Ints, Rng
-from cardsim.games.twenty_one.game import PLAY, STAKE
+from cardsim.games.twenty_one.round.asking import Known, after_asking, ask_stake
 from cardsim.games.twenty_one.round.bags import bag_of
-from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, PAIRED, STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import PONTOON
-from cardsim.games.twenty_one.round.holding import draw_made, hand_view, is_pair
-from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_SPLIT, record_round
+from cardsim.games.twenty_one.round.graph import ASK, MOVE, PAIRED, STAKED, STANDING
+from cardsim.games.twenty_one.round.holding import draw_made, is_pair
+from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
 from cardsim.games.twenty_one.round.setup import Law, Tables, at
 from cardsim.games.twenty_one.round.shoe import (
     BANKER,
@@ -26,10 +25,11 @@ from cardsim.games.twenty_one.round.shoe import (
     value_of,
 )
 from cardsim.games.twenty_one.round.signals import with_draw
-from cardsim.games.twenty_one.views import SPLIT, STICK, Stake
+from cardsim.games.twenty_one.standings import PONTOON
+from cardsim.games.twenty_one.views import SPLIT, STICK
 from cardsim.model.table import TRIAL, Table, add_result, record_parts
 
-ENDING_BITS, STANDING_BITS = 8, 5  # an ending is a hand's stake, in first stakes, and then its standing
+ENDING_BITS, STANDING_BITS = 10, 6  # an ending is a hand's stake, in first stakes, and then its standing
 STANDING_MASK = (1 << STANDING_BITS) - 1
 
 
@@ -41,7 +41,7 @@ class SingleRound(NamedTuple):
     shoe: Shoe
     start: int  # the first of the trials that are in `dealt`
     dealt: Ints  # from `deal_lanes`, or empty
-    counts: Ints  # [first stake less 1, ending, banker's standing]: the unsplit rounds, to be recorded later
+    counts: Ints  # [first stake less 1, ending, banker's standing]: unsplit rounds, to be recorded later
 
 
 def _draw_unreserved(shoe: Shoe, deal: Rng) -> int:
@@ -78,7 +78,7 @@ def _play_hands(
     first = reserved & 15  # the rank that the hand being played began with
     card = value_of(first)
     start = at(nodes, tables.starts[1, shown, 0], card)
-    known = bag_of(card) + (bag_of(shown) if shown else 0)
+    known = shoe.removed + bag_of(card) + (bag_of(shown) if shown else 0)
     hands, waiting, endings = 1, 0, 0
     while True:
         second, reserved = _next_card(shoe, table.chance, reserved)
@@ -90,9 +90,9 @@ def _play_hands(
             move = at(nodes, node, MOVE)
             if move == ASK:
                 split = card * (hands > 1)
-                view = hand_view(nodes, node, shown, shoe.packs, split, held, known - held, 0, stake, draws)
-                move = PLAY.ask(table, 0, view)
-                node = at(nodes, node, CHOSEN + move)
+                facts = Known(shown, shoe.packs, split, held, known - held, 0, stake, draws)
+                node = after_asking(law, nodes, table, 0, node, facts)
+                move = at(nodes, node, MOVE)
             if (move == STICK) | (move == SPLIT):
                 break
             rank, reserved = _next_card(shoe, table.chance, reserved)
@@ -118,7 +118,9 @@ def _bankers_standing(single: SingleRound, deal: Rng, node: int) -> int:
     return at(nodes, node, STANDING)
 
 
-def _settle_split(tables: Tables, table: Table, stake: int, hands: int, endings: int, banker: int) -> None:
+def _settle(
+    tables: Tables, table: Table, stake: int, hands: int, endings: int, banker: int, kind: int
+) -> None:
     profit = wagered = 0
     for hand in range(hands):
         ending = endings >> ENDING_BITS * hand & (1 << ENDING_BITS) - 1
@@ -126,7 +128,8 @@ def _settle_split(tables: Tables, table: Table, stake: int, hands: int, endings:
         payout = stake * tables.winnings[staked, standing, banker]
         record_parts(table, OUTCOME, tables.outcomes[standing, banker], payout, 1)
         profit, wagered = profit + payout, wagered + stake * staked
-    record_round(table, stake, wagered, profit, tables.row_of_kind[WAS_SPLIT])
+    add_result(table, profit)
+    record_round(table, stake, wagered, profit, tables.row_of_kind[kind])
 
 
 def play_single_round(single: SingleRound, table: Table) -> None:
@@ -136,14 +139,19 @@ def play_single_round(single: SingleRound, table: Table) -> None:
     for slot in range(RESERVED):
         node = at(tables.nodes, node, value_of(bankers >> 4 * slot & 15))
     card = 0 if law.stake_first else value_of(own & 15)
-    stake = tables.stakes[1, card] or STAKE.ask(table, 0, Stake(card, law.max_stake, shoe.packs, 0))
+    stake = tables.stakes[1, card]
+    if stake == ASK:
+        stake = ask_stake(law, table, 0, card, shoe.packs, shoe.removed, 0, 0)
     checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
     hands, endings = _play_hands(
         single, table, own, value_of(bankers & 15) * law.banker_shows, checked, stake
     )
     banker = _bankers_standing(single, table.chance, node)
-    if hands > 1:
-        _settle_split(tables, table, stake, hands, endings, banker)
+    if not stake:
+        add_result(table, 0)
+    elif hands > 1 or stake > len(counts):
+        kind = WAS_CHECKED if checked else WAS_SPLIT if hands > 1 else endings & STANDING_MASK
+        _settle(tables, table, stake, hands, endings, banker, kind)
     else:
         add_result(table, stake * tables.winnings[endings >> STANDING_BITS, endings & STANDING_MASK, banker])
         counts[stake - 1, endings, banker] += 1

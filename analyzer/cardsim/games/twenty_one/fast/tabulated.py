@@ -9,34 +9,36 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints, stream_key
 from cardsim.engine.playing.match import Match
+from cardsim.games.twenty_one.decisions import BANK, INSURE, keeps_to_rule, playing, staking
 from cardsim.games.twenty_one.fast.lanes import LANES, deal_lanes, new_work
 from cardsim.games.twenty_one.fast.ledger import settle, sums_of
 from cardsim.games.twenty_one.fast.single_round import (
-    ENDING_BITS,
     STANDING_BITS,
     STANDING_MASK,
     SingleRound,
     play_single_round,
 )
-from cardsim.games.twenty_one.game import BANK, PLAY, STAKE, keeps_to_rule
 from cardsim.games.twenty_one.round.bags import HI_LO
-from cardsim.games.twenty_one.round.hands import STANDINGS
 from cardsim.games.twenty_one.round.play import play_round
+from cardsim.games.twenty_one.round.settlement import surrenders_early
 from cardsim.games.twenty_one.round.setup import Plan, Sitting, Tables, new_setup, new_sitting, new_tables
 from cardsim.games.twenty_one.round.sitting import play_sitting
-from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.games.twenty_one.tabulate import tabulate_play, tabulate_stake
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, STAKES
+from cardsim.games.twenty_one.tabulate import tabulate_insurance, tabulate_play, tabulate_stake
 from cardsim.model.measure import RESULT
 from cardsim.model.parts import Program
-from cardsim.model.player import Player
+from cardsim.model.player import Answer, Player
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import Tally, pair
+
+_COUNTED_STAKES = 5  # a round on a higher one is recorded at once, so that the counts stay small
 
 
 def tags_of(player: Player) -> tuple[float, ...]:
     """The tags that a player counts with: those of any parameter named `tags`, or else Hi-Lo's."""
-    for decision in (STAKE, PLAY):
-        tags = player.answers[decision].arguments.get("tags")
+    for answer in staking(player), playing(player):
+        tags = answer.arguments.get("tags")
         if isinstance(tags, tuple) and len(tags) == len(HI_LO):
             return tuple(map(float, tags))
     return HI_LO
@@ -70,16 +72,22 @@ class Planner:
             self._made[key] = make()
         return self._made[key]
 
-    def plan(self, player: Player, rules: PontoonRules) -> Plan:
+    def plan(self, player: Player, rules: TwentyOneRules) -> Plan:
         """As much of a player as can be tabulated."""
-        tables = []
-        for decision, tabulate in (PLAY, tabulate_play), (STAKE, tabulate_stake):
-            answer = player.answers[decision]
-            key = decision.number, answer.strategy, repr(answer.arguments), answer.rival, rules
-            tables.append(self._once(key, partial(tabulate, answer, rules)))
-        return Plan(tables[0], tables[1], keeps_to_rule(player))
 
-    def tables(self, rules: PontoonRules, ours: Plan, theirs: Plan) -> Tables:
+        def table(answer: Answer, tabulate: Callable[[Answer, Any], Any]) -> Any:
+            key = answer.decision, answer.strategy, repr(answer.arguments), answer.rival, rules
+            return self._once(key, partial(tabulate, answer, rules))
+
+        insures = table(player.answers[INSURE], tabulate_insurance) if rules.insurance else None
+        return Plan(
+            table(playing(player), tabulate_play),
+            table(staking(player), tabulate_stake),
+            keeps_to_rule(player),
+            insures,
+        )
+
+    def tables(self, rules: TwentyOneRules, ours: Plan, theirs: Plan) -> Tables:
         """The kernel's tables for two of this planner's plans."""
         key = rules, *map(id, (*ours, *theirs))
         tables: Tables = self._once(key, partial(new_tables, rules, ours, theirs))
@@ -92,15 +100,18 @@ class Planned:
     def __init__(self, scenario: Scenario, planner: Planner | None = None) -> None:
         self.scenario, self._planner = scenario, planner or Planner()
         game, rules = scenario.game, scenario.rules
-        alike = rules.seats == 1 or _plays_alike(scenario.player, scenario.against)
+        alike = rules.seats == rules.spots or _plays_alike(scenario.player, scenario.against)
         self.ours = self._planner.plan(scenario.player, rules)
         self.theirs = self.ours if alike else self._planner.plan(scenario.against, rules)
         self.seatings = len(game.seatings(scenario))
         # What divides a trial's integer result to give its average profit.
         self.divisor: int = rules.scale * self.seatings * game.sittings.length(rules)
         # Where all play alike, every seating of a sitting is the same game: play one, and score every seat.
-        self._scores_everyone = alike and scenario.seat is None and rules.in_sittings
-        self._is_single = rules.players == 1 and self.ours.keeps_to_rule
+        self._scores_everyone = alike and scenario.seat is None and rules.in_sittings and rules.spots == 1
+        self.may_insure = rules.insurance and (self.ours.insures is None or bool(self.ours.insures.any()))
+        asks_early = self.ours.play is None and surrenders_early(rules)
+        is_plain = self.ours.keeps_to_rule and not (self.may_insure or asks_early or rules.hand.bonuses)
+        self._is_single = rules.players == 1 and is_plain
 
     @cached_property
     def _tables(self) -> Tables:
@@ -111,12 +122,11 @@ class Planned:
         """A match on the shortest form of the round. It compiles no answer that is in a table."""
         rules = self.scenario.rules
         play = play_sitting if rules.in_sittings else play_single_round if self._is_single else play_round
-        unasked = [
-            (side, decision.number)
-            for side, plan in enumerate([self.theirs, self.ours])
-            for decision, table in zip((PLAY, STAKE, BANK), plan, strict=True)
-            if table is not None and table is not False
-        ]
+        unasked = []
+        for side, plan in enumerate([self.theirs, self.ours]):
+            tabulated = {0: plan.play, 1: plan.stakes, BANK.number: plan.keeps_to_rule or None}
+            tabulated |= {INSURE.number: plan.insures}
+            unasked += [(side, number) for number, table in tabulated.items() if table is not None]
         return Match(self.scenario, play, [0] if self._scores_everyone else [], unasked)
 
     def _sitting(self, kept: int) -> Sitting:
@@ -131,11 +141,14 @@ class Planned:
         setup = new_setup(rules, self._tables)
         if not self._is_single:
             return self._match.play(seed, trials, setup=setup)
-        in_a_row = len(trials) >= LANES and trials[-1] - trials[0] == len(trials) - 1
+        in_a_row = (
+            len(trials) >= LANES and trials[-1] - trials[0] == len(trials) - 1 and rules.removed == "none"
+        )
         dealt = np.empty(len(trials) if in_a_row else 0, np.int64)
         if in_a_row:
-            deal_lanes(rules.packs, stream_key(seed, "deal"), trials[0], new_work(), dealt)
-        counts = np.zeros((rules.max_stake, 1 << ENDING_BITS, STANDINGS), np.int64)
+            deal_lanes(rules.packs, sum(rules.shoe), stream_key(seed, "deal"), trials[0], new_work(), dealt)
+        most = rules.max_stake if self.ours.stakes is None else int(self.ours.stakes.max())
+        counts = np.zeros((min(most, _COUNTED_STAKES), STAKES << STANDING_BITS, BANKERS_STANDINGS), np.int64)
         single = SingleRound(setup.law, setup.tables, setup.shoe, trials[0], dealt, counts)
         tally = self._match.play(seed, trials, setup=single)
         stakes, endings, banker = met = np.nonzero(counts)
@@ -145,7 +158,7 @@ class Planned:
 
     def history(self, seed: int, sittings: Ints) -> Ints:
         """[sitting, round]: the profits of one seat, in sittings that end on time, as an evening does."""
-        sitting = self._sitting(len(sittings) * self.scenario.rules.sitting)
+        sitting = self._sitting(len(sittings) * self.scenario.rules.rounds)
         self._match.play(seed, sittings, setup=sitting._replace(overtime=0))
         return sitting.history.reshape(len(sittings), -1)
 

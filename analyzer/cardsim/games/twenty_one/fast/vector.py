@@ -13,7 +13,7 @@ from cardsim.games.twenty_one.fast.tabulated import Planned
 from cardsim.games.twenty_one.round.graph import MOVE, Graph
 from cardsim.games.twenty_one.round.measures import measures
 from cardsim.games.twenty_one.round.shoe import may_run_out
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.views import SPLIT
 from cardsim.model.measure import RESULT
 from cardsim.model.tally import VALUE_SQUARED, Tally, differ, exact_dot
@@ -23,10 +23,10 @@ _MOST_LEFT = 1 << 19  # the rounds of one call, if any of them may be left unfin
 _ENOUGH_LEFT = 1 << 16  # to be worth a call of the plain round
 
 
-def _cannot_run_dry(rules: PontoonRules, theirs: Graph) -> bool:
+def _cannot_run_dry(rules: TwentyOneRules, theirs: Graph) -> bool:
     """Whether the other punters can never need the reserved cards, and so never touch our round."""
     hands = rules.most_hands if SPLIT in theirs.nodes[:, MOVE] else 1
-    return not may_run_out(rules.packs, 52 * rules.packs - SLOTS, (rules.players - 1) * hands)
+    return not may_run_out(rules.packs, sum(rules.shoe) - SLOTS, (rules.players - 1) * hands)
 
 
 def entry_of(planned: Planned) -> Entry | None:
@@ -38,10 +38,19 @@ def entry_of(planned: Planned) -> Entry | None:
     )
     if rules.in_sittings or ours is None or stakes is None or theirs is None or their_stakes is None:
         return None
+    others_may_insure = rules.insurance and planned.theirs.insures is None
+    if (
+        rules.removed != "none"
+        or rules.spots > 1
+        or planned.may_insure
+        or others_may_insure
+        or not stakes.all()
+    ):
+        return None
     return Entry(rules, ours, stakes) if _cannot_run_dry(rules, theirs) else None
 
 
-def _rounds(rules: PontoonRules, folded: Folded, index: int, codes: Ints) -> Rounds:
+def _rounds(rules: TwentyOneRules, folded: Folded, index: int, codes: Ints) -> Rounds:
     """What these finished codes mean to one scenario."""
     punter, banker = np.divmod(codes, folded.banker.standing.shape[1])
     first_stake, stake, standing = (each[index, punter] for each in folded.punter)

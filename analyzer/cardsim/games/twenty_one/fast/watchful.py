@@ -12,10 +12,10 @@ from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.fast.endings import Ends, Entry, Folded, after_two, classify
 from cardsim.games.twenty_one.fast.lanes import CODE_BITS, NO_REPLY, ROW, Endings, Lanes
 from cardsim.games.twenty_one.round.graph import MAX_PRICE, MOVE, STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import BUST, STANDINGS
 from cardsim.games.twenty_one.round.signals import BOUGHT, after_draw
 from cardsim.games.twenty_one.solver.banking import Banker, Banking, Holdings, holdings_of, standings_of
 from cardsim.games.twenty_one.solver.pack import EMPTY, NONE
+from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, BUST
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, STICK, TWIST
 
 _CARDS = np.arange(1, 11)
@@ -82,24 +82,32 @@ def fold_watchful(entry: Entry, banker: Banker) -> Folded | None:
         return None
     facts = [each[is_over] for each in (first_stake, nodes[node, STAKED], nodes[node, STANDING])]
     examples, endings = classify(facts)
-    unfinished = len(examples) * STANDINGS
+    unfinished = len(examples) * BANKERS_STANDINGS
     ends, bankers_openings = _bankers_ends(holdings_of(entry.rules), twists[used])
     replies, columns = _numbered(ends.reshape(len(used), -1).T)
     rows = -(-len(replies) // ROW)
-    if max(unfinished + STANDINGS, rows * len(used)) >> CODE_BITS:
+    if max(unfinished + BANKERS_STANDINGS, rows * len(used)) >> CODE_BITS:
         return None
     codes = np.full(node.shape, unfinished)
-    codes[is_over] = endings * STANDINGS + (way.reshape(node.shape)[is_over] * rows << CODE_BITS)
+    codes[is_over] = endings * BANKERS_STANDINGS + (way.reshape(node.shape)[is_over] * rows << CODE_BITS)
     closing, openings = _numbered(codes.reshape(-1, 100))
     punters = Endings((100 * openings).astype(np.uint32), closing.ravel().astype(np.uint32))
     bankers = Endings((100 * bankers_openings).astype(np.uint32), columns.astype(np.uint32))
     table = np.pad(replies.T, ((0, 0), (0, rows * ROW - len(replies)))).ravel().astype(np.uint8)
-    lanes = Lanes(entry.rules.packs, entry.rules.banker_shows, punters, bankers, unfinished, table)
-    every = np.arange(STANDINGS)[None]
+    lanes = Lanes(
+        entry.rules.packs,
+        sum(entry.rules.shoe),
+        entry.rules.banker_shows,
+        punters,
+        bankers,
+        unfinished,
+        table,
+    )
+    every = np.arange(BANKERS_STANDINGS)[None]
     may_leave = not is_over.all() or NO_REPLY in replies
     return Folded(
         lanes,
         Ends(*(each[None, examples] for each in facts)),
         Ends(every, every, every),
-        unfinished + STANDINGS * may_leave,
+        unfinished + BANKERS_STANDINGS * may_leave,
     )

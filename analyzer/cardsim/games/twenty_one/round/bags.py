@@ -16,22 +16,24 @@ def how_many(cards: int, value: int) -> int:
     return cards >> 6 * (value - 1) & (511 if value == 10 else 63)
 
 
-def imbalance(tags: tuple[float, ...]) -> float:
+def imbalance(tags: tuple[float, ...], tens: int = 16) -> float:
     """What a whole pack adds up to: 0 for a balanced count."""
-    total = 12 * tags[9]
+    total = (tens - 4) * tags[9]
     for value in range(10):
         total += 4 * tags[value]
     return total if abs(total) > 1e-9 else 0.0
 
 
-def true_count(seen: int, packs: int, tags: tuple[float, ...]) -> float:
+def true_count(seen: int, packs: int, tags: tuple[float, ...], tens: int = 16) -> float:
     """The tags of the cards seen, added up, for each pack not yet seen. Tags run from ace to ten.
 
     Unbalanced tags drift as the cards are dealt. That is taken off first, so 0 is always an average shoe.
+    `tens` is how many ten-cards a pack has: 12 in Spanish 21.
     """
     running, shown = 0.0, 0
     for value in range(1, 11):
         running += tags[value - 1] * how_many(seen, value)
         shown += how_many(seen, value)
-    unseen = 52 * packs - shown
-    return (52 * running - imbalance(tags) * shown) / unseen if unseen > 0 else 0.0
+    pack = 36 + tens
+    unseen = pack * packs - shown
+    return (pack * running - imbalance(tags, tens) * shown) / unseen if unseen > 0 else 0.0

@@ -1,8 +1,7 @@
 """The banker's turn in the plain round: what he can see, and his draws."""
 
-from cardsim.games.twenty_one.game import BANK
+from cardsim.games.twenty_one.decisions import BANK
 from cardsim.games.twenty_one.round.graph import ASK, CARDS, CHOSEN, MOVE, SOFT, STAKED, STANDING, TOTAL
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON, TRICK
 from cardsim.games.twenty_one.round.holding import add_card
 from cardsim.games.twenty_one.round.setup import (
     BANKERS_HAND,
@@ -22,6 +21,7 @@ from cardsim.games.twenty_one.round.setup import (
 )
 from cardsim.games.twenty_one.round.shoe import BANKER, SEEN, draw, is_empty, value_of
 from cardsim.games.twenty_one.round.signals import BUYS, TWISTED, field, last_twist, signal_of
+from cardsim.games.twenty_one.standings import BUST, PONTOON, TRICK
 from cardsim.games.twenty_one.views import SHOWN_FIELDS, STICK, Bank, Shown, shown_hand
 from cardsim.model.table import Table
 

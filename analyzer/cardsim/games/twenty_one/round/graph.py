@@ -2,10 +2,12 @@
 
 A graph is one array with a row for each node. A node's `MOVE` is `ASK` where the punter has yet to choose,
 and `CHOSEN + move` then leads to the node that makes the move. A node that draws leads on by the column of
-the card's value, 1 to 10. One that sticks or splits leads to itself, whatever the card.
+the card's value, 1 to 10. One that sticks or splits leads to itself, whatever the card, and to surrender is
+to stick with a standing of its own. Where `MOVE` is `SUITS`, chance picks among the `CHOSEN`: mixed, one
+suit, spades or the super bonus.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -14,24 +16,44 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.twenty_one.round.bags import bag_of, how_many
 from cardsim.games.twenty_one.round.hands import (
-    BUST,
-    VALUES,
     State,
     after_card,
-    after_pairing,
     banker_twists,
     empty_hand,
+    min_price,
     pair_classes,
 )
 from cardsim.games.twenty_one.round.signals import BOUGHT, with_draw
-from cardsim.games.twenty_one.rules import PontoonRules
-from cardsim.games.twenty_one.views import BUY, BUY_MAX, SPLIT, STICK, TWIST
+from cardsim.games.twenty_one.rules import HandRules, TwentyOneRules
+from cardsim.games.twenty_one.standings import (
+    BUST,
+    MIXED_SUITS,
+    RESCUED,
+    SIX_SEVEN_EIGHT,
+    SUPER,
+    SURRENDERED,
+    VALUES,
+)
+from cardsim.games.twenty_one.views import BUY, BUY_MAX, MOVES, SPLIT, STICK, SURRENDER, TWIST
 
-ASK = -1
+ASK, SUITS = -1, -2
 MOVE = 0
 PAIRED = 11  # of a one-card hand: where a second card leads if the two may be split
-STANDING, STAKED, TOTAL, SOFT, CARDS, CAN_STICK, MAX_PRICE, PAIR, CHOSEN = range(12, 21)
-COLUMNS = CHOSEN + 5
+(
+    STANDING,
+    STAKED,
+    TOTAL,
+    SOFT,
+    CARDS,
+    CAN_STICK,
+    CAN_TWIST,
+    CAN_SURRENDER,
+    MIN_PRICE,
+    MAX_PRICE,
+    PAIR,
+    CHOSEN,
+) = range(12, 24)
+COLUMNS = CHOSEN + MOVES
 NOWHERE = 0  # the node for what cannot happen
 
 
@@ -60,11 +82,11 @@ class TooManyHandsError(Exception):
 Policy = Callable[[Place], int]
 Row = tuple[int, ...]
 _MOST_PLACES = 200_000
-_ITSELF, _UNASKED = (-1,) * PAIRED, (NOWHERE,) * 5
+_ITSELF, _UNASKED = (-1,) * PAIRED, (NOWHERE,) * MOVES
 
 
 @lru_cache(maxsize=16)
-def _dealer(rules: PontoonRules) -> Callable[[State, int], list[State]]:
+def _dealer(rules: HandRules) -> Callable[[State, int], list[State]]:
     """What gives the state after each value, at a price, and remembers it."""
     return cache(lambda state, price: [after_card(rules, state, value, price) for value in VALUES])
 
@@ -72,25 +94,32 @@ def _dealer(rules: PontoonRules) -> Callable[[State, int], list[State]]:
 class _Explorer:
     """Numbers the nodes that a policy can reach. Places with the same facts and future share a node."""
 
-    def __init__(self, rules: PontoonRules, policy: Policy, details: Collection[str] = ()) -> None:
+    def __init__(
+        self, rules: HandRules, policy: Policy, details: Collection[str] = (), shoe: Sequence[int] = ()
+    ) -> None:
         self.rules, self.policy = rules, policy
         self.by_split, by_cards, self.by_draws = (each in details for each in ("split", "held", "draws"))
         self.classes = pair_classes(rules).tolist()
         self.bags = [0, *(bag_of(value) * by_cards for value in VALUES)]
-        self.copies = [(rules.packs or 99) * (16 if value == 10 else 4) for value in range(11)]
+        self.copies = [0, *shoe[:9], sum(shoe[9:])] if shoe else [99] * 11
         self.rows: dict[Row, int] = {}
         self.visited: dict[tuple[State, int, int, int, int], int] = {}
         self.splits: list[tuple[int, int]] = []  # the banker's card and the value, of each split that is made
-        self.deal, self.draws = _dealer(rules.unpaid()), cache(self._draws)
-        self.ended = cache(lambda state: self._numbered(state, STICK))
+        self.deal, self.draws = _dealer(rules), cache(self._draws)
+        self.ended = cache(self._ended)
         self.ended(State(ended=BUST))
 
     def _numbered(self, state: State, move: int, onward: Row = _ITSELF, chosen: Row = _UNASKED) -> int:
-        total = state.total
-        facts = state.stake, total, state.soft, state.cards, total >= self.rules.min_stick, state.max_price
-        return self.rows.setdefault(
-            (move, *onward, state.standing, *facts, state.pair, *chosen), len(self.rows)
-        )
+        total, prices = state.total, (min_price(self.rules, state), state.max_price)
+        allowed = total >= self.rules.min_stick, state.can_twist, state.can_surrender
+        facts = state.standing, state.stake, total, state.soft, state.cards, *allowed, *prices, state.pair
+        return self.rows.setdefault((move, *onward, *facts, *chosen), len(self.rows))
+
+    def _ended(self, state: State) -> int:
+        if state.standing < SIX_SEVEN_EIGHT:
+            return self._numbered(state, STICK)
+        suited = [self.ended(State(ended=standing)) for standing in range(MIXED_SUITS, SUPER + 1)]
+        return self._numbered(state, SUITS, chosen=(*suited, *_UNASKED[len(suited) :]))
 
     def _draws(self, state: State, price: int) -> list[State | int]:
         """The state after each value, or its node if the hand ends there."""
@@ -118,7 +147,7 @@ class _Explorer:
         state = place.state
         afters, paired = self.draws(state, price), NOWHERE
         if state.cards == 1 and self.classes[state.hard]:
-            paired = self._drawn(place, state.hard, after_pairing(self.rules, state))
+            paired = self._drawn(place, state.hard, after_card(self.rules, state, state.hard, pairs=True))
             if not state.from_split and (state.hard < 10 or self.classes[10] == self.classes[13]):
                 afters = [paired if value == state.hard else after for value, after in enumerate(afters, 1)]
         drawn = [
@@ -131,22 +160,23 @@ class _Explorer:
         """The node that makes this move."""
         state = place.state
         if move == ASK:
-            legal = state.total >= self.rules.min_stick, True, state.max_price, state.max_price, state.pair
+            can_stick, price = state.total >= self.rules.min_stick, state.max_price
+            legal = can_stick, state.can_twist, price, price, state.pair, state.can_surrender
             chosen = (self._moving(place, each) if allowed else NOWHERE for each, allowed in enumerate(legal))
             return self._numbered(state, ASK, chosen=tuple(chosen))
         if move == SPLIT and (place.banker, state.pair) not in self.splits:
             self.splits.append((place.banker, state.pair))
         if move in (STICK, SPLIT):
             return self._numbered(state, move)
-        price = {TWIST: 0, BUY: 1, BUY_MAX: state.max_price}[move]
+        if move == SURRENDER:
+            return self.ended(State(stake=state.stake, ended=RESCUED if state.stake > 1 else SURRENDERED))
+        price = {TWIST: 0, BUY: min_price(self.rules, state), BUY_MAX: state.max_price}[move]
         return self._numbered(state, move, self._onward(place, price))
 
-    def graph(self, bankers: range, is_bankers: bool = False) -> Graph:
+    def graph(self, bankers: range) -> Graph:
         starts, empty = np.zeros((11, 11), np.int64), empty_hand(self.rules, from_split=True)
         for banker in bankers:
-            starts[banker, 0] = self._moving(
-                Place(empty_hand(self.rules)._replace(is_bankers=is_bankers), banker), TWIST
-            )
+            starts[banker, 0] = self._moving(Place(empty_hand(self.rules), banker), TWIST)
         for banker, value in self.splits:
             place = Place(empty, banker, value * self.by_split)
             starts[banker, value] = self._drawn(place, value, after_card(self.rules, empty, value))
@@ -158,26 +188,32 @@ class _Explorer:
         return Graph(nodes, starts)
 
 
-def policy_graph(rules: PontoonRules, policy: Policy, details: Collection[str]) -> Graph:
+def policy_graph(rules: TwentyOneRules, policy: Policy, details: Collection[str]) -> Graph:
     """The hands that a policy reaches, each with its move. Places carry only the `details` that are named."""
-    return _Explorer(rules, policy, details).graph(VALUES if rules.banker_shows else range(1))
+    explorer = _Explorer(rules.hand, policy, details, rules.whole_shoe if rules.packs else ())
+    return explorer.graph(VALUES if rules.banker_shows else range(1))
 
 
 @lru_cache(maxsize=64)
-def rules_graph(rules: PontoonRules) -> Graph:
-    """Every hand that the rules allow, with every choice left open."""
+def _open_graph(rules: HandRules) -> Graph:
     return _Explorer(rules, lambda place: ASK).graph(range(1))
 
 
+def rules_graph(rules: TwentyOneRules) -> Graph:
+    """Every hand that the rules allow, with every choice left open."""
+    return _open_graph(rules.hand)
+
+
 @lru_cache(maxsize=64)
-def _banker_graph(rules: PontoonRules, chooses: bool) -> Graph:
-    def fixed_rule(place: Place) -> int:
-        return TWIST if banker_twists(rules, place.state.total, place.state.soft) else STICK
+def _fixed_graph(rules: HandRules, twisted: frozenset[tuple[int, bool]]) -> Graph:
+    return _Explorer(rules, lambda at: TWIST if (at.state.total, at.state.soft) in twisted else STICK).graph(
+        range(1)
+    )
 
-    return _Explorer(rules, (lambda place: ASK) if chooses else fixed_rule).graph(range(1), is_bankers=True)
 
-
-def banker_graph(rules: PontoonRules, chooses: bool = False) -> Graph:
+def banker_graph(rules: TwentyOneRules, chooses: bool = False) -> Graph:
     """The banker's hands, from `starts[0, 0]`: under his fixed rule, or with every choice left open."""
-    plain = {"split": "none", "buys": 0, "min_stick": 0}
-    return _banker_graph(rules.unpaid().model_copy(update=plain), chooses)
+    if chooses:
+        return _open_graph(rules.bankers_hand)
+    hands = ((total, soft) for total in range(22) for soft in (False, True))
+    return _fixed_graph(rules.bankers_hand, frozenset(each for each in hands if banker_twists(rules, *each)))

@@ -4,27 +4,19 @@ from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.twenty_one.round import story
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.graph import (
-    CAN_STICK,
-    CARDS,
     MAX_PRICE,
     MOVE,
-    PAIR,
     PAIRED,
-    SOFT,
-    STAKED,
-    TOTAL,
 )
 from cardsim.games.twenty_one.round.setup import (
     DRAWS,
     FACE_DOWN,
-    FIRST_STAKE,
     HANDS,
     HELD,
     KITTY,
     OPEN_SHOTS,
     RANKS,
     SHOT,
-    SHOWN_CARD,
     SIZE,
     Setup,
     Tables,
@@ -33,7 +25,7 @@ from cardsim.games.twenty_one.round.setup import (
 from cardsim.games.twenty_one.round.shoe import SEEN, Shoe, put_under, show, value_of
 from cardsim.games.twenty_one.round.signals import BOUGHT
 from cardsim.games.twenty_one.rules import MOST_SHOT
-from cardsim.games.twenty_one.views import BUY, TWIST, Hand
+from cardsim.games.twenty_one.views import BUY, TWIST
 
 
 def add_card(hands: Ints, hand: int, rank: int) -> None:
@@ -70,69 +62,6 @@ def seen_from(shoe: Shoe, hands: Ints, first: int, hand: int) -> int:
     for own in range(first, hand + 1):
         seen += hands[own, FACE_DOWN]
     return int(seen)
-
-
-def hand_view(
-    nodes: Ints,
-    node: int,
-    banker: int,
-    packs: int,
-    split: int,
-    held: int,
-    seen: int,
-    shot: int,
-    first_stake: int,
-    draws: int,
-) -> Hand:
-    """What a punter knows of the hand at a node."""
-    total, soft, cards, stake = (
-        at(nodes, node, TOTAL),
-        at(nodes, node, SOFT) != 0,
-        at(nodes, node, CARDS),
-        at(nodes, node, STAKED),
-    )
-    pair, price, can_stick = (
-        at(nodes, node, PAIR),
-        at(nodes, node, MAX_PRICE),
-        at(nodes, node, CAN_STICK) != 0,
-    )
-    return Hand(
-        total,
-        soft,
-        cards,
-        pair,
-        stake,
-        banker,
-        can_stick,
-        price != 0,
-        pair != 0,
-        price,
-        packs,
-        split,
-        held,
-        seen,
-        shot,
-        first_stake,
-        draws,
-    )
-
-
-def view_of(setup: Setup, first: int, hand: int, node: int) -> Hand:
-    """What the punter whose hands begin at `first` knows of one of them."""
-    _, tables, shoe, hands, bank, _ = setup
-    split, seen = (
-        value_of(hands[hand, RANKS]) * (hands[first, HANDS] > 1),
-        seen_from(shoe, hands, first, hand),
-    )
-    held, shot, first_stake, draws = (
-        hands[hand, HELD],
-        hands[hand, SHOT],
-        hands[first, FIRST_STAKE],
-        hands[hand, DRAWS],
-    )
-    return hand_view(
-        tables.nodes, node, bank[SHOWN_CARD], shoe.packs, split, held, seen, shot, first_stake, draws
-    )
 
 
 def draw_made(nodes: Ints, node: int, value: int) -> int:

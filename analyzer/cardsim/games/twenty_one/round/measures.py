@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STANDINGS, TRICK
-from cardsim.games.twenty_one.round.settlement import payouts
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.standings import BUST, STANDINGS
 from cardsim.model.measure import Measure
-from cardsim.model.table import Table, add_result, record_parts
+from cardsim.model.table import Table, record_parts
 
 HOUSE_EDGE, WIN, PUSH, LOSS, WAGERED_EDGE, BY_HAND, OUTCOME = range(7)  # the measures that are always kept
 AS_PUNTER, AS_BANKER, PASSES, FAIR_PRICE = range(4)  # those of a bank that passes, from `Places.bank`
@@ -35,37 +34,35 @@ class Places(NamedTuple):
     shoot_row: int
 
 
-def _kind_names(rules: PontoonRules) -> dict[int, str]:
+def _kind_names(rules: TwentyOneRules) -> dict[int, str]:
     """The name of each kind of round that can happen, best first."""
-    names = {PONTOON: "Pontoon"}
-    if rules.trick_cards != "none":
-        names[TRICK] = {5: "Five", 6: "Six", 7: "Seven"}[rules.trick_cards] + "-card trick"
+    names = rules.hand_names()
     names |= {n: str(n) if n > _LOWEST_NAMED else f"{_LOWEST_NAMED} or less" for n in range(21, 0, -1)}
     names[BUST] = "Bust"
     if rules.most_hands > 1:
         names[WAS_SPLIT] = "Split"
     if rules.banker_checks:
-        names[WAS_CHECKED] = "Banker's pontoon"
+        names[WAS_CHECKED] = rules.say("Banker's pontoon")
     if rules.bank_passes:
         names[WAS_BANKING] = BANKING
     return names
 
 
-def hand_rows(rules: PontoonRules) -> tuple[str, ...]:
+def hand_rows(rules: TwentyOneRules) -> tuple[str, ...]:
     """The rows of the breakdown by hand. Every round falls in exactly one."""
     return tuple(dict.fromkeys(_kind_names(rules).values()))
 
 
 @lru_cache(maxsize=256)
-def row_of_kind(rules: PontoonRules) -> Ints:
+def row_of_kind(rules: TwentyOneRules) -> Ints:
     """The row of that breakdown for each kind of round."""
     names, rows = _kind_names(rules), hand_rows(rules)
     return np.array([rows.index(names[k]) if k in names else 0 for k in range(WAS_BANKING + 1)], np.int64)
 
 
-def outcome_rows(rules: PontoonRules) -> tuple[str, ...]:
+def outcome_rows(rules: TwentyOneRules) -> tuple[str, ...]:
     """The rows of the breakdown by outcome. They count hands, and share out the whole profit."""
-    return *payouts(rules), *[SHOOTING] * (rules.kitty > 0), *[BANKING] * rules.bank_passes
+    return *rules.payouts(), *[SHOOTING] * (rules.kitty > 0), *[BANKING] * rules.bank_passes
 
 
 def observations(first_stake: int, wagered: int, profit: int, row: int) -> tuple[Observation, ...]:
@@ -81,13 +78,12 @@ def observations(first_stake: int, wagered: int, profit: int, row: int) -> tuple
 
 
 def record_round(table: Table, first_stake: int, wagered: int, profit: int, row: int) -> None:
-    """Score a punter's round, and record all but the outcomes of its hands."""
-    add_result(table, profit)
+    """Record all of a punter's round but its score, and the outcomes of its hands."""
     for measure, place, value, weight in observations(first_stake, wagered, profit, row):
         record_parts(table, measure, place, value, weight)
 
 
-def _of_the_bank(rules: PontoonRules) -> list[Measure]:
+def _of_the_bank(rules: TwentyOneRules) -> list[Measure]:
     return [
         Measure("as_punter", "Profit as punter", rules.scale, signed=True),
         Measure("as_banker", "Profit as banker", rules.scale, signed=True),
@@ -96,13 +92,13 @@ def _of_the_bank(rules: PontoonRules) -> list[Measure]:
     ]
 
 
-def _by_count(rules: PontoonRules) -> Measure:
+def _by_count(rules: TwentyOneRules) -> Measure:
     inner = (f"{count:+}".replace("+0", "0").replace("-", "−") for count in range(1 - MOST_COUNT, MOST_COUNT))
     rows = f"−{MOST_COUNT} or less", *inner, f"+{MOST_COUNT} or more"
     # Where the bank passes, a punter's rounds are not all the rounds, so their shares would not add up.
     return Measure(
         "by_true_count",
-        "Punter's edge",
+        rules.say("Punter's edge"),
         rules.scale,
         percent=True,
         signed=True,
@@ -113,7 +109,7 @@ def _by_count(rules: PontoonRules) -> Measure:
 
 
 @lru_cache(maxsize=256)
-def measures(rules: PontoonRules) -> tuple[Measure, ...]:
+def measures(rules: TwentyOneRules) -> tuple[Measure, ...]:
     """Every measure under these rules."""
     scale = rules.scale
     average = Measure("", "Average result", scale, signed=True, how_often=True, units="units")
@@ -135,7 +131,7 @@ def measures(rules: PontoonRules) -> tuple[Measure, ...]:
     return tuple(kept)
 
 
-def places(rules: PontoonRules) -> Places:
+def places(rules: TwentyOneRules) -> Places:
     """Where a sitting records."""
     named = {measure.name: place for place, measure in enumerate(measures(rules))}
     rows = {name: row for row, name in enumerate(outcome_rows(rules))}

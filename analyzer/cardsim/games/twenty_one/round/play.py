@@ -1,11 +1,12 @@
 """The plain round: one round, under any rules and with any strategies."""
 
-from cardsim.games.twenty_one.game import FIRST_SHOOT, FOURTH_SHOOT, PLAY, SPLIT_SHOOT, STAKE
+from cardsim.games.twenty_one.casino_views import Insurance
+from cardsim.games.twenty_one.decisions import FIRST_SHOOT, FOURTH_SHOOT, INSURE, SPLIT_SHOOT
 from cardsim.games.twenty_one.round import story
+from cardsim.games.twenty_one.round.asking import after_asking, ask_stake, hand_view, known_of, side_of
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.banking import play_banker
-from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON
+from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, STAKED, STANDING, SUITS
 from cardsim.games.twenty_one.round.holding import (
     add_card,
     draw_made,
@@ -16,10 +17,10 @@ from cardsim.games.twenty_one.round.holding import (
     start_hand,
     throw_in,
     turn_up,
-    view_of,
 )
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
 from cardsim.games.twenty_one.round.setup import (
+    ALL_ROUNDS,
     BANKERS_HAND,
     DRAWS,
     FACE_DOWN,
@@ -27,7 +28,9 @@ from cardsim.games.twenty_one.round.setup import (
     HANDS,
     HELD,
     HOLDER,
+    INSURED,
     KITTY,
+    LAST_ROUND,
     MOST_HANDS,
     NODE,
     OPEN_SHOTS,
@@ -51,21 +54,34 @@ from cardsim.games.twenty_one.round.shoe import (
     value_of,
 )
 from cardsim.games.twenty_one.round.signals import with_draw
-from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, FirstShoot, FourthShoot, SplitShoot, Stake
-from cardsim.model.table import Table, record_parts
+from cardsim.games.twenty_one.standings import (
+    BUST,
+    MIXED_SUITS,
+    ONE_SUIT,
+    PONTOON,
+    SEVENS,
+    SIX_SEVEN_EIGHT,
+    SPADES,
+    SUPER,
+    SURRENDERED,
+)
+from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, FirstShoot, FourthShoot, SplitShoot
+from cardsim.model.table import Table, add_result, record_parts
 
 
 def _deal(setup: Setup, table: Table) -> None:
     """Two cards each, with the stakes and the first shoot bets in between."""
-    law, tables, shoe, hands, bank, _ = setup
+    law, tables, shoe, hands, bank = setup[:5]
     seat, end = bank[HOLDER], law.players * MOST_HANDS
     for first in range(0, end, MOST_HANDS):
         seat = 0 if seat == law.players else seat + 1
         start_hand(hands, first, draw(shoe, table.chance, HERO if seat == table.you else ANYONE), True)
         card = 0 if law.stake_first else value_of(hands[first, RANKS])
-        stake = tables.stakes[int(seat == table.you), card]
-        if not stake:
-            stake = STAKE.ask(table, seat, Stake(card, law.max_stake, shoe.packs, shoe.state[SEEN]))
+        stake = tables.stakes[side_of(law, table, seat), card]
+        if stake == ASK:
+            last, profit = setup.profits[seat, LAST_ROUND], setup.profits[seat, ALL_ROUNDS]
+            stake = ask_stake(law, table, seat, card, shoe.packs, shoe.state[SEEN], last, profit)
+        hands[first, INSURED] = 0
         hands[first, SEAT], hands[first, HANDS], hands[first, FIRST_STAKE], hands[first, SHOT] = (
             seat,
             1,
@@ -87,42 +103,91 @@ def _deal(setup: Setup, table: Table) -> None:
     for first in range(0, end, MOST_HANDS):
         ours = hands[first, SEAT] == table.you
         add_card(hands, first, draw(shoe, table.chance, HERO if ours else ANYONE))
-        node = at(tables.nodes, tables.starts[int(ours), bank[SHOWN_CARD], 0], value_of(hands[first, RANKS]))
+        node = at(
+            tables.nodes,
+            tables.starts[side_of(law, table, hands[first, SEAT]), bank[SHOWN_CARD], 0],
+            value_of(hands[first, RANKS]),
+        )
         hands[first, NODE] = at(tables.nodes, node, second_card(setup, first, first))
+        turn_up(shoe, hands, first, hands[first, FACE_DOWN] * law.is_casino)
     rank = draw(shoe, table.chance, BANKER)
     add_card(hands, BANKERS_HAND, rank)
     start = tables.bankers_starts[int(bank[HOLDER] == table.you or not law.bank_passes)]
     hands[BANKERS_HAND, NODE] = at(tables.nodes, at(tables.nodes, start, bankers_card), value_of(rank))
 
 
+def _offer_insurance(setup: Setup, table: Table, first: int) -> None:
+    law, tables, shoe, hands, _ = setup[:5]
+    seat, one, other = hands[first, SEAT], value_of(hands[first, RANKS]), value_of(hands[first, RANKS + 1])
+    insures = tables.insures[side_of(law, table, seat), one, other]
+    if insures == ASK:
+        total, seen = one + other + 10 * (min(one, other) == 1), seen_from(shoe, hands, first, first)
+        insures = INSURE.ask(table, seat, Insurance(total, shoe.packs, hands[first, HELD], seen))
+    hands[first, INSURED] = insures
+    story.insures(hands, first)
+
+
+def _offer_early_surrender(setup: Setup, table: Table, first: int) -> None:
+    """The banker is about to show a pontoon, so no other move comes to anything."""
+    nodes, node = setup.tables.nodes, setup.hands[first, NODE]
+    if at(nodes, node, MOVE) == ASK:
+        node = after_asking(
+            setup.law, nodes, table, setup.hands[first, SEAT], node, known_of(setup, first, first)
+        )
+    if at(nodes, node, STANDING) == SURRENDERED:
+        setup.hands[first, NODE] = node
+
+
+def _with_suits(setup: Setup, table: Table, node: int) -> int:
+    """The node of a 6-7-8 or a 7-7-7, once chance has given it its suits."""
+    nodes, standing = setup.tables.nodes, at(setup.tables.nodes, node, STANDING)
+    spades, ways = (
+        setup.tables.all_spades[standing - SIX_SEVEN_EIGHT, 0],
+        setup.tables.all_spades[standing - SIX_SEVEN_EIGHT, 1],
+    )
+    way = table.chance.integers(ways)
+    found = SPADES if way < spades else ONE_SUIT if way < 4 * spades else MIXED_SUITS
+    if found != MIXED_SUITS and standing == SEVENS and setup.bank[SHOWN_CARD] == setup.law.super_against:
+        found = SUPER
+    return at(nodes, node, CHOSEN + found - MIXED_SUITS)
+
+
 def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> int:
     """Play from a node until the hand ends or splits, and give the node where it does."""
-    _, tables, shoe, hands, bank, _ = setup
+    law, tables, shoe, hands, bank = setup[:5]
     seat = hands[first, SEAT]
     while True:
+        if at(tables.nodes, node, MOVE) == ASK:
+            node = after_asking(law, tables.nodes, table, seat, node, known_of(setup, first, hand))
         move = at(tables.nodes, node, MOVE)
-        if move == ASK:
-            move = PLAY.ask(table, seat, view_of(setup, first, hand, node))
-            node = at(tables.nodes, node, CHOSEN + move)
+        if move == SUITS:
+            return _with_suits(setup, table, node)
         if (move == STICK) | (move == SPLIT) or is_empty(shoe):
             return node
         if room_to_shoot(bank) and hands[hand, SIZE] == 3:
-            view = FourthShoot(view_of(setup, first, hand, node), move != TWIST, room_to_shoot(bank))
+            view = FourthShoot(
+                hand_view(tables.nodes, node, known_of(setup, first, hand)),
+                move != TWIST,
+                room_to_shoot(bank),
+            )
             shoot(hands, bank, hand, FOURTH_SHOOT.ask(table, seat, view))
         rank = draw(shoe, table.chance, HERO if seat == table.you else ANYONE)
         add_card(hands, hand, rank)
         story.draws(setup, hand, node)
+        turn_up(
+            shoe, hands, hand, hands[hand, FACE_DOWN] * law.is_casino
+        )  # a casino deals every card face up
         if hands[hand, SIZE] == 2:
             node = at(tables.nodes, node, second_card(setup, first, hand))
         else:
-            turn_up(shoe, hands, hand, bag_of(value_of(rank)) * (move == TWIST))
+            turn_up(shoe, hands, hand, bag_of(value_of(rank)) * (move == TWIST and not law.is_casino))
             hands[hand, DRAWS] = with_draw(hands[hand, DRAWS], draw_made(tables.nodes, node, value_of(rank)))
             node = at(tables.nodes, node, value_of(rank))
 
 
 def _end_hand(setup: Setup, hand: int, node: int) -> bool:
     """Declare a pontoon, or throw in a bust hand. Say whether the banker has a hand to beat."""
-    _, tables, shoe, hands, bank, _ = setup
+    _, tables, shoe, hands, bank = setup[:5]
     hands[hand, NODE], standing = node, at(tables.nodes, node, STANDING)
     story.ends(setup, hand)
     if standing == BUST:
@@ -131,12 +196,12 @@ def _end_hand(setup: Setup, hand: int, node: int) -> bool:
         bank[OPEN_SHOTS] -= hands[hand, SHOT]
         return False
     turn_up(shoe, hands, hand, hands[hand, FACE_DOWN] * (standing == PONTOON))
-    return bool(standing != PONTOON)
+    return bool(tables.awaits_banker[standing])
 
 
 def _play_punter(setup: Setup, table: Table, first: int) -> bool:
     """Play a punter's hand and all that it splits into. Say whether the banker has a hand to beat."""
-    _, tables, shoe, hands, bank, _ = setup
+    _, tables, shoe, hands, bank = setup[:5]
     seat, card = hands[first, SEAT], value_of(hands[first, RANKS])
     hand, node, to_beat = first, hands[first, NODE], False
     waiting = 0  # the split cards whose turn has not come, four bits each, the next one lowest
@@ -160,7 +225,7 @@ def _play_punter(setup: Setup, table: Table, first: int) -> bool:
                 seen = seen_from(shoe, hands, first, hand)
                 view = SplitShoot(card, bank[SHOWN_CARD], room_to_shoot(bank), shoe.packs, seen)
                 shoot(hands, bank, hand, SPLIT_SHOOT.ask(table, seat, view))
-        node = tables.starts[int(seat == table.you), bank[SHOWN_CARD], card]
+        node = tables.starts[side_of(setup.law, table, seat), bank[SHOWN_CARD], card]
 
 
 def play_cards(setup: Setup, table: Table) -> int:
@@ -168,9 +233,15 @@ def play_cards(setup: Setup, table: Table) -> int:
     law, tables, hands = setup.law, setup.tables, setup.hands
     _deal(setup, table)
     node, to_beat = hands[BANKERS_HAND, NODE], False
-    if not (law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON):
+    is_checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
+    if law.insurance_row and setup.bank[SHOWN_CARD] == 1:
         for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
+            _offer_insurance(setup, table, first)
+    for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
+        if not is_checked:
             to_beat |= _play_punter(setup, table, first)
+        elif law.surrenders_early:
+            _offer_early_surrender(setup, table, first)
     if to_beat:
         node = play_banker(setup, table, node)
     story.banker_ends(setup, node, to_beat)
@@ -181,6 +252,7 @@ def settle(setup: Setup, table: Table, first: int, banker: int, measured: bool) 
     """What a punter's hands win, and what was staked on them, each for a unit of first stake."""
     tables, hands = setup.tables, setup.hands
     won = staked = 0
+    measured = measured and hands[first, FIRST_STAKE] > 0
     for hand in range(first, first + hands[first, HANDS]):
         standing, stake = (
             at(tables.nodes, hands[hand, NODE], STANDING),
@@ -193,15 +265,22 @@ def settle(setup: Setup, table: Table, first: int, banker: int, measured: bool) 
                 table, OUTCOME, tables.outcomes[standing, banker], payout * hands[first, FIRST_STAKE], 1
             )
         won, staked = won + payout, staked + stake
+    if hands[first, INSURED]:
+        payout = setup.law.scale if banker == PONTOON else -setup.law.scale // 2
+        story.settles_insurance(setup, first, payout)
+        if measured:
+            record_parts(table, OUTCOME, setup.law.insurance_row, payout * hands[first, FIRST_STAKE], 1)
+        won += payout
     return won, staked
 
 
 def record_punter(setup: Setup, table: Table, first: int, banker: int, profit: int, wagered: int) -> None:
-    """Score a punter's round."""
+    """Record a punter's round, unless he sat it out. It is not yet scored."""
     tables, hands = setup.tables, setup.hands
     kind = WAS_SPLIT if hands[first, HANDS] > 1 else at(tables.nodes, hands[first, NODE], STANDING)
     row = tables.row_of_kind[WAS_CHECKED if setup.law.banker_checks and banker == PONTOON else kind]
-    record_round(table, hands[first, FIRST_STAKE], wagered, profit, row)
+    if hands[first, FIRST_STAKE]:
+        record_round(table, hands[first, FIRST_STAKE], wagered, profit, row)
 
 
 def play_round(setup: Setup, table: Table) -> None:
@@ -209,7 +288,11 @@ def play_round(setup: Setup, table: Table) -> None:
     shuffle(setup.shoe)
     reserve(setup.shoe, table.chance)
     setup.bank[HOLDER] = setup.law.players
-    banker, first = play_cards(setup, table), table.you * MOST_HANDS
-    won, staked = settle(setup, table, first, banker, True)
-    stake = setup.hands[first, FIRST_STAKE]
-    record_punter(setup, table, first, banker, stake * won, stake * staked)
+    banker, profit = play_cards(setup, table), 0
+    for spot in range(setup.law.spots):
+        first = (table.you + spot) % setup.law.players * MOST_HANDS
+        won, staked = settle(setup, table, first, banker, True)
+        stake = setup.hands[first, FIRST_STAKE]
+        record_punter(setup, table, first, banker, stake * won, stake * staked)
+        profit += stake * won
+    add_result(table, profit)

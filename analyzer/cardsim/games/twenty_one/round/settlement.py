@@ -1,68 +1,87 @@
-"""The one settlement table, which both kernels and the solver pay from."""
+"""The one settlement table, which the round, the fast paths and the solver all pay from."""
 
 from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
 
-from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STAKES, STANDINGS, TRICK
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.compiler.primitives.rng import Floats, Ints
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.standings import (
+    BANKERS_STANDINGS,
+    BUST,
+    MIXED_SUITS,
+    ONE_SUIT,
+    PONTOON,
+    SEVENS,
+    SIX_SEVEN_EIGHT,
+    SPADES,
+    SPLIT_SEVENS,
+    STAKES,
+    STANDINGS,
+    SUPER,
+    SURRENDERED,
+)
 
-
-def payouts(rules: PontoonRules) -> dict[str, Fraction]:
-    """Each way that a hand can end, with what it wins for a unit staked."""
-    tricks, even = rules.trick_cards != "none", Fraction(1)
-    both = {"banker": -rules.banker_pontoon_takes, "push": Fraction(), "punter": rules.pontoon_pays}
-    lines = {
-        "Your pontoon": rules.pontoon_pays,
-        "Your trick": rules.trick_pays if tricks else None,
-        "Your winning 21": rules.twenty_one_pays,
-        "Banker bust": even,
-        "Higher total": even,
-        "Equal totals": {"banker": -even, "push": Fraction(), "punter": even}[rules.ties],
-        "Lower total": -even,
-        "You bust": -even,
-        "Banker's trick": -rules.banker_trick_takes if tricks else None,
-        "Banker's pontoon": -rules.banker_pontoon_takes,
-        "Both have pontoon": both[rules.pontoon_ties],
-    }
-    return {name: odds for name, odds in lines.items() if odds is not None}
-
-
-def _outcome(rules: PontoonRules, punter: int, banker: int) -> str:
-    if punter == BUST:
-        return "You bust"
-    if banker == PONTOON:
-        return "Both have pontoon" if punter == PONTOON else "Banker's pontoon"
-    if punter == PONTOON:
-        return "Your pontoon"
-    if TRICK in (punter, banker) and rules.trick_cards != "none":
-        return "Banker's trick" if banker == TRICK else "Your trick"
-    if punter == 21 and (banker < 21 or rules.ties == "punter"):
-        return "Your winning 21"
-    if punter == banker:
-        return "Equal totals"
-    return "Lower total" if punter < banker else "Banker bust" if banker == BUST else "Higher total"
+SUPER_AGAINST = 7  # the banker's card against which suited sevens win the super bonus
 
 
 @lru_cache(maxsize=256)
-def outcomes(rules: PontoonRules) -> Ints:
-    """[punter's standing, banker's standing]: the place in `payouts` of the line that fits."""
-    places, standings = {name: place for place, name in enumerate(payouts(rules))}, range(STANDINGS)
-    return np.array([[places[_outcome(rules, p, b)] for b in standings] for p in standings], np.int64)
+def outcomes(rules: TwentyOneRules) -> Ints:
+    """[punter's standing, banker's standing]: the place in `rules.payouts()` of the line that fits."""
+    places = {name: place for place, name in enumerate(rules.payouts())}
+    standings = range(STANDINGS if rules.IS_CASINO else BANKERS_STANDINGS)
+    lines = [[places.get(rules.outcome(p, b), 0) for b in range(BANKERS_STANDINGS)] for p in standings]
+    return np.pad(np.array(lines, np.int64), ((0, STANDINGS - len(lines)), (0, 0)))
 
 
 @lru_cache(maxsize=256)
-def winnings(rules: PontoonRules) -> Ints:
+def winnings(rules: TwentyOneRules) -> Ints:
     """[stake, punter's standing, banker's standing]: what a hand wins for a unit of first stake.
 
     It is counted in `1 / rules.scale`s.
     """
-    odds = np.array([int(odds * rules.scale) for odds in payouts(rules).values()], np.int64).take(
-        outcomes(rules)
-    )
+    scale = rules.scale
+    odds = np.array([int(odds * scale) for odds in rules.payouts().values()], np.int64).take(outcomes(rules))
     won: Ints = np.arange(STAKES)[:, None, None] * odds
     if rules.banker_bust_pays == "first-stake":
         won[1:, BUST + 1 :, BUST] = odds[BUST + 1 :, BUST]
     return won
+
+
+def awaits_banker(rules: TwentyOneRules) -> Ints:
+    """By standing: 1 if the banker must play his hand out against it."""
+    if rules.IS_CASINO:
+        return np.array(np.ptp(winnings(rules)[1, :, :22], axis=1) > 0, np.int64)
+    return np.isin(np.arange(STANDINGS), (BUST, PONTOON), invert=True).astype(np.int64)
+
+
+def surrenders_early(rules: TwentyOneRules) -> bool:
+    """Whether a hand may be given up before the banker checks."""
+    return rules.hand.surrender and bool(winnings(rules)[1, SURRENDERED, PONTOON] > -rules.scale)
+
+
+def one_given_suit(rules: TwentyOneRules, standing: int) -> Fraction:
+    """The chance that the three cards of a 6-7-8 or a 7-7-7 are all spades. No strategy sees suits."""
+    packs = rules.packs
+    if standing == SIX_SEVEN_EIGHT or not packs:
+        return Fraction(1, 64)
+    return Fraction((packs - 1) * (packs - 2), 4 * (4 * packs - 1) * (4 * packs - 2))
+
+
+def suits(rules: TwentyOneRules) -> Floats:
+    """[standing, banker's card less 1, standing]: the chance of what a hand comes to, once its suits
+    are known.
+    """
+    becomes = np.eye(STANDINGS)[:, None].repeat(10, axis=1)
+    for standing in SIX_SEVEN_EIGHT, SEVENS, SPLIT_SEVENS:
+        each = float(one_given_suit(rules, standing))
+        becomes[standing] = 0
+        becomes[standing, :, [MIXED_SUITS, ONE_SUIT, SPADES]] = [[1 - 4 * each], [3 * each], [each]]
+    if rules.outcome(SUPER, BUST) in rules.payouts():
+        becomes[SEVENS, SUPER_AGAINST - 1, [ONE_SUIT, SPADES, SUPER]] = (
+            0,
+            0,
+            4 * float(one_given_suit(rules, SEVENS)),
+        )
+    return becomes

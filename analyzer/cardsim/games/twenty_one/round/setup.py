@@ -1,37 +1,53 @@
 """What the plain round is given: the rules as numbers, the graphs to walk, and room for a round."""
 
 from collections.abc import Sequence
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from cardsim.compiler.primitives.rng import HALF_WORD, Ints
-from cardsim.games.twenty_one.round.graph import CHOSEN, COLUMNS, PAIRED, Graph, banker_graph, rules_graph
+from cardsim.games.twenty_one.round.graph import (
+    ASK,
+    CHOSEN,
+    COLUMNS,
+    PAIRED,
+    Graph,
+    banker_graph,
+    rules_graph,
+)
 from cardsim.games.twenty_one.round.hands import pair_classes
 from cardsim.games.twenty_one.round.measures import Places, places, row_of_kind
-from cardsim.games.twenty_one.round.settlement import outcomes, winnings
+from cardsim.games.twenty_one.round.settlement import (
+    SUPER_AGAINST,
+    awaits_banker,
+    one_given_suit,
+    outcomes,
+    surrenders_early,
+    winnings,
+)
 from cardsim.games.twenty_one.round.shoe import Shoe, may_run_out, new_shoe
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.standings import SIX_SEVEN_EIGHT, STANDINGS
 from cardsim.games.twenty_one.views import SHOWN_FIELDS
 from cardsim.model.scenario import Scenario
 
 # The columns of `Setup.hands`. A punter's hands are together, in order of play, and the first says
-# who holds them, how many they are, and the first stake.
-NODE, SIZE, HELD, FACE_DOWN, SHOT, DRAWS, SEAT, HANDS, FIRST_STAKE, RANKS = range(10)
+# who holds them, how many they are, the first stake, and whether it is insured.
+NODE, SIZE, HELD, FACE_DOWN, SHOT, DRAWS, SEAT, HANDS, FIRST_STAKE, INSURED, RANKS = range(11)
 MOST_HANDS, MOST_CARDS = 4, 23
 BANKERS_HAND = 7 * MOST_HANDS
 
 # The entries of `Setup.bank`.
 HOLDER, KITTY, OPEN_SHOTS, SHOWN_CARD, ROUNDS_KEPT = range(5)
-
-NEVER = 1 << 62
+LAST_ROUND, ALL_ROUNDS = range(2)  # the columns of `Setup.profits`
 
 
 class Law(NamedTuple):
     """The rules that the graphs and the settlement table do not hold."""
 
     players: int
+    spots: int
+    is_casino: bool
     max_stake: int
     stake_first: bool
     most_hands: int
@@ -43,6 +59,10 @@ class Law(NamedTuple):
     bank_passes: bool
     wins_pontoon_ties: bool
     kitty: int
+    insurance_row: int  # of the breakdown by outcome, or 0 where there is no insurance
+    surrenders_early: bool
+    no_surrender_against: int
+    super_against: int
 
 
 class Tables(NamedTuple):
@@ -51,7 +71,10 @@ class Tables(NamedTuple):
     nodes: Ints  # read with `at`
     starts: Ints  # [side, banker's card, split value]
     bankers_starts: Ints  # by side
-    stakes: Ints  # [side, first card]; 0 where the punter must be asked
+    stakes: Ints  # [side, first card]; `ASK` where the punter must be asked
+    insures: Ints  # [side, first card, second card]; likewise
+    awaits_banker: Ints
+    all_spades: Ints  # [standing less `SIX_SEVEN_EIGHT`]: the chance, as a numerator and a denominator
     pair_classes: Ints
     winnings: Ints
     outcomes: Ints
@@ -67,6 +90,7 @@ class Setup(NamedTuple):
     hands: Ints
     bank: Ints
     shown: Ints  # room for a `Bank`'s `all_hands`
+    profits: Ints  # by seat: as a punter in this sitting, in `1 / scale`s
 
 
 class Sitting(NamedTuple):
@@ -75,6 +99,7 @@ class Sitting(NamedTuple):
     setup: Setup
     places: Places
     tags: tuple[float, ...]  # of the true count that results are broken down by
+    tens: int  # the ten-cards in a pack
     scores_everyone: bool  # all play alike, so one seating does for all of them
     overtime: int  # the most rounds by which it may run on
     history: Ints  # each round's result, as long as there is room
@@ -86,6 +111,7 @@ class Plan(NamedTuple):
     play: Graph | None = None
     stakes: Ints | None = None
     keeps_to_rule: bool = False  # as banker
+    insures: Ints | None = None
 
 
 def at(nodes: Ints, node: int, column: int) -> int:
@@ -105,7 +131,7 @@ def _joined(graphs: Sequence[Graph]) -> tuple[Ints, list[Ints]]:
     return np.concatenate(parts).ravel(), starts
 
 
-def new_tables(rules: PontoonRules, ours: Plan, theirs: Plan) -> Tables:
+def new_tables(rules: TwentyOneRules, ours: Plan, theirs: Plan) -> Tables:
     """The tables for two sides. Whatever a plan leaves out is asked as it arises."""
     plans = theirs, ours
     graphs = [plan.play or rules_graph(rules) for plan in plans]
@@ -114,50 +140,51 @@ def new_tables(rules: PontoonRules, ours: Plan, theirs: Plan) -> Tables:
     banks = banks[:1] if banks[0] is banks[1] else banks
     nodes, starts = _joined([*banks, *distinct])
     bankers, starts = starts[: len(banks)], starts[len(banks) :]
-    unplanned = np.full(11, rules.max_stake == 1, np.int64)
+    unplanned = np.full(11, 1 if rules.max_stake == 1 and not rules.IS_CASINO else ASK)
     return Tables(
         nodes,
         np.array([starts[0], starts[-1]]),
         np.array([bankers[0][0, 0], bankers[-1][0, 0]]),
         np.array([unplanned if plan.stakes is None else plan.stakes for plan in plans]),
-        pair_classes(rules),
+        np.array([np.full((11, 11), ASK) if plan.insures is None else plan.insures for plan in plans]),
+        awaits_banker(rules),
+        np.array(
+            [one_given_suit(rules, each).as_integer_ratio() for each in range(SIX_SEVEN_EIGHT, STANDINGS)]
+        ),
+        pair_classes(rules.hand),
         winnings(rules),
         outcomes(rules),
         row_of_kind(rules),
     )
 
 
-def _cut(rules: PontoonRules) -> int:
-    if not rules.carries_cards_over:
-        return 0
-    if rules.shuffle == "after-pontoon":
-        return NEVER
-    return ceil(round(float(rules.shuffle.removesuffix("%")) * 52 * rules.packs / 100, 6))
-
-
-def new_setup(rules: PontoonRules, tables: Tables) -> Setup:
+def new_setup(rules: TwentyOneRules, tables: Tables) -> Setup:
     """Fresh working space around some tables."""
     law = Law(
-        rules.players,
-        rules.max_stake,
-        rules.stake_first,
-        rules.most_hands,
-        rules.banker_shows,
-        rules.banker_checks,
-        rules.scale,
-        rules.sitting,
-        _cut(rules),
-        rules.bank_passes,
-        rules.pontoon_ties == "punter",
-        rules.kitty,
+        players=rules.players,
+        spots=rules.spots,
+        is_casino=rules.IS_CASINO,
+        max_stake=rules.max_stake,
+        stake_first=rules.stake_first,
+        most_hands=rules.most_hands,
+        banker_shows=rules.banker_shows,
+        banker_checks=rules.banker_checks,
+        scale=rules.scale,
+        rounds=rules.rounds,
+        cut=rules.cut,
+        bank_passes=rules.bank_passes,
+        wins_pontoon_ties=rules.bank_passes and getattr(rules, "pontoon_ties", "") == "punter",
+        kitty=rules.kitty,
+        insurance_row=list(rules.payouts()).index("Insurance") if rules.insurance else 0,
+        surrenders_early=surrenders_early(rules),
+        no_surrender_against=rules.no_surrender_against,
+        super_against=SUPER_AGAINST if "Super bonus" in rules.payouts() else -1,
     )
-    left = 52 * rules.packs - max(law.cut - 1, 0)
-    shoe = new_shoe(
-        rules.packs, law.cut == NEVER, may_run_out(rules.packs, left, rules.players * law.most_hands + 1)
-    )
+    left = sum(rules.shoe) - max(law.cut - 1, 0)
+    shoe = new_shoe(rules, may_run_out(rules.packs, left, rules.players * law.most_hands + 1))
     hands = np.zeros((BANKERS_HAND + 1, RANKS + MOST_CARDS), np.int64)
     bank, shown = np.zeros(ROUNDS_KEPT + 1, np.int64), np.zeros(BANKERS_HAND * SHOWN_FIELDS, np.int64)
-    return Setup(law, tables, shoe, hands, bank, shown)
+    return Setup(law, tables, shoe, hands, bank, shown, np.zeros((8, 2), np.int64))
 
 
 def open_ended(scenario: Scenario) -> bool:
@@ -165,7 +192,7 @@ def open_ended(scenario: Scenario) -> bool:
 
     A bank that passes needs that only for one seat: over all the seats, who holds it evens out.
     """
-    rules: PontoonRules = scenario.rules
+    rules: TwentyOneRules = scenario.rules
     return rules.carries_cards_over or rules.kitty > 0 or (rules.bank_passes and scenario.seat is not None)
 
 
@@ -176,4 +203,6 @@ def new_sitting(
     rules = scenario.rules
     overtime = rules.overtime if open_ended(scenario) else 0
     history = np.zeros(kept, np.int64)
-    return Sitting(new_setup(rules, tables), places(rules), tags, scores_everyone, overtime, history)
+    return Sitting(
+        new_setup(rules, tables), places(rules), tags, sum(rules.PACK[9:]), scores_everyone, overtime, history
+    )

@@ -4,6 +4,7 @@ Cards are ranks, from 1 for an ace to 13. A draw picks a place among the shuffle
 order of rank, so the same random number gives nearly the same card from six packs as from eight.
 """
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import HALF_WORD, Ints, Rng, mix, step
 from cardsim.games.twenty_one.round.bags import bag_of
+from cardsim.games.twenty_one.rules import NEVER, TwentyOneRules
 from cardsim.model.story import tell
 
 RESERVED = 5  # cards set aside in a single round for the punter under study, and as many for the banker
@@ -34,7 +36,6 @@ RESERVED = 5  # cards set aside in a single round for the punter under study, an
 _MOST_PIPS = 30  # in one hand: it draws on hard 20 at most, or one pip more if it is the banker's
 _QUEUE = 512  # a power of two, and room for eight packs
 _ONES = sum(1 << 10 * field for field in range(6))
-_STAIRS = sum(field + 1 << 10 * field for field in range(6))
 _GUARDS = _ONES << 9
 
 
@@ -44,13 +45,22 @@ class Shoe(NamedTuple):
     packs: int  # 0 for an infinite shoe
     keeps_order: bool  # whether used cards come round again unshuffled
     may_run_out: bool
+    low: int  # `LOW`, `HIGH`, `SHUFFLED` and `SEEN` after a shuffle
+    high: int
+    size: int
+    removed: int
     state: Ints
     queue: Ints
 
 
-def new_shoe(packs: int, keeps_order: bool, may_run_out: bool) -> Shoe:
+def new_shoe(rules: TwentyOneRules, may_run_out: bool) -> Shoe:
     """A shoe, still to be shuffled."""
-    return Shoe(packs, keeps_order, may_run_out, np.zeros(FACE_UP + 1, np.int64), np.zeros(_QUEUE, np.int64))
+    up_to = list(accumulate(rules.shoe))
+    low, high = (sum(count << 10 * field for field, count in enumerate(up_to[at : at + 6])) for at in (0, 6))
+    missing = enumerate(zip(rules.whole_shoe, rules.shoe, strict=True), 1)
+    removed = sum((whole - left) * bag_of(value_of(rank)) for rank, (whole, left) in missing)
+    state, queue = np.zeros(FACE_UP + 1, np.int64), np.zeros(_QUEUE, np.int64)
+    return Shoe(rules.packs, rules.cut == NEVER, may_run_out, low, high, up_to[-1], removed, state, queue)
 
 
 def may_run_out(packs: int, cards: int, hands: int) -> bool:
@@ -67,9 +77,10 @@ def value_of(rank: int) -> int:
 
 def shuffle(shoe: Shoe) -> None:
     """Gather every card and shuffle."""
-    state, each = shoe.state, 4 * max(shoe.packs, 1)
-    state[LOW], state[HIGH], state[SHUFFLED] = each * _STAIRS, each * (_STAIRS + 6 * _ONES), each * 13
-    state[IN_ORDER] = state[FRONT] = state[BACK] = state[DEALT] = state[SEEN] = state[FACE_UP] = 0
+    state = shoe.state
+    state[LOW], state[HIGH], state[SHUFFLED] = shoe.low, shoe.high, shoe.size
+    state[IN_ORDER] = state[FRONT] = state[BACK] = state[DEALT] = 0
+    state[SEEN] = state[FACE_UP] = shoe.removed
 
 
 def _take_out(low: int, high: int, place: int, removes: int) -> tuple[int, int, int]:

@@ -1,9 +1,9 @@
 """Pontoon at the table: a run of rounds in which the pack, the bank and the kitty carry over."""
 
 from cardsim.games.twenty_one.round import story
+from cardsim.games.twenty_one.round.asking import side_of
 from cardsim.games.twenty_one.round.bags import true_count
 from cardsim.games.twenty_one.round.graph import STANDING
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON
 from cardsim.games.twenty_one.round.holding import throw_in
 from cardsim.games.twenty_one.round.measures import (
     AS_BANKER,
@@ -17,11 +17,13 @@ from cardsim.games.twenty_one.round.measures import (
 )
 from cardsim.games.twenty_one.round.play import play_cards, record_punter, settle
 from cardsim.games.twenty_one.round.setup import (
+    ALL_ROUNDS,
     BANKERS_HAND,
     FIRST_STAKE,
     HANDS,
     HOLDER,
     KITTY,
+    LAST_ROUND,
     MOST_HANDS,
     NODE,
     OPEN_SHOTS,
@@ -33,6 +35,7 @@ from cardsim.games.twenty_one.round.setup import (
     at,
 )
 from cardsim.games.twenty_one.round.shoe import DEALT, SEEN, shuffle
+from cardsim.games.twenty_one.standings import BUST, PONTOON
 from cardsim.model.story import tell
 from cardsim.model.table import Table, add_result, record_parts
 
@@ -55,7 +58,8 @@ def _settle_shots(setup: Setup, first: int, banker: int) -> tuple[int, int]:
     return won, shot
 
 
-def _keep(sitting: Sitting, profit: int) -> None:
+def _score(sitting: Sitting, table: Table, profit: int) -> None:
+    add_result(table, profit)
     kept = sitting.setup.bank[ROUNDS_KEPT]
     if kept < len(sitting.history):
         sitting.history[kept] = profit
@@ -66,13 +70,17 @@ def _settle_punter(sitting: Sitting, table: Table, first: int, banker: int, coun
     """A punter's profit, recorded if it is wanted."""
     setup, places = sitting.setup, sitting.places
     stake, scale = setup.hands[first, FIRST_STAKE], setup.law.scale
-    measured = sitting.scores_everyone or setup.hands[first, SEAT] == table.you
+    seat = setup.hands[first, SEAT]
+    measured = sitting.scores_everyone or side_of(setup.law, table, seat) == 1
     won, staked = settle(setup, table, first, banker, measured)
     shots_won, shot = _settle_shots(setup, first, banker) if setup.law.kitty else (0, 0)
     profit = int(stake * won + scale * shots_won)
+    setup.profits[seat, LAST_ROUND] = profit
+    setup.profits[seat, ALL_ROUNDS] += profit
     if measured:
         record_punter(setup, table, first, banker, profit, stake * staked + shot)
-        _keep(sitting, profit)
+        if setup.law.spots == 1:
+            _score(sitting, table, profit)
         if places.bank:
             record_parts(table, places.bank + AS_PUNTER, 0, profit, 1)
         if places.true_count:
@@ -83,10 +91,17 @@ def _settle_punter(sitting: Sitting, table: Table, first: int, banker: int, coun
     return profit
 
 
+def _score_spots(sitting: Sitting, table: Table) -> None:
+    """All of one player's seats make one result."""
+    law, profit = sitting.setup.law, 0
+    for spot in range(law.spots):
+        profit += sitting.setup.profits[(table.you + spot) % law.players, LAST_ROUND]
+    _score(sitting, table, profit)
+
+
 def _record_banker(sitting: Sitting, table: Table, profit: int, passes: bool) -> None:
     places = sitting.places
-    add_result(table, profit)
-    _keep(sitting, profit)
+    _score(sitting, table, profit)
     record_parts(table, places.bank + AS_BANKER, 0, profit, 1)
     record_parts(table, places.bank + PASSES, 0, passes, 1)
     record_parts(table, BY_HAND, sitting.setup.tables.row_of_kind[WAS_BANKING], profit, 1)
@@ -112,7 +127,7 @@ def _anybody_has_pontoon(setup: Setup, banker: int) -> bool:
 
 def _clear_table(setup: Setup, banker: int) -> None:
     """Shuffle if that is due. If not, put the hands under the pack in order of play, the banker's last."""
-    law, _, shoe, hands, _, _ = setup
+    law, _, shoe, hands, _ = setup[:5]
     if shoe.state[DEALT] >= law.cut or (shoe.keeps_order and _anybody_has_pontoon(setup, banker)):
         tell("The cards are shuffled.")
         shuffle(shoe)
@@ -126,13 +141,13 @@ def _clear_table(setup: Setup, banker: int) -> None:
 
 def _count_row(sitting: Sitting) -> int:
     shoe = sitting.setup.shoe
-    count = int(true_count(shoe.state[SEEN], shoe.packs, sitting.tags))
+    count = int(true_count(shoe.state[SEEN], shoe.packs, sitting.tags, sitting.tens))
     return min(max(count, -MOST_COUNT), MOST_COUNT) + MOST_COUNT
 
 
 def _is_as_it_began(setup: Setup) -> bool:
     """Whether the pack is newly shuffled, the first banker has the bank, and the kitty is as it opens."""
-    law, _, shoe, _, bank, _ = setup
+    law, _, shoe, _, bank = setup[:5]
     is_opening_kitty = bank[KITTY] == 0 or bank[KITTY] == law.kitty
     return bool(shoe.state[DEALT] == 0 and bank[HOLDER] == law.players and is_opening_kitty)
 
@@ -146,6 +161,7 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
     law, bank = setup.law, setup.bank
     shuffle(setup.shoe)
     bank[HOLDER], bank[KITTY] = law.players, 0
+    setup.profits[:] = 0
     banked = passes = 0
     for number in range(law.rounds + sitting.overtime):
         if number >= law.rounds and _is_as_it_began(setup):
@@ -156,6 +172,8 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
         banker, profit = play_cards(setup, table), 0
         for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
             profit -= _settle_punter(sitting, table, first, banker, count_row)
+        if law.spots > 1:
+            _score_spots(sitting, table)
         taker = _next_banker(setup, banker)
         if law.bank_passes and (sitting.scores_everyone or bank[HOLDER] == table.you):
             _record_banker(sitting, table, profit, taker != NOBODY)

@@ -6,13 +6,13 @@ from typing import ParamSpec
 
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.twenty_one.round.graph import MAX_PRICE, MOVE, STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON, TRICK
+from cardsim.games.twenty_one.round.graph import MAX_PRICE, MIN_PRICE, MOVE, STAKED, STANDING
 from cardsim.games.twenty_one.round.setup import (
     BANKERS_HAND,
     FIRST_STAKE,
     HANDS,
     HOLDER,
+    INSURED,
     KITTY,
     MOST_HANDS,
     NODE,
@@ -20,6 +20,20 @@ from cardsim.games.twenty_one.round.setup import (
     SEAT,
     SIZE,
     Setup,
+)
+from cardsim.games.twenty_one.standings import (
+    BUST,
+    FIVE_CARD_21,
+    MIXED_SUITS,
+    ONE_SUIT,
+    PONTOON,
+    RESCUED,
+    SEVEN_CARD_21,
+    SIX_CARD_21,
+    SPADES,
+    SUPER,
+    SURRENDERED,
+    TRICK,
 )
 from cardsim.games.twenty_one.views import BUY, STICK, TWIST
 from cardsim.model.cards import RANK_NAMES
@@ -70,6 +84,11 @@ def _say(hands: Ints, hand: int, words: str) -> None:
 
 def _ending(hands: Ints, hand: int, standing: int) -> str:
     special = {PONTOON: "has a pontoon", TRICK: "has a trick", BUST: f"is bust on {_total(hands, hand)}"}
+    special |= {SURRENDERED: "surrenders", RESCUED: "takes the rescue", MIXED_SUITS: "has 21 in mixed suits"}
+    special |= {ONE_SUIT: "has 21 in one suit", SPADES: "has 21 in spades", SUPER: "wins the super bonus"}
+    special |= dict.fromkeys(
+        (FIVE_CARD_21, SIX_CARD_21, SEVEN_CARD_21), f"has 21 in {hands[hand, SIZE]} cards"
+    )
     return special.get(standing, f"sticks on {standing}")
 
 
@@ -92,6 +111,7 @@ def round_begins(setup: Setup, number: int) -> None:
 def stakes(hands: Ints, hand: int, stake_first: bool) -> None:
     """A punter has a first card and a first stake."""
     dealt, staked = f"is dealt {_a_card(hands[hand, RANKS])}", f"stakes {hands[hand, FIRST_STAKE]}"
+    staked = staked if hands[hand, FIRST_STAKE] else "sits out, with a stand-in,"
     _say(hands, hand, f"{staked} and {dealt}" if stake_first else f"{dealt} and {staked}")
 
 
@@ -123,7 +143,7 @@ def draws(setup: Setup, hand: int, node: int) -> None:
     if facts[MOVE] == TWIST:
         took = f"{'is dealt' if hands[hand, SIZE] == 2 else 'twists'} {card}"
     else:
-        price = hands[_first(hand), FIRST_STAKE] * (1 if facts[MOVE] == BUY else facts[MAX_PRICE])
+        price = hands[_first(hand), FIRST_STAKE] * facts[MIN_PRICE if facts[MOVE] == BUY else MAX_PRICE]
         took = f"buys {card} for {price}"
     _say(hands, hand, f"{took}: {_cards(hands, hand)}, making {_total(hands, hand)}")
 
@@ -169,3 +189,20 @@ def settles_shot(hands: Ints, hand: int, gain: int) -> None:
     """A hand's shoot bets are paid or collected."""
     if gain:
         _say(hands, hand, f"{_paid(gain)} {'from' if gain > 0 else 'to'} the kitty")
+
+
+@_told
+def insures(hands: Ints, hand: int) -> None:
+    """A punter has been offered insurance."""
+    if hands[hand, INSURED]:
+        _say(hands, hand, "takes insurance")
+
+
+@_told
+def settles_insurance(setup: Setup, hand: int, payout: int) -> None:
+    """Insurance is paid or collected."""
+    tell(
+        "{:Seat} {} on insurance.",
+        setup.hands[hand, SEAT],
+        _paid(setup.hands[hand, FIRST_STAKE] * payout / setup.law.scale),
+    )

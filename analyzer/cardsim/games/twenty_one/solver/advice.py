@@ -1,6 +1,5 @@
 """`solve --hand`: what each legal move is worth on the cards that a punter names."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,22 +7,22 @@ import numpy as np
 
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.round.graph import ASK, MOVE, PAIRED, STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import PONTOON, TRICK, VALUES, pair_classes
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.round.hands import pair_classes
+from cardsim.games.twenty_one.round.settlement import surrenders_early
+from cardsim.games.twenty_one.rules import TwentyOneRules, read_ranks
 from cardsim.games.twenty_one.solver import caveats
 from cardsim.games.twenty_one.solver.best import best_of, round_of
 from cardsim.games.twenty_one.solver.chances import Problem
+from cardsim.games.twenty_one.solver.outlook import Outlook, ends_table, outlook
 from cardsim.games.twenty_one.solver.pack import shoe_of
 from cardsim.games.twenty_one.solver.players import play_of
 from cardsim.games.twenty_one.solver.tree import DRAWS, Tree
 from cardsim.games.twenty_one.solver.wording import move_name, signed
-from cardsim.games.twenty_one.views import BUY, SPLIT, TWIST, value_name
+from cardsim.games.twenty_one.standings import PONTOON, TRICK, VALUES
+from cardsim.games.twenty_one.views import BUY, MOVES, SPLIT, SURRENDER, TWIST, value_name
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.cards import RANK_NAMES
 from cardsim.model.scenario import Exact, Question, Solution
-
-_RANKS = {RANK_NAMES[rank]: rank for rank in range(1, 14)} | {"T": 10, "1": 1, "11": 1}
-_RANKS |= {"ACE": 1, "TEN": 10, "JACK": 11, "QUEEN": 12, "KING": 13}
 
 
 class _History(NamedTuple):
@@ -37,22 +36,7 @@ class _History(NamedTuple):
         return ", ".join(map(move_name, self.moves))
 
 
-def read_ranks(text: str, option: str) -> list[int]:
-    """The ranks in text such as '5,4,3,3', 'A 7' or 'KS QH'. Suits make no difference."""
-    ranks = []
-    for name in re.findall(r"[^\s,;/+-]+", text.upper()):
-        rank = _RANKS.get(name) or _RANKS.get(re.sub("[CDHS♣♦♥♠]$", "", name))
-        if not rank:
-            raise CardsimError(
-                f"{option}: '{name[:20]}' is not a card. Write A, 2 to 10, J, Q or K, as in A,7."
-            )
-        ranks.append(rank)
-    if not ranks:
-        raise CardsimError(f"{option} names no card. Write A, 2 to 10, J, Q or K, as in A,7.")
-    return ranks
-
-
-def _bankers_rank(rules: PontoonRules, text: str | None, cards: int) -> list[int]:
+def _bankers_rank(rules: TwentyOneRules, text: str | None, cards: int) -> list[int]:
     if text is None:
         if rules.banker_shows and cards > 1:
             raise CardsimError("The banker's card shows under these rules. Name it, as in --banker 6.")
@@ -68,7 +52,7 @@ def _bankers_rank(rules: PontoonRules, text: str | None, cards: int) -> list[int
     return ranks
 
 
-def _check_cards(rules: PontoonRules, ranks: list[int], banker: list[int]) -> None:
+def _check_cards(rules: TwentyOneRules, ranks: list[int], banker: list[int]) -> None:
     values, counts = [min(rank, 10) for rank in ranks + banker], shoe_of(rules).counts
     for value in VALUES:
         if rules.packs and values.count(value) > counts[value - 1]:
@@ -80,9 +64,9 @@ def _check_cards(rules: PontoonRules, ranks: list[int], banker: list[int]) -> No
         raise CardsimError(f"That hand is bust, at {total}. It has lost its stake, and has no move.")
 
 
-def _histories(rules: PontoonRules, tree: Tree, ranks: list[int]) -> Iterator[_History]:
+def _histories(rules: TwentyOneRules, tree: Tree, ranks: list[int]) -> Iterator[_History]:
     first, second, *drawn = (min(rank, 10) for rank in ranks)
-    classes, deals = pair_classes(rules), tree.deals
+    classes, deals = pair_classes(rules.hand), tree.deals
     column = PAIRED if classes[ranks[0]] == classes[ranks[1]] != 0 else second
     (root,) = tree.roots[(deals.first == first) & (deals.second == column) & (deals.origin == 0)]
     histories = [_History((), (int(root),))]
@@ -117,7 +101,7 @@ def _first_card(problem: Problem, value: int) -> Solution:
 def _verdict(name: str, worth: dict[str, float], ended_as: int | None) -> str:
     (move, value), *others = worth.items()
     if ended_as is not None:
-        kind = {PONTOON: "a pontoon", TRICK: "a trick"}.get(ended_as, str(ended_as))
+        kind = {PONTOON: "a pontoon", TRICK: "a trick"}.get(ended_as, str(min(ended_as, 21)))
         return f"{name} is {kind} and has no move left. It is worth {signed(value)} first stakes."
     if not others:
         return f"With {name} you must {move}. That is worth {signed(value)} first stakes."
@@ -125,6 +109,20 @@ def _verdict(name: str, worth: dict[str, float], ended_as: int | None) -> str:
         f"With {name}, {move}. That is worth {signed(value)} first stakes,"
         f" {value - others[0][1]:.4f} more than to {others[0][0]}."
     )
+
+
+def _moves_table(worth: dict[str, float], outlooks: dict[str, Outlook]) -> Listing:
+    top = max(worth.values())
+    rows = [
+        (
+            move,
+            signed(value),
+            f"{top - value:.4f}" if value < top else "",
+            *(f"{each:.1%}" for each in outlooks[move]),
+        )
+        for move, value in worth.items()
+    ]
+    return Listing(("Move", "Average profit", "Gives up", "Win", "Push", "Lose", "By a bust"), rows)
 
 
 def _habit(problem: Problem, question: Question, histories: list[_History], banker: int) -> list[Block]:
@@ -143,7 +141,7 @@ def advise(problem: Problem, question: Question) -> Solution:
     """The value of each move. Where it matters how the cards came, there is a line for each way."""
     rules = problem.rules
     ranks = read_ranks(question.hand or "", "--hand")
-    shown = _bankers_rank(rules, question.options.get("banker"), len(ranks))
+    shown = _bankers_rank(rules, question.options.get(rules.say("banker")), len(ranks))
     _check_cards(rules, ranks, shown)
     if len(ranks) == 1:
         return _first_card(problem, min(ranks[0], 10))
@@ -151,10 +149,28 @@ def advise(problem: Problem, question: Question) -> Solution:
     played = round_of(problem, best.play.moves)
     tree, by_move = played.chances.tree, played.values().by_move[:, :, banker]
 
+    histories = list(_histories(rules, tree, ranks))
+    # A hand that may surrender before the banker's check is valued before it too.
+    is_early, root = len(ranks) == 2 and surrenders_early(rules), histories[0].hands[0]
+    checked = played.chances.checked[tree.roots == root, banker][0] * (
+        is_early and tree.fact(MOVE)[root] == ASK
+    )
+    if played.chance[histories[0].hands[-1], banker] <= 0:
+        raise CardsimError("With those cards out of the shoe, the banker is sure to have a pontoon.")
+    unchecked = 1 - checked / (checked + played.chance[root, banker])
+
     def worth(history: _History) -> dict[str, float]:
         hand = history.hands[-1]
-        profits = by_move[:, hand] / played.chance[hand, banker] - tree.fact(STAKED)[hand]
-        legal = np.flatnonzero(tree.legal[:, hand]).tolist()
+        profits = (
+            (by_move[:, hand] / played.chance[hand, banker] - tree.fact(STAKED)[hand]) * unchecked
+            + unchecked
+            - 1
+        )
+        legal = [
+            move
+            for move in np.flatnonzero(tree.legal[:, hand]).tolist()
+            if move != SURRENDER or played.may_surrender[hand, banker]
+        ]
         return {
             move_name(move): float(profits[move]) for move in sorted(legal, key=lambda move: -profits[move])
         }
@@ -163,35 +179,44 @@ def advise(problem: Problem, question: Question) -> Solution:
         hand = history.hands[-1]
         return not tree.legal[BUY, hand], not tree.legal[TWIST, hand], tree.fact(STAKED)[hand]
 
-    histories = sorted(_histories(rules, tree, ranks), key=openness)
+    histories = sorted(histories, key=openness)
     hand, main = histories[0].hands[-1], worth(histories[0])
     name = ", ".join(RANK_NAMES[rank] for rank in ranks)
     name += f" against {value_name(banker + 1)}" if shown else ""
     ended_as = None if tree.fact(MOVE)[hand] == ASK else int(tree.fact(STANDING)[hand])
     blocks: list[Block] = [Text(_verdict(name, main, ended_as), strong=True)]
-    if len(main) > 1:
-        top = max(main.values())
-        rows = [
-            (move, signed(value), f"{top - value:.4f}" if value < top else "") for move, value in main.items()
-        ]
-        blocks.append(Listing(("Move", "Average profit", "Loses"), rows))
+    outlooks = {}
+    for move in (move for move in range(MOVES) if move_name(move) in main):
+        win, push, _, bust = (
+            unchecked * each for each in outlook(played, best.play.moves, hand, banker, move)
+        )
+        outlooks[move_name(move)] = Outlook(win, push, max(1 - win - push, 0), bust)
+    case = {RANK_NAMES[shown[0]] if shown else "No card": played.joint[played.chances.row[hand], banker]}
+    table, ends = ends_table(
+        played.chances.standings, case, "How the banker ends, if you stick and he plays on"
+    )
+    blocks += [_moves_table(main, outlooks), table]
     if len(histories) > 1:
         blocks.append(Text(f"That is if the cards after the second came by: {histories[0].words}. Or else:"))
         blocks.append(_other_ways([(each.words, worth(each)) for each in histories[1:]]))
     caveat = caveats.of_best_play(rules) if tree.legal[SPLIT, hand] or rules.in_sittings else ""
-    given = " The banker has checked, and has no pontoon." if rules.banker_checks else ""
+    given = " The banker has checked, and has no pontoon." if rules.banker_checks and unchecked == 1 else ""
+    given += (
+        " For a split, the chances are for all its hands together, and that of a bust is for each."
+        * bool(tree.legal[SPLIT, hand])
+    )
     small_print = (
         f"Profits are in first stakes, for the whole hand, with best play from here on.{given} {caveat}"
     )
     blocks += [*_habit(problem, question, histories, banker), Text(small_print.strip(), aside=True)]
     ways = [{"came_by": list(map(move_name, each.moves)), "moves": worth(each)} for each in histories]
-    return Solution(
-        blocks, {move: Exact(value, caveat=caveat) for move, value in main.items()}, {"ways": ways}
-    )
+    values = {move: Exact(value, caveat=caveat) for move, value in main.items()}
+    fields = {move: each._asdict() for move, each in outlooks.items()}
+    return Solution(blocks, values, {"ways": ways, "bankers_ends": ends}, fields=fields)
 
 
 def _other_ways(ways: list[tuple[str, dict[str, float]]]) -> Listing:
-    moves = [move for move in map(move_name, range(SPLIT)) if any(move in worth for _, worth in ways)]
+    moves = [move for move in map(move_name, range(MOVES)) if any(move in worth for _, worth in ways)]
     rows = [
         (words, next(iter(worth)), *(signed(worth[move]) if move in worth else "" for move in moves))
         for words, worth in ways

@@ -5,13 +5,13 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.charts import bank
 from cardsim.games.twenty_one.round.graph import CARDS, SOFT, STANDING, TOTAL
-from cardsim.games.twenty_one.round.hands import PONTOON, TRICK
 from cardsim.games.twenty_one.round.signals import LAST, joined, last_twist, sight_of
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banking import Holdings, holdings_of
 from cardsim.games.twenty_one.solver.chances import tree_of
 from cardsim.games.twenty_one.solver.punter import Punter
 from cardsim.games.twenty_one.solver.reply import pays_by, sticking
+from cardsim.games.twenty_one.standings import PONTOON, TRICK
 
 _TOTALS = np.arange(12, bank.NEVER + 1)
 _PASSES = 3
@@ -31,7 +31,7 @@ def _best_row(holdings: Holdings, pays: Floats, needed: Ints) -> Ints:
     return needed
 
 
-def best_bank_chart(rules: PontoonRules, punter: Punter) -> tuple[Ints, list[int]]:
+def best_bank_chart(rules: TwentyOneRules, punter: Punter) -> tuple[Ints, list[int]]:
     """[situation, column]: the total that he needs; and the situations that this punter gives rise to."""
     tree, holdings = tree_of(rules, joined(punter.sight, sight_of(lambda draws: LAST))), holdings_of(rules)
     twisted = last_twist(tree.signal)

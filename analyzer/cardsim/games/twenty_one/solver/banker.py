@@ -7,9 +7,9 @@ and only the chance of its cards is worked out again for each set of cards that 
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON, TRICK
 from cardsim.games.twenty_one.solver.banking import Banking, Holdings, standings_of
 from cardsim.games.twenty_one.solver.pack import NextCards, Shoe
+from cardsim.games.twenty_one.standings import BUST, PONTOON, TRICK
 
 # Sets of gone cards. So few stay in the cache, and do not wake BLAS's threads, which spin on a busy machine.
 AT_ONCE = 48

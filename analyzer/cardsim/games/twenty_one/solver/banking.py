@@ -12,7 +12,7 @@ from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, SOFT, STANDING, TOTAL, banker_graph
 from cardsim.games.twenty_one.round.hands import banker_twists
 from cardsim.games.twenty_one.round.signals import BLIND, PAIR_SPLIT, Sight
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.pack import EMPTY, NONE, Handfuls, handfuls
 from cardsim.games.twenty_one.views import STICK, TWIST
 
@@ -56,7 +56,7 @@ class Holdings:
 
 
 @lru_cache(maxsize=16)
-def _holdings(rules: PontoonRules) -> Holdings:
+def _holdings(rules: TwentyOneRules) -> Holdings:
     graph, among = banker_graph(rules, chooses=True), handfuls(rules)
     nodes, at = graph.nodes, np.zeros(len(among.bags), np.int64)
     at[EMPTY] = graph.starts[0, 0]
@@ -69,7 +69,7 @@ def _holdings(rules: PontoonRules) -> Holdings:
     return Holdings(among, nodes[at], 10 if rules.banker_shows else 1)
 
 
-def holdings_of(rules: PontoonRules) -> Holdings:
+def holdings_of(rules: TwentyOneRules) -> Holdings:
     """The banker's handfuls under these rules."""
     return _holdings(rules.unpaid().for_one_round())
 
@@ -105,7 +105,7 @@ def banking_of(sight: Sight, signals: Sequence[int] | Ints, twists: Floats) -> B
     )
 
 
-def fixed_twists(rules: PontoonRules) -> Floats:
+def fixed_twists(rules: TwentyOneRules) -> Floats:
     """[column, handful] for the fixed rule."""
     holdings = holdings_of(rules)
     facts = holdings.facts[holdings.choices]
@@ -114,7 +114,7 @@ def fixed_twists(rules: PontoonRules) -> Floats:
     )
 
 
-def fixed_banking(rules: PontoonRules) -> Banking:
+def fixed_banking(rules: TwentyOneRules) -> Banking:
     """The fixed rule."""
     return Banking(BLIND, np.zeros(1, np.int64), np.zeros(1, np.int64), fixed_twists(rules)[None])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import PAIR
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banking import Banker
 from cardsim.games.twenty_one.solver.chances import Chances, Problem, chances_of
 from cardsim.games.twenty_one.solver.flow import Moves, resplits
@@ -31,7 +31,7 @@ def round_of(problem: Problem, moves: Moves) -> Round:
     return Round(chances.tree, resplits(chances.tree, moves), problem.rules, chances)
 
 
-def best_values(rules: PontoonRules, chances: Chances) -> tuple[Round, Values]:
+def best_values(rules: TwentyOneRules, chances: Chances) -> tuple[Round, Values]:
     """The best moves, having tried each pair split once and split as often as the rules allow."""
     tree, never = chances.tree, np.zeros((11, chances.played.shape[2]), bool)
     played = Round(tree, never, rules, chances)
@@ -47,10 +47,11 @@ def best_values(rules: PontoonRules, chances: Chances) -> tuple[Round, Values]:
     return played, values
 
 
-def stakes_for(rules: PontoonRules, first_cards: Floats) -> Ints:
+def stakes_for(rules: TwentyOneRules, first_cards: Floats) -> Ints:
     """By first card: the most where it wins on average. A stake that comes first must do for every card."""
     worth = np.full_like(first_cards, first_cards.sum()) if rules.stake_first else first_cards
-    return np.where(worth > 0, rules.max_stake, 1)
+    # A casino's edge is quoted for a flat bet, even where the player has it.
+    return np.where((worth > 0) & (not rules.IS_CASINO), rules.max_stake, 1)
 
 
 @lru_cache(maxsize=4)
@@ -63,7 +64,7 @@ def best_of(problem: Problem) -> Best:
     )
 
 
-def best_against(rules: PontoonRules, banker: Banker) -> tuple[list[Best], Ints]:
+def best_against(rules: TwentyOneRules, banker: Banker) -> tuple[list[Best], Ints]:
     """Best play against each of a banker's bankings, and the best stake by first card."""
     bests = [best_of(Problem(rules, banking)) for banking in banker.bankings]
     if banker.levels is None:

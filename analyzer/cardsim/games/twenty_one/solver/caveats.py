@@ -1,20 +1,20 @@
 """What is approximated, and by how much. docs/games/pontoon-solver.md says how each bound was measured."""
 
 from cardsim.games.twenty_one.round.shoe import may_run_out
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 
 _MOST_GAIN = {6: 0.00001, 2: 0.00005, 1: 0.0002}  # from seeing other split hands, by the fewest packs
 
 
-def most_gain(rules: PontoonRules) -> float:
+def most_gain(rules: TwentyOneRules) -> float:
     """What best play could add to a round's profit by looking at the punter's other split hands."""
     return next(gain for packs, gain in _MOST_GAIN.items() if rules.packs >= packs)
 
 
-def of_a_value(rules: PontoonRules, splits: float, watched: bool = False) -> str:
+def of_a_value(rules: TwentyOneRules, splits: float, watched: bool = False) -> str:
     """For the figures of any tabulated strategy, which splits in this share of rounds."""
     said = []
-    if may_run_out(rules.packs, 52 * rules.packs, rules.players * rules.most_hands + 1):
+    if may_run_out(rules.packs, sum(rules.shoe), rules.players * rules.most_hands + 1):
         said.append(
             "The pack is taken never to run out, which it rarely may with so many punters;"
             " the measured error in the edge is under 0.05% of a stake."
@@ -33,12 +33,14 @@ def of_a_value(rules: PontoonRules, splits: float, watched: bool = False) -> str
     return " ".join(said)
 
 
-def of_best_play(rules: PontoonRules) -> str:
+def of_best_play(rules: TwentyOneRules) -> str:
     """For the claim that no play is better."""
     said = []
     if rules.in_sittings:
         said.append(
-            "This is a punter's round from a fresh shuffle, without shoot bets or turns at the bank:"
+            "This is a round from a fresh shuffle: simulate these rules for the whole shoe."
+            if rules.IS_CASINO
+            else "This is a punter's round from a fresh shuffle, without shoot bets or turns at the bank:"
             " simulate these rules for the whole game."
         )
     if rules.packs and rules.most_hands > 1:
@@ -46,6 +48,13 @@ def of_best_play(rules: PontoonRules) -> str:
             "Best play does not look at the cards of your other split hands; at the presets' payouts,"
             f" that would gain under {100 * most_gain(rules):g}% of a stake."
         )
+    if rules.hand.bonuses:
+        worse = (
+            "which a super bonus makes matter more"
+            if "Super bonus" in rules.payouts()
+            else "which could gain very little"
+        )
+        said.append(f"It does not look at suits, {worse}.")
     if rules.packs and rules.players > 1:
         said.append("It does not count the cards of other punters.")
     return " ".join(said)
@@ -57,6 +66,6 @@ def of_a_reply(shortfall: float) -> str:
         return ""
     return (
         "In a round that is split this banker goes by the pair alone, and of a long hand he remembers"
-        f" only the sums. No banker could take more than {max(100 * shortfall, 0.0001):.2g} more in 100"
+        f" only a summary. No banker could take more than {max(100 * shortfall, 0.0001):.2g} more in 100"
         " rounds."
     )

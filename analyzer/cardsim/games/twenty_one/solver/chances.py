@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.games.twenty_one.round.hands import VALUES
 from cardsim.games.twenty_one.round.signals import BLIND, ONE_SPLIT, Sight, joined
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banker import Endings
 from cardsim.games.twenty_one.solver.banking import Banking, fixed_banking, holdings_of
 from cardsim.games.twenty_one.solver.pack import BAGS, Shoe, counts_of, shoe_of
 from cardsim.games.twenty_one.solver.splits import DEGREES, KINDS, all_pair, hand_weights
 from cardsim.games.twenty_one.solver.tree import ORIGINS, Tree, grow
+from cardsim.games.twenty_one.standings import VALUES
 
 ONCE, AGAIN = range(2)  # a pair is split once, or whenever the rules allow
 PAIR_BAGS = np.r_[0, BAGS]  # by the value that was split, or 0
@@ -26,7 +26,7 @@ PAIR_BAGS = np.r_[0, BAGS]  # by the value that was split, or 0
 class Problem(NamedTuple):
     """A punter's round against one way of banking. `None` is the fixed rule."""
 
-    rules: PontoonRules
+    rules: TwentyOneRules
     banking: Banking | None = None
     sight: Sight = BLIND  # what the punter himself tells apart
 
@@ -56,7 +56,7 @@ def _joint(endings: Endings, shoe: Shoe, bags: Ints, ways: Ints) -> tuple[Floats
     return joint, np.where(possible, np.cumsum(possible), 0)[rows]
 
 
-def split_weights(rules: PontoonRules, tree: Tree) -> Floats:
+def split_weights(rules: TwentyOneRules, tree: Tree) -> Floats:
     """[ONCE or AGAIN, origin, k]: how much a hand counts with k more cards of its pair's value gone."""
     weights = np.zeros((2, ORIGINS // KINDS, KINDS, DEGREES))
     weights[:, 0, 0, 0] = 1
@@ -67,7 +67,7 @@ def split_weights(rules: PontoonRules, tree: Tree) -> Floats:
 
 
 def work_out(
-    rules: PontoonRules, shoe: Shoe, banking: Banking | None = None, sight: Sight = BLIND
+    rules: TwentyOneRules, shoe: Shoe, banking: Banking | None = None, sight: Sight = BLIND
 ) -> Chances:
     """The chances when dealing from this shoe, which may lack some of its cards."""
     banking = banking or fixed_banking(rules)
@@ -98,21 +98,21 @@ def work_out(
     )
 
 
-def _shared(rules: PontoonRules) -> PontoonRules:
+def _shared(rules: TwentyOneRules) -> TwentyOneRules:
     """Rules that differ only in money or in company have the same hands and chances."""
-    return rules.unpaid().for_one_round().model_copy(update={"max_stake": 1})
+    return rules.unpaid().for_one_round()
 
 
 _grown = lru_cache(maxsize=3)(grow)
 
 
-def tree_of(rules: PontoonRules, sight: Sight) -> Tree:
+def tree_of(rules: TwentyOneRules, sight: Sight) -> Tree:
     """The whole tree, which is kept for a while."""
     return _grown(_shared(rules), sight)
 
 
 @lru_cache(maxsize=3)
-def _from_a_shuffle(rules: PontoonRules, banking: Banking | None, sight: Sight) -> Chances:
+def _from_a_shuffle(rules: TwentyOneRules, banking: Banking | None, sight: Sight) -> Chances:
     return work_out(rules, shoe_of(rules), banking, sight)
 
 

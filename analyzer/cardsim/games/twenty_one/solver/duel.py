@@ -12,13 +12,12 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import ASK, MOVE, PAIR, STAKED
 from cardsim.games.twenty_one.round.signals import Sight
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banking import holdings_of
 from cardsim.games.twenty_one.solver.flow import Flow
 from cardsim.games.twenty_one.solver.payoffs import Payoffs, bankers_values, best_twists
 from cardsim.games.twenty_one.solver.tree import DRAWS, Bools, grow
-from cardsim.games.twenty_one.solver.walk import MOVES
-from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST
+from cardsim.games.twenty_one.views import MOVES, SPLIT, STICK, TWIST
 
 _CHECKED_EVERY = 25  # turns
 _NEVER = -1e9  # the worth of a move that is not allowed
@@ -67,7 +66,7 @@ class Settled(NamedTuple):
 class Duel:
     """One part of the game. `split_worth[value]` is the profit of splitting a pair, times its chance."""
 
-    def __init__(self, rules: PontoonRules, sight: Sight, split: int, stakes: Sequence[int] = (1,)) -> None:
+    def __init__(self, rules: TwentyOneRules, sight: Sight, split: int, stakes: Sequence[int] = (1,)) -> None:
         self.tree = tree = grow(rules, sight, split)
         self._holdings, self._stakes = holdings_of(rules), np.array(stakes, np.float64)[:, None]
         self._sticks = np.flatnonzero(tree.legal[STICK])[1:]

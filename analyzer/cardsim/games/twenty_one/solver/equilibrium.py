@@ -17,9 +17,8 @@ from cardsim.compiler import cache as disk
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.errors import notes
 from cardsim.games.twenty_one.round.graph import PAIR
-from cardsim.games.twenty_one.round.hands import VALUES
 from cardsim.games.twenty_one.round.signals import Sight, joined
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banking import Banker, banking_of, fixed_twists, holdings_of
 from cardsim.games.twenty_one.solver.chances import tree_of
 from cardsim.games.twenty_one.solver.duel import Duel, Settled
@@ -35,8 +34,8 @@ from cardsim.games.twenty_one.solver.reply import (
     watchful_sight,
 )
 from cardsim.games.twenty_one.solver.tree import Tree, counterparts, grow
-from cardsim.games.twenty_one.solver.walk import MOVES
-from cardsim.games.twenty_one.views import SPLIT, STICK
+from cardsim.games.twenty_one.standings import VALUES
+from cardsim.games.twenty_one.views import MOVES, SPLIT, STICK
 
 Progress = Callable[[float], None]
 Arrays = Mapping[str, Any]
@@ -46,7 +45,7 @@ _SPLIT_TURNS = 50
 _WORK = 8e7  # the banker's choices that are weighed in all, which keeps the largest games within a minute
 _MOST_TURNS, _LARGEST = 1000, 200_000
 _KEPT = 8  # equilibria in memory
-_solved: dict[PontoonRules, "Equilibrium"] = {}
+_solved: dict[TwentyOneRules, "Equilibrium"] = {}
 
 
 class Equilibrium(NamedTuple):
@@ -63,18 +62,18 @@ class Equilibrium(NamedTuple):
         return (self.high - self.low) / 2
 
 
-def _stakes(rules: PontoonRules) -> list[int]:
+def _stakes(rules: TwentyOneRules) -> list[int]:
     """The stakes worth making. One in between is no better, if the banker tosses how to meet it."""
     return [1] if rules.stake_first else sorted({1, rules.max_stake})
 
 
-def _size(rules: PontoonRules, signals: int) -> int:
+def _size(rules: TwentyOneRules, signals: int) -> int:
     """How many choices the banker has."""
     return len(_stakes(rules)) * signals * len(holdings_of(rules).choices)
 
 
 @cache
-def _depth(rules: PontoonRules) -> int:
+def _depth(rules: TwentyOneRules) -> int:
     """How many draws the banker remembers in order: fewer where hands are long, since he has
     more of his own.
     """
@@ -82,11 +81,13 @@ def _depth(rules: PontoonRules) -> int:
     return SHALLOW if _size(rules, len(signals)) <= _LARGEST else 1
 
 
-def _sight(rules: PontoonRules, splits: tuple[int, ...]) -> Sight:
+def _sight(rules: TwentyOneRules, splits: tuple[int, ...]) -> Sight:
     return watchful_sight(rules, _depth(rules), (0, *splits))
 
 
-def _split_duels(rules: PontoonRules, sight: Sight, values: list[int]) -> Iterator[tuple[int, Duel, Settled]]:
+def _split_duels(
+    rules: TwentyOneRules, sight: Sight, values: list[int]
+) -> Iterator[tuple[int, Duel, Settled]]:
     for value in values:
         duel = Duel(rules, sight, value)
         yield value, duel, duel.settle(_GAP, _SPLIT_TURNS, lambda share: None)
@@ -106,7 +107,7 @@ def _laid(tree: Tree, parts: list[tuple[Duel, Settled]], levels: int) -> Floats:
     return moves
 
 
-def _solve(rules: PontoonRules, progress: Progress) -> dict[str, Any]:
+def _solve(rules: TwentyOneRules, progress: Progress) -> dict[str, Any]:
     main = Duel(rules, _sight(rules, ()), 0, _stakes(rules))
     pairs = main.tree.fact(PAIR)[main.choices]
     values = [value for value in VALUES if value in pairs]
@@ -140,7 +141,7 @@ def _solve(rules: PontoonRules, progress: Progress) -> dict[str, Any]:
     }
 
 
-def _levels(rules: PontoonRules) -> Floats | None:
+def _levels(rules: TwentyOneRules) -> Floats | None:
     """[first stake, level]. These chances make a stake in between worth a mixture of the two ends."""
     if len(_stakes(rules)) == 1:
         return None
@@ -149,7 +150,7 @@ def _levels(rules: PontoonRules) -> Floats | None:
     return np.stack([low, 1 - low], axis=1)
 
 
-def _sides(rules: PontoonRules, found: Arrays) -> tuple[Punter, Reply]:
+def _sides(rules: TwentyOneRules, found: Arrays) -> tuple[Punter, Reply]:
     sight, bankers_sight = _sight(rules, tuple(found["splits"].tolist())), joined(_sight(rules, ()), BY_PAIR)
     fixed, tree = fixed_twists(rules)[None], tree_of(rules, sight)
     bankings = (
@@ -166,7 +167,7 @@ def _sides(rules: PontoonRules, found: Arrays) -> tuple[Punter, Reply]:
     )
 
 
-def _proved(rules: PontoonRules, found: Arrays) -> dict[str, Any]:
+def _proved(rules: TwentyOneRules, found: Arrays) -> dict[str, Any]:
     """With what each side is sure of, by the other's exact best reply."""
     punter, (banker, _, _) = _sides(rules, found)
     reply = best_reply(rules, punter)
@@ -181,7 +182,7 @@ def _source() -> bytes:
     return blake2b(b"".join(file.read_bytes() for file in files)).digest()
 
 
-def _found(rules: PontoonRules, progress: Progress | None) -> Arrays:
+def _found(rules: TwentyOneRules, progress: Progress | None) -> Arrays:
     name = f"equilibrium-{blake2b(_source() + repr(rules).encode(), digest_size=16).hexdigest()}"
     if stored := disk.fetch(name):
         return dict(np.load(io.BytesIO(stored)))
@@ -195,7 +196,7 @@ def _found(rules: PontoonRules, progress: Progress | None) -> Arrays:
     return found
 
 
-def equilibrium(rules: PontoonRules, progress: Progress | None = None) -> Equilibrium:
+def equilibrium(rules: TwentyOneRules, progress: Progress | None = None) -> Equilibrium:
     """The equilibrium of a round from a fresh shuffle."""
     assert not rules.banker_shows
     rules = rules.for_one_round().model_copy(update={"banker_sticks": 17, "banker_twists_soft": False})

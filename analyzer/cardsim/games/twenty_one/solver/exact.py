@@ -8,21 +8,22 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STAKES, STANDINGS
 from cardsim.games.twenty_one.round.measures import WAS_CHECKED, WAS_SPLIT, hand_rows, row_of_kind
-from cardsim.games.twenty_one.round.settlement import outcomes, payouts, winnings
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.round.settlement import outcomes, suits, winnings
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver import caveats
 from cardsim.games.twenty_one.solver.banking import Banker
 from cardsim.games.twenty_one.solver.best import round_of
 from cardsim.games.twenty_one.solver.chances import Problem, chances_of
-from cardsim.games.twenty_one.solver.flow import Moves, made
+from cardsim.games.twenty_one.solver.flow import Moves, chance_of, made
+from cardsim.games.twenty_one.solver.pack import shoe_of
 from cardsim.games.twenty_one.solver.punter import Punter
 from cardsim.games.twenty_one.solver.splits import KINDS, PAIRING, Ending, endings
 from cardsim.games.twenty_one.solver.spread import Spread, gathered, of_a_split
 from cardsim.games.twenty_one.solver.tree import ORIGINS
 from cardsim.games.twenty_one.solver.walk import Round
-from cardsim.games.twenty_one.views import SPLIT, STICK
+from cardsim.games.twenty_one.standings import BUST, PONTOON, RESCUED, STAKES, STANDINGS, SURRENDERED
+from cardsim.games.twenty_one.views import SPLIT, STICK, SURRENDER
 from cardsim.model.scenario import Exact, breakdown_of
 
 _NOISE = 1e-15  # what subtraction leaves of a chance of 0
@@ -35,7 +36,7 @@ def _share_out_busts(ends: Floats) -> None:
     ends[:, BUST] = ends[:, BUST].sum(axis=-1, keepdims=True) * usual / usual.sum(axis=1, keepdims=True)
 
 
-def _ends(played: Round, moves: Moves, cards: Floats) -> Floats:
+def ends_of(played: Round, moves: Moves, cards: Floats) -> Floats:
     """[origin, stake, standing, banker, his standing]: how often hands end so, on these first cards."""
     tree, bankers = played.tree, moves.shape[-1]
     every = made(moves, played.reach(moves, cards), slice(0, len(tree.state)))
@@ -44,6 +45,7 @@ def _ends(played: Round, moves: Moves, cards: Floats) -> Floats:
     chance = played.joint[played.chances.row[hand], banker] * orders[:, None]
     # A hand that draws is counted as bust, and each hand that it becomes is then taken off that count.
     standing = np.where(move == STICK, tree.fact(STANDING)[hand], BUST)
+    standing = np.where(move == SURRENDER, np.where(stake > 1, RESCUED, SURRENDERED), standing)
     was_drawn = hand >= tree.layers[0].stop
     shape = ORIGINS, STAKES, STANDINGS, bankers
     places = np.ravel_multi_index(
@@ -57,11 +59,13 @@ def _ends(played: Round, moves: Moves, cards: Floats) -> Floats:
     ends = ends.reshape(*shape, -1)
     for origin in np.flatnonzero(np.isin(np.arange(ORIGINS) // KINDS, played.chances.watched)):
         _share_out_busts(ends[origin])
+    if played.rules.hand.bonuses:
+        ends = np.einsum("oksbe,sbt->oktbe", ends, suits(played.rules), optimize=True)
     ends[ends < _NOISE] = 0
     return ends
 
 
-def _split_totals(played: Round, ends: Floats, results: Ints) -> Iterator[tuple[Ints, Floats]]:
+def split_totals(played: Round, ends: Floats, results: Ints) -> Iterator[tuple[Ints, Floats]]:
     """The totals of rounds with a split and their chances, for each way that the banker ends."""
     by_value = ends.reshape(11, KINDS, STAKES * STANDINGS, *ends.shape[3:])
     value, banker = np.nonzero(by_value[1:].any(axis=(1, 2, 4)))
@@ -91,16 +95,20 @@ class _Account(NamedTuple):
 
 def _account(played: Round, moves: Moves, cards: Floats) -> _Account:
     rules, tree = played.rules, played.chances.tree
-    ends, standings = _ends(played, moves, cards), played.chances.standings
+    ends, standings = ends_of(played, moves, cards), played.chances.standings
     stakes = np.arange(STAKES)[:, None, None]
     results = winnings(rules)[:, :, standings]
     whole, split = ends[0].sum(axis=2), ends[1:].sum(axis=(0, 3))
-    splits = list(_split_totals(played, ends, results))
+    splits = list(split_totals(played, ends, results))
 
     deals = tree.deals
-    shown = (played.dealt * played.chances.checked).sum(axis=1) * cards[deals.first] * (deals.origin == 0)
+    shown = played.dealt * played.chances.checked * (cards[deals.first] * (deals.origin == 0))[:, None]
+    given_up = shown * chance_of(moves, SURRENDER, tree.roots)
     checked = np.zeros_like(whole)
-    checked[1, :, -1] = np.bincount(tree.fact(STANDING)[tree.roots], shown, STANDINGS)
+    checked[1, :, -1] = np.bincount(
+        tree.fact(STANDING)[tree.roots], (shown - given_up).sum(axis=1), STANDINGS
+    )
+    checked[1, SURRENDERED, -1] = given_up.sum()
     assert standings[-1] == PONTOON
 
     by_hand = np.zeros((2, WAS_CHECKED + 1))
@@ -109,7 +117,8 @@ def _account(played: Round, moves: Moves, cards: Floats) -> _Account:
     by_hand[:, WAS_CHECKED] = checked.sum(), (checked * results).sum()
     hands, lines = whole + split + checked, outcomes(rules)[:, standings].ravel()
     by_outcome = [
-        np.bincount(lines, each.sum(axis=0).ravel(), len(payouts(rules))) for each in (hands, hands * results)
+        np.bincount(lines, each.sum(axis=0).ravel(), len(rules.payouts()))
+        for each in (hands, hands * results)
     ]
     totals, chances = map(
         np.concatenate, zip((results.ravel(), (whole + checked).ravel()), *splits, strict=True)
@@ -117,7 +126,7 @@ def _account(played: Round, moves: Moves, cards: Floats) -> _Account:
     return _Account(by_hand, np.array(by_outcome), (hands * stakes).sum(), Spread(totals, chances))
 
 
-def _accounts(rules: PontoonRules, punter: Punter, banker: Banker) -> Iterator[tuple[int, _Account]]:
+def _accounts(rules: TwentyOneRules, punter: Punter, banker: Banker) -> Iterator[tuple[int, _Account]]:
     for stake, cards in punter.staking.items():
         for chance, banking in banker.facing(stake):
             problem = Problem(rules, banking, punter.sight)
@@ -125,9 +134,26 @@ def _accounts(rules: PontoonRules, punter: Punter, banker: Banker) -> Iterator[t
             yield stake, _account(round_of(problem, moves), moves, chance * cards)
 
 
-def value_of(rules: PontoonRules, punter: Punter, banker: Banker) -> Exact:
+def insurance_worth(rules: TwentyOneRules) -> tuple[Floats, Floats]:
+    """[first card, second card]: their chance beside the banker's ace, and what insuring then wins
+    for a unit bet.
+    """
+    shoe, cards = shoe_of(rules), np.eye(11, 10, -1, dtype=np.int64)
+    gone = (cards[:, None] + cards + cards[1]).reshape(-1, 10)
+    ten = shoe.left(gone)[:, -1] / shoe.size(gone.sum(axis=1))
+    often = (shoe.chance(gone) * (gone.sum(axis=1) == 3)).reshape(11, 11)
+    return often, (1.5 * ten - 0.5).reshape(11, 11)
+
+
+def insurance_profit(rules: TwentyOneRules, insures: Ints) -> float:
+    """What insuring these hands wins in a round, for a unit bet."""
+    often, worth = insurance_worth(rules)
+    return float((often * worth * insures).sum())
+
+
+def value_of(rules: TwentyOneRules, punter: Punter, banker: Banker) -> Exact:
     """The exact profit of one round, and the rest."""
-    by_hand, by_outcome = np.zeros((2, WAS_CHECKED + 1)), np.zeros((2, len(payouts(rules))))
+    by_hand, by_outcome = np.zeros((2, WAS_CHECKED + 1)), np.zeros((2, len(rules.payouts())))
     first_stake = wagered = square = 0.0
     signs = np.zeros(3)
     for stake, account in _accounts(rules, punter, banker):
@@ -140,6 +166,10 @@ def value_of(rules: PontoonRules, punter: Punter, banker: Banker) -> Exact:
         square += float(chances @ (results * stake / rules.scale) ** 2)
         signs += np.bincount(np.sign(results) + 1, chances, 3)
     mean = float(by_hand[1].sum())
+    if punter.insures is not None and punter.insures.any():
+        mean += insurance_profit(rules, punter.insures) * first_stake
+        figures = {"house_edge": -mean / first_stake, "edge_per_wager": -mean / wagered}
+        return Exact(mean, None, figures, caveat="With insurance, only the averages are calculated.")
     figures = {"house_edge": -mean / first_stake, "edge_per_wager": -mean / wagered}
     figures |= dict(zip(("loss", "push", "win"), signs, strict=True))
     by_row = by_hand @ np.eye(len(hand_rows(rules)))[row_of_kind(rules)[: WAS_CHECKED + 1]]
@@ -154,6 +184,6 @@ def value_of(rules: PontoonRules, punter: Punter, banker: Banker) -> Exact:
     )
 
 
-def mean_of(rules: PontoonRules, punter: Punter, banker: Banker) -> float:
+def mean_of(rules: TwentyOneRules, punter: Punter, banker: Banker) -> float:
     """The exact profit of one round."""
     return value_of(rules, punter, banker).mean

@@ -10,7 +10,7 @@ from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import PAIRED
 from cardsim.games.twenty_one.solver.splits import KINDS, PAIRING
 from cardsim.games.twenty_one.solver.tree import Bools, Tree
-from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST
+from cardsim.games.twenty_one.views import BUY_MAX, SPLIT, TWIST
 
 Moves = Ints | Floats  # [hand, banker]: the move made; or [move, hand, banker]: the chance of each
 
@@ -81,15 +81,17 @@ class Flow:
 
     def reach(self, moves: Moves, stakes: Floats | Ints) -> Floats:
         """[hand, banker]: the orders of cards by which these moves reach each hand, each times its stake."""
-        tree, bankers = self.tree, moves.shape[-1]
         reach = np.zeros(moves.shape[-2:])
-        np.add.at(reach, tree.roots, self.starts(moves, stakes))
+        np.add.at(reach, self.tree.roots, self.starts(moves, stakes))
+        return self.onward(reach, moves)
+
+    def onward(self, reach: Floats, moves: Moves) -> Floats:
+        """Carry some orders of cards forward, to every hand that these moves lead to."""
+        tree, bankers = self.tree, moves.shape[-1]
         for layer in tree.layers[:-1]:
-            every = made(moves, reach, layer)
-            move, hand, banker, orders = (
-                each[(every.move != STICK) & (every.move != SPLIT)] for each in every
-            )
-            places = (tree.children[move - TWIST, :, hand] * bankers + banker[:, None]).ravel()
-            np.add.at(reach.reshape(-1), places, orders.repeat(10))
+            move, hand, banker, orders = made(moves, reach, layer)
+            draws = (move >= TWIST) & (move <= BUY_MAX)
+            places = tree.children[move[draws] - TWIST, :, hand[draws]] * bankers + banker[draws, None]
+            np.add.at(reach.reshape(-1), places.ravel(), orders[draws].repeat(10))
         reach[0] = 0
         return reach

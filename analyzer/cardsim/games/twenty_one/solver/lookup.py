@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Rng
-from cardsim.games.twenty_one.round.hands import STAKES, STANDINGS
+from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.round.signals import COUNTS, ONE_LEVEL, signal_of
 from cardsim.games.twenty_one.solver.weighing import twisting_pays
+from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, STAKES
 from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, Bank, Hand, Stake, shown_hand
 
 MASKS, LEVELS, SIGNALS, KEYS, MOVES, WAYS, OWED, USUAL, FACTS = range(9)  # the parts; a punter has five
@@ -44,7 +45,7 @@ def handful_key(held: Any) -> Any:
 
 def hand_key(held: Any, split: Any, stake: Any, max_price: Any, can_split: Any) -> Any:
     """One number for a hand, or an array of them for arrays."""
-    return (((handful_key(held) * 11 + split) * 16 + stake) * 3 + max_price) * 2 + can_split
+    return (((handful_key(held) * 11 + split) * 16 + stake) * 5 + max_price) * 2 + can_split
 
 
 def _seen(table: Floats, draws: int, split: int, cards: int, level: int) -> int:
@@ -73,6 +74,13 @@ def best_move(table: Floats, hand: Hand) -> int:
     if place < 0:
         return STICK if hand.can_stick else TWIST
     return int(_part(table, MOVES)[place]) >> 3 * hand.banker & 7
+
+
+def best_casino_move(table: Floats, hand: casino.Hand) -> int:
+    """The best move on the exact cards of a hand, in a round that is dealt from a fresh shuffle."""
+    key = hand_key(hand.held, hand.split, hand.bets, hand.bets * hand.can_double, hand.can_split)
+    place = _place(_part(table, KEYS), key)
+    return int(_part(table, MOVES)[place]) >> 3 * hand.dealer & 7 if place >= 0 else STICK
 
 
 def _drawn(chances: Floats, rng: Rng) -> int:
@@ -114,15 +122,15 @@ def _level_for(table: Floats, first_stake: int, toss: float) -> int:
 
 def _weighed(table: Floats, bank: Bank) -> float:
     """Add up what all the hands are likely to win from each standing of his, and twist if that costs less."""
-    owed, signals = np.zeros(STANDINGS), _part(table, SIGNALS)
+    owed, signals = np.zeros(BANKERS_STANDINGS), _part(table, SIGNALS)
     for index in range(bank.hands):
         hand = shown_hand(bank.all_hands, index)
         level = _level_for(table, hand.first_stake, 0.5)
         place = _place(signals, _seen(table, hand.draws, 0, hand.cards, level))
-        wins = _part(table, OWED)[STANDINGS * max(place, 0) :]
+        wins = _part(table, OWED)[BANKERS_STANDINGS * max(place, 0) :]
         if place < 0 or np.isnan(wins[0]):
-            wins = _part(table, USUAL)[STANDINGS * (STAKES * hand.trick + hand.stake) :]
-        for standing in range(STANDINGS):
+            wins = _part(table, USUAL)[BANKERS_STANDINGS * (STAKES * hand.trick + hand.stake) :]
+        for standing in range(BANKERS_STANDINGS):
             owed[standing] += hand.first_stake * wins[standing]
     trick_cards = int(_part(table, FACTS)[TRICK_CARDS])
     return (

@@ -10,20 +10,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.charts.chart import CARDS, HARD, PAIR, SOFT, Row, card_label
 from cardsim.games.twenty_one.round import graph
-from cardsim.games.twenty_one.round.hands import VALUES
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.best import Best, best_of, round_of
 from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.charting import most_cards_of
 from cardsim.games.twenty_one.solver.flow import resplits
 from cardsim.games.twenty_one.solver.pack import shoe_of
-from cardsim.games.twenty_one.solver.walk import MOVES, TIE, Play, Round, Values
-from cardsim.games.twenty_one.solver.wording import move_name
-from cardsim.games.twenty_one.views import SPLIT
+from cardsim.games.twenty_one.solver.tree import Bools, Tree
+from cardsim.games.twenty_one.solver.walk import TIE, Play, Round, Values
+from cardsim.games.twenty_one.solver.wording import cards_name, move_name
+from cardsim.games.twenty_one.standings import VALUES
+from cardsim.games.twenty_one.views import MOVES, SPLIT
 
 _NOTHING = 1e-14
+_MOST_NAMED = 3  # sets of cards, for one mistake
 
 
 class Mistake(NamedTuple):
@@ -36,9 +39,10 @@ class Mistake(NamedTuple):
     often: float  # times a round
     cost: float  # units a round
     cost_se: float = 0.0  # above 0 only for a strategy that uses chance
+    cards: str = ""  # where the move is wrong for only some hands of that total: the costliest of them
 
 
-def _against(rules: PontoonRules, bankers: Iterable[int]) -> str:
+def _against(rules: TwentyOneRules, bankers: Iterable[int]) -> str:
     """Such as '2–6, A', from places on the banker's axis."""
     order = sorted(CARDS.index(banker + 1) for banker in set(bankers))
     runs = (
@@ -55,26 +59,103 @@ def hand_name(total: int, soft: int, cards: int, pair: int, most_cards: int, has
     return Row(SOFT if soft else HARD, total).label + count
 
 
-def _wrong_moves(played: Round, values: Values, play: Play) -> Iterator[Mistake]:
-    rules, tree, moves = played.rules, played.chances.tree, play.moves
+class _Wrong(NamedTuple):
+    """The hands in which a play does not make the best move."""
+
+    hand: Ints
+    banker: Ints
+    made: Ints
+    best: Ints
+    often: Floats
+    cost: Floats
+    is_exception: Bools  # the same move is right for other cards of this total
+
+
+def _wrong(played: Round, values: Values, play: Play) -> _Wrong:
+    tree, moves = played.tree, play.moves
     is_resplit = (moves == SPLIT) & (tree.split > 0)[:, None]
     reach, staked = played.reach(moves, np.ones(11)), played.reach(moves, play.stakes)
     lost = values.returns - np.take_along_axis(values.by_move, moves[None], axis=0)[0]
-    hand, banker = wrong = np.nonzero(reach * (np.abs(lost) > TIE * np.abs(played.chance)) * ~is_resplit)
-    made, best, most_cards = moves[wrong], values.moves[wrong], most_cards_of(rules)
+    is_wrong = np.abs(lost) > TIE * np.abs(played.chance)
+    hand, banker = met = np.nonzero(reach * played.chance * ~is_resplit)
     total, soft, cards, pair = (
         tree.fact(each)[hand] for each in (graph.TOTAL, graph.SOFT, graph.CARDS, graph.PAIR)
     )
-    facts = total, soft, np.minimum(cards, most_cards), pair * ((made == SPLIT) | (best == SPLIT)), made, best
-    shape = 22, 2, most_cards + 1, 11, MOVES, MOVES
-    keys, groups = np.unique(np.ravel_multi_index(facts, shape), return_inverse=True)
-    often, cost = (
-        np.bincount(groups, each[wrong]).tolist() for each in (reach * played.chance, staked * lost)
+    is_split = (moves[met] == SPLIT) | (values.moves[met] == SPLIT)
+    facts = total, soft, cards.clip(max=most_cards_of(played.rules)), pair * is_split, moves[met], banker
+    cell = np.ravel_multi_index(facts, (22, 2, 22, 11, MOVES, 10))
+    wrong = is_wrong[met]
+    figures = (
+        hand,
+        banker,
+        moves[met],
+        values.moves[met],
+        (reach * played.chance)[met],
+        (staked * lost)[met],
+        np.isin(cell, cell[~wrong]),
     )
+    return _Wrong._make(each[wrong] for each in figures)
+
+
+def _costliest_cards(tree: Tree, hands: Ints, costs: Floats) -> str:
+    bags, places = np.unique(tree.bags[tree.handful[hands]], return_inverse=True)
+    named = [cards_name(int(bag)) for bag in bags[np.argsort(-np.bincount(places, costs))[:_MOST_NAMED]]]
+    return " or ".join(named) + f" and {len(bags) - _MOST_NAMED} more" * (len(bags) > _MOST_NAMED)
+
+
+def _wrong_moves(played: Round, values: Values, play: Play) -> Iterator[Mistake]:
+    rules, tree, most_cards = played.rules, played.tree, most_cards_of(played.rules)
+    hand, banker, made, best, often, cost, is_exception = _wrong(played, values, play)
+    total, soft, cards, pair = (
+        tree.fact(each)[hand] for each in (graph.TOTAL, graph.SOFT, graph.CARDS, graph.PAIR)
+    )
+    is_doubled = (tree.fact(graph.STAKED)[hand] > 1) & rules.IS_CASINO
+    facts = (
+        total,
+        soft,
+        np.minimum(cards, most_cards),
+        pair * ((made == SPLIT) | (best == SPLIT)),
+        made,
+        best,
+        is_doubled,
+    )
+    shape = 22, 2, most_cards + 1, 11, MOVES, MOVES, 2
+    keys, groups = np.unique(np.ravel_multi_index(facts, shape), return_inverse=True)
     for group, key in enumerate(np.transpose(np.unravel_index(keys, shape)).tolist()):
-        name = hand_name(key[0], key[1], key[2], key[3], most_cards, rules.trick_cards == "none")
-        against = _against(rules, banker[groups == group].tolist())
-        yield Mistake(name, against, move_name(key[4]), move_name(key[5]), often[group], cost[group])
+        name = hand_name(key[0], key[1], key[2], key[3], most_cards, most_cards + 1 != rules.hand.trick_cards)
+        some = groups == group
+        named = _costliest_cards(tree, hand[some], cost[some]) if is_exception[some].any() else ""
+        moves, figures = (
+            (move_name(key[4]), move_name(key[5])),
+            (float(often[some].sum()), float(cost[some].sum())),
+        )
+        yield Mistake(
+            name + ", doubled" * key[6], _against(rules, banker[some].tolist()), *moves, *figures, cards=named
+        )
+
+
+def exceptions(problem: Problem, play: Play) -> list[Mistake]:
+    """Where best play departs from a chart, by the very cards held, the most valuable first."""
+    best, played = best_of(problem), round_of(problem, play.moves)
+    tree, wrong = played.tree, _wrong(played, played.values(best_splits=best.splits), play)
+    is_bought = tree.fact(graph.STAKED)[wrong.hand] > 1
+    facts = np.stack([tree.handful[wrong.hand], is_bought, wrong.banker, wrong.made, wrong.best])
+    keys, groups = np.unique(facts, axis=1, return_inverse=True)
+    figures = zip(
+        *(np.bincount(groups.ravel(), each).tolist() for each in (wrong.often, wrong.cost)), strict=True
+    )
+    is_unsplit = np.bincount(groups.ravel(), tree.split[wrong.hand] == 0) > 0
+    found = []
+    for (handful, bought, banker, made, right), (often, cost), unsplit in zip(
+        keys.T.tolist(), figures, is_unsplit.tolist(), strict=True
+    ):
+        name = (
+            cards_name(int(tree.bags[handful])) + " after a buy" * bought + " after a split" * (not unsplit)
+        )
+        found.append(
+            Mistake(name, _against(problem.rules, [banker]), move_name(made), move_name(right), often, cost)
+        )
+    return sorted((each for each in found if each.cost > _NOTHING), key=lambda each: -each.cost)
 
 
 def _wrong_resplits(played: Round, values: Values, play: Play, best: Best) -> Iterator[Mistake]:
@@ -90,8 +171,10 @@ def _wrong_resplits(played: Round, values: Values, play: Play, best: Best) -> It
         yield Mistake(Row(PAIR, value).label, _against(played.rules, [place]), made, right, *figures)
 
 
-def _wrong_stakes(rules: PontoonRules, play: Play, best: Best) -> Iterator[Mistake]:
+def _wrong_stakes(rules: TwentyOneRules, play: Play, best: Best) -> Iterator[Mistake]:
     counts = shoe_of(rules).counts
+    if rules.IS_CASINO:
+        return  # a larger bet is no mistake
     if rules.stake_first:
         made, right = play.stakes[0], best.play.stakes[0]
         cost = float((right - made) * best.first_cards.sum())

@@ -9,10 +9,9 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.bags import bag_of, how_many
-from cardsim.games.twenty_one.round.hands import VALUES
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.standings import VALUES
 
-ONE_PACK = np.array([4] * 9 + [16])
 BAGS = np.array([bag_of(value) for value in VALUES])
 EMPTY, NONE = 0, -1  # the handful of no cards, and one that is bust or that the shoe cannot make
 
@@ -42,9 +41,13 @@ class Shoe(NamedTuple):
         return chance
 
 
-def shoe_of(rules: PontoonRules) -> Shoe:
+def _by_value(by_rank: tuple[int, ...], finite: bool) -> Shoe:
+    return Shoe((*by_rank[:9], sum(by_rank[9:])), finite)
+
+
+def shoe_of(rules: TwentyOneRules) -> Shoe:
     """The shoe after a shuffle."""
-    return Shoe(tuple((ONE_PACK * (rules.packs or 1)).tolist()), rules.packs > 0)
+    return _by_value(rules.shoe, rules.packs > 0)
 
 
 def counts_of(bags: Ints) -> Ints:
@@ -88,9 +91,9 @@ def _handfuls(shoe: Shoe, most_cards: int) -> Handfuls:
     return Handfuls(np.concatenate(layers), np.concatenate(plus), tuple(sizes[:-1]))
 
 
-def handfuls(rules: PontoonRules) -> Handfuls:
-    """Every set of cards that the punter or the banker can hold."""
-    return _handfuls(shoe_of(rules), 21 if rules.trick_cards == "none" else rules.trick_cards)
+def handfuls(rules: TwentyOneRules) -> Handfuls:
+    """Every set of cards that the punter or the banker can hold, whatever has been removed."""
+    return _handfuls(_by_value(rules.whole_shoe, rules.packs > 0), rules.bankers_hand.trick_cards or 21)
 
 
 class _Step(NamedTuple):

@@ -9,15 +9,15 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON
 from cardsim.games.twenty_one.round.settlement import winnings
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banker import AT_ONCE
 from cardsim.games.twenty_one.solver.banking import Holdings, holdings_of, standings_of
 from cardsim.games.twenty_one.solver.chances import PAIR_BAGS, split_weights
 from cardsim.games.twenty_one.solver.pack import EMPTY, NextCards, counts_of, shoe_of
 from cardsim.games.twenty_one.solver.splits import KINDS
 from cardsim.games.twenty_one.solver.tree import Bools, Tree
+from cardsim.games.twenty_one.standings import BUST, PONTOON
 
 _TIE = 1e-12
 
@@ -34,7 +34,7 @@ class _Block(NamedTuple):
     terms: list[tuple[Floats, Floats]]  # a factor for each hand, and [row, banker's handful]
 
 
-def _joint(rules: PontoonRules, tree: Tree, hands: Ints, again: Bools) -> Floats:
+def _joint(rules: TwentyOneRules, tree: Tree, hands: Ints, again: Bools) -> Floats:
     """[hand, banker's handful]: the chance of both, each in one given order."""
     shoe, among = shoe_of(rules), holdings_of(rules).handfuls
     origin, next_cards = tree.origin[hands], NextCards(shoe, among, np.arange(len(among.bags)))
@@ -56,7 +56,7 @@ def _joint(rules: PontoonRules, tree: Tree, hands: Ints, again: Bools) -> Floats
 class Payoffs:
     """For some hands, in groups that the banker cannot tell apart. `again[value]` is whether to resplit."""
 
-    def __init__(self, rules: PontoonRules, tree: Tree, hands: Ints, groups: Ints, again: Bools) -> None:
+    def __init__(self, rules: TwentyOneRules, tree: Tree, hands: Ints, groups: Ints, again: Bools) -> None:
         self._standings = standings_of(holdings_of(rules))
         self._shape = int(groups.max()) + 1, len(self._standings)
         won, stake, standing = (

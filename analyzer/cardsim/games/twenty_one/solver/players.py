@@ -6,23 +6,31 @@ from functools import lru_cache, partial
 import numpy as np
 
 from cardsim.errors import CardsimError
-from cardsim.games.twenty_one.game import BANK, FIXED, PLAY, STAKE, is_built_in
-from cardsim.games.twenty_one.round.hands import VALUES
+from cardsim.games.twenty_one.decisions import (
+    BANK,
+    INSURE,
+    banking,
+    is_built_in,
+    keeps_to_rule,
+    playing,
+    staking,
+)
 from cardsim.games.twenty_one.round.signals import BLIND, joined
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver import caveats
 from cardsim.games.twenty_one.solver.banking import FIXED_BANKER, Banker
 from cardsim.games.twenty_one.solver.chances import Problem, chances_of
 from cardsim.games.twenty_one.solver.exact import value_of
 from cardsim.games.twenty_one.solver.punter import Punter, best_punter, follow, staking_of
 from cardsim.games.twenty_one.solver.walk import Play
-from cardsim.games.twenty_one.tabulate import tabulate_play, tabulate_stake
+from cardsim.games.twenty_one.standings import VALUES
+from cardsim.games.twenty_one.tabulate import tabulate_insurance, tabulate_play, tabulate_stake
 from cardsim.model.player import Answer, Player
 from cardsim.model.scenario import Exact, Scenario
 
 
 @lru_cache(maxsize=8)
-def _banker(answer: Answer, rules: PontoonRules) -> Banker | None:
+def _banker(answer: Answer, rules: TwentyOneRules) -> Banker | None:
     from cardsim.games.twenty_one.solver import equilibrium, questioning, reply
 
     if is_built_in(answer, "equilibrium"):
@@ -32,14 +40,14 @@ def _banker(answer: Answer, rules: PontoonRules) -> Banker | None:
     return questioning.tabulate_bank(answer, rules)
 
 
-def banker_if_any(rules: PontoonRules, player: Player | None) -> Banker | None:
+def banker_if_any(rules: TwentyOneRules, player: Player | None) -> Banker | None:
     """How a player banks, if that can be tabulated. Nobody at all stands for the fixed rule."""
-    if player is None or is_built_in(player.answers[BANK], FIXED):
+    if player is None or keeps_to_rule(player):
         return FIXED_BANKER
-    return _banker(player.answers[BANK], rules)
+    return _banker(banking(player), rules)
 
 
-def banker_of(rules: PontoonRules, player: Player | None) -> Banker:
+def banker_of(rules: TwentyOneRules, player: Player | None) -> Banker:
     """How a player banks."""
     if (banker := banker_if_any(rules, player)) is None:
         assert player
@@ -50,7 +58,7 @@ def banker_of(rules: PontoonRules, player: Player | None) -> Banker:
     return banker
 
 
-def _solved(rules: PontoonRules, answer: Answer) -> Punter | None:
+def _solved(rules: TwentyOneRules, answer: Answer) -> Punter | None:
     """Asking our own solved strategies about every hand would take longer than solving, to learn the same."""
     if is_built_in(answer, "equilibrium"):
         from cardsim.games.twenty_one.solver.equilibrium import equilibrium
@@ -62,24 +70,30 @@ def _solved(rules: PontoonRules, answer: Answer) -> Punter | None:
 
 
 @lru_cache(maxsize=8)
-def _punter(play: Answer, stake: Answer, rules: PontoonRules) -> Punter | None:
+def _punter(play: Answer, stake: Answer, rules: TwentyOneRules) -> Punter | None:
     if rules.max_stake > 1 and is_built_in(stake, "equilibrium") and (staker := _solved(rules, stake)):
-        staking = staker.staking
+        chances = staker.staking
     elif (stakes := tabulate_stake(stake, rules)) is not None:
-        staking = staking_of(stakes)
+        chances = staking_of(stakes)
     else:
         return None
     if solved := _solved(rules, play):
-        return Punter(staking, solved.moves, solved.sight)
+        return Punter(chances, solved.moves, solved.sight)
     if (plan := tabulate_play(play, rules)) is None or plan.by_draws:
         return None
     moves = partial(follow, plan, VALUES if rules.banker_shows else range(1))
-    return Punter(staking, lambda tree, stake: moves(tree))
+    return Punter(chances, lambda tree, stake: moves(tree))
 
 
-def punter_of(rules: PontoonRules, player: Player) -> Punter:
+def punter_of(rules: TwentyOneRules, player: Player) -> Punter:
     """How a player punts."""
-    if (punter := _punter(player.answers[PLAY], player.answers[STAKE], rules)) is None:
+    punter = _punter(playing(player), staking(player), rules)
+    if punter and rules.insurance:
+        insures = tabulate_insurance(player.answers[INSURE], rules)
+        punter = None if insures is None else replace(punter, insures=insures)
+    if punter and not any(punter.staking):
+        raise CardsimError(f"Strategy '{player.text}' never bets, so it has no edge to calculate.")
+    if punter is None:
         raise CardsimError(
             f"Strategy '{player.text}' cannot be calculated exactly: it uses chance, memory, the cards of"
             " other hands or the order of its own, so it has no fixed table of moves. It can only be"
@@ -90,7 +104,7 @@ def punter_of(rules: PontoonRules, player: Player) -> Punter:
 
 def exact(scenario: Scenario) -> Exact:
     """What a tabulated strategy makes in a round. How other punters play changes nothing."""
-    rules: PontoonRules = scenario.rules
+    rules: TwentyOneRules = scenario.rules
     if rules.in_sittings:
         raise CardsimError(
             f"{scenario.game.title} can be calculated only where every round starts afresh: {rules.AFRESH}."
@@ -102,12 +116,15 @@ def exact(scenario: Scenario) -> Exact:
             "A banker who watches the hands can be calculated only against one punter. Leave out --exact to"
             " simulate the whole table."
         )
-    return _with_shortfall(scenario, value_of(rules, punter_of(rules, scenario.player), banker))
+    value = _with_shortfall(scenario, value_of(rules, punter_of(rules, scenario.player), banker))
+    if rules.spots > 1:  # the hands share one dealer, so only their averages add up
+        value = replace(value, mean=rules.spots * value.mean, sd=None, breakdowns={})
+    return replace(value, caveat=rules.say(value.caveat))
 
 
 def _with_shortfall(scenario: Scenario, value: Exact) -> Exact:
-    answer = scenario.player.answers[BANK]
-    if not (is_built_in(answer, "best-reply") and answer.rival):
+    answer = scenario.player.answers.get(BANK)
+    if not (answer and is_built_in(answer, "best-reply") and answer.rival):
         return value
     from cardsim.games.twenty_one.solver.reply import best_reply
 

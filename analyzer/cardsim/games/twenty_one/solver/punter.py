@@ -7,16 +7,17 @@ from functools import partial
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.games.twenty_one.round.graph import MOVE, NOWHERE, PAIRED, Graph
+from cardsim.games.twenty_one.round.graph import MOVE, NOWHERE, PAIRED, STANDING, Graph
 from cardsim.games.twenty_one.round.signals import BLIND, Sight, joined
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banking import Banker
 from cardsim.games.twenty_one.solver.best import best_against
 from cardsim.games.twenty_one.solver.chances import Problem, tree_of
 from cardsim.games.twenty_one.solver.flow import Moves
 from cardsim.games.twenty_one.solver.tree import Tree, counterparts
 from cardsim.games.twenty_one.solver.walk import Play
-from cardsim.games.twenty_one.views import BUY, BUY_MAX, SPLIT, STICK, TWIST
+from cardsim.games.twenty_one.standings import RESCUED, SURRENDERED
+from cardsim.games.twenty_one.views import BUY, BUY_MAX, STICK, SURRENDER, TWIST
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Punter:
     staking: Mapping[int, Floats]  # by first stake: its chance on each first card
     moves: Callable[[Tree, int], Moves]
     sight: Sight = BLIND
+    insures: Ints | None = None  # [first card, second card]
 
 
 def staking_of(stakes: Ints) -> dict[int, Floats]:
@@ -39,9 +41,10 @@ def follow(plan: Graph, bankers: range, tree: Tree) -> Ints:
     at[tree.roots] = np.transpose([tree.deals.places(plan, banker) for banker in bankers])
     moves = np.zeros_like(at)
     for layer in tree.layers:
-        made = plan.nodes[at[layer], MOVE]
+        made, standing = plan.nodes[at[layer], MOVE].clip(STICK), plan.nodes[at[layer], STANDING]
+        made[(standing == SURRENDERED) | (standing == RESCUED)] = SURRENDER
         moves[layer] = made = np.where((made == BUY_MAX) & ~tree.legal[BUY_MAX, layer, None], BUY, made)
-        hand, banker = np.nonzero((made != STICK) & (made != SPLIT))
+        hand, banker = np.nonzero((made >= TWIST) & (made <= BUY_MAX))
         hand += layer.start
         children = tree.children[moves[hand, banker] - TWIST, :, hand]
         at[children, banker[:, None]] = plan.nodes[at[hand, banker], 1:PAIRED]
@@ -65,7 +68,7 @@ def solved_punter(
     return Punter(staking, partial(_moved, solved, level), sight)
 
 
-def best_punter(rules: PontoonRules, banker: Banker) -> Punter:
+def best_punter(rules: TwentyOneRules, banker: Banker) -> Punter:
     """The best reply to a banker."""
     bests, stakes = best_against(rules, banker)
     sight = joined(*(banking.sight for banking in banker.bankings if banking))

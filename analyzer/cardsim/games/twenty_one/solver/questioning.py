@@ -12,12 +12,12 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.twenty_one.round import signals
 from cardsim.games.twenty_one.round.graph import CARDS, SOFT, TOTAL
-from cardsim.games.twenty_one.round.hands import VALUES
 from cardsim.games.twenty_one.round.signals import field, joined, last_twist, sight_of
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banking import Banker, Banking, banking_of, fixed_twists, holdings_of
 from cardsim.games.twenty_one.solver.chances import tree_of
 from cardsim.games.twenty_one.solver.pack import counts_of
+from cardsim.games.twenty_one.standings import VALUES
 from cardsim.games.twenty_one.tabulate import Asker, Reached
 from cardsim.games.twenty_one.views import STICK, Shown
 from cardsim.model.player import Answer
@@ -38,22 +38,22 @@ _WITHHELD = frozenset({*_MASKS, "held", "shown", "first_stake", "seen"})
 _MOST_QUESTIONS = 1_000_000
 
 
-def shown_by(rules: PontoonRules, signal: int, first_stake: int) -> Shown:
+def shown_by(rules: TwentyOneRules, signal: int, first_stake: int) -> Shown:
     """What the banker sees of a hand with this signal."""
     cards, stake = 2 + field(signal, signals.DRAWN), 1 + field(signal, signals.PAID)
     sums = field(signal, signals.BUYS), field(signal, signals.TWISTED), last_twist(signal)
     split, draws = field(signal, signals.PAIR_SPLIT), signal & signals.ORDER
-    return Shown(cards, cards == rules.trick_cards, first_stake, stake, *sums, split, draws)
+    return Shown(cards, cards == rules.hand.trick_cards, first_stake, stake, *sums, split, draws)
 
 
 class _Questions:
     """Those about unsplit hands, or about split ones, with the fields that he has reached for."""
 
-    def __init__(self, answer: Answer, rules: PontoonRules, is_split: bool, read: frozenset[str]) -> None:
+    def __init__(self, answer: Answer, rules: TwentyOneRules, is_split: bool, read: frozenset[str]) -> None:
         self._rules, self._is_split, self._read = rules, is_split, read
         self._ask, self._holdings = Asker(answer, rules, _WITHHELD - read), holdings_of(rules)
         self._mask = reduce(or_, (mask for name, mask in _MASKS.items() if name in read), 0)
-        if self._mask == signals.EVERYTHING and rules.trick_cards != 5:
+        if self._mask == signals.EVERYTHING and rules.hand.trick_cards != 5:
             raise Reached("seen")  # the draws are too many to list in order
         self.sight = sight_of(lambda draws: self._mask | signals.PAIR_SPLIT, VALUES if is_split else (0,))
         tree = tree_of(rules, self.sight)
@@ -101,7 +101,7 @@ class _Questions:
 
 
 def _answered(
-    answer: Answer, rules: PontoonRules, is_split: bool
+    answer: Answer, rules: TwentyOneRules, is_split: bool
 ) -> tuple[_Questions, list[Floats], frozenset[str]]:
     read: frozenset[str] = frozenset()
     while True:
@@ -114,7 +114,7 @@ def _answered(
             read |= {reached.args[0]}
 
 
-def tabulate_bank(answer: Answer, rules: PontoonRules) -> Banker | None:
+def tabulate_bank(answer: Answer, rules: TwentyOneRules) -> Banker | None:
     """A banker's tables, or None if he must be asked each time."""
     try:
         parts = [

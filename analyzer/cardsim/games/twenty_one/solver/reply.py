@@ -11,7 +11,6 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import BUST, PONTOON, STANDINGS, VALUES
 from cardsim.games.twenty_one.round.settlement import winnings
 from cardsim.games.twenty_one.round.signals import (
     DRAWN,
@@ -24,7 +23,7 @@ from cardsim.games.twenty_one.round.signals import (
     joined,
     sight_of,
 )
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banking import Banker, Banking, banking_of, fixed_twists, holdings_of
 from cardsim.games.twenty_one.solver.chances import tree_of
 from cardsim.games.twenty_one.solver.flow import Flow, chance_of, resplits
@@ -32,6 +31,7 @@ from cardsim.games.twenty_one.solver.pack import EMPTY, counts_of, shoe_of
 from cardsim.games.twenty_one.solver.payoffs import Payoffs, best_twists
 from cardsim.games.twenty_one.solver.punter import Punter
 from cardsim.games.twenty_one.solver.tree import Bools, Tree
+from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, BUST, PONTOON, VALUES
 from cardsim.games.twenty_one.views import SPLIT, STICK
 
 SHALLOW = 2  # draws whose order is remembered where time or memory is short
@@ -39,12 +39,12 @@ _DEEP = 3
 BY_PAIR = sight_of(lambda draws: PAIR_SPLIT, VALUES)
 
 
-def _trick_draws(rules: PontoonRules) -> int:
-    return 0 if rules.trick_cards == "none" else rules.trick_cards - 2
+def _trick_draws(rules: TwentyOneRules) -> int:
+    return max(rules.hand.trick_cards - 2, 0)
 
 
 def watchful_sight(
-    rules: PontoonRules, depth: int, splits: tuple[int, ...] = (0,), sums: bool = False
+    rules: TwentyOneRules, depth: int, splits: tuple[int, ...] = (0,), sums: bool = False
 ) -> Sight:
     """Every draw in order up to a depth, and then the stake and the last draw, perhaps with the `sums`.
 
@@ -89,7 +89,7 @@ def sticking(punter: Punter, tree: Tree, stake: int) -> Sticking:
     return Sticking(tree, np.asarray(flow.again.any(axis=1)), orders.T)
 
 
-def _splits(rules: PontoonRules, punter: Punter) -> tuple[int, ...]:
+def _splits(rules: TwentyOneRules, punter: Punter) -> tuple[int, ...]:
     tree, made = tree_of(rules, punter.sight), set()
     for stake in punter.staking:
         splitting = chance_of(punter.moves(tree, stake), SPLIT, tree.roots).any(axis=1)
@@ -97,14 +97,14 @@ def _splits(rules: PontoonRules, punter: Punter) -> tuple[int, ...]:
     return tuple(sorted(made))
 
 
-def pays_by(rules: PontoonRules, stuck: Sticking, hands: Ints, keys: Ints) -> tuple[Ints, Floats]:
+def pays_by(rules: TwentyOneRules, stuck: Sticking, hands: Ints, keys: Ints) -> tuple[Ints, Floats]:
     """The distinct keys of some hands, and [key, column, handful]: what he pays them if he stops there."""
     distinct, groups = np.unique(keys, return_inverse=True)
     pays = Payoffs(rules, stuck.tree, hands, groups, stuck.again).to_banker(stuck.orders[:, hands])
     return distinct, pays.swapaxes(0, 1)
 
 
-def _best(rules: PontoonRules, stuck: Sticking, hands: Ints, keys: Ints) -> tuple[Ints, Floats, float]:
+def _best(rules: TwentyOneRules, stuck: Sticking, hands: Ints, keys: Ints) -> tuple[Ints, Floats, float]:
     """The distinct keys, his best twists against each, and what he then pays."""
     holdings = holdings_of(rules)
     distinct, pays = pays_by(rules, stuck, hands, keys)
@@ -114,7 +114,7 @@ def _best(rules: PontoonRules, stuck: Sticking, hands: Ints, keys: Ints) -> tupl
     return distinct, twists, float(paid.sum())
 
 
-def owed_by_signal(rules: PontoonRules, stuck: Sticking, sight: Sight) -> dict[int, Floats]:
+def owed_by_signal(rules: TwentyOneRules, stuck: Sticking, sight: Sight) -> dict[int, Floats]:
     """What an unsplit hand wins from each standing of the banker's, on average, given its signal."""
     tree = stuck.tree
     hands = np.flatnonzero(stuck.orders.any(axis=0) & (tree.split == 0) & (tree.fact(STANDING) != PONTOON))
@@ -125,12 +125,12 @@ def owed_by_signal(rules: PontoonRules, stuck: Sticking, sight: Sight) -> dict[i
         tree.signal[hands] & np.array(sight[0])[tree.draws[hands]], return_inverse=True
     )
     won = winnings(rules)[tree.fact(STAKED)[hands], tree.fact(STANDING)[hands]] / rules.scale
-    totals = np.array([np.bincount(groups, often * won[:, end]) for end in range(BUST, STANDINGS)])
+    totals = np.array([np.bincount(groups, often * won[:, end]) for end in range(BUST, BANKERS_STANDINGS)])
     return dict(zip(signals.tolist(), (totals / np.bincount(groups, often)).T, strict=True))
 
 
 def _reply_to(
-    rules: PontoonRules, stuck: Sticking, sight: Sight, depths: tuple[int, int]
+    rules: TwentyOneRules, stuck: Sticking, sight: Sight, depths: tuple[int, int]
 ) -> tuple[Banking, float]:
     """His best banking with this sight, and its shortfall."""
     tree, signals, twists, shortfall = stuck.tree, [], [fixed_twists(rules)[None]], 0.0
@@ -151,7 +151,7 @@ def _reply_to(
 
 
 @lru_cache(maxsize=4)
-def best_reply(rules: PontoonRules, punter: Punter) -> Reply:
+def best_reply(rules: TwentyOneRules, punter: Punter) -> Reply:
     """The best reply to each first stake that the punter makes. Any other is met as the nearest is."""
     depth = SHALLOW if rules.banker_shows else _DEEP
     sight = joined(watchful_sight(rules, depth, sums=True), BY_PAIR)

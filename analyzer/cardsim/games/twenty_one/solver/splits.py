@@ -14,7 +14,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.twenty_one.round.hands import pair_classes
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 
 # A split hand's second card: another value, a ten-card that is not of its rank, or one that pairs.
 OTHER_VALUE, OTHER_RANK, PAIRING = range(3)
@@ -69,16 +69,17 @@ def endings(most_hands: int) -> dict[Ending, Floats]:
     return {end: ways * _term(2 * end.paired + end.unpaired, end.unpaired) for end, ways in counted.items()}
 
 
-def all_pair(rules: PontoonRules, value: int) -> Floats:
+def all_pair(rules: TwentyOneRules, value: int) -> Floats:
     """By how many cards of this value there are: the chance that they all pair with one another."""
-    classes = pair_classes(rules)
+    classes = pair_classes(rules.hand)
     if value < 10 or classes[10] == classes[13]:
         return np.ones(DEGREES + 2)
-    gone, packs = np.arange(1, DEGREES + 1) * (rules.packs > 0), rules.packs or 1
-    return np.cumprod([1, 1, *(np.maximum(4 * packs - gone, 0) / (16 * packs - gone))])
+    gone, by_rank = np.arange(DEGREES + 1)[:, None] * (rules.packs > 0), np.array(rules.shoe[9:])
+    one_rank = np.cumprod((by_rank - gone).clip(0) / (by_rank.sum() - gone).clip(1), axis=0)
+    return np.append(1.0, one_rank.sum(axis=1))
 
 
-def hand_weights(rules: PontoonRules, value: int, most_hands: int) -> Floats:
+def hand_weights(rules: TwentyOneRules, value: int, most_hands: int) -> Floats:
     """[kind of second card, k]: how much a split hand counts with k more cards of the pair's value gone."""
     unpaired, paired = other_cards(most_hands)
     same = all_pair(rules, value)
@@ -86,4 +87,4 @@ def hand_weights(rules: PontoonRules, value: int, most_hands: int) -> Floats:
     weights: Floats = np.array(
         [unpaired * with_first, unpaired * (with_first - with_both), paired * with_both]
     )
-    return weights / float(same[2])
+    return weights / (float(same[2]) or 1)

@@ -8,24 +8,25 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.round.graph import ASK, MAX_PRICE, MOVE, PAIR, STAKED
-from cardsim.games.twenty_one.round.hands import STANDINGS, TRICK
 from cardsim.games.twenty_one.round.settlement import winnings
 from cardsim.games.twenty_one.round.signals import BLIND, ONE_LEVEL, Sight
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.banking import FIXED_BANKER, Banker, holdings_of
 from cardsim.games.twenty_one.solver.best import best_against
-from cardsim.games.twenty_one.solver.chances import tree_of
+from cardsim.games.twenty_one.solver.chances import Problem, tree_of
 from cardsim.games.twenty_one.solver.flow import Flow, Moves, resplits
 from cardsim.games.twenty_one.solver.lookup import hand_key, handful_key, packed
 from cardsim.games.twenty_one.solver.players import banker_if_any, punter_of
 from cardsim.games.twenty_one.solver.punter import best_punter
 from cardsim.games.twenty_one.solver.tree import Tree
+from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, TRICK
+from cardsim.games.twenty_one.views import SPLIT
 from cardsim.model.player import Player
 
 _USUAL_TOTALS = slice(16, 21)  # what a hand is taken to hold, if the punter in mind would never play it so
 
 
-def _entries(rules: PontoonRules, tree: Tree, moves: Moves) -> tuple[Ints, Ints, Floats]:
+def _entries(rules: TwentyOneRules, tree: Tree, moves: Moves) -> tuple[Ints, Ints, Floats]:
     """The signals, keys and moves of the hands that have a choice, in order."""
     # A view does not show how many buys are left, so hands may look alike: those that are reached come first.
     strays = Flow(tree, resplits(tree, moves)).reach(moves, np.ones(11)).sum(axis=1) == 0
@@ -34,7 +35,7 @@ def _entries(rules: PontoonRules, tree: Tree, moves: Moves) -> tuple[Ints, Ints,
     hands = hands[np.lexsort((strays[hands], keys[hands], tree.signal[hands]))]
     hands = hands[np.r_[True, (np.diff(keys[hands]) != 0) | (np.diff(tree.signal[hands]) != 0)]]
     if moves.ndim == 3:
-        return tree.signal[hands], keys[hands], moves[:, hands, 0].T.astype(np.float64)
+        return tree.signal[hands], keys[hands], moves[: SPLIT + 1, hands, 0].T.astype(np.float64)
     return (
         tree.signal[hands],
         keys[hands],
@@ -42,7 +43,7 @@ def _entries(rules: PontoonRules, tree: Tree, moves: Moves) -> tuple[Ints, Ints,
     )
 
 
-def _punters_table(rules: PontoonRules, banker: Banker, sight: Sight, moves: Sequence[Moves]) -> Floats:
+def _punters_table(rules: TwentyOneRules, banker: Banker, sight: Sight, moves: Sequence[Moves]) -> Floats:
     """With `moves` for each of the banker's levels."""
     signals, keys, made = zip(*(_entries(rules, tree_of(rules, sight), each) for each in moves), strict=True)
     levels = [] if banker.levels is None else banker.levels.argmax(axis=1)
@@ -51,22 +52,22 @@ def _punters_table(rules: PontoonRules, banker: Banker, sight: Sight, moves: Seq
 
 
 @lru_cache(maxsize=16)
-def _best_table(rules: PontoonRules, banker: Banker) -> Floats:
+def _best_table(rules: TwentyOneRules, banker: Banker) -> Floats:
     moves = [best.play.moves for best in best_against(rules, banker)[0]]
     return _punters_table(rules, banker, best_punter(rules, banker).sight, moves)
 
 
-def best_play(rules: PontoonRules, rival: Player | None) -> Floats:
+def best_play(rules: TwentyOneRules, rival: Player | None) -> Floats:
     """Against the rival's banker, or against the fixed rule if that one cannot be calculated."""
     return _best_table(rules, banker_if_any(rules, rival) or FIXED_BANKER)
 
 
-def best_stakes(rules: PontoonRules, rival: Player | None) -> Floats:
+def best_stakes(rules: TwentyOneRules, rival: Player | None) -> Floats:
     """The best first stake against that same banker."""
     return best_against(rules, banker_if_any(rules, rival) or FIXED_BANKER)[1].astype(np.float64)
 
 
-def equilibrium_play(rules: PontoonRules) -> Floats:
+def equilibrium_play(rules: TwentyOneRules) -> Floats:
     """The punter's chances of each move."""
     from cardsim.games.twenty_one.solver.equilibrium import equilibrium
 
@@ -75,7 +76,7 @@ def equilibrium_play(rules: PontoonRules) -> Floats:
     return _punters_table(rules, banker, punter.sight, [punter.moves(tree, stake) for stake in stakes])
 
 
-def equilibrium_stakes(rules: PontoonRules) -> Floats:
+def equilibrium_stakes(rules: TwentyOneRules) -> Floats:
     """[first card, stake]: its chance."""
     from cardsim.games.twenty_one.solver.equilibrium import equilibrium
 
@@ -85,14 +86,14 @@ def equilibrium_stakes(rules: PontoonRules) -> Floats:
     return chances
 
 
-def _bankers_table(rules: PontoonRules, banker: Banker, owed: Sequence[dict[int, Floats]]) -> Floats:
+def _bankers_table(rules: TwentyOneRules, banker: Banker, owed: Sequence[dict[int, Floats]]) -> Floats:
     holdings, bankings = holdings_of(rules), [each for each in banker.bankings if each]
     keys = handful_key(holdings.handfuls.bags[holdings.choices])
     twists = np.concatenate([each.twists for each in bankings])[..., holdings.choices[np.argsort(keys)]]
     first_ways = np.cumsum([0, *(len(each.twists) for each in bankings)])
     ways = np.concatenate([each.ways + first for each, first in zip(bankings, first_ways, strict=False)])
     signals = np.concatenate([each.signals + level * ONE_LEVEL for level, each in enumerate(bankings)])
-    unknown = np.full(STANDINGS, np.nan)
+    unknown = np.full(BANKERS_STANDINGS, np.nan)
     wins = [
         known.get(signal, unknown)
         for each, known in zip(bankings, owed, strict=True)
@@ -101,11 +102,11 @@ def _bankers_table(rules: PontoonRules, banker: Banker, owed: Sequence[dict[int,
     won = winnings(rules) / rules.scale
     usual = won[:, _USUAL_TOTALS].mean(axis=1), won[:, TRICK]
     levels = np.r_[len(bankings), np.ravel([] if banker.levels is None else banker.levels)]
-    facts = rules.players, 0 if rules.trick_cards == "none" else rules.trick_cards, holdings.columns
+    facts = rules.players, rules.hand.trick_cards, holdings.columns
     return packed(bankings[0].sight, levels, signals, np.sort(keys), twists, ways, wins, usual, facts)
 
 
-def best_bank(rules: PontoonRules, rival: Player | None) -> Floats:
+def best_bank(rules: TwentyOneRules, rival: Player | None) -> Floats:
     """The banker's best reply to the rival's punting."""
     from cardsim.games.twenty_one.solver.reply import best_reply
 
@@ -119,8 +120,17 @@ def best_bank(rules: PontoonRules, rival: Player | None) -> Floats:
     return _bankers_table(rules, *best_reply(rules, punter)[:2])
 
 
-def equilibrium_bank(rules: PontoonRules) -> Floats:
+def equilibrium_bank(rules: TwentyOneRules) -> Floats:
     """The banker's side of the equilibrium."""
     from cardsim.games.twenty_one.solver.equilibrium import equilibrium
 
     return _bankers_table(rules, *equilibrium(rules).reply[:2])
+
+
+@lru_cache(maxsize=16)
+def basic_chart(rules: TwentyOneRules) -> Floats:
+    """The best chart, to be played."""
+    from cardsim.games.twenty_one.charts.play import table_of
+    from cardsim.games.twenty_one.solver.charting import best_chart
+
+    return table_of(best_chart(Problem(rules))[0], rules)

@@ -15,6 +15,7 @@ from cardsim.games.twenty_one.round.graph import (
     ASK,
     CHOSEN,
     MAX_PRICE,
+    MIN_PRICE,
     MOVE,
     NOWHERE,
     PAIR,
@@ -22,12 +23,12 @@ from cardsim.games.twenty_one.round.graph import (
     Graph,
     rules_graph,
 )
-from cardsim.games.twenty_one.round.hands import VALUES
 from cardsim.games.twenty_one.round.signals import BLIND, BOUGHT, ONE_SPLIT, Sight, after_draw
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.pack import EMPTY, NONE, handfuls
 from cardsim.games.twenty_one.solver.splits import KINDS, OTHER_RANK, OTHER_VALUE, PAIRING, all_pair
-from cardsim.games.twenty_one.views import BUY, BUY_MAX, STICK, TWIST
+from cardsim.games.twenty_one.standings import VALUES
+from cardsim.games.twenty_one.views import BUY, BUY_MAX, MOVES, STICK, TWIST
 
 Bools = NDArray[np.bool_]
 DRAWS = (TWIST, BUY, BUY_MAX)
@@ -103,8 +104,9 @@ class Tree:
     @cached_property
     def prices(self) -> Ints:
         """[move, hand]: what a move adds to the stake."""
-        most = self.fact(MAX_PRICE)
-        return np.stack([0 * most, 0 * most, np.minimum(most, 1), most, 0 * most])
+        prices = np.zeros((MOVES, len(self.state)), np.int64)
+        prices[BUY], prices[BUY_MAX] = self.fact(MIN_PRICE), self.fact(MAX_PRICE)
+        return prices
 
     @cached_property
     def likeliest_twin(self) -> Ints:
@@ -115,13 +117,13 @@ class Tree:
 
 
 def _legal(states: Ints) -> Bools:
-    legal: Bools = (states[:, CHOSEN:] != NOWHERE).T.copy()
+    legal: Bools = (states[:, CHOSEN:] != NOWHERE).T & (states[:, MOVE] == ASK)
     legal[STICK] |= states[:, MOVE] != ASK
-    legal[BUY_MAX] &= states[:, MAX_PRICE] > 1
+    legal[BUY_MAX] &= states[:, MAX_PRICE] > states[:, MIN_PRICE]
     return legal
 
 
-def _deals(rules: PontoonRules, graph: Graph, split: int | None) -> Deals:
+def _deals(rules: TwentyOneRules, graph: Graph, split: int | None) -> Deals:
     deals = []
     for first in VALUES:
         others = [second for second in VALUES if second != first]
@@ -151,7 +153,7 @@ def _distinct(
     return np.stack([split * KINDS + kind, handful, state, signals[place]]), numbers
 
 
-def grow(rules: PontoonRules, sight: Sight = BLIND, split: int | None = None) -> Tree:
+def grow(rules: TwentyOneRules, sight: Sight = BLIND, split: int | None = None) -> Tree:
     """The tree of these rules: all of it, or only the hands split from one value, 0 being unsplit ones."""
     graph, among, masks = rules_graph(rules), handfuls(rules), np.array(sight)
     states, legal, deals, plus = graph.nodes, _legal(graph.nodes), _deals(rules, graph, split), among.plus

@@ -12,15 +12,14 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import PAIR, STAKED, STANDING
-from cardsim.games.twenty_one.round.hands import STAKES
-from cardsim.games.twenty_one.round.settlement import winnings
-from cardsim.games.twenty_one.rules import PontoonRules
+from cardsim.games.twenty_one.round.settlement import suits, winnings
+from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.chances import AGAIN, ONCE, Chances
 from cardsim.games.twenty_one.solver.flow import Flow
 from cardsim.games.twenty_one.solver.tree import DRAWS, Bools
-from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST
+from cardsim.games.twenty_one.standings import RESCUED, SIX_SEVEN_EIGHT, STAKES, SURRENDERED
+from cardsim.games.twenty_one.views import MOVES, SPLIT, STICK, SURRENDER, TWIST
 
-MOVES = 5
 TIE = 1e-12  # moves that differ by less are equal but for rounding, and the plainest is made
 
 
@@ -44,7 +43,7 @@ class Values(NamedTuple):
 class Round(Flow):
     """A round, with its chances."""
 
-    rules: PontoonRules
+    rules: TwentyOneRules
     chances: Chances
 
     @cached_property
@@ -76,7 +75,36 @@ class Round(Flow):
         _, first, place = np.unique(row * STAKES + stake, return_index=True, return_inverse=True)
         back = stake[first, None] + self.won[stake[first], standing[first]]
         returns: Floats = np.einsum("rbs,rs->rb", self.joint[row[first]], back)[place]
+        if len(bonuses := np.flatnonzero(standing >= SIX_SEVEN_EIGHT)):
+            odds = self.won[1, :, 0]  # they win whatever he holds
+            returns[bonuses] = (1 + suits(self.rules) @ odds)[standing[bonuses]] * self.chance[bonuses]
         returns[0] = 0
+        return returns
+
+    @cached_property
+    def may_surrender(self) -> Bools:
+        """[hand, banker]."""
+        is_barred = np.arange(1, self.chance.shape[1] + 1) == self.rules.no_surrender_against
+        allowed: Bools = self.tree.legal[SURRENDER, :, None] & ~(
+            is_barred & (self.tree.fact(STAKED) == 1)[:, None]
+        )
+        return allowed
+
+    def _surrendering(self) -> Floats:
+        """What a hand returns if it gives up.
+
+        To do that before the banker's check saves on his pontoons too.
+        """
+        tree, returns = self.tree, np.zeros(self.chance.shape)
+        hands = np.flatnonzero(tree.legal[SURRENDER])
+        stake = tree.fact(STAKED)[hands]
+        back = stake[:, None] + self.won[stake, np.where(stake > 1, RESCUED, SURRENDERED)]
+        returns[hands] = np.einsum("rbs,rs->rb", self.joint[self.chances.row[hands]], back)
+        first = np.flatnonzero(tree.legal[SURRENDER, tree.roots])
+        _, once = np.unique(tree.roots[first], return_index=True)
+        returns[tree.roots[first[once]]] += self.chances.checked[first[once]] * (
+            self.won[1, SURRENDERED, -1] + 1
+        )
         return returns
 
     def values(self, moves: Ints | None = None, best_splits: Floats | None = None) -> Values:
@@ -84,12 +112,16 @@ class Round(Flow):
         tree = self.tree
         by_move = np.zeros((MOVES, *self.chance.shape))
         by_move[STICK] = self._sticking
+        if surrenders := tree.legal[SURRENDER].any():
+            by_move[SURRENDER] = self._surrendering()
         made = np.zeros(self.chance.shape, np.int64) if moves is None else moves
         returns = np.zeros(self.chance.shape)
 
         def choose(layer: slice, legal: Bools) -> None:
             if moves is None:
                 allowed = np.where(legal[:, layer, None], by_move[:, layer], -np.inf)
+                if surrenders:
+                    allowed[SURRENDER, ~self.may_surrender[layer]] = -np.inf
                 best = (allowed >= allowed.max(axis=0) - TIE * np.abs(self.chance[layer])).argmax(axis=0)
                 made[layer] = best[tree.likeliest_twin[layer] - layer.start]
             returns[layer] = np.take_along_axis(by_move[:, layer], made[None, layer], axis=0)[0]

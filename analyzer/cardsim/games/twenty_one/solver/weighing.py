@@ -3,7 +3,7 @@
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
-from cardsim.games.twenty_one.round.hands import BUST, TRICK
+from cardsim.games.twenty_one.standings import BUST, TRICK
 
 
 def twisting_pays(owed: Floats, hard: int, soft: bool, cards: int, trick_cards: int) -> bool:

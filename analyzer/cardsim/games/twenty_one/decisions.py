@@ -1,10 +1,11 @@
-"""What Pontoon asks of its punters and its banker."""
+"""What the round asks of punters and bankers, in Pontoon's words or in a casino's."""
 
 from collections.abc import Callable
 from typing import Any
 
-from cardsim.games.twenty_one.rules import PRESETS, PontoonRules
+from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.views import (
+    MOVES,
     SPLIT,
     STICK,
     TWIST,
@@ -19,14 +20,7 @@ from cardsim.games.twenty_one.views import (
     value_name,
 )
 from cardsim.model.decision import Decision
-from cardsim.model.game import Game
-from cardsim.model.measure import Measure
 from cardsim.model.player import Answer, Player
-
-
-def result(rules: PontoonRules) -> Measure:
-    """The profit of a round, in units."""
-    return Measure("profit", "Profit per round", rules.scale, signed=True, units="units")
 
 
 def _spell_move(move: int) -> str:
@@ -50,9 +44,10 @@ def _describe_bank(bank: Bank) -> str:
 
 
 def _shoot(
-    name: str, view: type, moment: str, describe: Callable[[Any], str], least_hands: int = 1
+    number: int, name: str, view: type, moment: str, describe: Callable[[Any], str], least_hands: int = 1
 ) -> Decision:
-    return GAME.decision(
+    return Decision(
+        number,
         name,
         view,
         question=f"How many units to shoot {moment}?",
@@ -64,20 +59,8 @@ def _shoot(
     )
 
 
-GAME = Game(
-    "pontoon",
-    PontoonRules,
-    banked=True,
-    presets=PRESETS,
-    pack=0,  # suits never matter, so it deals from a shoe of its own
-    result=result,
-    par=lambda rules: 0 if rules.bank_passes else None,
-    seats=lambda rules: rules.seats,
-    unit="round",
-    default_strategy="optimal",
-    checked=False,
-)
-PLAY = GAME.decision(
+PLAY = Decision(
+    0,
     "play",
     Hand,
     question="Stick, twist, buy or split?",
@@ -87,7 +70,8 @@ PLAY = GAME.decision(
     spell=_spell_move,
     describe=_describe_hand,
 )
-STAKE = GAME.decision(
+STAKE = Decision(
+    1,
     "stake",
     Stake,
     question="How many units to stake on the first card?",
@@ -97,12 +81,15 @@ STAKE = GAME.decision(
     choices=lambda view: f"a whole number from 1 to {view.max_stake}",
     describe=_describe_card,
 )
-FIRST_SHOOT = _shoot("first-shoot", FirstShoot, "on the first card", _describe_card)
-SPLIT_SHOOT = _shoot("split-shoot", SplitShoot, "on a later hand of a split", _describe_card, least_hands=2)
-FOURTH_SHOOT = _shoot(
-    "fourth-shoot", FourthShoot, "just before the fourth card", lambda view: _describe_hand(view.hand)
+FIRST_SHOOT = _shoot(2, "first-shoot", FirstShoot, "on the first card", _describe_card)
+SPLIT_SHOOT = _shoot(
+    3, "split-shoot", SplitShoot, "on a later hand of a split", _describe_card, least_hands=2
 )
-BANK = GAME.decision(
+FOURTH_SHOOT = _shoot(
+    4, "fourth-shoot", FourthShoot, "just before the fourth card", lambda view: _describe_hand(view.hand)
+)
+BANK = Decision(
+    5,
     "bank",
     Bank,
     question="As banker, stick or twist?",
@@ -112,6 +99,54 @@ BANK = GAME.decision(
     spell=_spell_move,
     describe=_describe_bank,
 )
+PONTOON_DECISIONS = PLAY, STAKE, FIRST_SHOOT, SPLIT_SHOOT, FOURTH_SHOOT, BANK
+
+
+def _spell_casino_move(move: int) -> str:
+    return f"Action.{casino.Action(move).name}" if move in list(casino.Action) else str(move)
+
+
+def _describe_casino_hand(hand: casino.Hand) -> str:
+    words = f"{'soft' if hand.soft else 'hard'} {hand.total} in {hand.cards} cards"
+    words += (
+        ", a pair" * (hand.pair > 0) + ", doubled" * (hand.bets > 1) + ", after a split" * (hand.split > 0)
+    )
+    return f"{words}, with the dealer showing {value_name(hand.dealer)}"
+
+
+CASINO_PLAY = Decision(
+    0,
+    "play",
+    casino.Hand,
+    question="Stand, hit, double, split or surrender?",
+    moves=lambda hand: [move for move in range(MOVES) if casino.is_legal_move(hand, move)],
+    legal=casino.is_legal_move,
+    choices=lambda hand: ", ".join(
+        _spell_casino_move(each) for each in casino.Action if casino.is_legal_move(hand, each)
+    ),
+    spell=_spell_casino_move,
+    describe=_describe_casino_hand,
+)
+BET = Decision(
+    1,
+    "bet",
+    casino.Bet,
+    question="How many units to bet? 0 sits the round out.",
+    moves=lambda view: range(view.max_bet + 1),
+    legal=lambda view, units: 0 <= units <= view.max_bet,
+    choices=lambda view: f"a whole number from 0 to {view.max_bet}",
+    describe=lambda view: "no card is dealt yet",
+)
+INSURE = Decision(
+    2,
+    "insure",
+    casino.Insurance,
+    question="Take insurance against the dealer's ace?",
+    moves=lambda view: (False, True),
+    when=lambda rules: rules.insurance,
+    describe=lambda view: f"a total of {view.total}, with the dealer showing an ace",
+)
+CASINO_DECISIONS = CASINO_PLAY, BET, INSURE
 FIXED = "rule"  # the banker who keeps to `banker-sticks`
 
 
@@ -123,6 +158,21 @@ def is_built_in(answer: Answer, name: str) -> bool:
     )
 
 
+def playing(player: Player) -> Answer:
+    """How a player of any of the family's games plays a hand."""
+    return list(player.answers.values())[PLAY.number]
+
+
+def staking(player: Player) -> Answer:
+    """What he stakes."""
+    return list(player.answers.values())[STAKE.number]
+
+
+def banking(player: Player) -> Answer:
+    """How a player of Pontoon banks."""
+    return list(player.answers.values())[BANK.number]
+
+
 def keeps_to_rule(player: Player) -> bool:
     """Whether a player banks by the fixed rule, which is in the banker's graph and need never be asked."""
-    return is_built_in(player.answers[BANK], FIXED)
+    return len(player.answers) <= BANK.number or is_built_in(banking(player), FIXED)

@@ -7,6 +7,7 @@ from cardsim.model.estimate import Estimate, Row
 from cardsim.model.scenario import Scenario
 
 BANKROLLS = (25, 50, 100, 200)  # in largest first stakes
+CASINO_BET = 10  # in units: what stands for the largest bet, since a table's limit is seldom reached
 _CALM_SWING = 7  # about the most that a round swings by without shoot bets, in first stakes
 _WILD = (
     "Lost shoot bets swell the kitty, and a few huge ones drive these figures, so the intervals may be too"
@@ -29,7 +30,7 @@ def _ruin(scenario: Scenario, row: Row) -> list[Block]:
     one_seat = len(scenario.game.seatings(scenario)) == 1
     variance = row.result.se**2 * row.n if one_seat else row.sd**2
     lines = []
-    for bankroll in (rules.max_stake * stakes for stakes in BANKROLLS):
+    for bankroll in ((CASINO_BET if rules.IS_CASINO else rules.max_stake) * stakes for stakes in BANKROLLS):
         risks = (risk_of_ruin(mean, variance, bankroll) for mean in (profit.mean, profit.high, profit.low))
         risk, low, high = (f"{each:.1%}" if each >= 0.0005 else "under 0.1%" for each in risks)
         lines.append([f"{bankroll:,}", risk, "" if low == high else f"{low} to {high}"])

@@ -1,0 +1,1 @@
+"""What blackjack and Spanish 21 share: their keys, their words, and their parts of the report."""

@@ -1,0 +1,192 @@
+"""A casino table's rules: as analysts write them, and as a player would say them."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.casino.rules import BlackjackRules
+from cardsim.inputs.values import counted, spell
+
+# The first spelling of a setting is the one that is written.
+SHORTHAND: dict[str, tuple[str, Any]] = {
+    "S17": ("h17", False),
+    "H17": ("h17", True),
+    "DAS": ("das", True),
+    **dict.fromkeys(("NDAS", "NODAS"), ("das", False)),
+    **dict.fromkeys(("DA2", "DOA"), ("double", "any")),
+    **dict.fromkeys(("D9", "D9-11"), ("double", "9-11")),
+    **dict.fromkeys(("D10", "D10-11"), ("double", "10-11")),
+    "ND": ("double", "none"),
+    **dict.fromkeys(("NS", "NOSUR", "NSR"), ("surrender", "none")),
+    **dict.fromkeys(("LS", "LSR"), ("surrender", "late")),
+    **dict.fromkeys(("ES", "ESR"), ("surrender", "early")),
+    "ES10": ("surrender", "early-ten"),
+    "RSA": ("resplit-aces", True),
+    **dict.fromkeys(("NRSA", "NORSA"), ("resplit-aces", False)),
+    "HSA": ("hit-split-aces", True),
+    "NHSA": ("hit-split-aces", False),
+    "PEEK": ("hole-card", "peek"),
+    **dict.fromkeys(("ENHC", "NHC"), ("hole-card", "none")),
+    "OBO": ("hole-card", "original-bets"),
+    "SD": ("decks", 1),
+    "DD": ("decks", 2),
+}
+_PATTERNS = {
+    r"(\d)D": "decks",
+    r"SP(\d)": "max-hands",
+    r"(\d)CC": "charlie",
+    r"(?:BJ)?(\d+:\d+)": "blackjack-pays",
+    r"([\d.]+%)": "penetration",
+}
+_ALWAYS_SAID = "h17", "das"
+
+
+def _setting(word: str) -> tuple[str, Any] | None:
+    matches = (
+        (key, match[1]) for pattern, key in _PATTERNS.items() if (match := re.fullmatch(pattern, word))
+    )
+    return SHORTHAND.get(word) or next(matches, None)
+
+
+def read_shorthand(text: str) -> dict[str, Any] | None:
+    """The keys that text such as '6D H17 DAS LS RSA' sets, or None if it is not one table in shorthand."""
+    words = text.upper().replace(",", " ").split()
+    found = [_setting(word) for word in words]
+    settings = dict(each for each in found if each)
+    if len(settings) == len(words) > 0:
+        return settings
+    if "," in text or len(words) < 2 or not settings:
+        return None
+    if None in found:
+        known = "6D, " + ", ".join(SHORTHAND) + ", SP4, 5CC, 6:5 and 75%"
+        raise CardsimError(
+            f"'{words[found.index(None)][:20]}' is not shorthand that cardsim knows. It knows {known}."
+        )
+    raise CardsimError(f"'{text[:80]}' gives one rule twice. To compare tables, part them with commas.")
+
+
+def _short(key: str, value: Any) -> str:
+    spelt = (word for word, setting in SHORTHAND.items() if setting == (key, value))
+    own = {
+        "max-hands": f"SP{value}",
+        "charlie": f"{value}CC",
+        "blackjack-pays": f"{value}:1" if isinstance(value, int) else value,
+    }
+    return str(own.get(key) or next(spelt, ""))
+
+
+def describe(rules: BlackjackRules) -> str:
+    """The table in shorthand, and then whatever that cannot say."""
+    settings, usual = rules.settings(), type(rules).of({}).settings()
+    plain = BlackjackRules.of({}).settings()
+    said = [
+        key
+        for key in settings
+        if key in _ALWAYS_SAID
+        or settings[key] != usual[key]
+        or (key == "surrender" and usual[key] != plain[key])
+    ]
+    said = sorted(
+        (key for key in said if key != "decks"), key=["h17", "double", "das", "surrender", *settings].index
+    )
+    short = [
+        f"{rules.packs}D" if rules.packs else "∞D",
+        *filter(None, (_short(key, settings[key]) for key in said)),
+    ]
+    dealt = (
+        f"{rules.penetration}{' cards' * isinstance(rules.penetration, int)} dealt"
+        if rules.cut
+        else "shuffled every round"
+    )
+    others = [
+        f"{key}={spell(settings[key])}"
+        for key in said
+        if not _short(key, settings[key]) and key != "penetration"
+    ]
+    return " · ".join([" ".join(short), dealt, *others])
+
+
+def _odds(odds: Fraction) -> str:
+    return "even money" if odds == 1 else f"{odds.numerator} to {odds.denominator}"
+
+
+def _dealing(rules: BlackjackRules) -> Iterator[str]:
+    decks = counted(rules.packs, "deck") if rules.packs else "an infinite number of decks"
+    tens = "" if rules.PACK[9] else " Each has 48 cards: the tens are out, and the court cards stay."
+    when = (
+        f"after the round in which {rules.cut} cards have been dealt" if rules.cut else "before every round"
+    )
+    removed = f" These cards are out of it: {rules.removed}." * (rules.removed != "none")
+    yield f"The shoe has {decks}, and is shuffled {when}.{tens}{removed}"
+    seats = f" {rules.players} seats are played, {rules.spots} by you." * (rules.players > 1)
+    bet = f"The bet, of up to {rules.max_bet} units, comes before any card."
+    yield f"{bet} The player gets two cards, and the dealer shows one.{seats}"
+    yield {
+        "peek": "The dealer checks for a blackjack before anybody plays.",
+        "none": "The dealer takes no hole card, and a blackjack then takes doubles and splits too.",
+        "original-bets": "The dealer takes no hole card, but a blackjack takes only the first bet.",
+    }[rules.hole_card]
+    yield f"The dealer hits 16, and {'hits' if rules.h17 else 'stands on'} a soft 17."
+    pays = (
+        f"A blackjack wins {_odds(rules.blackjack_pays)}, and any other winning hand even money. Ties push."
+    )
+    yield pays + " The player's 21 always wins, and so does the player's blackjack." * (
+        "Your 21" in rules.payouts()
+    )
+
+
+def _moves(rules: BlackjackRules) -> Iterator[str]:
+    hand = rules.hand
+    cards = "any number of cards" if hand.buy_after_twist else "two cards"
+    totals = "" if rules.double == "any" else f" that make a hard {rules.double.replace('-', ' to ')}"
+    after = f"{'also' if rules.das else 'but not'} after a split"
+    yield (
+        f"A hand may double on {cards}{totals}, {after}, and gets one card."
+        if hand.buys
+        else "No hand may double."
+    )
+    if hand.buys > 1:
+        yield "A doubled hand may double its whole bet again, three times in all."
+    if hand.rescue and hand.buys:
+        yield "A doubled hand may be rescued: it gives up, and takes back its last double."
+    aces = (
+        "may hit and double"
+        if hand.split_aces_buy
+        else "may hit, but not double"
+        if hand.split_aces_twist
+        else "get one card"
+    )
+    again = f"{'may' if rules.resplit_aces else 'may not'} be split again"
+    yield (
+        f"Two cards of one value may be split, into at most {rules.max_hands} hands. Split aces {aces},"
+        f" and {again}."
+        if rules.max_hands > 1
+        else "No pair may be split."
+    )
+    yield {
+        "none": "There is no surrender.",
+        "late": "Two cards may be surrendered for half the bet, unless the dealer has a blackjack.",
+        "early": "Two cards may be surrendered for half the bet, even if the dealer has a blackjack.",
+        "early-ten": "Two cards may be surrendered for half the bet, even to a blackjack, but not to an ace.",
+    }[rules.surrender]
+
+
+def _extras(rules: BlackjackRules) -> Iterator[str]:
+    if rules.charlie != "none":
+        yield f"A player's {rules.charlie} cards that do not bust win even money at once."
+    if rules.hand.bonuses:
+        yield (
+            "Unless it has doubled, a 21 of five, six or more cards wins 3 to 2, 2 to 1 or 3 to 1. So"
+            " does a 6-7-8 or a 7-7-7 of mixed suits, one suit or spades."
+        )
+    if odds := rules.payouts().get("Super bonus"):
+        yield f"A 7-7-7 of one suit, not split, wins {_odds(odds)} against the dealer's 7."
+    if rules.insurance:
+        yield "Against an ace, half the bet may be put on a dealer's blackjack, at 2 to 1."
+
+
+def rules_in_words(rules: BlackjackRules) -> list[str]:
+    """How a round goes."""
+    return [*_dealing(rules), *_moves(rules), *_extras(rules)]

@@ -1,0 +1,143 @@
+"""Putting a punter's decisions to his strategy, with a view of just what he knows."""
+
+from typing import NamedTuple
+
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.games.twenty_one import casino_views as casino
+from cardsim.games.twenty_one.decisions import BET, CASINO_PLAY, PLAY, STAKE
+from cardsim.games.twenty_one.round.graph import (
+    CAN_STICK,
+    CAN_SURRENDER,
+    CAN_TWIST,
+    CARDS,
+    CHOSEN,
+    MAX_PRICE,
+    PAIR,
+    SOFT,
+    STAKED,
+    TOTAL,
+)
+from cardsim.games.twenty_one.round.holding import seen_from
+from cardsim.games.twenty_one.round.setup import (
+    DRAWS,
+    FIRST_STAKE,
+    HANDS,
+    HELD,
+    RANKS,
+    SHOT,
+    SHOWN_CARD,
+    Law,
+    Setup,
+    at,
+)
+from cardsim.games.twenty_one.round.shoe import value_of
+from cardsim.games.twenty_one.views import Hand, Stake
+from cardsim.model.table import Table
+
+
+class Known(NamedTuple):
+    """What a punter knows of a hand, beside what its node says."""
+
+    banker: int
+    packs: int
+    split: int
+    held: int
+    seen: int
+    shot: int
+    first_stake: int
+    draws: int
+
+
+def hand_view(nodes: Ints, node: int, known: Known) -> Hand:
+    """The hand at a node, in Pontoon's words."""
+    total, soft, cards = at(nodes, node, TOTAL), at(nodes, node, SOFT) != 0, at(nodes, node, CARDS)
+    pair, price, can_stick = (
+        at(nodes, node, PAIR),
+        at(nodes, node, MAX_PRICE),
+        at(nodes, node, CAN_STICK) != 0,
+    )
+    banker, packs, split, held, seen, shot, first_stake, draws = known
+    return Hand(
+        total,
+        soft,
+        cards,
+        pair,
+        at(nodes, node, STAKED),
+        banker,
+        can_stick,
+        price != 0,
+        pair != 0,
+        price,
+        packs,
+        split,
+        held,
+        seen,
+        shot,
+        first_stake,
+        draws,
+    )
+
+
+def _casino_view(law: Law, nodes: Ints, node: int, known: Known) -> casino.Hand:
+    total, soft, cards = at(nodes, node, TOTAL), at(nodes, node, SOFT) != 0, at(nodes, node, CARDS)
+    pair, bets = at(nodes, node, PAIR), at(nodes, node, STAKED)
+    can_hit, can_double = at(nodes, node, CAN_TWIST) != 0, at(nodes, node, MAX_PRICE) != 0
+    can_surrender = at(nodes, node, CAN_SURRENDER) != 0 and (
+        bets > 1 or known.banker != law.no_surrender_against
+    )
+    return casino.Hand(
+        total,
+        soft,
+        cards,
+        pair,
+        known.banker,
+        bets,
+        can_hit,
+        can_double,
+        pair != 0,
+        can_surrender,
+        known.split,
+        known.packs,
+        known.held,
+        known.seen,
+    )
+
+
+def after_asking(law: Law, nodes: Ints, table: Table, seat: int, node: int, known: Known) -> int:
+    """Ask a punter for his move, and give the node that makes it."""
+    if law.is_casino:
+        return at(nodes, node, CHOSEN + CASINO_PLAY.ask(table, seat, _casino_view(law, nodes, node, known)))
+    return at(nodes, node, CHOSEN + PLAY.ask(table, seat, hand_view(nodes, node, known)))
+
+
+def ask_stake(
+    law: Law, table: Table, seat: int, card: int, packs: int, seen: int, last: int, profit: int
+) -> int:
+    """Ask a punter for his first stake. His `last` result and his `profit` are in `1 / scale`s."""
+    if law.is_casino:
+        return BET.ask(
+            table, seat, casino.Bet(law.max_stake, packs, seen, last / law.scale, profit / law.scale)
+        )
+    return STAKE.ask(
+        table, seat, Stake(card, law.max_stake, packs, seen, last / law.scale, profit / law.scale)
+    )
+
+
+def known_of(setup: Setup, first: int, hand: int) -> Known:
+    """What the punter whose hands begin at `first` knows of one of them."""
+    shoe, hands = setup.shoe, setup.hands
+    split, seen = (
+        value_of(hands[hand, RANKS]) * (hands[first, HANDS] > 1),
+        seen_from(shoe, hands, first, hand),
+    )
+    held, shot, draws = hands[hand, HELD], hands[hand, SHOT], hands[hand, DRAWS]
+    return Known(
+        setup.bank[SHOWN_CARD], shoe.packs, split, held, seen, shot, hands[first, FIRST_STAKE], draws
+    )
+
+
+def side_of(law: Law, table: Table, seat: int) -> int:
+    """1 for a seat of the strategy under study, and 0 for any other."""
+    if law.spots == 1:
+        return int(seat == table.you)
+    return int(seat < law.players and (seat - table.you) % law.players < law.spots)
