@@ -8,6 +8,7 @@ from cardsim.version import __version__
 if TYPE_CHECKING:
     from cardsim.api import compare, league, simulate, solve
     from cardsim.commands.check import check
+    from cardsim.commands.count import count
     from cardsim.commands.report import report
     from cardsim.commands.run import run
     from cardsim.commands.running import Interrupted
@@ -39,6 +40,7 @@ _HOMES = {
     "Table": "model.table",
     "check": "commands.check",
     "compare": "api",
+    "count": "commands.count",
     "kernel": "compiler.kernel",
     "key": "model.rules",
     "league": "api",
@@ -66,6 +68,7 @@ __all__ = [
     "__version__",
     "check",
     "compare",
+    "count",
     "kernel",
     "key",
     "league",

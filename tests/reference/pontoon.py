@@ -171,7 +171,10 @@ class Round:
                 knows = {"card": card, "max_stake": most, "seen": self.known(punter)}
                 results = self.pack.results.get(punter.seat, [0])
                 knows |= {"last": float(results[-1]), "profit": float(sum(results))}
-                punter.first_stake = self.ask(punter, "stake", range(1, most + 1), **knows)
+                least = int(bool(self.rules["kitty"] or self.rules["bank-passes"]))
+                punter.first_stake = self.ask(
+                    punter, "stake", range(least, most + 1), min_stake=least, **knows
+                )
             hand.stake = punter.first_stake
         for punter in self.punters:
             hand = punter.hands[0]

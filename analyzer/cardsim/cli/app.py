@@ -37,6 +37,9 @@ COMMANDS = {
     ),
     "tune": Entry("tune", "Find the best parameters of a strategy.", "chase-the-face --strategy threshold"),
     "report": Entry("report", "Write the house-edge report.", "pontoon --rules casino -o casino.html"),
+    "count": Entry(
+        "count", "Say whether counting cards beats a game, and how.", "blackjack --system hi-lo --spread 12"
+    ),
     "run": Entry("run", "Play studies written in TOML.", "experiments/*.toml -o reports"),
     "check": Entry(
         "studies", "Check that a game is repeatable, legal and leaks no hidden card.", "higher.py"

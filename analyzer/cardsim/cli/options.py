@@ -62,6 +62,7 @@ HOUSE = {
     ),
     "role": option("--role", "SIDE", "banker: word the results, and name the best, from the banker's side."),
 }
+REMOVED = {"removed": option("--removed", "CARDS", 'Cards that are out of the shoe, as in "5 5 10".')}
 LENGTH = {
     "n": option("-n", "N", "How many to play: 1e6, 500k, 2M."),
     "precision": option(
@@ -98,7 +99,7 @@ def short_forms(game: "Game[Any] | None") -> dict[str, Any]:
         f"{each.option.replace('-', '_')}_": option(f"--{each.option}", "X", each.help) for each in shortcuts
     }
     if game and "removed" in game.rules.model_fields:
-        own["removed"] = option("--removed", "CARDS", 'Cards that are out of the shoe, as in "5 5 10".')
+        own |= REMOVED
     return own | (HOUSE if game and game.house else {})
 
 
@@ -191,6 +192,7 @@ def check_distinct(outputs: list[Path], args: Sequence[Any], options: Mapping[st
         *options.get("bank", ()),
         options.get("against", ""),
         options.get("rules", ""),
+        options.get("indices", ""),
     ]
     read = [
         Path(re.sub(r"(?<=\.py):.*", "", part)) for text in texts for part in re.split(r"[+,]", text) if part

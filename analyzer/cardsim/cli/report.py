@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 EVENING = {
     "bankroll": option("--bankroll", "UNITS", "What you bring to an evening against a bank. Default: 50."),
     "rounds": option("--rounds", "N", "How many rounds that evening lasts. Default: 200."),
+    "only": option("--only", "SECTION", "Write just one section, such as edge or evening."),
 }
 
 

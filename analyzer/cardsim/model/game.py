@@ -123,6 +123,8 @@ class Game(Generic[GameRules]):
         self.house: parts.House | None = None
         self.fast_path: parts.FastPath | None = None
         self.shorthand: Callable[[str], Mapping[str, Any] | None] = lambda text: None  # reads `--rules`
+        # (options, those of `count` alone) gives the function of a progress callback that plays the shoes.
+        self.counting: Callable[[Any, Mapping[str, Any]], Callable[..., parts.CountFindings]] | None = None
         self.chart_reader: Callable[[Path], list[Strategy]] | None = None
         self.listed_measures: Callable[[GameRules], Sequence[Measure]] = lambda rules: ()  # after the named
         self.correction: Callable[[Scenario], str] = lambda scenario: ""  # what release 0.1 got wrong

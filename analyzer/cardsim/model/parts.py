@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.model.blocks import Block
@@ -40,7 +40,7 @@ class Words(NamedTuple):
     cautions: Callable[[Scenario, Row], list[str]] = lambda scenario, row: []  # why those might mislead
     assumptions: Callable[[Scenario], list[str]] = lambda scenario: []  # what every figure takes for granted
     bank: str = "banker"  # what players call whoever plays for the house
-    story: Callable[[str], str] = str  # rewords each line that `--show` tells
+    say: Callable[[str], str] = str  # rewords what games share, such as each line that `--show` tells
 
 
 class Solver(NamedTuple):
@@ -83,6 +83,18 @@ class House(NamedTuple):
     passes: Callable[[Any], bool]  # by rules: whether the players take turns at the bank
     solved: Collection[str] = ()  # the strategies that take a while to work out for each set of rules
     simple: Sequence[str] = ()  # the banks that a banker's report compares
+
+
+class CountFindings(Protocol):
+    """What a game that can be counted tells `cardsim count`."""
+
+    def title(self) -> str: ...
+    def blocks(self, terminal: bool) -> Sequence[Block]: ...
+    def pictures(self, kind: str | None) -> Sequence[Block]: ...
+    def records(self) -> list[dict[str, Any]]: ...
+    def fields(self) -> dict[str, Any]: ...
+    def indices_csv(self) -> str: ...
+    def priced(self, **options: Any) -> "CountFindings": ...
 
 
 class Sittings(NamedTuple):

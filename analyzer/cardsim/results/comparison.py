@@ -198,7 +198,7 @@ def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block
     change = f"Your gain in 100 {game.unit}s" if game.banked else "Change"
     meaning = meaning_of(scenarios[top], best)
     answer = f"{finding(scenarios, rows)}. {lead.title}: {written(lead, best)}"
-    change = change if compared is rows else "Your gain in 100 first staked"
+    change = change if compared is rows else game.words.say("Your gain in 100 first staked")
     blocks: list[Block] = [
         Text(f"{answer} ({meaning})." if meaning else f"{answer}.", strong=True),
         Listing(["", lead.title, change, "In short"], lines),

@@ -86,9 +86,10 @@ def test_the_simulator_agrees_with_the_calculation_at_a_random_table(number, tmp
     figures = {"mean": "se", "edge_per_wager": "edge_per_wager_se", "win": "win_se", "push": "push_se"}
     reach = norm.isf(0.001 / (2 * 2 * len(figures) * TABLES))
     for figure, error in figures.items():
-        assert (abs(seen[figure] - exact[figure]) < reach * seen[error]).all(), figure
+        # Where best play insures, only its averages are calculated.
+        assert ((seen[figure] - exact[figure]).abs() / seen[error]).dropna().max() < reach, figure
     assert exact["mean"].tolist() == pytest.approx(solved.table["mean"][[0, 1, 1]].tolist(), abs=1e-12)
-    assert -1e-9 < exact["mean"][0] - exact["mean"][1] < 0.003
+    assert exact["mean"][0] > exact["mean"][1] - 1e-9
 
 
 @pytest.mark.parametrize("preset", ["british", "blackjack"])

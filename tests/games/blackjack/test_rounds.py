@@ -18,11 +18,13 @@ from games.pontoon.test_reference import SEED, random_halves, stir, view_of
 from reference import blackjack as reference
 
 
-def move(hand: Hand, salt: int = 0, counts: bool = False) -> int:
+def move(hand: Hand, salt: int = 0, counts: int = 0) -> int:
     number = stir(
         hand.total + 32 * hand.soft + 64 * hand.cards + 2048 * hand.bets + 16384 * hand.dealer, salt
     )
-    if counts:
+    if counts and hand.total in (12, 16):
+        number = stir(number + 40 + hand.true_count, salt)
+    if counts == 2:
         number = stir(
             number + hand.seen % 1_000_003 + hand.held % 999_983 + hand.split + 16 * hand.decks, salt
         )
@@ -35,7 +37,9 @@ def move(hand: Hand, salt: int = 0, counts: bool = False) -> int:
     return int(hand.can_hit and number % 11 >= hand.total - 11)
 
 
-def bet(view: Bet, salt: int = 0, counts: bool = False) -> int:
+def bet(view: Bet, salt: int = 0, counts: int = 0) -> int:
+    if counts == 1:
+        return (salt + view.true_count) % (view.max_bet + 1)
     if counts:
         return stir(view.seen % 1_000_003 + int(20 * (view.last + 3 * view.profit) + 0.5), salt) % (
             view.max_bet + 1
@@ -43,10 +47,14 @@ def bet(view: Bet, salt: int = 0, counts: bool = False) -> int:
     return 1 + salt % view.max_bet
 
 
-def insure(view: Insurance, salt: int = 0, counts: bool = False) -> bool:
+def insure(view: Insurance, salt: int = 0, counts: int = 0) -> bool:
     return (
         salt % 2 == 1
-        and stir(view.total + (view.seen % 1_000_003 if counts else view.held % 999_983), salt) % 2 == 0
+        and stir(
+            view.total + ((view.held % 999_983, 40 + view.true_count, view.seen % 1_000_003)[counts]), salt
+        )
+        % 2
+        == 0
     )
 
 
@@ -57,7 +65,7 @@ def by_reference(played, trial, hero):
     def decide(seat, name, legal, knows):
         answer = answers[name]
         chosen = answer.strategy.function(
-            view_of(answer.decision.view, {"decks": keys.packs, **dict(knows)}, 0), **answer.arguments
+            view_of(answer.decision.view, {"decks": keys.packs, **dict(knows)}, keys), **answer.arguments
         )
         assert chosen in legal
         return chosen
@@ -85,17 +93,23 @@ SPANISH = {
     "super-bonus": st.sampled_from([0, 50]),
     **dict.fromkeys(["rescue", "redouble", "bonuses"], st.booleans()),
 }
-STRATEGY = st.fixed_dictionaries({"salt": st.integers(0, 999), "counts": st.booleans()})
+STRATEGY = st.fixed_dictionaries({"salt": st.integers(0, 999), "counts": st.integers(0, 2)})
 
 
 @pytest.mark.parametrize("game", [blackjack.GAME, spanish_21.GAME], ids=lambda game: game.name)
 @settings(max_examples=20)
 @given(keys=st.fixed_dictionaries(KEYS | SPANISH), arguments=STRATEGY)
 @example(
-    keys={"removed": "A 7 7 K", "decks": 1, "players": 3, "spots": 2}, arguments={"salt": 3, "counts": True}
+    keys={"removed": "A 7 7 K", "decks": 1, "players": 3, "spots": 2}, arguments={"salt": 3, "counts": 2}
 )
-@example(keys={"removed": "5 10 10", "surrender": "early"}, arguments={"salt": 2, "counts": False})
-@example(keys={"surrender": "early"}, arguments={"salt": 2, "counts": False})
+@example(keys={"removed": "5 10 10", "surrender": "early"}, arguments={"salt": 2, "counts": 0})
+@example(keys={"surrender": "early"}, arguments={"salt": 2, "counts": 0})
+@example(
+    keys={"penetration": "60%", "surrender": "early", "removed": "5"}, arguments={"salt": 5, "counts": 1}
+)
+@example(
+    keys={"penetration": 100, "resplit-aces": True, "hole-card": "none"}, arguments={"salt": 7, "counts": 1}
+)
 def test_rounds_agree(game, keys, arguments):
     table = game.preset().changed({key: value for key, value in keys.items() if key in game.rules.declared()})
     table = table.changed({"sitting": 5}) if table.in_sittings else table

@@ -34,7 +34,7 @@ def move(hand: Hand, salt: int = 0, detail: int = 0) -> int:
         number = stir(number + hand.held, salt)
     if detail >= BY_TABLE:
         number = stir(number + hand.seen % 1_000_003 + hand.held % 999_983 + hand.shot, salt)
-        number = stir(number + hand.draws + 64 * hand.first_stake, salt)
+        number = stir(number + hand.draws + 64 * hand.first_stake + 8192 * (40 + hand.true_count), salt)
     if hand.can_split and number % 8:
         return 4
     if hand.can_stick and (number % 23 < hand.total - 8 or hand.cards > 5):
@@ -98,15 +98,25 @@ def packed(draws):
     return sum((draw if draw > 0 else 10 - draw) << 4 * ago for ago, draw in enumerate(reversed(draws)))
 
 
-def view_of(kind, knows, packs):
-    fields = dict(knows) | ({"packs": packs} if "packs" in kind._fields else {})
+def hi_lo_count(rules, *bags):
+    """Floored, with the drift of a pack that lacks its tens taken off."""
+    seen, pack = np.sum(bags, axis=0).tolist(), sum(rules.PACK)
+    running = sum(seen[1:6]) - seen[0] - seen[9] - Fraction(52 - pack, pack) * sum(seen)
+    count = pack * running // max(pack * rules.packs - sum(seen), 1)
+    return min(max(count, -40), 40) if rules.carries_cards_over else 0
+
+
+def view_of(kind, knows, rules):
+    fields = dict(knows) | ({"packs": rules.packs} if "packs" in kind._fields else {})
+    if "true_count" in kind._fields:
+        fields["true_count"] = hi_lo_count(rules, *(fields[bag] for bag in {"held", "seen"} & set(fields)))
     for bag in {"held", "seen"} & set(fields):
         fields[bag] = sum(number << 6 * place for place, number in enumerate(fields[bag]))
     if "draws" in fields:
         fields["draws"] = packed(fields["draws"])
     if "all_hands" in fields:
         fields["all_hands"] = np.ravel([(*hand[:-1], packed(hand[-1])) for hand in fields["all_hands"]])
-    return kind(**fields | ({"hand": view_of(Hand, fields["hand"], packs)} if "hand" in fields else {}))
+    return kind(**fields | ({"hand": view_of(Hand, fields["hand"], rules)} if "hand" in fields else {}))
 
 
 def by_reference(played, trial, hero, totals, overtime):
@@ -115,9 +125,7 @@ def by_reference(played, trial, hero, totals, overtime):
 
     def decide(seat, name, legal, knows):
         answer = (played.player if seat in (hero, rules.seats) else played.against).answers[decisions[name]]
-        chosen = answer.strategy.function(
-            view_of(decisions[name].view, knows, rules.packs), **answer.arguments
-        )
+        chosen = answer.strategy.function(view_of(decisions[name].view, knows, rules), **answer.arguments)
         assert chosen in legal
         return chosen
 

@@ -10,7 +10,7 @@ from cardsim.engine.evenings import history
 from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.pontoon import GAME, shoot_odds
-from cardsim.games.pontoon.remarks import risk_of_ruin
+from cardsim.games.twenty_one.remarks import risk_of_ruin
 from cardsim.model.blocks import Listing
 from games.pontoon.support import rows, scenario
 

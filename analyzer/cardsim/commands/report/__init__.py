@@ -11,8 +11,8 @@ from cardsim.engine.evenings import MOST_ROUNDS
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import Study, plan, read_scenarios
-from cardsim.errors import CardsimError
-from cardsim.inputs.values import parse_count
+from cardsim.errors import CardsimError, unknown
+from cardsim.inputs.values import dashed, parse_count
 from cardsim.model.blocks import Block, Chart, Heading, Text
 from cardsim.model.game import Game, GameLike
 from cardsim.present.progress import progress_bar
@@ -87,10 +87,17 @@ class Report(Output):
         }
 
 
-def _write(draft: Draft) -> Report:
+def _sections(draft: Draft, only: Any) -> tuple[Section, ...]:
     sections = AGAINST_A_BANK if draft.game.banked else BETWEEN_PLAYERS
     if not draft.is_built_in:
         sections = tuple(each for first in sections for each in (first, *FOR_A_DESIGNER.get(first, ())))
+    named = {dashed(each.__name__): each for each in sections}
+    if only is not None and dashed(str(only)) not in named:
+        raise unknown("section", str(only), named)
+    return sections if only is None else (named[dashed(str(only))],)
+
+
+def _write(draft: Draft, sections: tuple[Section, ...]) -> Report:
     written: list[list[Block]] = []
     try:
         with progress_bar(draft.options.progress) as update:
@@ -130,7 +137,7 @@ def _main_study(game: Game[Any], given: Options) -> Study:
 
 
 def reporting(
-    game: GameLike, bankroll: Any = None, rounds: Any = None, **options: Any
+    game: GameLike, bankroll: Any = None, rounds: Any = None, only: Any = None, **options: Any
 ) -> Callable[[], Report]:
     """Check what a report is asked, and give the function that makes it."""
     played = find_game(game)
@@ -141,12 +148,13 @@ def reporting(
         command_line(
             "report",
             played.typed_as,
-            **options | {"bankroll": bankroll, "rounds": rounds, "seed": given.seed},
+            **options | {"bankroll": bankroll, "rounds": rounds, "only": only, "seed": given.seed},
         ),
         _evening_option(played, "bankroll", bankroll, BANKROLL, MOST_BANKROLL),
         _evening_option(played, "rounds", rounds, ROUNDS, MOST_ROUNDS),
     )
-    return lambda: _write(draft)
+    sections = _sections(draft, only)
+    return lambda: _write(draft, sections)
 
 
 def report(game: GameLike, strategy: Any = None, **options: Any) -> Report:
@@ -154,5 +162,6 @@ def report(game: GameLike, strategy: Any = None, **options: Any) -> Report:
 
     options: rules, set, players, against, seat, n, precision, seed, jobs, cluster, progress and the game's
         short forms, as for `simulate`; and against a bank, the `bankroll` and `rounds` of an evening.
+        `only` names the one section that is wanted, such as "evening".
     """
     return reporting(game, strategy=strategy, **options)()

@@ -114,7 +114,10 @@ def rule_values(draft: Draft) -> Iterator[Block]:
         )
     if felt:
         labels, texts = [each.scenario.label for each in felt], [_text(each.gain, True) for each in felt]
-        gains, axis = series("Gain", [each.gain for each in felt]), "Your gain, as a share of your stake"
+        gains, axis = (
+            series("Gain", [each.gain for each in felt]),
+            draft.game.words.say("Your gain, as a share of your stake"),
+        )
         yield Bars(_rules_finding(felt), axis, "", labels, gains, texts, percent=True)
         lines = [
             [label, spell(now[label.partition("=")[0]]), _text(each.edge), text]

@@ -192,13 +192,12 @@ def money(draft: Draft) -> Iterator[Block]:
     title = f"Your best earner is “{labels[0]}”, and your heaviest loss “{labels[-1]}”"
     yield Bars(title, per_100, "", labels, series(per_100, [share for *_, share in seen]), texts)
     yield Listing(["Outcome", "How often", "Pays", "Average result", per_100], [*lines, total])
-    yield Text(
-        "The outcomes, and what they pay, are the punter's; the results are yours. "
-        * (side < 0)
-        + f"Pays is for each unit staked; the average result includes any raised stake. A {unit} may have"
-        " more than one outcome, so the chances can add up to over 100%.",
-        aside=True,
+    whose = "The outcomes, and what they pay, are the punter's; the results are yours. " * (side < 0)
+    note = (
+        f"{whose}Pays is for each unit of the stake; the average result includes any raised stake. A"
+        f" {unit} may have more than one outcome, so the chances can add up to over 100%."
     )
+    yield Text(draft.game.words.say(note), aside=True)
 
 
 def at_a_casino(draft: Draft) -> Iterator[Block]:

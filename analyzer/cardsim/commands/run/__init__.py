@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.commands.compare import comparison
+from cardsim.commands.count import counting
 from cardsim.commands.league import league
 from cardsim.commands.report import reporting
 from cardsim.commands.run.page import StudyPage
@@ -30,8 +31,9 @@ _PLANNERS: dict[str, Callable[..., Callable[[], Output]]] = {
     "solve": solution,
     "tune": tuning,
     "report": reporting,
+    "count": counting,
 }
-_INPUTS = ("strategy", "bank", "against", "rules", "variants")
+_INPUTS = ("strategy", "bank", "against", "rules", "variants", "indices")
 _SIDE_FILES = ("trials", "checkpoint")
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cardsim.commands import count
 from cardsim.engine.planning.options import has_removed
 from cardsim.engine.planning.registry import find_game
 from cardsim.errors import CardsimError, unknown
@@ -27,7 +28,8 @@ _OPTIONS = {
     "league": (*_PLAY, *_DETAIL),
     "solve": (*_PLAY, "precision", "hand"),
     "tune": (*_PLAY, "precision", "start", "budget", "exact"),
-    "report": (*_PLAY, "precision", "bankroll", "rounds"),
+    "report": (*_PLAY, "precision", "bankroll", "rounds", "only"),
+    "count": ("rules", "set", "players", "n", "seed", "plot", *count.OWN),
 }
 _REPEATED = ("strategy", "bank", "set", "variants", "output")
 

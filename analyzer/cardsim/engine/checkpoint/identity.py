@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.dependencies import fingerprint, reached, unwrapped
+from cardsim.engine.planning.players import CHART_SUFFIXES
 from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import Files, digest, files_of
@@ -71,16 +72,18 @@ def code_of(study: Study, shared_helpers: bool = False) -> str:
 
 
 def _tables(study: Study) -> Iterator[Any]:
-    """What the `prepare` of each passed function makes, since that may have come from a file."""
+    """What the `prepare` of each passed function makes, or one of ours that is given a file, since
+    that may have come from a file.
+    """
     for scenario in study.scenarios:
         for player in scenario.player, scenario.against:
             passed = [each for part in player.parts if not part.path for each in part.strategies.values()]
             for answer in player.answers.values():
-                if (
-                    answer.strategy in passed
-                    and answer.strategy.prepare
-                    and not _is_ours(answer.strategy.prepare)
-                ):
+                prepare = answer.strategy.prepare
+                names_a_file = any(
+                    str(each).lower().endswith(CHART_SUFFIXES) for each in answer.arguments.values()
+                )
+                if answer.strategy in passed and prepare and (names_a_file or not _is_ours(prepare)):
                     yield np.asarray(answer.table(scenario.rules), np.float64).tobytes().hex()
 
 

@@ -3,6 +3,8 @@
 from cardsim.games.pontoon import parts  # noqa: F401 (they attach themselves to the game)
 from cardsim.games.pontoon.game import GAME
 from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.twenty_one.counting.plays import count_move
+from cardsim.games.twenty_one.counting.tables import check_count, count_bets, count_plays
 from cardsim.games.twenty_one.odds import shoot_odds
 from cardsim.games.twenty_one.round.bags import HI_LO, how_many, true_count
 from cardsim.games.twenty_one.solved import (
@@ -44,7 +46,11 @@ __all__ = [
     "best_move",
     "best_play",
     "best_stakes",
+    "check_count",
     "check_hidden",
+    "count_bets",
+    "count_move",
+    "count_plays",
     "draw_of",
     "equilibrium_bank",
     "equilibrium_play",

@@ -37,6 +37,7 @@ class Hand(NamedTuple):
     decks: int  # 0 for an infinite shoe
     held: int  # its cards, for `how_many`
     seen: int  # every other card that the player has seen since the shuffle, for `how_many`
+    true_count: int  # by the strategy's own system, of `seen` and `held`; 0 if every round has a shuffle
 
 
 class Bet(NamedTuple):
@@ -47,6 +48,7 @@ class Bet(NamedTuple):
     seen: int
     last: float  # what the seat won in its last round of this sitting
     profit: float  # and in all of them
+    true_count: int
 
 
 class Insurance(NamedTuple):
@@ -56,6 +58,7 @@ class Insurance(NamedTuple):
     decks: int
     held: int
     seen: int
+    true_count: int
 
 
 def is_legal_move(hand: Hand, move: int) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from cardsim.games.twenty_one.decisions import keeps_to_rule, playing
-from cardsim.games.twenty_one.fast.tabulated import tags_of
+from cardsim.games.twenty_one.counting.systems import rounding_of, tags_of
+from cardsim.games.twenty_one.decisions import keeps_to_rule, playing, staking
 from cardsim.games.twenty_one.round.bags import HI_LO, imbalance
 from cardsim.games.twenty_one.round.graph import MOVE, STANDING, banker_graph, rules_graph
 from cardsim.games.twenty_one.round.measures import (
@@ -19,7 +19,7 @@ from cardsim.games.twenty_one.round.settlement import outcomes
 from cardsim.games.twenty_one.round.setup import open_ended
 from cardsim.games.twenty_one.round.shoe import may_run_out
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.games.twenty_one.tabulate import tabulate_play
+from cardsim.games.twenty_one.tabulate import remembers_results, tabulate_play
 from cardsim.games.twenty_one.views import SPLIT, STICK
 from cardsim.inputs.values import spell
 from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
@@ -61,7 +61,12 @@ def _about_tags(tags: tuple[float, ...]) -> Iterator[str]:
 def cautions(scenario: Scenario, row: Row) -> list[str]:
     """How a strategy's tags were read, and whether the sittings were cut off."""
     rules: TwentyOneRules = scenario.rules
-    said = list(_about_tags(tags_of(scenario.player)))
+    said = [] if rounding_of(scenario.player) else list(_about_tags(tags_of(scenario.player, rules)))
+    if not rules.in_sittings and rules.max_stake > 1 and remembers_results(staking(scenario.player), rules):
+        sitting = "sitting=100" if rules.IS_CASINO else "shuffle=75%"
+        said.append(
+            f"Every round here stands alone, so `last` and `profit` are always 0. Add --set {sitting}."
+        )
     if open_ended(scenario) and row.n / row.trials - rules.rounds >= _LONG_OVERTIME * rules.overtime:
         cause = "a kitty that the punters lose to may never empty" if rules.kitty else "the stakes are large"
         said.append(

@@ -75,10 +75,10 @@ STAKE = Decision(
     "stake",
     Stake,
     question="How many units to stake on the first card?",
-    moves=lambda view: range(1, view.max_stake + 1),
-    legal=lambda view, units: 1 <= units <= view.max_stake,
+    moves=lambda view: range(view.min_stake, view.max_stake + 1),
+    legal=lambda view, units: view.min_stake <= units <= view.max_stake,
     when=lambda rules: rules.max_stake > 1,
-    choices=lambda view: f"a whole number from 1 to {view.max_stake}",
+    choices=lambda view: f"a whole number from {view.min_stake} to {view.max_stake}",
     describe=_describe_card,
 )
 FIRST_SHOOT = _shoot(2, "first-shoot", FirstShoot, "on the first card", _describe_card)

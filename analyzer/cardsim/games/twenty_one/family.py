@@ -1,6 +1,7 @@
 """A game of the family: its own keys, presets and decisions, on the round and the solver that all share."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from cardsim.games.twenty_one import cautions
@@ -48,5 +49,6 @@ def family_game(
         evenings=lazy(__package__, "fast.tabulated:evenings"),
     )
     game.fast_path = lazy(__package__, "fast.groups:groups")
+    game.counting = partial(lazy(__package__, "count_report.findings:counting"), game)
     game.listed_measures = measures
     return game

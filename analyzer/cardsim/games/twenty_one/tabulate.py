@@ -15,12 +15,13 @@ from cardsim.compiler.primitives.rng import Ints
 from cardsim.engine.playing.answers import checked_answer, refuse_own_chance
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.round.bags import bag_of
-from cardsim.games.twenty_one.round.graph import Graph, Place, TooManyHandsError, policy_graph
+from cardsim.games.twenty_one.round.graph import Graph, Place, Policy, TooManyHandsError, policy_graph
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.standings import VALUES
 from cardsim.model.player import Answer
 
 _OF_THE_TABLE = frozenset({"seen", "shot", "first_stake"})
+OF_THE_PAST = frozenset({"seen", "last", "profit"})
 _DETAILS = frozenset({"split", "held", "draws"})
 
 
@@ -53,7 +54,7 @@ class Asker:
 
     def __call__(self, *fields: Any) -> int:
         """The answer to the view with these fields. It is asked twice: a table would freeze a tossed coin."""
-        answer, view = self._answer, self._view._make(fields)
+        answer, view, self._reached = self._answer, self._view._make(fields), ""
         first, second = (
             checked_answer(answer, view, self._supplied),
             checked_answer(answer, view, self._supplied),
@@ -70,37 +71,74 @@ class Asker:
         return first
 
 
-def _graph_without(answer: Answer, rules: TwentyOneRules, withheld: frozenset[str]) -> Graph:
-    ask, packs, min_stick = Asker(answer, rules, withheld), rules.packs, rules.hand.min_stick
+def hand_fields(rules: TwentyOneRules, place: Place) -> tuple[Any, ...]:
+    """A place as the fields of its game's view, all but the last, which is the count."""
+    state, banker, split, held, draws = place
+    total, pair, price, packs = state.total, state.pair, state.max_price, rules.packs
+    if rules.IS_CASINO:
+        can_surrender = state.can_surrender and (state.stake > 1 or banker != rules.no_surrender_against)
+        allowed = state.can_twist, price > 0, pair > 0, can_surrender
+        return total, state.soft, state.cards, pair, banker, state.stake, *allowed, split, packs, held, 0
+    legal = total >= rules.hand.min_stick, price > 0, pair > 0, price
+    return (
+        total,
+        state.soft,
+        state.cards,
+        pair,
+        state.stake,
+        banker,
+        *legal,
+        packs,
+        split,
+        held,
+        0,
+        0,
+        1,
+        draws,
+    )
 
-    def policy(place: Place) -> int:
-        state, banker, split, held, draws = place
-        total, pair, price = state.total, state.pair, state.max_price
-        if rules.IS_CASINO:
-            can_surrender = state.can_surrender and (state.stake > 1 or banker != rules.no_surrender_against)
-            allowed = state.can_twist, price > 0, pair > 0, can_surrender
-            return ask(
-                total, state.soft, state.cards, pair, banker, state.stake, *allowed, split, packs, held, 0
+
+def _counted(rules: TwentyOneRules) -> frozenset[str]:
+    """The count is withheld, unless it is always 0."""
+    return frozenset({"true_count"} if rules.carries_cards_over else ())
+
+
+def graph_of(rules: TwentyOneRules, policy: Callable[[frozenset[str]], Policy]) -> Graph | None:
+    """The graph of `policy(the fields to withhold)`, with as few details as will do. None if none will."""
+    withheld = _OF_THE_TABLE | _DETAILS
+    while True:
+        try:
+            return policy_graph(rules, policy(withheld), _DETAILS - withheld)._replace(
+                by_draws="draws" not in withheld
             )
-        legal = total >= min_stick, price > 0, pair > 0, price
-        facts = total, state.soft, state.cards, pair, state.stake, banker
-        return ask(*facts, *legal, packs, split, held, 0, 0, 1, draws)
-
-    try:
-        return policy_graph(rules, policy, _DETAILS - withheld)._replace(by_draws="draws" not in withheld)
-    except Reached as reached:
-        if reached.args[0] in _OF_THE_TABLE:
-            raise
-        return _graph_without(answer, rules, withheld - {reached.args[0]})
+        except TooManyHandsError:
+            return None
+        except Reached as reached:
+            if reached.args[0] not in _DETAILS:
+                return None
+            withheld -= {reached.args[0]}
 
 
 @lru_cache(maxsize=4)  # each study makes its own answers, so none outlives an edit
 def tabulate_play(answer: Answer, rules: TwentyOneRules) -> Graph | None:
     """The graph of the hands that this answer to `play` reaches, or None if it must be asked each time."""
-    try:
-        return _graph_without(answer, rules, _OF_THE_TABLE | _DETAILS)
-    except (Reached, TooManyHandsError):
-        return None
+
+    def policy(withheld: frozenset[str]) -> Policy:
+        ask = Asker(answer, rules, withheld | _counted(rules))
+        return lambda place: ask(*hand_fields(rules, place), 0)
+
+    return graph_of(rules, policy)
+
+
+def stakes_at(ask: Asker, rules: TwentyOneRules, count: int) -> Ints:
+    """The first stake by the first card's value, at one count."""
+    facts = rules.max_stake, rules.packs, 0, 0, 0, count
+    if rules.IS_CASINO:
+        return np.full(11, ask(*facts), np.int64)
+    least = int(rules.kitty > 0 or rules.bank_passes)
+    if rules.stake_first:
+        return np.full(11, ask(0, *facts, least), np.int64)
+    return np.array([1, *(ask(card, *facts, least) for card in VALUES)], np.int64)
 
 
 def tabulate_stake(answer: Answer, rules: TwentyOneRules) -> Ints | None:
@@ -108,25 +146,32 @@ def tabulate_stake(answer: Answer, rules: TwentyOneRules) -> Ints | None:
     if rules.max_stake == 1 and not rules.IS_CASINO:
         return np.ones(11, np.int64)
     try:
-        ask, rest = (
-            Asker(answer, rules, frozenset({"seen", "last", "profit"})),
-            (rules.max_stake, rules.packs, 0, 0, 0),
-        )
-        if rules.stake_first:
-            return np.full(11, ask(*rest) if rules.IS_CASINO else ask(0, *rest), np.int64)
-        return np.array([1, *(ask(card, *rest) for card in VALUES)], np.int64)
+        return stakes_at(Asker(answer, rules, OF_THE_PAST | _counted(rules)), rules, 0)
     except Reached:
         return None
+
+
+def remembers_results(answer: Answer, rules: TwentyOneRules) -> bool:
+    """Whether a staking function goes by its earlier results."""
+    try:
+        stakes_at(Asker(answer, rules, frozenset({"last", "profit"})), rules, 0)
+    except Reached as reached:
+        return bool(reached.args[0] != "seen")
+    return False
+
+
+def insurance_at(ask: Asker, rules: TwentyOneRules, count: int) -> Ints:
+    """[first card, second card]: 1 to insure, at one count."""
+    insures = np.zeros((11, 11), np.int64)
+    for one, other in combinations_with_replacement(VALUES, 2):
+        total, held = one + other + 10 * (one == 1), bag_of(one) + bag_of(other)
+        insures[one, other] = insures[other, one] = ask(total, rules.packs, held, 0, count)
+    return insures
 
 
 def tabulate_insurance(answer: Answer, rules: TwentyOneRules) -> Ints | None:
     """[first card, second card]: 1 to insure. None if this answer must be asked each time."""
-    insures = np.zeros((11, 11), np.int64)
     try:
-        ask = Asker(answer, rules, frozenset({"seen"}))
-        for one, other in combinations_with_replacement(VALUES, 2):
-            total, held = one + other + 10 * (one == 1), bag_of(one) + bag_of(other)
-            insures[one, other] = insures[other, one] = ask(total, rules.packs, held, 0)
+        return insurance_at(Asker(answer, rules, OF_THE_PAST | _counted(rules)), rules, 0)
     except Reached:
         return None
-    return insures

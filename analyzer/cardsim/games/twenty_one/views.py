@@ -43,6 +43,7 @@ class Hand(NamedTuple):
     shot: int  # the units of shoot bets that ride on it
     first_stake: int = 1  # in units
     draws: int = 0  # what the banker has seen it draw, for `draw_of`
+    true_count: int = 0  # of `seen` and `held`, by the strategy's own system; 0 if every round is shuffled
 
 
 class Stake(NamedTuple):
@@ -54,6 +55,8 @@ class Stake(NamedTuple):
     seen: int
     last: float = 0.0  # what the seat won in its last round of this sitting
     profit: float = 0.0  # and in all of them
+    true_count: int = 0
+    min_stake: int = 1  # 0 where a punter may sit the round out
 
 
 class FirstShoot(NamedTuple):

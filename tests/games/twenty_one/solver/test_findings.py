@@ -107,7 +107,7 @@ def test_a_hand_lists_each_way_that_its_cards_may_have_come():
     ways = {tuple(way["came_by"]): set(way["moves"]) for way in solution.details["ways"]}
     assert ways["twist", "twist"] == {"stick", "twist"}
     assert ways["buy for 2", "buy for 2"] == {"stick", "twist", "buy", "buy for 2"}
-    assert sum(isinstance(block, Listing) for block in solution.blocks) == 2
+    assert sum(isinstance(block, Listing) for block in solution.blocks) == 3
 
 
 @pytest.mark.parametrize(("hand", "splits"), [("Q,Q", True), ("K,Q", False), ("qs qh", True), ("10,T", True)])

@@ -38,7 +38,7 @@ def casino_game(
         cautions.cautions,
         _assumptions,
         bank="house",
-        story=in_casino_words,
+        say=in_casino_words,
     )
     game.solver = game.solver._replace(solve=lazy(_FAMILY, "solver.findings:solve"))
     game.advice = Advice(options={"dealer": "With --hand: the dealer's card."})

@@ -42,6 +42,7 @@ class SingleRound(NamedTuple):
     start: int  # the first of the trials that are in `dealt`
     dealt: Ints  # from `deal_lanes`, or empty
     counts: Ints  # [first stake less 1, ending, banker's standing]: unsplit rounds, to be recorded later
+    profits: Ints  # zeros, since no round comes before this one
 
 
 def _draw_unreserved(shoe: Shoe, deal: Rng) -> int:
@@ -90,7 +91,7 @@ def _play_hands(
             move = at(nodes, node, MOVE)
             if move == ASK:
                 split = card * (hands > 1)
-                facts = Known(shown, shoe.packs, split, held, known - held, 0, stake, draws)
+                facts = Known(shown, shoe.packs, split, held, known - held, 0, stake, draws, 0)
                 node = after_asking(law, nodes, table, 0, node, facts)
                 move = at(nodes, node, MOVE)
             if (move == STICK) | (move == SPLIT):
@@ -134,14 +135,14 @@ def _settle(
 
 def play_single_round(single: SingleRound, table: Table) -> None:
     """One round. A hand that has ended stays where it is in the graph, so the banker takes all five cards."""
-    law, tables, shoe, _, _, counts = single
+    law, tables, shoe, counts = single.law, single.tables, single.shoe, single.counts
     (own, bankers), node = _reserved(single, table), tables.bankers_starts[1]
     for slot in range(RESERVED):
         node = at(tables.nodes, node, value_of(bankers >> 4 * slot & 15))
     card = 0 if law.stake_first else value_of(own & 15)
     stake = tables.stakes[1, card]
     if stake == ASK:
-        stake = ask_stake(law, table, 0, card, shoe.packs, shoe.removed, 0, 0)
+        stake = ask_stake(law, table, 0, card, shoe.packs, shoe.removed, 0, single.profits)
     checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
     hands, endings = _play_hands(
         single, table, own, value_of(bankers & 15) * law.banker_shows, checked, stake

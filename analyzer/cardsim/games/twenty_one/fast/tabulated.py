@@ -9,16 +9,19 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints, stream_key
 from cardsim.engine.playing.match import Match
+from cardsim.games.twenty_one.counting.systems import counter_of, rounding_of, tags_of
 from cardsim.games.twenty_one.decisions import BANK, INSURE, keeps_to_rule, playing, staking
+from cardsim.games.twenty_one.fast.by_count import afresh, shoes_of
 from cardsim.games.twenty_one.fast.lanes import LANES, deal_lanes, new_work
 from cardsim.games.twenty_one.fast.ledger import settle, sums_of
+from cardsim.games.twenty_one.fast.shoes import Shoes, play_shoes
 from cardsim.games.twenty_one.fast.single_round import (
     STANDING_BITS,
     STANDING_MASK,
     SingleRound,
     play_single_round,
 )
-from cardsim.games.twenty_one.round.bags import HI_LO
+from cardsim.games.twenty_one.round.counts import IS_TRUE
 from cardsim.games.twenty_one.round.play import play_round
 from cardsim.games.twenty_one.round.settlement import surrenders_early
 from cardsim.games.twenty_one.round.setup import Plan, Sitting, Tables, new_setup, new_sitting, new_tables
@@ -35,22 +38,26 @@ from cardsim.model.tally import Tally, pair
 _COUNTED_STAKES = 5  # a round on a higher one is recorded at once, so that the counts stay small
 
 
-def tags_of(player: Player) -> tuple[float, ...]:
-    """The tags that a player counts with: those of any parameter named `tags`, or else Hi-Lo's."""
-    for answer in staking(player), playing(player):
-        tags = answer.arguments.get("tags")
-        if isinstance(tags, tuple) and len(tags) == len(HI_LO):
-            return tuple(map(float, tags))
-    return HI_LO
+def _sitting(scenario: Scenario, tables: Tables, scores_everyone: bool = False, kept: int = 0) -> Sitting:
+    has_own_rows = bool(rounding_of(scenario.player) and tables.counters[1, IS_TRUE])
+    return new_sitting(
+        scenario, tables, tags_of(scenario.player, scenario.rules), has_own_rows, scores_everyone, kept
+    )
 
 
 def program(scenario: Scenario) -> Program:
     """The round in its plainest form, which puts every choice to its strategy, and a new setup."""
-    ours, theirs = (Plan(keeps_to_rule=keeps_to_rule(each)) for each in (scenario.player, scenario.against))
-    rules, tables = scenario.rules, new_tables(scenario.rules, ours, theirs)
-    if rules.in_sittings:
-        return play_sitting, new_sitting(scenario, tables, tags_of(scenario.player), False, 0)
-    return play_round, new_setup(rules, tables)
+    rules = scenario.rules
+    ours, theirs = (
+        Plan(keeps_to_rule=keeps_to_rule(each), counter=counter_of(each, rules))
+        for each in (scenario.player, scenario.against)
+    )
+    tables = new_tables(rules, ours, theirs)
+    return (
+        (play_sitting, _sitting(scenario, tables))
+        if rules.in_sittings
+        else (play_round, new_setup(rules, tables))
+    )
 
 
 def _plays_alike(one: Player, other: Player) -> bool:
@@ -85,11 +92,16 @@ class Planner:
             table(staking(player), tabulate_stake),
             keeps_to_rule(player),
             insures,
+            counter_of(player, rules),
         )
 
     def tables(self, rules: TwentyOneRules, ours: Plan, theirs: Plan) -> Tables:
         """The kernel's tables for two of this planner's plans."""
-        key = rules, *map(id, (*ours, *theirs))
+        key = (
+            rules,
+            *(id(each) for plan in (ours, theirs) for each in plan[:-1]),
+            repr([ours.counter, theirs.counter]),
+        )
         tables: Tables = self._once(key, partial(new_tables, rules, ours, theirs))
         return tables
 
@@ -117,27 +129,49 @@ class Planned:
     def _tables(self) -> Tables:
         return self._planner.tables(self.scenario.rules, self.ours, self.theirs)
 
-    @cached_property
-    def _match(self) -> Match:
-        """A match on the shortest form of the round. It compiles no answer that is in a table."""
-        rules = self.scenario.rules
-        play = play_sitting if rules.in_sittings else play_single_round if self._is_single else play_round
+    def _match_on(self, play: Callable[..., None]) -> Match:
+        """A match on one form of the round. It compiles no answer that is in a table."""
         unasked = []
         for side, plan in enumerate([self.theirs, self.ours]):
-            tabulated = {0: plan.play, 1: plan.stakes, BANK.number: plan.keeps_to_rule or None}
-            tabulated |= {INSURE.number: plan.insures}
-            unasked += [(side, number) for number, table in tabulated.items() if table is not None]
+            tabulated = {
+                0: plan.play,
+                1: plan.stakes,
+                INSURE.number: plan.insures,
+                BANK.number: plan.keeps_to_rule or None,
+            }
+            unasked += [
+                (side, number)
+                for number, table in tabulated.items()
+                if table is not None or play is play_shoes
+            ]
         return Match(self.scenario, play, [0] if self._scores_everyone else [], unasked)
 
-    def _sitting(self, kept: int) -> Sitting:
+    @cached_property
+    def _match(self) -> Match:
+        in_sittings = self.scenario.rules.in_sittings
+        return self._match_on(
+            play_sitting if in_sittings else play_single_round if self._is_single else play_round
+        )
+
+    @cached_property
+    def shoes(self) -> tuple[Match, Shoes] | None:
+        """What plays whole shoes from tables, if that can be done."""
         scenario = self.scenario
-        return new_sitting(scenario, self._tables, tags_of(scenario.player), self._scores_everyone, kept)
+        made = shoes_of(scenario.rules, scenario.player, self.ours, _sitting(scenario, self._tables))
+        return (self._match_on(play_shoes), made) if made else None
+
+    def play_sittings(self, seed: int, trials: Ints, by_count: Ints) -> Tally:
+        """The tally of some sittings. Their rounds are added to `by_count` too, unless it is empty."""
+        if self.shoes:
+            return self.shoes[0].play(seed, trials, setup=afresh(self.shoes[1], by_count))
+        sitting = _sitting(self.scenario, self._tables, self._scores_everyone)
+        return self._match.play(seed, trials, setup=sitting._replace(by_count=by_count))
 
     def play(self, seed: int, trials: Ints) -> Tally:
-        """The tally of some trials, given in order, on the plain round. It holds their results."""
+        """The tally of some trials, given in order, without the vector kernel. It holds their results."""
         rules = self.scenario.rules
         if rules.in_sittings:
-            return self._match.play(seed, trials, setup=self._sitting(0))
+            return self.play_sittings(seed, trials, np.zeros((0, 3), np.int64))
         setup = new_setup(rules, self._tables)
         if not self._is_single:
             return self._match.play(seed, trials, setup=setup)
@@ -149,7 +183,7 @@ class Planned:
             deal_lanes(rules.packs, sum(rules.shoe), stream_key(seed, "deal"), trials[0], new_work(), dealt)
         most = rules.max_stake if self.ours.stakes is None else int(self.ours.stakes.max())
         counts = np.zeros((min(most, _COUNTED_STAKES), STAKES << STANDING_BITS, BANKERS_STANDINGS), np.int64)
-        single = SingleRound(setup.law, setup.tables, setup.shoe, trials[0], dealt, counts)
+        single = SingleRound(setup.law, setup.tables, setup.shoe, trials[0], dealt, counts, setup.profits[0])
         tally = self._match.play(seed, trials, setup=single)
         stakes, endings, banker = met = np.nonzero(counts)
         rounds = settle(rules, stakes + 1, endings >> STANDING_BITS, endings & STANDING_MASK, banker)
@@ -158,7 +192,7 @@ class Planned:
 
     def history(self, seed: int, sittings: Ints) -> Ints:
         """[sitting, round]: the profits of one seat, in sittings that end on time, as an evening does."""
-        sitting = self._sitting(len(sittings) * self.scenario.rules.rounds)
+        sitting = _sitting(self.scenario, self._tables, kept=len(sittings) * self.scenario.rules.rounds)
         self._match.play(seed, sittings, setup=sitting._replace(overtime=0))
         return sitting.history.reshape(len(sittings), -1)
 

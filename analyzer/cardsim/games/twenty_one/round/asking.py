@@ -5,6 +5,7 @@ from typing import NamedTuple
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.decisions import BET, CASINO_PLAY, PLAY, STAKE
+from cardsim.games.twenty_one.round.counts import count_of
 from cardsim.games.twenty_one.round.graph import (
     CAN_STICK,
     CAN_SURRENDER,
@@ -19,11 +20,14 @@ from cardsim.games.twenty_one.round.graph import (
 )
 from cardsim.games.twenty_one.round.holding import seen_from
 from cardsim.games.twenty_one.round.setup import (
+    ALL_ROUNDS,
     DRAWS,
     FIRST_STAKE,
     HANDS,
     HELD,
+    LAST_ROUND,
     RANKS,
+    SEAT,
     SHOT,
     SHOWN_CARD,
     Law,
@@ -46,6 +50,7 @@ class Known(NamedTuple):
     shot: int
     first_stake: int
     draws: int
+    true_count: int
 
 
 def hand_view(nodes: Ints, node: int, known: Known) -> Hand:
@@ -56,7 +61,7 @@ def hand_view(nodes: Ints, node: int, known: Known) -> Hand:
         at(nodes, node, MAX_PRICE),
         at(nodes, node, CAN_STICK) != 0,
     )
-    banker, packs, split, held, seen, shot, first_stake, draws = known
+    banker, packs, split, held, seen, shot, first_stake, draws, count = known
     return Hand(
         total,
         soft,
@@ -75,6 +80,7 @@ def hand_view(nodes: Ints, node: int, known: Known) -> Hand:
         shot,
         first_stake,
         draws,
+        count,
     )
 
 
@@ -100,6 +106,7 @@ def _casino_view(law: Law, nodes: Ints, node: int, known: Known) -> casino.Hand:
         known.packs,
         known.held,
         known.seen,
+        known.true_count,
     )
 
 
@@ -111,19 +118,22 @@ def after_asking(law: Law, nodes: Ints, table: Table, seat: int, node: int, know
 
 
 def ask_stake(
-    law: Law, table: Table, seat: int, card: int, packs: int, seen: int, last: int, profit: int
+    law: Law, table: Table, seat: int, card: int, packs: int, seen: int, count: int, profits: Ints
 ) -> int:
-    """Ask a punter for his first stake. His `last` result and his `profit` are in `1 / scale`s."""
+    """Ask a punter for his first stake. `profits` is his row of `Setup.profits`."""
+    last, profit = profits[LAST_ROUND] / law.scale, profits[ALL_ROUNDS] / law.scale
     if law.is_casino:
-        return BET.ask(
-            table, seat, casino.Bet(law.max_stake, packs, seen, last / law.scale, profit / law.scale)
-        )
-    return STAKE.ask(
-        table, seat, Stake(card, law.max_stake, packs, seen, last / law.scale, profit / law.scale)
-    )
+        return BET.ask(table, seat, casino.Bet(law.max_stake, packs, seen, last, profit, count))
+    least = int(law.kitty > 0 or law.bank_passes)  # a stand-in may not shoot, or take the bank
+    return STAKE.ask(table, seat, Stake(card, law.max_stake, packs, seen, last, profit, count, least))
 
 
-def known_of(setup: Setup, first: int, hand: int) -> Known:
+def count_for(setup: Setup, table: Table, seat: int, cards: int) -> int:
+    """A seat's count of some cards, by its own system."""
+    return count_of(setup.tables.counters[side_of(setup.law, table, seat)], cards) if setup.law.cut else 0
+
+
+def known_of(setup: Setup, table: Table, first: int, hand: int) -> Known:
     """What the punter whose hands begin at `first` knows of one of them."""
     shoe, hands = setup.shoe, setup.hands
     split, seen = (
@@ -131,8 +141,9 @@ def known_of(setup: Setup, first: int, hand: int) -> Known:
         seen_from(shoe, hands, first, hand),
     )
     held, shot, draws = hands[hand, HELD], hands[hand, SHOT], hands[hand, DRAWS]
+    count = count_for(setup, table, hands[first, SEAT], seen + held)
     return Known(
-        setup.bank[SHOWN_CARD], shoe.packs, split, held, seen, shot, hands[first, FIRST_STAKE], draws
+        setup.bank[SHOWN_CARD], shoe.packs, split, held, seen, shot, hands[first, FIRST_STAKE], draws, count
     )
 
 

@@ -37,6 +37,7 @@ from cardsim.games.twenty_one.standings import (
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, MOVES, SPLIT, STICK, SURRENDER, TWIST
 
 ASK, SUITS = -1, -2
+BY_COUNT = -10  # from here down, a `MOVE` is like `ASK`, and numbers the row of a table of moves by the count
 MOVE = 0
 PAIRED = 11  # of a one-card hand: where a second card leads if the two may be split
 (
@@ -159,11 +160,11 @@ class _Explorer:
     def _moving(self, place: Place, move: int) -> int:
         """The node that makes this move."""
         state = place.state
-        if move == ASK:
+        if move <= BY_COUNT or move == ASK:
             can_stick, price = state.total >= self.rules.min_stick, state.max_price
             legal = can_stick, state.can_twist, price, price, state.pair, state.can_surrender
             chosen = (self._moving(place, each) if allowed else NOWHERE for each, allowed in enumerate(legal))
-            return self._numbered(state, ASK, chosen=tuple(chosen))
+            return self._numbered(state, move, chosen=tuple(chosen))
         if move == SPLIT and (place.banker, state.pair) not in self.splits:
             self.splits.append((place.banker, state.pair))
         if move in (STICK, SPLIT):

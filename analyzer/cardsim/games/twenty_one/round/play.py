@@ -3,7 +3,14 @@
 from cardsim.games.twenty_one.casino_views import Insurance
 from cardsim.games.twenty_one.decisions import FIRST_SHOOT, FOURTH_SHOOT, INSURE, SPLIT_SHOOT
 from cardsim.games.twenty_one.round import story
-from cardsim.games.twenty_one.round.asking import after_asking, ask_stake, hand_view, known_of, side_of
+from cardsim.games.twenty_one.round.asking import (
+    after_asking,
+    ask_stake,
+    count_for,
+    hand_view,
+    known_of,
+    side_of,
+)
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.banking import play_banker
 from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, STAKED, STANDING, SUITS
@@ -20,7 +27,6 @@ from cardsim.games.twenty_one.round.holding import (
 )
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
 from cardsim.games.twenty_one.round.setup import (
-    ALL_ROUNDS,
     BANKERS_HAND,
     DRAWS,
     FACE_DOWN,
@@ -30,7 +36,6 @@ from cardsim.games.twenty_one.round.setup import (
     HOLDER,
     INSURED,
     KITTY,
-    LAST_ROUND,
     MOST_HANDS,
     NODE,
     OPEN_SHOTS,
@@ -79,8 +84,10 @@ def _deal(setup: Setup, table: Table) -> None:
         card = 0 if law.stake_first else value_of(hands[first, RANKS])
         stake = tables.stakes[side_of(law, table, seat), card]
         if stake == ASK:
-            last, profit = setup.profits[seat, LAST_ROUND], setup.profits[seat, ALL_ROUNDS]
-            stake = ask_stake(law, table, seat, card, shoe.packs, shoe.state[SEEN], last, profit)
+            count = count_for(setup, table, seat, shoe.state[SEEN])
+            stake = ask_stake(
+                law, table, seat, card, shoe.packs, shoe.state[SEEN], count, setup.profits[seat]
+            )
         hands[first, INSURED] = 0
         hands[first, SEAT], hands[first, HANDS], hands[first, FIRST_STAKE], hands[first, SHOT] = (
             seat,
@@ -122,7 +129,8 @@ def _offer_insurance(setup: Setup, table: Table, first: int) -> None:
     insures = tables.insures[side_of(law, table, seat), one, other]
     if insures == ASK:
         total, seen = one + other + 10 * (min(one, other) == 1), seen_from(shoe, hands, first, first)
-        insures = INSURE.ask(table, seat, Insurance(total, shoe.packs, hands[first, HELD], seen))
+        count = count_for(setup, table, seat, seen + hands[first, HELD])
+        insures = INSURE.ask(table, seat, Insurance(total, shoe.packs, hands[first, HELD], seen, count))
     hands[first, INSURED] = insures
     story.insures(hands, first)
 
@@ -132,7 +140,7 @@ def _offer_early_surrender(setup: Setup, table: Table, first: int) -> None:
     nodes, node = setup.tables.nodes, setup.hands[first, NODE]
     if at(nodes, node, MOVE) == ASK:
         node = after_asking(
-            setup.law, nodes, table, setup.hands[first, SEAT], node, known_of(setup, first, first)
+            setup.law, nodes, table, setup.hands[first, SEAT], node, known_of(setup, table, first, first)
         )
     if at(nodes, node, STANDING) == SURRENDERED:
         setup.hands[first, NODE] = node
@@ -158,7 +166,7 @@ def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> 
     seat = hands[first, SEAT]
     while True:
         if at(tables.nodes, node, MOVE) == ASK:
-            node = after_asking(law, tables.nodes, table, seat, node, known_of(setup, first, hand))
+            node = after_asking(law, tables.nodes, table, seat, node, known_of(setup, table, first, hand))
         move = at(tables.nodes, node, MOVE)
         if move == SUITS:
             return _with_suits(setup, table, node)
@@ -166,7 +174,7 @@ def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> 
             return node
         if room_to_shoot(bank) and hands[hand, SIZE] == 3:
             view = FourthShoot(
-                hand_view(tables.nodes, node, known_of(setup, first, hand)),
+                hand_view(tables.nodes, node, known_of(setup, table, first, hand)),
                 move != TWIST,
                 room_to_shoot(bank),
             )

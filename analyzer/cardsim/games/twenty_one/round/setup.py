@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.compiler.primitives.rng import HALF_WORD, Ints
+from cardsim.compiler.primitives.rng import HALF_WORD, Floats, Ints
+from cardsim.games.twenty_one.round.counts import ROUNDING
 from cardsim.games.twenty_one.round.graph import (
     ASK,
     CHOSEN,
@@ -73,6 +74,7 @@ class Tables(NamedTuple):
     bankers_starts: Ints  # by side
     stakes: Ints  # [side, first card]; `ASK` where the punter must be asked
     insures: Ints  # [side, first card, second card]; likewise
+    counters: Floats  # by side
     awaits_banker: Ints
     all_spades: Ints  # [standing less `SIX_SEVEN_EIGHT`]: the chance, as a numerator and a denominator
     pair_classes: Ints
@@ -99,10 +101,12 @@ class Sitting(NamedTuple):
     setup: Setup
     places: Places
     tags: tuple[float, ...]  # of the true count that results are broken down by
+    has_own_rows: bool  # the strategy's own count does for that instead
     tens: int  # the ten-cards in a pack
     scores_everyone: bool  # all play alike, so one seating does for all of them
     overtime: int  # the most rounds by which it may run on
     history: Ints  # each round's result, as long as there is room
+    by_count: Ints  # [count from its lowest; rounds, their results, and those squared], or empty
 
 
 class Plan(NamedTuple):
@@ -112,6 +116,7 @@ class Plan(NamedTuple):
     stakes: Ints | None = None
     keeps_to_rule: bool = False  # as banker
     insures: Ints | None = None
+    counter: Floats | None = None
 
 
 def at(nodes: Ints, node: int, column: int) -> int:
@@ -147,6 +152,7 @@ def new_tables(rules: TwentyOneRules, ours: Plan, theirs: Plan) -> Tables:
         np.array([bankers[0][0, 0], bankers[-1][0, 0]]),
         np.array([unplanned if plan.stakes is None else plan.stakes for plan in plans]),
         np.array([np.full((11, 11), ASK) if plan.insures is None else plan.insures for plan in plans]),
+        np.array([np.zeros(ROUNDING + 1) if plan.counter is None else plan.counter for plan in plans]),
         awaits_banker(rules),
         np.array(
             [one_given_suit(rules, each).as_integer_ratio() for each in range(SIX_SEVEN_EIGHT, STANDINGS)]
@@ -197,12 +203,26 @@ def open_ended(scenario: Scenario) -> bool:
 
 
 def new_sitting(
-    scenario: Scenario, tables: Tables, tags: tuple[float, ...], scores_everyone: bool, kept: int
+    scenario: Scenario,
+    tables: Tables,
+    tags: tuple[float, ...],
+    has_own_rows: bool,
+    scores_everyone: bool,
+    kept: int,
 ) -> Sitting:
     """Fresh working space for sittings, with room for the results of `kept` rounds."""
     rules = scenario.rules
     overtime = rules.overtime if open_ended(scenario) else 0
     history = np.zeros(kept, np.int64)
+    by_count = np.zeros((0, 3), np.int64)
     return Sitting(
-        new_setup(rules, tables), places(rules), tags, sum(rules.PACK[9:]), scores_everyone, overtime, history
+        new_setup(rules, tables),
+        places(rules),
+        tags,
+        has_own_rows,
+        sum(rules.PACK[9:]),
+        scores_everyone,
+        overtime,
+        history,
+        by_count,
     )

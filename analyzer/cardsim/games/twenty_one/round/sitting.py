@@ -3,6 +3,7 @@
 from cardsim.games.twenty_one.round import story
 from cardsim.games.twenty_one.round.asking import side_of
 from cardsim.games.twenty_one.round.bags import true_count
+from cardsim.games.twenty_one.round.counts import MOST, count_of, note_count
 from cardsim.games.twenty_one.round.graph import STANDING
 from cardsim.games.twenty_one.round.holding import throw_in
 from cardsim.games.twenty_one.round.measures import (
@@ -36,8 +37,10 @@ from cardsim.games.twenty_one.round.setup import (
 )
 from cardsim.games.twenty_one.round.shoe import DEALT, SEEN, shuffle
 from cardsim.games.twenty_one.standings import BUST, PONTOON
+from cardsim.model.measure import RESULT
 from cardsim.model.story import tell
 from cardsim.model.table import Table, add_result, record_parts
+from cardsim.model.tally import VALUE
 
 NOBODY = -1
 
@@ -141,7 +144,10 @@ def _clear_table(setup: Setup, banker: int) -> None:
 
 def _count_row(sitting: Sitting) -> int:
     shoe = sitting.setup.shoe
-    count = int(true_count(shoe.state[SEEN], shoe.packs, sitting.tags, sitting.tens))
+    if sitting.has_own_rows:
+        count = count_of(sitting.setup.tables.counters[1], shoe.state[SEEN])
+    else:
+        count = int(true_count(shoe.state[SEEN], shoe.packs, sitting.tags, sitting.tens))
     return min(max(count, -MOST_COUNT), MOST_COUNT) + MOST_COUNT
 
 
@@ -169,11 +175,18 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
         bank[KITTY], bank[OPEN_SHOTS] = bank[KITTY] or law.kitty, 0
         story.round_begins(setup, number)
         count_row = _count_row(sitting) if sitting.places.true_count else 0
+        seen, before = setup.shoe.state[SEEN], table.cells[RESULT, VALUE]
         banker, profit = play_cards(setup, table), 0
         for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
             profit -= _settle_punter(sitting, table, first, banker, count_row)
         if law.spots > 1:
             _score_spots(sitting, table)
+        if len(sitting.by_count):
+            note_count(
+                sitting.by_count,
+                MOST + count_of(setup.tables.counters[1], seen),
+                table.cells[RESULT, VALUE] - before,
+            )
         taker = _next_banker(setup, banker)
         if law.bank_passes and (sitting.scores_everyone or bank[HOLDER] == table.you):
             _record_banker(sitting, table, profit, taker != NOBODY)

@@ -4,16 +4,12 @@ A split round is too large to solve whole, so each side prepares for the worse c
 solved as if he could go only by the pair, and the punter's as if the banker could play each hand apart.
 """
 
-import io
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cache, partial
-from hashlib import blake2b
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.compiler import cache as disk
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.errors import notes
 from cardsim.games.twenty_one.round.graph import PAIR
@@ -33,12 +29,12 @@ from cardsim.games.twenty_one.solver.reply import (
     sticking,
     watchful_sight,
 )
+from cardsim.games.twenty_one.solver.stored import Arrays, stored
 from cardsim.games.twenty_one.solver.tree import Tree, counterparts, grow
 from cardsim.games.twenty_one.standings import VALUES
 from cardsim.games.twenty_one.views import MOVES, SPLIT, STICK
 
 Progress = Callable[[float], None]
-Arrays = Mapping[str, Any]
 
 _GAP, _GAP_WITH_SPLITS = 4e-6, 4e-5  # at which to stop; with splits, their own bounds are wider than either
 _SPLIT_TURNS = 50
@@ -175,25 +171,10 @@ def _proved(rules: TwentyOneRules, found: Arrays) -> dict[str, Any]:
     return {**found, "low": low, "high": mean_of(rules, best_punter(rules, banker), banker)}
 
 
-@cache
-def _source() -> bytes:
-    """A hash of the code that an equilibrium comes from."""
-    files = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return blake2b(b"".join(file.read_bytes() for file in files)).digest()
-
-
 def _found(rules: TwentyOneRules, progress: Progress | None) -> Arrays:
-    name = f"equilibrium-{blake2b(_source() + repr(rules).encode(), digest_size=16).hexdigest()}"
-    if stored := disk.fetch(name):
-        return dict(np.load(io.BytesIO(stored)))
     if progress is None:
-        notes.info(
-            "Solving the equilibrium for these rules. That takes under a minute, and is kept for next time."
-        )
-    found, file = _proved(rules, _solve(rules, progress or (lambda share: None))), io.BytesIO()
-    np.savez_compressed(file, **found)
-    disk.store(name, file.getvalue())
-    return found
+        notes.info("Solving the equilibrium for these rules. That takes a while, and is kept for next time.")
+    return _proved(rules, _solve(rules, progress or (lambda share: None)))
 
 
 def equilibrium(rules: TwentyOneRules, progress: Progress | None = None) -> Equilibrium:
@@ -201,7 +182,7 @@ def equilibrium(rules: TwentyOneRules, progress: Progress | None = None) -> Equi
     assert not rules.banker_shows
     rules = rules.for_one_round().model_copy(update={"banker_sticks": 17, "banker_twists_soft": False})
     if (known := _solved.get(rules)) is None:
-        found = _found(rules, progress)
+        found = stored("equilibrium", rules, partial(_found, rules, progress))
         known = _solved[rules] = Equilibrium(*_sides(rules, found), float(found["low"]), float(found["high"]))
         for old in list(_solved)[:-_KEPT]:
             _solved.pop(old, None)

@@ -18,6 +18,7 @@ from cardsim.games.twenty_one.solver.flow import Flow, Moves, resplits
 from cardsim.games.twenty_one.solver.lookup import hand_key, handful_key, packed
 from cardsim.games.twenty_one.solver.players import banker_if_any, punter_of
 from cardsim.games.twenty_one.solver.punter import best_punter
+from cardsim.games.twenty_one.solver.stored import stored
 from cardsim.games.twenty_one.solver.tree import Tree
 from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, TRICK
 from cardsim.games.twenty_one.views import SPLIT
@@ -133,4 +134,7 @@ def basic_chart(rules: TwentyOneRules) -> Floats:
     from cardsim.games.twenty_one.charts.play import table_of
     from cardsim.games.twenty_one.solver.charting import best_chart
 
-    return table_of(best_chart(Problem(rules))[0], rules)
+    def work() -> dict[str, Floats]:
+        return {"table": table_of(best_chart(Problem(rules))[0], rules)}
+
+    return np.asarray(stored("chart", rules.for_one_round(), work)["table"])

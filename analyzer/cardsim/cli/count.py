@@ -1,0 +1,40 @@
+"""`cardsim count`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import cardsim
+from cardsim.cli.options import LENGTH, OUTPUT, REMOVED, RULES, GameName, command, deliver, option
+
+if TYPE_CHECKING:
+    from cardsim.model.game import Game
+
+COUNTER = {
+    "system": option(
+        "--system", "S", "hi-lo, ko, hi-opt-2, omega-2, zen, halves, best, or tags. Repeat to compare.", True
+    ),
+    "spread": option(
+        "--spread", "N", "Find the best ramp from 1 to this bet. Default: 12. May be repeated.", True
+    ),
+    "bankroll": option("--bankroll", "UNITS", "For Kelly bets and the risk of ruin. Default: 100 top bets."),
+    "ramp": option(
+        "--ramp", "BETS", "Price these bets, from a count of 1 up, as in 1/3/5/8. May be repeated.", True
+    ),
+    "leave": option("--leave", "COUNT", "With --ramp: sit out at this count or below."),
+    "indices": option("--indices", "FILE", "best (default), none, or a file of index plays."),
+    "rounding": option("--rounding", "HOW", "Of the true count: floor (default), truncate or nearest."),
+    "plot": option(
+        "--plot", "KIND", "What -o draws: edge, or card. A .pdf is the card, and a .csv the indices."
+    ),
+}
+
+
+def count(game: "Game[Any] | None") -> Callable[..., None]:
+    """The command."""
+
+    def run(name: GameName, **options: Any) -> None:
+        deliver(cardsim.count, name, **options)
+
+    return command(
+        run, COUNTER, RULES, REMOVED, {name: LENGTH[name] for name in ("n", "seed", "jobs")}, OUTPUT
+    )

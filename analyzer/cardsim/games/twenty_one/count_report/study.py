@@ -1,0 +1,210 @@
+"""From what `cardsim count` is asked to what it finds."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Floats
+from cardsim.engine.forecast import Forecast
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.players import assemble, read_parts
+from cardsim.engine.planning.study import seated
+from cardsim.engine.planning.variants import one_variant
+from cardsim.errors import CardsimError, notes, unknown
+from cardsim.games.twenty_one.count_report.pricing import Price, Ramp, best_ramp, price
+from cardsim.games.twenty_one.count_report.shoes import BATCHES, CHOOSING, ByCount, play_by_count
+from cardsim.games.twenty_one.counting.plays import IndexPlay
+from cardsim.games.twenty_one.counting.systems import Tags, counter_for, tags_named
+from cardsim.games.twenty_one.counting.tables import index_plays, read_ramp
+from cardsim.games.twenty_one.fast.tabulated import Planned
+from cardsim.games.twenty_one.round.counts import MOST, ROUNDINGS
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.inputs.values import parse_count, plain_value
+from cardsim.model.game import Game
+from cardsim.model.measure import RESULT
+from cardsim.model.tally import WEIGHT
+
+SPREAD, MOST_SPREAD, MOST_ASKED = 12, 1000, 12  # the last limits the systems, the spreads and the ramps
+BANKROLL_IN_BETS = 100  # of the largest
+_FAST_N, _PLAIN_N = 400_000_000, 30_000_000  # rounds, by whether whole shoes are played from tables
+_FEWEST_SHOES = 2  # in a batch
+
+
+def _whole(name: str, value: Any, low: int, high: int) -> int:
+    if type(number := plain_value(str(value))) is not int or not low <= number <= high:
+        raise CardsimError(
+            f"--{name} cannot be '{value!s:.40}': it takes a whole number from {low} to {high:,}."
+        )
+    return number
+
+
+def _listed(name: str, value: Any) -> list[str]:
+    items = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    texts = [
+        text.strip()
+        for item in items
+        for text in ("/".join(map(str, item)) if isinstance(item, list | tuple) else str(item)).split(",")
+    ]
+    if len(texts) > MOST_ASKED:
+        raise CardsimError(f"--{name} is given {len(texts)} values, and the most is {MOST_ASKED}.")
+    return list(dict.fromkeys(texts))
+
+
+class Bets(NamedTuple):
+    """The ramps to price: the best for some spreads, and any that are typed out."""
+
+    spreads: list[int]
+    ramps: list[Ramp]
+    bankroll: int
+
+    @classmethod
+    def read(cls, spread: Any = None, ramp: Any = None, leave: Any = None, bankroll: Any = None) -> "Bets":
+        """Check the options of these names."""
+        leaves = None if leave is None else _whole("leave", leave, -MOST, MOST)
+        ramps = [Ramp(read_ramp(each), leave=leaves) for each in _listed("ramp", ramp)]
+        if (leave is not None and not ramps) or not all(any(each.by_count) for each in ramps):
+            raise CardsimError(
+                "--leave goes with a --ramp, which must bet at some count. The best ramp finds its own."
+            )
+        spreads = [_whole("spread", each, 1, MOST_SPREAD) for each in _listed("spread", spread)] or [
+            SPREAD
+        ] * (not ramps)
+        largest = max([*spreads, *(max(each.bets) for each in ramps)])
+        return cls(
+            spreads,
+            ramps,
+            BANKROLL_IN_BETS * largest if bankroll is None else parse_count(bankroll, "--bankroll"),
+        )
+
+
+class Priced(NamedTuple):
+    """One system with one ramp."""
+
+    system: "System"
+    name: str  # of the ramp
+    ramp: Ramp
+    price: Price
+
+
+@dataclass(frozen=True)
+class System:
+    """A system, with what its shoes came to."""
+
+    name: str
+    tags: Tags
+    counter: Floats
+    plays: list[IndexPlay]
+    results: ByCount
+
+    @cached_property
+    def scoring(self) -> ByCount:
+        """The shoes that had no part in choosing a ramp."""
+        return self.results.part(slice(CHOOSING, None))
+
+    def priced(self, bets: Bets) -> list[Priced]:
+        """Each ramp that is asked for. The best for a spread comes with sitting out, too."""
+        ramps = {ramp.settings: ramp for ramp in bets.ramps}
+        for spread in bets.spreads:
+            for name, may_leave in (f"1–{spread}", False), (f"1–{spread}, sitting out", True):
+                ramps[name] = best_ramp(self.results.part(slice(CHOOSING)), spread, may_leave)
+        return [
+            Priced(self, name, ramp, price(self.scoring, ramp, bets.bankroll)) for name, ramp in ramps.items()
+        ]
+
+
+@dataclass(frozen=True)
+class CountStudy:
+    """What is asked, once it has been checked."""
+
+    game: Game[Any]
+    rules: TwentyOneRules
+    options: Options
+    systems: list[str]
+    rounding: str
+    indices: str
+    bets: Bets
+
+    def settings(self, system: str) -> str:
+        """The parameters of `count` that say how it plays."""
+        return f"system={system},indices={self.indices}" + f",rounding={self.rounding}" * (
+            self.rounding != "floor"
+        )
+
+    def _planned(self, system: str) -> Planned:
+        (part,) = read_parts(self.game, "count")
+        settings = {"system": system, "rounding": self.rounding, "indices": self.indices, "ramp": "1"}
+        player, rules = (
+            assemble(self.game, [replace(part, settings=settings)]),
+            self.rules.changed({"sitting": 1}),
+        )
+        return Planned(seated(self.game, rules, player, None, rules.seats))
+
+    def play(self, progress: Callable[[float], None]) -> list[System]:
+        """Every system, on the same shoes."""
+        rules, plans, forecast = self.rules, [self._planned(each) for each in self.systems], Forecast()
+        n = self.options.n or (_FAST_N if all(each.shoes for each in plans) else _PLAIN_N // rules.players)
+        sample = plans[0].play(self.options.seed, np.arange(BATCHES))
+        shoes = max(round(n / int(sample.sums[RESULT, WEIGHT])), _FEWEST_SHOES)
+        found = []
+        for number, (name, planned) in enumerate(zip(self.systems, plans, strict=True)):
+
+            def update(share: float, done: int = number) -> None:
+                progress((done + share) / len(plans))
+                forecast.update((done + share) / len(plans))
+
+            tags, results = (
+                tags_named(rules, name),
+                play_by_count(planned, self.options.seed, shoes, self.options.jobs, update),
+            )
+            found.append(
+                System(
+                    name,
+                    tags,
+                    counter_for(rules, tags, self.rounding),
+                    index_plays(rules, name, self.rounding, self.indices),
+                    results,
+                )
+            )
+        return found
+
+
+def _table_for(game: Game[Any], options: Options) -> TwentyOneRules:
+    """The rules as given, with a shoe to count, and with the counter always a punter."""
+    rules: TwentyOneRules = one_variant(game, options, "cardsim count").rules
+    key = "penetration" if rules.IS_CASINO else "shuffle"
+    if not rules.packs or (key in options.set and not rules.carries_cards_over):
+        raise CardsimError(
+            "There is nothing to count unless cards carry over from round to round. Give a number of"
+            f" decks, and a {key} such as 75%."
+        )
+    if not rules.carries_cards_over:
+        notes.info(f"These rules shuffle for every round, so {key}=75% is taken. Set it to try another.")
+        rules = rules.changed({key: "75%"})
+    if rules.kitty or rules.bank_passes:
+        notes.info("A counter is valued as a punter, so the bank does not pass, and there is no kitty.")
+        rules = rules.changed({"kitty": 0, "bank-passes": False})
+    return rules
+
+
+def count_study(game: Game[Any], options: Options, own: Mapping[str, Any]) -> CountStudy:
+    """Refuse bad input before any work."""
+    rules, rounding, indices = (
+        _table_for(game, options),
+        str(own.get("rounding") or "floor").lower(),
+        str(own.get("indices") or "best"),
+    )
+    if rounding not in ROUNDINGS:
+        raise unknown("rounding", rounding, ROUNDINGS)
+    bets = Bets.read(*(own.get(name) for name in ("spread", "ramp", "leave", "bankroll")))
+    systems = _listed("system", own.get("system")) or [
+        "hi-lo" if rules.banker_shows and rules.PACK[9] else "best"
+    ]
+    for system in systems:
+        if not system.lower().startswith("best"):
+            tags_named(rules, system)
+    if indices.lower() != "best":
+        index_plays(rules, systems[0], rounding, indices)
+    return CountStudy(game, rules, options, systems, rounding, indices, bets)

@@ -1,0 +1,269 @@
+"""The counter's report, table by table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cardsim.games.twenty_one.charts.casino import casino_blocks
+from cardsim.games.twenty_one.charts.chart import card_label
+from cardsim.games.twenty_one.charts.write import chart_blocks
+from cardsim.games.twenty_one.count_report.pricing import COUNTS, jackknife, smoothed_kelly
+from cardsim.games.twenty_one.count_report.study import Priced, System
+from cardsim.games.twenty_one.counting.effects import correlation, effects_of_removal, insurance_correlation
+from cardsim.games.twenty_one.counting.files import as_data
+from cardsim.games.twenty_one.counting.indices import best_plays
+from cardsim.games.twenty_one.round.counts import IS_TRUE
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.solver.chances import Problem
+from cardsim.games.twenty_one.solver.charting import best_chart
+from cardsim.games.twenty_one.standings import VALUES
+from cardsim.model.blocks import Chart, Lines, Listing, Series
+from cardsim.model.estimate import Estimate
+
+_WORTH_A_ROW = 0.003  # of rounds; rarer counts share the rows at the ends
+_ON_THE_CARD = 20  # index plays
+
+
+def signed(count: int) -> str:
+    """A count as counters write it."""
+    return f"{count:+}" if count else "0"
+
+
+def count_name(system: System) -> str:
+    """What its count is called."""
+    return "True count" if system.counter[IS_TRUE] else "Running count"
+
+
+def _range(value: Estimate | None, form: str) -> str:
+    if value is None:
+        return "never"
+    low, high = (format(each, form) if np.isfinite(each) else "never" for each in (value.low, value.high))
+    return format(value.mean, form) + f" ({low} to {high})" * (low != high)
+
+
+def _risk(value: Estimate) -> str:
+    return "under 0.1%" if value.high < 0.0005 else _range(value, ".1%")
+
+
+def prices(rows: Sequence[Priced], labels: Sequence[str], bankroll: int) -> list[Listing]:
+    """What each ramp wins, and at what risk."""
+    wins = [
+        [
+            label,
+            each.price.mean.times(100).text(signed=True),
+            each.price.sd.times(10).text(),
+            f"{each.price.average_bet:.2f}",
+            f"{each.price.share_played:.0%}",
+        ]
+        for label, each in zip(labels, rows, strict=True)
+    ]
+    risks = [
+        [
+            label,
+            _range(each.price.score, ",.1f"),
+            _range(each.price.n0, ",.0f"),
+            _risk(each.price.risk_of_ruin),
+        ]
+        for label, each in zip(labels, rows, strict=True)
+    ]
+    return [
+        Listing(
+            ["Bets", "Win", "Standard deviation", "Average bet", "Rounds played"],
+            wins,
+            "In 100 rounds, in units",
+        ),
+        Listing(["Bets", "SCORE", "N0, in rounds", f"Risk of ruin with {bankroll:,} units"], risks),
+    ]
+
+
+def gains(rows: Sequence[Priced]) -> list[Estimate]:
+    """Each row's mean less the first's, on the same shoes."""
+    first = rows[0].price
+    return [
+        jackknife(each.price.mean.mean - first.mean.mean, each.price.without_each - first.without_each)
+        for each in rows
+    ]
+
+
+def by_count(system: System) -> list[dict[str, Any]]:
+    """Every count that came up, on a flat bet. From these, any ramp can be priced."""
+    rounds, profit, squares = system.results
+    totals, found = rounds.sum(axis=0), []
+    for place in np.flatnonzero(totals).tolist():
+        mean = profit[:, place].sum() / totals[place]
+        spread = np.sqrt(((profit[:, place] - mean * rounds[:, place]) ** 2).sum()) / totals[place]
+        facts = {
+            "count": int(COUNTS[place]),
+            "rounds": int(totals[place]),
+            "how_often": float(totals[place] / totals.sum()),
+        }
+        found.append(
+            {
+                "system": system.name,
+                **facts,
+                "mean": float(mean),
+                "se": float(spread),
+                "variance": float(squares[:, place].sum() / totals[place] - mean**2),
+            }
+        )
+    return found
+
+
+def _usual(system: System) -> list[dict[str, Any]]:
+    counts = by_count(system)
+    return [each for each in counts if each["how_often"] >= _WORTH_A_ROW]
+
+
+def count_table(system: System, rows: Sequence[Priced], bankroll: int) -> Listing:
+    """Frequency, edge and variance by count, with each ramp's bet and Kelly's."""
+    kelly, lines, usual = smoothed_kelly(system.results), [], _usual(system)
+    for each in usual:
+        place, edge = (
+            each["count"] - COUNTS[0],
+            Estimate.from_trials(each["mean"], each["se"], len(system.results.rounds)),
+        )
+        bets = [f"{row.ramp.by_count[place]:.0f}" for row in rows]
+        lines.append(
+            [
+                signed(each["count"]),
+                f"{each['how_often']:.1%}",
+                edge.text(True, True, 2),
+                f"{each['variance']:.2f}",
+                *bets,
+                f"{max(bankroll * kelly[place], 0):.1f}",
+            ]
+        )
+    lines.append(
+        ["Any other", f"{1 - sum(each['how_often'] for each in usual):z.1%}", *[""] * (len(rows) + 3)]
+    )
+    columns = [
+        count_name(system),
+        "How often",
+        "Your edge",
+        "Variance",
+        *(row.name for row in rows),
+        "Kelly bet",
+    ]
+    return Listing(columns, lines, f"By the count, with {system.name}")
+
+
+def edge_plot(systems: Sequence[System], note: str) -> Lines:
+    """The edge by count, for the systems whose counts are like the first's."""
+    alike = [each for each in systems if count_name(each) == count_name(systems[0])]
+    counts = [each["count"] for each in _usual(systems[0])]
+    tables = [{each["count"]: each for each in by_count(system)} for system in alike]
+    lines = [
+        Series(
+            system.name,
+            *(
+                [factor * table.get(count, {}).get(name, np.nan) for count in counts]
+                for name, factor in (("mean", 1), ("se", 1.96))
+            ),
+        )
+        for system, table in zip(alike, tables, strict=True)
+    ]
+    losing = [count for count in counts if tables[0][count]["mean"] <= 0]
+    name = count_name(systems[0])
+    title = "You have the edge at every usual count"
+    if losing:
+        title = (
+            "No usual count gives you the edge"
+            if losing[-1] == counts[-1]
+            else f"You have the edge from a {name.lower()} of {signed(losing[-1] + 1)}"
+        )
+    return Lines(title, name, "Your edge on a flat bet", counts, lines, percent=True, note=note)
+
+
+def tags_table(rules: TwentyOneRules, systems: Sequence[System]) -> Listing:
+    """The effects of removal, over each system's tags and correlations."""
+    effects, insures = effects_of_removal(rules), ["IC"] * rules.insurance
+    lines = [["Effect, %", *(f"{100 * each:+z.3f}" for each in effects), "", *[""] * len(insures)]]
+    for system in systems:
+        figures = (
+            correlation(rules, system.tags, effects),
+            *[insurance_correlation(rules, system.tags)] * len(insures),
+        )
+        name = "your tags" if "/" in system.name else system.name
+        lines.append(
+            [
+                name,
+                *(f"{tag:+g}" if tag else "0" for tag in system.tags),
+                *(f"{each:.2f}" for each in figures),
+            ]
+        )
+    return Listing(
+        ["Card", *map(card_label, VALUES), "BC", *insures],
+        lines,
+        "What taking out one card is worth, and the tags",
+    )
+
+
+def ranked_indices(rules: TwentyOneRules, row: Priced, are_best: bool) -> list[dict[str, Any]]:
+    """The plays with what each earns in a round on a ramp, the most first. A user's own keep their order."""
+    system = row.system
+    if not are_best:
+        return [as_data(rules, play) for play in system.plays]
+    staked = system.results.rounds.sum(axis=0) * row.ramp.by_count / system.results.rounds.sum()
+    found = [
+        as_data(rules, each.play) | {"earns": float(each.gains @ staked)}
+        for each in best_plays(rules, system.counter)
+    ]
+    return sorted(found, key=lambda each: -each["earns"])
+
+
+def _play_name(play: dict[str, Any]) -> str:
+    return str(play["hand"]) + (
+        f" v {play['dealer']}" if play["dealer"] and play["hand"] != "insurance" else ""
+    )
+
+
+def _index(play: dict[str, Any]) -> str:
+    return f"{'<' if play['when'] == 'below' else '≥'} {signed(play['index'])}"
+
+
+def index_table(plays: Sequence[dict[str, Any]]) -> Listing:
+    """The index plays, to read."""
+    lines = [
+        [
+            _play_name(each),
+            each["move"],
+            _index(each),
+            f"{100 * each['earns']:.4f}" if "earns" in each else "",
+        ]
+        for each in plays[:_ON_THE_CARD]
+    ]
+    if rest := plays[_ON_THE_CARD:]:
+        lines.append(
+            [
+                f"{len(rest)} more",
+                "",
+                "",
+                f"{100 * sum(each['earns'] for each in rest):.4f}" if "earns" in rest[0] else "",
+            ]
+        )
+    return Listing(["Hand", "Move", "At a count", "Earns in 100 rounds"], lines, "Index plays")
+
+
+def card(rules: TwentyOneRules, row: Priced, plays: Sequence[dict[str, Any]]) -> list[Chart]:
+    """The chart, with the first index plays, the tags and the ramp beside it."""
+    chart, shown = best_chart(Problem(rules))[0], plays[:_ON_THE_CARD]
+    blocks = casino_blocks(rules, chart) if rules.IS_CASINO else chart_blocks(chart)
+    names = [f"{_play_name(each)}: {each['move']}" for each in shown]
+    blocks += [
+        Chart("Index plays", "Hand", "At a count", names, [""], [[_index(each)] for each in shown], {})
+    ] * bool(shown)
+    tags = [[f"{tag:+g}" if tag else "0" for tag in row.system.tags]]
+    blocks.append(Chart("Tags", "", "Card", ["Tag"], list(map(card_label, VALUES)), tags, {}))
+    counts = range(row.ramp.start, row.ramp.start + len(row.ramp.bets))
+    bets = Chart(
+        "Bets",
+        count_name(row.system),
+        "",
+        list(map(signed, counts)),
+        ["Units"],
+        [[str(each)] for each in row.ramp.bets],
+        {},
+    )
+    return [*blocks, replace(bets, rows=[f"{bets.rows[0]} or less", *bets.rows[1:]])]

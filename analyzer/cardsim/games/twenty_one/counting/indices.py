@@ -1,0 +1,186 @@
+"""Index plays for a system at a table, by solving the shoe that is typical of each count.
+
+That shoe is halfway to the cut, and its cards are out of balance in proportion to their tags.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Floats
+from cardsim.games.twenty_one.charts.chart import KINDS, PAIR, Row
+from cardsim.games.twenty_one.charts.play import table_of
+from cardsim.games.twenty_one.counting.plays import IN_TURN, INSURE, PAIRS, IndexPlay, wanted_by
+from cardsim.games.twenty_one.round import counts as counted
+from cardsim.games.twenty_one.round import graph
+from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.solver.best import best_values
+from cardsim.games.twenty_one.solver.chances import Problem, work_out
+from cardsim.games.twenty_one.solver.charting import best_chart, most_cards_of
+from cardsim.games.twenty_one.solver.pack import Shoe, counts_of, shoe_of
+from cardsim.games.twenty_one.solver.stored import Arrays, stored
+from cardsim.games.twenty_one.solver.tree import Tree
+from cardsim.games.twenty_one.views import BUY, BUY_MAX, MOVES, SPLIT, SURRENDER, TWIST
+
+COUNTS = np.arange(-counted.MOST, counted.MOST + 1)
+_GRID = np.array(
+    [-3, -1.5, -0.6, 0, 0.6, 1.5, 3, 4.5]
+)  # the shoes solved, in standard deviations of the count
+_MOST_PLAYS, _LEAST_WORTH = 40, 2e-7  # a play that is kept earns this much a round, on a flat stake
+
+
+class Found(NamedTuple):
+    """An index play, with what it gains over the chart in a round that begins at each of `COUNTS`."""
+
+    play: IndexPlay
+    gains: Floats
+
+
+class _Typical:
+    """The shoes that are typical of each true count. Here that is unrounded, and with any drift taken off."""
+
+    def __init__(self, rules: TwentyOneRules, counter: Floats) -> None:
+        self._counter, whole = counter, np.array(shoe_of(rules).counts, np.float64)
+        self.shares, self.pack = whole / whole.sum(), counter[counted.PACK]
+        self.left = whole.sum() - min(rules.cut, 0.75 * whole.sum()) / 2
+        self.tags = counter[:10] - self.shares @ counter[:10]
+        self._spread = self.shares @ self.tags**2
+        self.deviation = self.pack * np.sqrt(self._spread * (1 / self.left - 1 / whole.sum()))
+
+    def shoe(self, count: float) -> Floats:
+        """How many cards are left of each value."""
+        return np.asarray(
+            self.left * self.shares * (1 - count * self.tags / (self.pack * self._spread))
+        ).clip(0)
+
+    def middles(self) -> Floats:
+        """For each of `COUNTS` as the counter sees it, the true count in the middle of its range."""
+        counter = self._counter
+        if counter[counted.IS_TRUE]:
+            return np.asarray(
+                COUNTS + (0.5, 0.5 * np.sign(COUNTS), 0)[int(counter[counted.ROUNDING])], np.float64
+            )
+        drift = (
+            counter[counted.START] + counter[counted.DRIFT] * (counter[counted.SIZE] - self.left) / self.pack
+        )
+        return np.asarray((COUNTS - drift) * self.pack / self.left)
+
+    def frequencies(self) -> Floats:
+        """Roughly how often each count comes: the normal curve of this depth, and a wider one for later."""
+        curves = [np.exp(-0.5 * (self.middles() / (width * self.deviation)) ** 2) for width in (0.5, 1, 1.8)]
+        return np.asarray(np.mean([each / each.sum() for each in curves], axis=0))
+
+
+def _cells(rules: TwentyOneRules, tree: Tree, move: int) -> tuple[np.ndarray, np.ndarray]:
+    """The hands that may make a move, and the place of each in a counter's table, as one number."""
+    hands = np.flatnonzero(
+        tree.legal[move] & (tree.fact(graph.MOVE) == graph.ASK) & ((tree.split == 0) | (move != SPLIT))
+    )
+    total, soft, cards, pair, stake = (
+        tree.fact(each)[hands] for each in (graph.TOTAL, graph.SOFT, graph.CARDS, graph.PAIR, graph.STAKED)
+    )
+    as_pair, is_doubled = (pair > 0) & (move in (SPLIT, SURRENDER)), (stake > 1) & rules.IS_CASINO
+    kind = np.where(as_pair, PAIRS, soft + 3 * is_doubled)
+    size = np.where(is_doubled, 0, cards.clip(max=most_cards_of(rules)) - 2)
+    return hands, np.ravel_multi_index((kind, np.where(as_pair, pair, total), size), (len(KINDS), 22, 5))
+
+
+def _solved(rules: TwentyOneRules, typical: _Typical) -> Arrays:
+    """[shoe, move, place, banker]: what a move gains in a round over the best of those after it in turn.
+
+    With it, the average tags and number of the cards that are in view by then.
+    """
+    chart_play = best_chart(Problem(rules))[1]
+    gains = np.zeros((len(_GRID), MOVES, len(KINDS) * 110, chart_play.moves.shape[1]))
+    weights, tags, cards = np.zeros((3, *gains.shape[1:]))
+    for number, count in enumerate(_GRID * typical.deviation):
+        played, values = best_values(rules, work_out(rules, Shoe(tuple(typical.shoe(count).tolist()), True)))
+        tree, reach = played.tree, played.reach(chart_play.moves, np.ones(11))
+        worth = np.where(tree.legal[..., None], values.by_move, -np.inf)
+        worth[SURRENDER, ~played.may_surrender] = -np.inf
+        for turn, move in enumerate(IN_TURN[:-1]):
+            hands, places = _cells(rules, tree, move)
+            others = worth[list(IN_TURN[turn + 1 :])][:, hands].max(axis=0)
+            # A hand counts only if the chart has not already made an earlier move with it.
+            orders = reach[hands] * ~np.isin(chart_play.moves[hands], IN_TURN[:turn])
+            orders = orders * np.isfinite(others) * np.isfinite(worth[move, hands])
+            np.add.at(
+                gains[number, move],
+                places,
+                orders * (values.by_move[move, hands] - np.nan_to_num(others, neginf=0)),
+            )
+            if count == 0:
+                often, held = orders * played.chance[hands], counts_of(tree.bags[tree.handful[hands]])
+                in_view = (held @ typical.tags)[:, None] + (typical.tags if rules.banker_shows else 0)
+                for total, each in (
+                    (weights, 1),
+                    (tags, in_view),
+                    (cards, held.sum(axis=1)[:, None] + rules.banker_shows),
+                ):
+                    np.add.at(total[move], places, often * each)
+    weights = np.where(weights > 0, weights, np.inf)
+    return {"gains": gains, "tags": tags / weights, "cards": cards / weights}
+
+
+def _play(is_wanted: bool, gains: Floats, often: Floats) -> tuple[int, bool, Floats]:
+    """The index and side that make the most of a move's gains by count, and what that adds to the
+    chart's play.
+    """
+    above = np.r_[np.cumsum((gains * often)[::-1])[::-1], 0]
+    is_below = (above[0] - above).max() > above.max() + 1e-18
+    at = int(np.argmax(above[0] - above if is_below else above)) - counted.MOST
+    return at, is_below, gains * (((at <= COUNTS) != is_below) * 1.0 - is_wanted)
+
+
+def _of_hands(rules: TwentyOneRules, counter: Floats, typical: _Typical) -> Iterator[Found]:
+    key = rules.for_one_round(), counter[:10].tolist(), typical.left
+    solved, wanted = (
+        stored("indices", key, lambda: _solved(rules, typical)),
+        wanted_by(table_of(best_chart(Problem(rules))[0], rules)),
+    )
+    grid, middles, often = _GRID * typical.deviation, typical.middles(), typical.frequencies()
+    by_shoe = solved["gains"]
+    for move, place, banker in np.argwhere((by_shoe.max(axis=0) > 0) & (by_shoe.min(axis=0) < 0)).tolist():
+        kind, number, size = map(int, np.unravel_index(place, (len(KINDS), 22, 5)))
+        # The count at the decision takes in the cards in view, and the shoes were solved without them.
+        tags, cards = solved["tags"][move, place, banker], solved["cards"][move, place, banker]
+        before = (middles * (typical.left - cards) - typical.pack * tags) / typical.left
+        gains, card = (
+            np.interp(before, grid, by_shoe[:, move, place, banker]),
+            (banker + 1) * rules.banker_shows,
+        )
+        at, is_below, added = _play(wanted[kind, number, size, card, move, 1] > 0, gains, often)
+        if grid[0] < np.interp(at, COUNTS, before) < grid[-1] and not (
+            move == BUY and wanted[kind, number, size, card, BUY_MAX, 1] > 0
+        ):
+            held = size + 2 if most_cards_of(rules) > 2 and KINDS[kind] != PAIR and kind < PAIRS else 0
+            yield Found(IndexPlay(Row(KINDS[kind], number), held, card, move, at, is_below), added)
+
+
+def _of_insurance(typical: _Typical) -> Iterator[Found]:
+    shoes = np.array([typical.shoe(count) / typical.left for count in typical.middles()])
+    at, is_below, added = _play(False, typical.shares[0] * (1.5 * shoes[:, 9] - 0.5), typical.frequencies())
+    if abs(at) < counted.MOST:
+        yield Found(IndexPlay(None, 0, 1, INSURE, at, is_below), added)
+
+
+@lru_cache(maxsize=16)
+def _best_plays(rules: TwentyOneRules, numbers: tuple[float, ...]) -> list[Found]:
+    counter = np.array(numbers)
+    typical = _Typical(rules, counter)
+    found = [*_of_hands(rules, counter, typical), *(_of_insurance(typical) if rules.insurance else ())]
+    found = [
+        each
+        for each in found
+        if each.gains @ typical.frequencies() > _LEAST_WORTH and each.play.move != TWIST
+    ]
+    # A counter stakes more as the count rises, so the plays for high counts are worth more to him.
+    stakes = (1 + 2 * typical.middles() / typical.deviation).clip(1, 6)
+    return sorted(found, key=lambda each: -each.gains @ (typical.frequencies() * stakes))[:_MOST_PLAYS]
+
+
+def best_plays(rules: TwentyOneRules, counter: Floats) -> list[Found]:
+    """The index plays that earn the most."""
+    return _best_plays(rules, tuple(counter.tolist())) if rules.carries_cards_over else []

@@ -1,0 +1,98 @@
+"""The tables of the strategy `count`, from its parameters."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Floats
+from cardsim.errors import CardsimError, ForbiddenError
+from cardsim.games.twenty_one.counting.plays import ALWAYS, INSURE, IndexPlay, wanted_by, with_indices
+from cardsim.games.twenty_one.counting.systems import counter_for, tags_named
+from cardsim.games.twenty_one.round.counts import MOST
+from cardsim.games.twenty_one.rules import TwentyOneRules
+
+
+def read_ramp(text: str) -> tuple[int, ...]:
+    """The bets in text such as 1/3/5/8."""
+    if not re.fullmatch(r"\d{1,4}([/ ]\d{1,4}){0,39}", text.strip()):
+        raise CardsimError(
+            f"ramp cannot be '{text[:40]}': it takes up to 40 whole bets joined by /, as in 1/3/5/8."
+        )
+    return tuple(map(int, re.split("[/ ]", text.strip())))
+
+
+def bets_of(ramp: tuple[int, ...], start: int = 1, leave: int | None = None) -> Floats:
+    """By count from the lowest.
+
+    The ramp's first bet is for `start` or less, and at `leave` or below there is none.
+    """
+    counts = np.arange(-MOST, MOST + 1)
+    bets: Floats = np.array(ramp, np.float64)[(counts - start).clip(0, len(ramp) - 1)]
+    return bets if leave is None else bets * (counts > leave)
+
+
+def check_count(rules: TwentyOneRules, system: str, ramp: str, leave: int | None) -> None:
+    """Refuse a counter's parameters that these rules cannot play. Give it to a strategy as its `check`."""
+    tags_named(rules, system)
+    key, bets = "max-bet" if rules.IS_CASINO else "max-stake", read_ramp(ramp)
+    if not rules.carries_cards_over:
+        shoe = "penetration=75%" if rules.IS_CASINO else "shuffle=75%"
+        raise ForbiddenError(
+            f"There is nothing to count, since every round has a fresh shoe. Add --set {shoe}, with a"
+            " number of decks."
+        )
+    if max(bets) > rules.max_stake:
+        raise ForbiddenError(
+            f"The ramp goes up to {max(bets)}, and {key} is {rules.max_stake}. Add --set {key}={max(bets)}."
+        )
+    if (
+        (leave is not None or not all(bets))
+        and not rules.IS_CASINO
+        and (rules.kitty or rules.bank_passes or rules.max_stake == 1)
+    ):
+        raise ForbiddenError("A punter cannot sit out with a kitty, a bank that passes, or max-stake=1.")
+
+
+def count_bets(rules: TwentyOneRules, ramp: str, start: int, leave: int | None) -> Floats:
+    """The bet at each count. A count of 0 is in the middle."""
+    return bets_of(read_ramp(ramp), start, leave)
+
+
+@lru_cache(maxsize=16)
+def _typed(rules: TwentyOneRules, path: Path, content: bytes) -> list[IndexPlay]:
+    from cardsim.games.twenty_one.counting.files import read_indices
+
+    return read_indices(rules, path)
+
+
+def index_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str) -> list[IndexPlay]:
+    """None, the best for this system and table, or those in a file."""
+    if indices.lower() == "none":
+        return []
+    if indices.lower() == "best":
+        from cardsim.games.twenty_one.counting.indices import best_plays
+
+        return [
+            each.play for each in best_plays(rules, counter_for(rules, tags_named(rules, system), rounding))
+        ]
+    if not (path := Path(indices).expanduser()).is_file():
+        raise CardsimError(
+            f"indices cannot be '{indices[:200]}': it takes none, best, or the name of a file that exists."
+        )
+    with path.open("rb") as file:  # an edited file is read again
+        return _typed(rules, path, file.read(1 << 21))
+
+
+def count_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str) -> Floats:
+    """The table for `count_move`: the best chart by totals, with its index plays."""
+    from cardsim.games.twenty_one.solver.tables import basic_chart
+
+    return with_indices(wanted_by(basic_chart(rules)), index_plays(rules, system, rounding, indices))
+
+
+def count_insurance(rules: TwentyOneRules, system: str, rounding: str, indices: str) -> Floats:
+    """The count from which to insure, and that at which to stop."""
+    counts = (play.counts for play in index_plays(rules, system, rounding, indices) if play.move == INSURE)
+    return np.array(next(counts, (ALWAYS, ALWAYS)), np.float64)

@@ -1,0 +1,54 @@
+"""What `count` found."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from cardsim.errors import unknown
+from cardsim.model.blocks import Block, Heading
+from cardsim.model.parts import CountFindings
+from cardsim.results.output import Output
+
+PLOTS = ("edge", "card")
+
+
+def check_plot(kind: str | None) -> None:
+    """Refuse a kind of plot that a counter's report lacks."""
+    if kind is not None and kind not in PLOTS:
+        raise unknown("plot for this study:", kind, PLOTS)
+
+
+class Counted(Output):
+    """A counter's report. `table` has a row for each system and ramp. A .csv file gets the index plays."""
+
+    def __init__(self, found: CountFindings) -> None:
+        self._found = found
+
+    def price(
+        self, spread: Any = None, ramp: Any = None, leave: Any = None, bankroll: Any = None
+    ) -> "Counted":
+        """The report for other spreads, ramps or a bankroll, from the shoes that were already played."""
+        return Counted(self._found.priced(spread=spread, ramp=ramp, leave=leave, bankroll=bankroll))
+
+    def title(self) -> str:
+        return self._found.title()
+
+    def blocks(self, terminal: bool = False) -> Sequence[Block]:
+        return [Heading(self.title()), *self._found.blocks(terminal)]
+
+    def _pictures(self, kind: str | None) -> Sequence[Block]:
+        check_plot(kind)
+        return self._found.pictures(kind)
+
+    def _records(self) -> list[dict[str, Any]]:
+        return self._found.records()
+
+    def _fields(self) -> dict[str, Any]:
+        return self._found.fields()
+
+    def _file_text(self, suffix: str) -> str:
+        return self._found.indices_csv() if suffix == ".csv" else super()._file_text(suffix)
+
+    def save(self, path: str | Path, plot: str | None = None) -> None:
+        """As for any result, but a .pdf is the card unless `plot` says otherwise."""
+        super().save(path, plot or ("card" if str(path).lower().endswith(".pdf") else None))
