@@ -1,8 +1,9 @@
 """Blackjack and Spanish 21: from a fresh shuffle, from a shoe, and by calculation."""
 
+import sys
 from collections.abc import Iterator
 
-from benchmarks.harness import Ratio, ratio, scenario, shoe_round, trial
+from benchmarks.harness import Ratio, cardsim_command, process, ratio, scenario, shoe_round, trial
 from cardsim.games.blackjack import Bet
 
 ROUNDS, SITTINGS = 20_000_000, 50_000
@@ -28,3 +29,10 @@ def measure() -> Iterator[Ratio]:
             shoe_round, trial(scenario("blackjack", strategy, **SHOE), trials=SITTINGS, by_round=True)
         )
         yield Ratio(f"Blackjack from a shoe, {name}: speed over `shoe.c`", speed, at_least=1.5)
+    numba = process([sys.executable, "-c", "import numba"])
+    for game, most in ("blackjack", 3), ("spanish-21", None):
+        yield Ratio(
+            f"`solve {game}`: time over `import numba`",
+            ratio(process(cardsim_command(f"solve {game}")), numba),
+            at_most=most,
+        )

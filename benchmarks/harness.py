@@ -1,6 +1,7 @@
 """The baseline, the stopwatch, and the form of a finding."""
 
 import atexit
+import json
 import os
 import shutil
 import subprocess
@@ -17,7 +18,9 @@ from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import seated
 from cardsim.engine.playing.runner import Runner
+from cardsim.model.measure import RESULT
 from cardsim.model.scenario import Scenario
+from cardsim.model.tally import WEIGHT
 
 REPEATS = 5
 WIDEST = "AVX-512"
@@ -56,13 +59,23 @@ def vectors() -> str:
 
 
 @cache
-def baseline_command(rounds: int = 5_000_000) -> list[str]:
-    """The command that runs the C baseline, compiled for this machine."""
+def _compiled(name: str) -> str:
+    """One of the C programs here, compiled for this machine."""
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder)
-    program, source = Path(folder, "baseline"), Path(__file__).with_name("baseline.c")
+    program, source = Path(folder, name), Path(__file__).with_name(f"{name}.c")
     subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
-    return [str(program), str(rounds), "16"]
+    return str(program)
+
+
+def baseline_command(rounds: int = 5_000_000) -> list[str]:
+    """The command that runs the C baseline."""
+    return [_compiled("baseline"), str(rounds), "16"]
+
+
+def shoe_round() -> float:
+    """The seconds that `shoe.c` takes for a round, just now."""
+    return 1 / float(json.loads(subprocess.check_output([_compiled("shoe"), "5e6"]))["rounds_per_second"])
 
 
 def c_round() -> float:
@@ -111,11 +124,12 @@ def scenario(
     return seated(game, game.preset(preset).changed(keys), player, player, None if seat is None else seat + 1)
 
 
-def trial(*scenarios: Scenario, trials: int) -> Timer:
-    """Times a trial of these scenarios together, on one thread, once compiled."""
+def trial(*scenarios: Scenario, trials: int, by_round: bool = False) -> Timer:
+    """Times a trial of these scenarios together, or one round of it, on one thread, once compiled."""
     runner = Runner(scenarios)
     runner.play(0, 0, min(trials, 10_000))
-    return timer(lambda: runner.play(1, 0, trials), trials)
+    pieces = runner.play(1, 0, trials)[0].sums[RESULT, WEIGHT] if by_round else trials
+    return timer(lambda: runner.play(1, 0, trials), pieces)
 
 
 def in_rounds(*scenarios: Scenario, trials: int) -> float:

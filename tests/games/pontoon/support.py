@@ -91,7 +91,7 @@ class Stacked:
 
     def _stack(self):
         self.views, self._moves, self._amounts = [], iter(self.moves), iter(self.amounts)
-        wanted, take_out = chain(self.cards, repeat("?")), shoe.take_out
+        wanted, take_out = chain(self.cards, repeat("?")), shoe._take_out
 
         def stacked(low, high, place, removes):
             name = next(wanted)
@@ -100,7 +100,7 @@ class Stacked:
             taken = (take_out(low, high, place, removes) for place in range(416))
             return next(each for each in taken if each[0] == RANKS[name])
 
-        return patch.object(shoe, "take_out", stacked)
+        return patch.object(shoe, "_take_out", stacked)
 
 
 def single(yours, bankers, moves="", rest="", **keys):

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.compiler.primitives.rng import Floats, Ints
+from cardsim.compiler.primitives.rng import Floats, Ints, stream_key
 from cardsim.games.twenty_one.decisions import INSURE, playing, staking
 from cardsim.games.twenty_one.fast import shoes
+from cardsim.games.twenty_one.fast.shoe_dealing import LANES, Dealt, new_dealt
 from cardsim.games.twenty_one.fast.shoes import Shoes
-from cardsim.games.twenty_one.fast.single_round import STANDING_BITS
 from cardsim.games.twenty_one.round import graph
 from cardsim.games.twenty_one.round.bags import how_many, imbalance
 from cardsim.games.twenty_one.round.counts import COUNTS, MOST, whole_count
 from cardsim.games.twenty_one.round.graph import BY_COUNT, Graph, Place, Policy, banker_graph
-from cardsim.games.twenty_one.round.measures import MOST_COUNT
-from cardsim.games.twenty_one.round.setup import Plan, Sitting
+from cardsim.games.twenty_one.round.measures import MOST_COUNT, WAS_CHECKED, WAS_SPLIT
+from cardsim.games.twenty_one.round.setup import Plan, Sitting, Tables
 from cardsim.games.twenty_one.rules import NEVER, TwentyOneRules
-from cardsim.games.twenty_one.standings import VALUES
+from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, PONTOON, STANDINGS, VALUES
 from cardsim.games.twenty_one.tabulate import (
     OF_THE_PAST,
     Asker,
@@ -27,12 +27,13 @@ from cardsim.games.twenty_one.tabulate import (
     insurance_at,
     stakes_at,
 )
-from cardsim.games.twenty_one.views import BUY_MAX, TWIST
+from cardsim.games.twenty_one.views import BUY_MAX, STICK, TWIST
 from cardsim.model.player import Answer, Player
 
 _EVERY_COUNT = range(-MOST, MOST + 1)
+_VALUES = np.arange(16).clip(1, 10)  # by rank
 _MOST_BY_COUNT = 3000  # situations in which the count is looked at
-_LARGEST_TABLE = 1 << 23
+_MOST_TAGS, _MOST_WON = 1 << 11, 1 << 15  # what the kernel has bits for
 
 
 def _play_by_count(answer: Answer, rules: TwentyOneRules) -> tuple[Graph, list[tuple[int, ...]]] | None:
@@ -75,18 +76,23 @@ def _steps(nodes: Ints, first: int, awaits: Ints) -> Ints:
     """A graph's nodes in the kernel's columns, when the first of them is at this row."""
     steps = np.zeros((len(nodes), shoes.WIDTH), np.int64)
     move, standing = nodes[:, graph.MOVE], nodes[:, graph.STANDING]
-    steps[:, 1 : graph.PAIRED + 1] = (first + nodes[:, 1 : graph.PAIRED + 1]) * shoes.WIDTH
-    steps[:, shoes.DRAWS], steps[:, shoes.MOVE] = (move >= TWIST) & (move <= BUY_MAX), move
-    steps[:, shoes.ENDING], steps[:, shoes.AWAITS] = (
-        nodes[:, graph.STAKED] << STANDING_BITS | standing,
-        awaits[standing],
-    )
+    steps[:, : shoes.PAIRED + 1] = (first + nodes[:, [*_VALUES[: shoes.PAIRED], graph.PAIRED]]) * shoes.WIDTH
+    steps[:, shoes.DRAWS], steps[:, shoes.MOVE] = LANES * ((move >= TWIST) & (move <= BUY_MAX)), move
+    steps[:, shoes.ENDING] = (nodes[:, graph.STAKED] << 6 | standing) << shoes.STANDING_BITS
+    steps[:, shoes.AWAITS] = awaits[standing]
+    steps[:, shoes.IS_UNUSUAL] = (move != STICK) | (standing == PONTOON)  # for a banker's hand
     return steps
+
+
+def _settled(tables: Tables) -> Ints:
+    """[stake, standing, banker's standing], padded to powers of two."""
+    rows = tables.row_of_kind[:STANDINGS, None] << 8 | tables.outcomes
+    return np.pad(tables.winnings << 16 | rows, ((0, 0), (0, 64 - STANDINGS), (0, 32 - BANKERS_STANDINGS)))
 
 
 def _openings(play: Graph, classes: Ints) -> Ints:
     """[banker's rank, first rank, second rank]."""
-    values, ranks = np.arange(16).clip(1, 10), np.arange(16).clip(1, 13)
+    values, ranks = _VALUES, np.arange(16).clip(1, 13)
     pairs = (classes[ranks, None] == classes[ranks]) & (classes[ranks] > 0)
     firsts = play.nodes[play.starts[values, :1], values]
     openings: Ints = play.nodes[firsts[..., None], np.where(pairs, graph.PAIRED, values)]
@@ -116,13 +122,15 @@ def shoes_of(rules: TwentyOneRules, player: Player, plan: Plan, sitting: Sitting
     law, tables, shoe = sitting.setup[:3]
     tags = tables.counters[1, :10]
     unit = 1 if not (tags % 1).any() else 2
-    reach = int(unit * np.abs(tags) @ [*rules.shoe[:9], sum(rules.shoe[9:])])
+    by_rank = unit * tags[_VALUES[1:14] - 1]
+    reach = int(max(by_rank.clip(0) @ rules.shoe, -by_rank.clip(max=0) @ rules.shoe))
     is_alone = rules.seats == 1 and plan.keeps_to_rule and not rules.kitty and not rules.hand.bonuses
     if (
         not (is_alone and 0 < rules.cut < NEVER)
         or shoe.may_run_out
         or (unit * tags % 1).any()
-        or reach * shoe.size > _LARGEST_TABLE
+        or reach >= _MOST_TAGS
+        or np.abs(tables.winnings).max() >= _MOST_WON
     ):
         return None
     try:
@@ -150,34 +158,39 @@ def shoes_of(rules: TwentyOneRules, player: Player, plan: Plan, sitting: Sitting
     # Node 0 is a bust, which no choice leads to at once, so 0 can stand for no choice.
     choices = np.concatenate([np.zeros(COUNTS, np.int64), *chosen]) * shoes.WIDTH
     counts, count_rows = _count_tables(sitting, rules, tags, unit, reach)
+    insures = np.zeros((COUNTS, 11, 11), np.int64) if insures is None else insures
     return Shoes(
-        law,
-        tables,
-        shoe,
-        sitting.overtime,
-        sitting.places.true_count,
-        steps.ravel().astype(np.int32),
-        play.starts * shoes.WIDTH,
-        int(len(play.nodes) + bank.starts[0, 0]) * shoes.WIDTH,
-        (_openings(play, tables.pair_classes) * shoes.WIDTH).ravel().astype(np.int32),
-        choices.astype(np.int32),
-        stakes,
-        np.zeros((COUNTS, 11, 11), np.int64) if insures is None else insures,
-        (unit * tags[np.arange(16).clip(1, 10) - 1]).astype(np.int64),
-        counts,
-        count_rows,
-        2 * reach + 1,
-        *_room(shoe.size, reach),
-        sitting.by_count,
+        law=law,
+        overtime=sitting.overtime,
+        steps=_narrow(steps),
+        splits=_narrow(play.starts[_VALUES][:, _VALUES] * shoes.WIDTH),
+        bankers_start=int(len(play.nodes) + bank.starts[0, 0]) * shoes.WIDTH,
+        pair_classes=tables.pair_classes,
+        openings=_narrow(_openings(play, tables.pair_classes) * shoes.WIDTH),
+        choices=_narrow(choices),
+        stakes=_narrow(stakes[:, _VALUES]),
+        insures=insures[:, _VALUES][..., _VALUES].ravel().astype(np.int8),
+        settled=_narrow(_settled(tables)),
+        checked_row=int(tables.row_of_kind[WAS_CHECKED]),
+        split_row=int(tables.row_of_kind[WAS_SPLIT]),
+        counts=counts,
+        rows=count_rows,
+        span=2 * reach + 1,
+        dealt=new_dealt(rules.shoe, by_rank.astype(np.int64)),
+        work=np.zeros(shoes.WORK, np.int32),
+        by_count=sitting.by_count,
     )
 
 
-def _room(size: int, reach: int) -> tuple[Any, Any, Any, Any]:
-    running = np.full(size + 16, reach, np.int32)
-    return np.ones(size + 16, np.int8), np.ones(size + 16, np.int8), running, np.zeros(shoes.SUMS, np.int64)
+def _narrow(table: Ints) -> shoes.Narrow:
+    return table.ravel().astype(np.int32)
 
 
-def afresh(made: Shoes, by_count: Ints) -> Shoes:
-    """The same tables with working space of their own, for one thread."""
-    ranks, values, running, sums = _room(made.shoe.size, made.span // 2)
-    return made._replace(ranks=ranks, values=values, running=running, sums=sums, by_count=by_count)
+def play_ahead(made: Shoes, seed: int, trials: Ints, by_count: Ints) -> Ints:
+    """[trial, entry]: play some sittings, in working space of their own. `by_count` is added to."""
+    own = made._replace(
+        dealt=Dealt._make(each.copy() for each in made.dealt), work=made.work.copy(), by_count=by_count
+    )
+    sittings = np.zeros((len(trials), shoes.SUMS), np.int64)
+    shoes.play_shoes(own, stream_key(seed, "deal"), trials, sittings)
+    return sittings

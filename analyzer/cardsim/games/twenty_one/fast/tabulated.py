@@ -11,10 +11,10 @@ from cardsim.compiler.primitives.rng import Ints, stream_key
 from cardsim.engine.playing.match import Match
 from cardsim.games.twenty_one.counting.systems import counter_of, rounding_of, tags_of
 from cardsim.games.twenty_one.decisions import BANK, INSURE, keeps_to_rule, playing, staking
-from cardsim.games.twenty_one.fast.by_count import afresh, shoes_of
+from cardsim.games.twenty_one.fast.by_count import play_ahead, shoes_of
 from cardsim.games.twenty_one.fast.lanes import LANES, deal_lanes, new_work
 from cardsim.games.twenty_one.fast.ledger import settle, sums_of
-from cardsim.games.twenty_one.fast.shoes import Shoes, play_shoes
+from cardsim.games.twenty_one.fast.shoes import Played, Shoes, record_sitting
 from cardsim.games.twenty_one.fast.single_round import (
     STANDING_BITS,
     STANDING_MASK,
@@ -22,6 +22,7 @@ from cardsim.games.twenty_one.fast.single_round import (
     play_single_round,
 )
 from cardsim.games.twenty_one.round.counts import IS_TRUE
+from cardsim.games.twenty_one.round.measures import places
 from cardsim.games.twenty_one.round.play import play_round
 from cardsim.games.twenty_one.round.settlement import surrenders_early
 from cardsim.games.twenty_one.round.setup import Plan, Sitting, Tables, new_setup, new_sitting, new_tables
@@ -142,7 +143,7 @@ class Planned:
             unasked += [
                 (side, number)
                 for number, table in tabulated.items()
-                if table is not None or play is play_shoes
+                if table is not None or play is record_sitting
             ]
         return Match(self.scenario, play, [0] if self._scores_everyone else [], unasked)
 
@@ -158,12 +159,16 @@ class Planned:
         """What plays whole shoes from tables, if that can be done."""
         scenario = self.scenario
         made = shoes_of(scenario.rules, scenario.player, self.ours, _sitting(scenario, self._tables))
-        return (self._match_on(play_shoes), made) if made else None
+        return (self._match_on(record_sitting), made) if made else None
 
     def play_sittings(self, seed: int, trials: Ints, by_count: Ints) -> Tally:
         """The tally of some sittings. Their rounds are added to `by_count` too, unless it is empty."""
         if self.shoes:
-            return self.shoes[0].play(seed, trials, setup=afresh(self.shoes[1], by_count))
+            match, made = self.shoes
+            played = Played(
+                play_ahead(made, seed, trials, by_count), trials, places(self.scenario.rules).true_count
+            )
+            return match.play(seed, trials, setup=played)
         sitting = _sitting(self.scenario, self._tables, self._scores_everyone)
         return self._match.play(seed, trials, setup=sitting._replace(by_count=by_count))
 

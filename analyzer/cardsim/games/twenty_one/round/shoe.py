@@ -83,7 +83,7 @@ def shuffle(shoe: Shoe) -> None:
     state[SEEN] = state[FACE_UP] = shoe.removed
 
 
-def take_out(low: int, high: int, place: int, removes: int) -> tuple[int, int, int]:
+def _take_out(low: int, high: int, place: int, removes: int) -> tuple[int, int, int]:
     """The rank at a place, and the counts without it. A guard bit survives in each count above the place."""
     probe = _GUARDS - (place + 1) * _ONES
     low_above, high_above = (low + probe) >> 9 & _ONES, (high + probe) >> 9 & _ONES
@@ -104,9 +104,9 @@ def _reserve(state: Ints, deal: Rng, removes: int) -> None:
     low, high, size, own, bankers = state[LOW], state[HIGH], state[SHUFFLED], 0, 0
     for pair in range(RESERVED):
         place, next_place = two_places(deal, pair, size, size - removes)
-        rank, low, high = take_out(low, high, place, removes)
+        rank, low, high = _take_out(low, high, place, removes)
         own |= rank << 4 * pair
-        rank, low, high = take_out(low, high, next_place, removes)
+        rank, low, high = _take_out(low, high, next_place, removes)
         bankers |= rank << 4 * pair
         size -= 2 * removes
     state[LOW], state[HIGH], state[SHUFFLED], state[HERO], state[BANKER] = low, high, size, own, bankers
@@ -151,7 +151,9 @@ def draw_shuffled(shoe: Shoe, deal: Rng) -> int:
     """One of the shuffled cards that are not reserved."""
     state = shoe.state
     removes = int(shoe.packs > 0)
-    rank, state[LOW], state[HIGH] = take_out(state[LOW], state[HIGH], deal.integers(state[SHUFFLED]), removes)
+    rank, state[LOW], state[HIGH] = _take_out(
+        state[LOW], state[HIGH], deal.integers(state[SHUFFLED]), removes
+    )
     state[SHUFFLED] -= removes
     return rank
 
