@@ -14,7 +14,7 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.rel
 
 def shortened(line):
     if (
-        line.split()[0] not in {*GAMES, "higher.py", "compare", "league", "tune", "report"}
+        line.split()[0] not in {*GAMES, "higher.py", "compare", "league", "tune", "report", "count"}
         and "--hand" not in line
     ):
         return line

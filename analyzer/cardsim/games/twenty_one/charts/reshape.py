@@ -88,8 +88,8 @@ def _refuse_indices(where: str, grid: Grid) -> None:
     if (named and rows) or (signed and len(rows) == len(counted) < len(CARDS) ** 2):
         raise CardsimError(
             f"{where} is an index table: it says at what count to leave a chart, and is not a whole chart"
-            " itself. To play by the count, write a strategy that calls true_count, as under Counting in"
-            " docs/games/pontoon-table.md."
+            " itself. To play by the count, give it to the strategy count, as in --strategy"
+            " count:indices=FILE."
         )
 
 
