@@ -11,7 +11,7 @@ from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -163,7 +163,10 @@ def _describe(value: object) -> str:
         return repr((value.dtype, value.shape, blake2b(value.tobytes()).digest()))
     if isinstance(value, type):
         members = list(value) if issubclass(value, Enum) else getattr(value, "_fields", ())
-        return repr((value.__module__, value.__qualname__, members, getattr(value, "__annotations__", None)))
+        annotations = getattr(value, "__annotations__", {})
+        kinds = (each for kind in annotations.values() for each in (kind, *get_args(kind)))
+        nested = [_describe(kind) for kind in kinds if kind is not value and hasattr(kind, "_fields")]
+        return repr((value.__module__, value.__qualname__, members, annotations or None, *nested))
     if unwrapped(value)[0] is not value:
         return type(value).__name__ + repr(list(getattr(value, "keywords", ())))
     if isinstance(value, tuple):
