@@ -174,6 +174,11 @@ def test_a_faulty_index_is_refused(tmp_path, line, cause):
         plays(tmp_path, f"hand,dealer,index,move\n{line}\n")
 
 
+def test_a_side_that_is_not_known_is_refused(tmp_path):
+    with pytest.raises(CardsimError, match="'up-ish' is not a side"):
+        plays(tmp_path, "hand,dealer,index,move,when\n16,10,0,stand,up-ish\n")
+
+
 def test_saved_indices_play_as_the_best_do(found, tmp_path):
     found.save(tmp_path / "best.csv")
     table = cardsim.simulate(

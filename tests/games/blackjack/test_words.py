@@ -92,7 +92,6 @@ def test_the_chart_is_the_one_that_players_know():
 
 
 def test_spanish_21s_chart_has_limits_on_the_cards_and_a_rescue():
-    """As the Wizard of Odds publishes these rows, for a dealer who stands on soft 17."""
     chart = cells("spanish-21")
     assert chart["Hard totals", "10"] == "D5 D5 D D D D4 D3 H H H"
     assert chart["Hard totals, after doubling", "6–16"] == "S S S S S S R R R R"

@@ -220,7 +220,7 @@ def test_a_bankers_chart_is_written_and_played(tmp_path):
         ("trick,twist", "trick,maybe", "row 'trick', column 'hard 2 cards' is 'maybe'"),
         ("bought,", "stuck,", "more than one row 'stuck'"),
         ("twisted 3,", "twisted 33,", "twisted 33"),
-        ("trick,twist,", "trick,", "has 5 cells"),
+        ("trick,twist,", "trick,", "has 6 cells"),
         ("version 1", "version 2", "version 1"),
     ],
 )

@@ -105,9 +105,6 @@ def _needed(place: str, cell: str) -> int:
 def _by_name(path: Path, kind: str, found: list[str], wanted: tuple[str, ...]) -> list[int]:
     """The place of each wanted name among those found."""
     names = [_plain(each) for each in wanted]
-    for name in found:
-        if name not in names:
-            raise CardsimError(f"{path}: {unknown(f'{kind} of a banker chart', name[:30], names)}")
     for name in names:
         if found.count(name) != 1:
             raise CardsimError(
@@ -121,29 +118,38 @@ def read_bank_chart(path: Path) -> Strategy | None:
     grids = [] if path.is_dir() else list(read_grids(path).values())
     lines = [line for grid in grids[:1] for line in grid if any(line) and not line[0].startswith("#")]
     lines = [line for line in lines if not re.fullmatch(r"[-: ]*", "".join(line))]
-    tops = [
-        at
-        for at, line in enumerate(lines)
-        if _plain(line[0]) == CORNER and any("cards" in each.lower() for each in line)
-    ]
-    if not (tops and any(_plain(line[0]) in ("stuck", "trick", "bought") for line in lines)):
+    top = next((at for at, line in enumerate(lines) if set(map(_plain, line)) & set(COLUMNS)), None)
+    if top is None or not any(
+        _plain(cell) in (CORNER, "stuck", "trick") for line in lines[top:] for cell in line
+    ):
         return None
-    for line in lines[: tops[0]]:
+    for line in lines[:top]:
         if _plain(line[0]) == TITLE and _plain("".join(line[1:])) != f"version {FORMAT}":
             raise CardsimError(
                 f"This cardsim reads bankers' charts of version {FORMAT}, and {path} is another."
             )
-    header, *rows = lines[tops[0] :]
-    columns = _by_name(path, "column", [_plain(each) for each in header[1:] if each], COLUMNS)
-    table = []
-    for place in _by_name(path, "row", [_plain(row[0]) for row in rows], SITUATIONS):
-        name, *cells = rows[place]
-        if len(cells := [each for each in cells if each]) != len(COLUMNS):
-            raise CardsimError(f"{path}, row '{name}' has {len(cells)} cells, and needs {len(COLUMNS)}.")
-        table.append(
+    return strategy_for(_table(path, lines[top], lines[top + 1 :]), path.name)
+
+
+def _table(path: Path, header: list[str], rows: list[list[str]]) -> Ints:
+    """[situation, column]. Any other column, such as one of remarks, is passed over."""
+    names = list(map(_plain, header))
+    label = names.index(CORNER) if CORNER in names else 0
+    columns = _by_name(path, "column", names, COLUMNS)
+    for row in rows:
+        if len(row) <= max(label, *columns) or any(row[len(header) :]):
+            raise CardsimError(
+                f"{path}, row '{row[0][:20]}' has {len(row)} cells, and its header {len(header)}."
+            )
+    labels = [_plain(row[label]) for row in rows]
+    for name in set(labels) - set(map(_plain, SITUATIONS)):
+        raise CardsimError(f"{path}: {unknown('row of a banker chart', name[:30], SITUATIONS)}")
+    return np.array(
+        [
             [
-                _needed(f"{path}, row '{name}', column '{COLUMNS[at]}'", cells[each])
-                for at, each in enumerate(columns)
+                _needed(f"{path}, row '{labels[at]}', column '{names[each]}'", rows[at][each])
+                for each in columns
             ]
-        )
-    return strategy_for(np.array(table), path.name)
+            for at in _by_name(path, "row", labels, SITUATIONS)
+        ]
+    )

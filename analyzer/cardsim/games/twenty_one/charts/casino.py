@@ -32,6 +32,7 @@ _LEGEND = {
     "Rp": "Surrender; if you may not, split",
 }
 _BY_CARDS = {
+    "H": "Hit. H3s: but stand with 3 or more cards",
     "S": "Stand. S4: but hit with 4 or more cards",
     "D": "Double. D4: but hit with 4 or more cards. D4s: or stand",
 }

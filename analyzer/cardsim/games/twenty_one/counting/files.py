@@ -38,6 +38,12 @@ _NUMBER = (
     r"(?P<before>>=?|<=?|≥|≤)? ?(?P<number>[-+−–]?\d{1,2})(?:\.0*)?"
     r" ?(?P<after>\+|-|or (?:more|higher|above|less|lower|below))?"
 )
+_SIDES = {  # whether the move is for below the index, and what to add to that
+    **dict.fromkeys((">=", "≥", "+", "or more", "or higher", "or above"), (False, 0)),
+    **dict.fromkeys((">", "above", "over"), (False, 1)),
+    **dict.fromkeys(("<", "below", "under"), (True, 0)),
+    **dict.fromkeys(("<=", "≤", "-", "or less", "or lower", "or below"), (True, 1)),
+}
 _INSURANCE = r"insur(e|ance)"
 
 
@@ -97,13 +103,11 @@ def _index(place: str, text: str, when: str) -> tuple[int, bool | None]:
         raise CardsimError(
             f"{place}: '{text[:20]}' is not an index. Write a whole number from -{MOST} to {MOST}."
         )
-    said = f"{match['before'] or ''} {match['after'] or ''} {when.lower()}"
-    if re.search(r"<|≤|-|less|lower|below|under", said):
-        return at + bool(re.search(r"<=|≤|-|or ", said)), True
-    if when and not re.search(r"above|over|more|higher|>|≥", said):
+    side = (match["before"] or match["after"] or when.lower()).removeprefix("at ")
+    if side and side not in _SIDES:
         raise CardsimError(f"{place}: '{when[:20]}' is not a side. Write 'at or above', or 'below'.")
-    is_strict = re.search(r">(?!=)|(?<!or )\b(above|over)", said)
-    return at + bool(is_strict), False if said.strip() else None
+    is_below, shift = _SIDES.get(side, (None, 0))
+    return at + shift, is_below
 
 
 def _plays(rules: TwentyOneRules, place: str, cells: dict[str, str]) -> list[IndexPlay]:
