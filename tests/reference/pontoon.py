@@ -57,6 +57,7 @@ class Punter:
     seat: int
     hands: list
     first_stake: int = 1
+    plays: bool = True  # if he sits out, a stand-in plays his cards for a unit that is never paid
 
 
 class Pack:
@@ -172,9 +173,8 @@ class Round:
                 results = self.pack.results.get(punter.seat, [0])
                 knows |= {"last": float(results[-1]), "profit": float(sum(results))}
                 least = int(bool(self.rules["kitty"] or self.rules["bank-passes"]))
-                punter.first_stake = self.ask(
-                    punter, "stake", range(least, most + 1), min_stake=least, **knows
-                )
+                units = self.ask(punter, "stake", range(least, most + 1), min_stake=least, **knows)
+                punter.first_stake, punter.plays = units or 1, units > 0
             hand.stake = punter.first_stake
         for punter in self.punters:
             hand = punter.hands[0]
@@ -228,7 +228,7 @@ class Round:
             "held": counted(hand.cards),
             "seen": self.known(punter, hand),
             "shot": hand.shot,
-            "first_stake": punter.first_stake,
+            "first_stake": punter.first_stake * punter.plays,
             "draws": tuple(hand.draws),
         }
 
@@ -284,7 +284,7 @@ class Round:
         return {
             "punter_cards": len(hand.cards),
             "trick": self.rank(hand) == 22,
-            "first_stake": punter.first_stake,
+            "first_stake": punter.first_stake * punter.plays,
             "stake": hand.stake // punter.first_stake,
             "bought": len(hand.prices),
             "twisted": sum(draw for draw in hand.draws if draw > 0),
@@ -403,7 +403,7 @@ class Round:
         return seats[0] if seats and won and self.rules["bank-passes"] else None
 
 
-def play_sitting(rules, pack, decide, record, overtime, choosers):
+def play_sitting(rules, pack, decide, record, overtime, choosers, rounded):
     players, passes = rules["players"], rules["bank-passes"]
     profits, holder, kitty = [0] * (players + 1), players, 0
     for number in range(rules["sitting"] + overtime):
@@ -416,7 +416,7 @@ def play_sitting(rules, pack, decide, record, overtime, choosers):
             break
         seats = [(holder + step) % (players + 1) for step in range(1, players + 1)]
         count, this = (
-            int(pack.true_count()),
+            rounded(pack.true_count()),
             Round(
                 rules, pack, decide, seats, kitty or rules["kitty"], holder if holder in choosers else None
             ),
@@ -424,19 +424,15 @@ def play_sitting(rules, pack, decide, record, overtime, choosers):
         this.play()
         banked = 0
         for punter in this.punters:
-            won, shots = this.settle(punter, record)
+            won, shots = this.settle(punter, record if punter.plays else lambda *measure: None)
+            per_unit, won = Fraction(won) / punter.first_stake, won * punter.plays
             profits[punter.seat] += won + shots
             pack.results.setdefault(punter.seat, []).append(won + shots)
             banked -= won + shots
             if passes:
                 record(punter.seat, "as_punter", 0, won + shots)
             if rules["shuffle"] != "every-round" and not pack.infinite:
-                record(
-                    punter.seat,
-                    "by_true_count",
-                    min(max(count, -6), 6) + 6,
-                    Fraction(won) / punter.first_stake,
-                )
+                record(punter.seat, "by_true_count", min(max(count, -6), 6) + 6, per_unit)
         profits[holder] += banked
         taker = this.takes_the_bank()
         if passes:
@@ -449,14 +445,14 @@ def play_sitting(rules, pack, decide, record, overtime, choosers):
     return profits
 
 
-def play(rules, choose, decide, record, hero=0, overtime=10_000, choosers=()):
+def play(rules, choose, decide, record, hero=0, overtime=10_000, choosers=(), rounded=int):
     """Each seat's profit from one trial. A sitting may run on for `overtime` rounds.
 
     `choosers` are the seats that are asked when they bank. A bank that never passes sits after the punters.
     """
     pack = Pack(rules, choose)
     if rules["shuffle"] != "every-round" or rules["bank-passes"] or rules["kitty"]:
-        return play_sitting(rules, pack, decide, record, overtime, choosers)
+        return play_sitting(rules, pack, decide, record, overtime, choosers, rounded)
     pack.reserve(hero)
     this = Round(
         rules,
@@ -467,4 +463,4 @@ def play(rules, choose, decide, record, hero=0, overtime=10_000, choosers=()):
         rules["players"] if rules["players"] in choosers else None,
     )
     this.play()
-    return [sum(this.settle(punter, record)) for punter in this.punters]
+    return [sum(this.settle(punter, record)) if punter.plays else 0 for punter in this.punters]

@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -19,10 +20,13 @@ def replayed(check, scenario, trials):
     rules = scenario.rules.changed({"sitting": min(scenario.rules.sitting, 6)})
     scenario, found = replace(scenario, rules=rules), Counter()
     seats = scenario.game.seatings(scenario)
+    rounded = math.floor if scenario.player.text == "count" else int
     with patch.object(shoe, "two_places", one_at_a_time), short_overtime(scenario) as overtime:
         for trial in trials:
             hero = seats[trial % len(seats)]
-            reference = partial(play, hero=hero, overtime=overtime, choosers=choosers(scenario, hero))
+            reference = partial(
+                play, hero=hero, overtime=overtime, choosers=choosers(scenario, hero), rounded=rounded
+            )
             found.update(check(reference, scenario, [trial]))
     return found
 

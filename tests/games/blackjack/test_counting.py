@@ -1,5 +1,6 @@
 """The counter's command and strategy: against outside figures, and against one another."""
 
+import itertools
 import json
 import math
 from pathlib import Path
@@ -59,7 +60,7 @@ def test_the_indices_are_within_one_of_the_illustrious_18(data):
         ("pair 10", "5", "split"): 5,
     }
     assert [ours[play] for play in published] == pytest.approx(list(published.values()), abs=1)
-    assert data["indices"][0]["move"] == "insure"
+    assert {each["hand"] for each in data["indices"][:2]} == {"insurance", "hard 16"}
 
 
 def test_the_best_tags_balance_and_follow_the_effects_better_than_any_named(data):
@@ -117,7 +118,7 @@ def by_the_count(view: Bet) -> int:
     ("game", "strategy", "keys"),
     [
         (blackjack.GAME, f"count:indices={SAMPLE},leave=-2", {**SHOE, "surrender": "late", "h17": True}),
-        (blackjack.GAME, "count:system=ko", {**SHOE, "decks": 4, "sitting": 1}),
+        (blackjack.GAME, "count:system=ko", {**SHOE, "decks": 8, "sitting": 1}),
         (blackjack.GAME, "count:system=halves,rounding=nearest", {**SHOE, "removed": "A 5", "charlie": 5}),
         (blackjack.GAME, by_the_count, {**SHOE, "surrender": "early"}),
         (pontoon.GAME, "count:leave=-1", {"shuffle": "50%", "decks": 4, "max-stake": 8}),
@@ -199,7 +200,7 @@ def test_an_edited_file_of_indices_refuses_its_checkpoint(tmp_path):
     (tmp_path / "mine.csv").write_text(SAMPLE.read_text())
     cardsim.simulate("blackjack", n=1e4, **ask)
     (tmp_path / "mine.csv").write_text(SAMPLE.read_text().replace("stand,0", "stand,2"))
-    with pytest.raises(CardsimError, match="another study"):
+    with pytest.raises(CardsimError, match="the data that it is made from"):
         cardsim.simulate("blackjack", n=2e4, **ask)
 
 
@@ -228,12 +229,16 @@ def test_a_bettor_who_remembers_is_warned_where_rounds_stand_alone():
     assert "always 0" in cardsim.simulate("blackjack", chaser, n=100).table["warning"][0]
 
 
-def test_pontoon_can_be_counted_with_tags_of_its_own():
-    table = cardsim.count(
-        "pontoon", ["best-1", "hi-lo"], rules="casino", set={"decks": 2}, indices="none", n=4e6, seed=1
-    ).table
-    assert table["betting_correlation"][0] > 0.8 > 0 > table["betting_correlation"][2] - 0.5
-    assert table["ci_low"][0] > 0
+def test_the_best_tags_for_pontoon_are_the_best_of_all_that_balance():
+    counted = cardsim.count(
+        "pontoon", "best-1", rules="casino", set={"decks": 2}, indices="none", n=4e6, seed=1
+    )
+    effects = json.loads(counted.text("json"))["effects_of_removal"]
+    tags = np.array(list(itertools.product((-1, 0, 1), repeat=10)))[:, [*range(10), 9, 9, 9]]
+    tags = tags[(tags.sum(axis=1) == 0) & tags.any(axis=1)]
+    best = max(np.corrcoef(each, effects + 3 * effects[9:])[0, 1] for each in tags)
+    assert counted.table["betting_correlation"][0] == pytest.approx(best)
+    assert counted.table["ci_low"][0] > 0
 
 
 @pytest.mark.parametrize(
