@@ -21,6 +21,7 @@ def test_a_study_can_be_planned_and_has_a_report_that_the_readme_links_to(study,
 
 
 @pytest.mark.parametrize("name", REMADE)
+@pytest.mark.slow
 def test_a_report_is_what_its_study_makes(name, tmp_path):
     cardsim.run(ROOT / "experiments" / f"{name}.toml", output=tmp_path)
     made, kept = (

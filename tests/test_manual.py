@@ -30,6 +30,7 @@ def run_commands(code):
 
 
 @each_page
+@pytest.mark.slow
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     scope = {"__name__": "example"}

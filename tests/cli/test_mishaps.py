@@ -59,6 +59,7 @@ def wait_until_saved(process, path, beyond=0):
     pytest.fail(process.stderr.read())
 
 
+@pytest.mark.slow
 def test_kill_9_loses_nothing_that_was_saved(start, tmp_path):
     path, done = tmp_path / "run.json", 0
     for _ in range(3):

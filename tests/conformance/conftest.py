@@ -7,8 +7,11 @@ pytest.register_assert_rewrite("conformance.replay")
 
 from conformance.subject import subject_of  # noqa: E402
 
+# These share Pontoon's round, and have tests of their own among the quick ones.
+SLOW = "blackjack", "spanish-21"
 
-@pytest.fixture(params=GAMES)
+
+@pytest.fixture(params=[pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in GAMES])
 def subject(request):
     return subject_of(request.param)
 

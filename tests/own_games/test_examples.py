@@ -12,6 +12,8 @@ import cardsim.testing
 from command import as_json
 from manual import ROOT
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = ROOT / "examples"
 PACK = [(rank, suit) for rank in range(2, 15) for suit in range(4)]
 

@@ -12,6 +12,8 @@ from command import as_json, succeeds
 from command import cardsim as command
 from manual import ROOT
 
+pytestmark = pytest.mark.slow
+
 FILE = ROOT / "examples" / "higher.py"
 OPTIONS = {"n": 300_000, "seed": 1, "strategy": "threshold:keep=8,10"}
 

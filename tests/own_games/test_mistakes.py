@@ -151,6 +151,7 @@ def test_check_finds_a_deal_that_remembers_the_last():
 
 
 @pytest.mark.parametrize("name", GAMES)
+@pytest.mark.slow
 def test_every_built_in_game_passes_check(name):
     assert "No check failed" in succeeds(f"check {name} -n 400 --seed 1")
 

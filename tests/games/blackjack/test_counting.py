@@ -23,6 +23,8 @@ from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.counts import count_of
 from command import succeeds
 
+pytestmark = pytest.mark.slow
+
 SHOE = {"penetration": "75%"}
 SAMPLE = Path(__file__).parents[2] / "samples/indices-version-1.csv"
 REACH = 3.7  # standard errors: one chance in 500 over the ten comparisons here

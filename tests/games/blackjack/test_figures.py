@@ -73,6 +73,7 @@ TABLES = 8
 
 
 @pytest.mark.parametrize("number", range(TABLES))
+@pytest.mark.slow
 def test_the_simulator_agrees_with_the_calculation_at_a_random_table(number, tmp_path):
     game, choices = ("spanish-21", CHOICES | SPANISH) if number % 2 else ("blackjack", CHOICES)
     chance = random.Random(number)

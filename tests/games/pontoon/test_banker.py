@@ -41,6 +41,7 @@ def test_the_figures_of_a_linear_program_are_met():
     assert abs(solved["mean"] + 0.02417615) <= 2 * solved["exploitability"]
 
 
+@pytest.mark.slow
 def test_the_british_equilibrium_lies_between_the_two_best_replies():
     solved = json.loads(succeeds("solve pontoon --bank equilibrium --format json"))
     first, proof = solved["results"][0], solved["solutions"][0]
@@ -126,6 +127,7 @@ def test_the_best_reply_from_one_pack_is_that_of_a_plain_recursion(pays):
         ("book", str(SAMPLE), {}),
     ],
 )
+@pytest.mark.slow
 def test_the_simulator_agrees_with_the_calculation(strategy, bank, keys):
     seen = cardsim.simulate("pontoon", strategy, bank=bank, set=keys, n=2e6, seed=1).table.iloc[0]
     calculated = exact(strategy, bank, **keys)
@@ -164,6 +166,7 @@ def test_a_banker_is_shown_every_hand_that_he_must_beat():
     assert table["delta"][1] == 0
 
 
+@pytest.mark.slow
 def test_weighing_the_table_beats_every_fixed_rule():
     table = {"players": 5, "decks": 2}
     ask = {"strategy": "guarded", "seat": 1, "n": 400_000, "seed": 1}
@@ -201,6 +204,7 @@ def test_a_fixed_banker_is_pointed_out_where_real_ones_choose(preset, told):
         assert ("--bank equilibrium" in " ".join(succeeds(f"{command} --rules {preset}").split())) == told
 
 
+@pytest.mark.slow
 def test_a_report_leads_with_the_banker_who_thinks():
     text = " ".join(succeeds("report pontoon -n 2e4 --seed 1").split())
     assert text.index("who thinks, with best play on both sides, the house edge is 3.8") < text.index("-2.44")
@@ -247,6 +251,7 @@ def test_what_cannot_be_answered_is_refused(options, cause):
         cardsim.simulate("pontoon", **options)
 
 
+@pytest.mark.slow
 def test_a_banker_goes_to_a_cluster_and_into_a_checkpoint(tmp_path):
     (tmp_path / "low.py").write_text("def low(bank):\n    return int(bank.total < 15)\n")
     ask = {

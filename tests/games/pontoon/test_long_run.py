@@ -11,6 +11,8 @@ from cardsim.games.twenty_one.round.bags import bag_of
 from command import as_json, succeeds
 from games.pontoon.support import rows, scenario
 
+pytestmark = pytest.mark.slow
+
 ERRORS = 4
 SHOE = {"shuffle": "75%", "max-stake": 12}
 LONG_ODDS = {"strategy": "threshold", "set": {"trick-cards": 7, "trick-pays": 1000}, "jobs": 1}
