@@ -93,6 +93,7 @@ def test_every_single_round_key_is_priced_with_best_play_afresh(casino):
         "kitty",
         "sitting",
         "players",
+        "removed",
     }
     solved = cardsim.solve("pontoon", rules="casino", set="decks=infinite,ties=push").table.house_edge[0]
     bars = first(Bars, sections(casino)["What each rule is worth"])

@@ -19,6 +19,9 @@ def check_size(rows: int) -> None:
 
 def sweep(settings: Mapping[Name, str]) -> Iterator[tuple[dict[Name, str], dict[Name, str], bool]]:
     """For each combination: every value, the values that vary, and whether any came from a range."""
+    for text in settings.values():
+        if not all(map(str.strip, text.split(","))):
+            raise CardsimError(f"The list '{text[:60]}' has a comma with no value beside it.")
     axes = [
         [(value, is_range(item)) for item in text.split(",") for value in expand_range(item)]
         for text in settings.values()

@@ -77,7 +77,11 @@ def ends_table(
         [case, *(f"{each:.1%}" if each > 1e-15 else "" for each in ends.values())]
         for case, ends in data.items()
     ]
-    return Listing(["Showing", *(standing_name(standings[at]) for at in shown)], rows, title), data
+    names = [standing_name(standings[at]) for at in shown]
+    if len(rows) == 1:  # one long row would not fit a phone
+        chances_by_end = [list(each) for each in zip(names, rows[0][1:], strict=True)]
+        return Listing(["Ends with", "Chance"], chances_by_end, title), data
+    return Listing(["Showing", *names], rows, title), data
 
 
 def bankers_ends(rules: TwentyOneRules) -> tuple[Listing, dict[str, dict[str, float]]]:
