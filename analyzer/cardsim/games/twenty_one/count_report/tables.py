@@ -44,7 +44,7 @@ def _range(value: Estimate | None, form: str) -> str:
 
 
 def _risk(value: Estimate) -> str:
-    return "under 0.1%" if value.high < 0.0005 else _range(value, ".1%")
+    return "under 0.1%" if value.high < 0.001 else _range(value, ".1%")
 
 
 def prices(rows: Sequence[Priced], labels: Sequence[str], bankroll: int) -> list[Listing]:
