@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 from cardsim.version import __version__
 
 if TYPE_CHECKING:
-    from cardsim.api import compare, league, simulate, solve
+    from cardsim.api import compare, league, load, player, simulate, solve
     from cardsim.commands.check import check
     from cardsim.commands.count import count
+    from cardsim.commands.data import deals, decisions
     from cardsim.commands.report import report
     from cardsim.commands.run import run
     from cardsim.commands.running import Interrupted
@@ -41,10 +42,14 @@ _HOMES = {
     "check": "commands.check",
     "compare": "api",
     "count": "commands.count",
+    "deals": "commands.data",
+    "decisions": "commands.data",
     "kernel": "compiler.kernel",
     "key": "model.rules",
     "league": "api",
+    "load": "api",
     "narrator": "compiler.decorators",
+    "player": "api",
     "report": "commands.report",
     "run": "commands.run",
     "simulate": "api",
@@ -69,10 +74,14 @@ __all__ = [
     "check",
     "compare",
     "count",
+    "deals",
+    "decisions",
     "kernel",
     "key",
     "league",
+    "load",
     "narrator",
+    "player",
     "report",
     "run",
     "simulate",

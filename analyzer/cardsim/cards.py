@@ -1,5 +1,8 @@
 """Cards for strategies. A card is an integer, and a set of cards is an integer with a bit for each.
 
+A view gives them as a `Card` and as `Cards`, which behave as Python's own values do. These functions take
+either those or plain integers.
+
 >>> queen = make_card(QUEEN, SPADES)
 >>> card_name(queen), rank_of(queen), suit_of(queen) == SPADES
 ('Q♠', 12, True)
@@ -20,9 +23,12 @@ from cardsim.model.cards import (
     HEARTS,
     JACK,
     KING,
+    LOW_ACE,
     PACK,
     QUEEN,
     SPADES,
+    Card,
+    Cards,
     above,
     below,
     card_name,
@@ -47,9 +53,12 @@ __all__ = [
     "HEARTS",
     "JACK",
     "KING",
+    "LOW_ACE",
     "PACK",
     "QUEEN",
     "SPADES",
+    "Card",
+    "Cards",
     "above",
     "below",
     "card_name",

@@ -40,6 +40,11 @@ COMMANDS = {
     "count": Entry(
         "count", "Say whether counting cards beats a game, and how.", "blackjack --system hi-lo --spread 12"
     ),
+    "deals": Entry(
+        "data", "Give a row for each deal, for pandas or a spreadsheet.", "brag -n 1e5 -o deals.csv"
+    ),
+    "decisions": Entry("data", "Give a row for each decision.", "black-maria -o decisions.parquet"),
+    "show": Entry("data", "Print, plot or export saved results.", "results.json -o plot.png"),
     "run": Entry("run", "Play studies written in TOML.", "experiments/*.toml -o reports"),
     "check": Entry(
         "studies", "Check that a game is repeatable, legal and leaks no hidden card.", "higher.py"
@@ -47,6 +52,7 @@ COMMANDS = {
     "rules": Entry("studies", "List the games, or a game's rules, keys and presets.", "pontoon"),
     "strategies": Entry("studies", "List a game's strategies and their parameters.", "brag"),
 }
+_TAKE_FILES = ("run", "show")  # and no game
 EXAMPLES = (
     "cardsim pontoon --stick 16 -n 1e6",
     "cardsim pontoon --stick 15..19 -o stick.png",
@@ -89,7 +95,7 @@ def _build(words: Sequence[str]) -> typer.Typer:
     )
     asked = words[0] if words else ""
     named = next(filter(names_a_game, words[:2]), None) or next(filter(_is_installed, words), None)
-    game = find_game(named) if named and asked != "run" else None
+    game = find_game(named) if named and asked not in _TAKE_FILES else None
     for name, summary in (summaries() | ({asked: game.about} if game and is_file(asked) else {})).items():
         if game and name == asked:
             play = import_module("cardsim.cli.studies").play(game)
@@ -111,7 +117,11 @@ def _spelt_right(words: list[str]) -> list[str]:
     if first.startswith("-"):
         return words or ["--help"]
     if first in COMMANDS:
-        return words if first == "run" or second.startswith("-") else [first, game_name(second), *words[2:]]
+        return (
+            words
+            if first in _TAKE_FILES or second.startswith("-")
+            else [first, game_name(second), *words[2:]]
+        )
     if not names_a_game(first):
         raise unknown("game or command", first, [*summaries(), *COMMANDS])
     return [game_name(first), *words[1:]]

@@ -31,7 +31,7 @@ GameName = Annotated[
 
 # These leave the question as it is, so a script may override them.
 _LAST_WINS = ("n", "precision", "seed", "jobs", "cluster", "format", "show", "budget")
-_FOR_SEVERAL = {"against": "The other seats all play one strategy. To meet several in turn, run a league."}
+_FOR_SEVERAL = {"against": "The other seats all play it. For a mixed table use --seats, or run a league."}
 
 
 def option(flag: str, metavar: str, help: str, repeats: bool = False) -> Any:
@@ -51,6 +51,12 @@ PLAYERS = {
     ),
     "against": option("--against", "S", "What the other seats play."),
     "seat": option("--seat", "K", "Where you sit: 1 is on the dealer's left. Default: every seat equally."),
+}
+SEATS = {"seats": option("--seats", "S", "A mixed table: repeat it for each seat, from your left.", True)}
+QUESTIONS = {
+    "by": option("--by", "FIELD", "Break the results down by a field of a view, or by file.py:function."),
+    "observed": option("--observed", "X", "Could your own average be noise? It goes with --over."),
+    "over": option("--over", "N", "How many trials your own average is from."),
 }
 HOUSE = {
     "bank": option(
@@ -137,15 +143,17 @@ def command(function: Callable[..., None], *groups: Mapping[str, Any]) -> Callab
     return call
 
 
-def deliver(work: "Callable[..., Found]", *args: Any, **options: Any) -> "Found":
+def deliver(
+    work: "Callable[..., Found]", *args: Any, suffixes: Sequence[str] = (), **options: Any
+) -> "Found":
     """Check where the results are to go, do the work, then print and save them."""
-    from cardsim.results.output import FORMATS, check_destination
+    from cardsim.results.output import FORMATS, SUFFIXES, check_destination
 
     form, paths = options.pop("format", "table").lower(), [Path(path) for path in options.pop("output", ())]
     if form not in FORMATS:
         raise unknown("format", form, FORMATS)
     for path in paths:
-        check_destination(path)
+        check_destination(path, suffixes or SUFFIXES)
     check_distinct(paths, args, options)
     try:
         results = work(*args, **options)
@@ -190,6 +198,8 @@ def check_distinct(outputs: list[Path], args: Sequence[Any], options: Mapping[st
         *(str(getattr(each, "typed_as", each)) for each in args),
         *options.get("strategy", ()),
         *options.get("bank", ()),
+        *options.get("seats", ()),
+        options.get("by", ""),
         options.get("against", ""),
         options.get("rules", ""),
         options.get("indices", ""),

@@ -13,7 +13,9 @@ from cardsim.cli.options import (
     LENGTH,
     OUTPUT,
     PLAYERS,
+    QUESTIONS,
     RULES,
+    SEATS,
     GameName,
     command,
     deliver,
@@ -36,7 +38,7 @@ def play(game: "Game[Any]") -> Command:
     def run(**options: Any) -> None:
         deliver(cardsim.simulate, game, **options)
 
-    return command(run, short_forms(game), PLAYERS, RULES, LENGTH, EXACT, DETAIL, OUTPUT)
+    return command(run, short_forms(game), PLAYERS, SEATS, RULES, LENGTH, QUESTIONS, EXACT, DETAIL, OUTPUT)
 
 
 def compare(game: "Game[Any] | None") -> Command:
@@ -45,7 +47,9 @@ def compare(game: "Game[Any] | None") -> Command:
     def run(name: GameName, variants: Variants, **options: Any) -> None:
         deliver(cardsim.compare, name, *variants, **options)
 
-    return command(run, short_forms(game), PLAYERS, RULES, LENGTH, EXACT, DETAIL, OUTPUT)
+    return command(
+        run, short_forms(game), PLAYERS, RULES, LENGTH, {"by": QUESTIONS["by"]}, EXACT, DETAIL, OUTPUT
+    )
 
 
 def league(game: "Game[Any] | None") -> Command:

@@ -16,6 +16,7 @@ from typing import Any, get_args
 import numpy as np
 
 from cardsim.compiler.decorators import NARRATORS, PRIMITIVES, Namespace
+from cardsim.compiler.primitives.bits import Bits, Member
 
 _KNOWN_TO_NUMBA = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 
@@ -38,8 +39,8 @@ def is_helper_module(value: object) -> bool:
 
 
 def methods_of(kind: type) -> dict[str, Any]:
-    """The methods and properties that the class of a named tuple adds to it."""
-    if not (issubclass(kind, tuple) and _is_ours(kind.__module__)):
+    """The methods and properties that the class of a named tuple, or of a `Member`, adds to it."""
+    if not (issubclass(kind, tuple | Member) and _is_ours(kind.__module__)):
         return {}
     members = vars(kind).items()
     return {
@@ -159,6 +160,8 @@ def _describe(value: object) -> str:
         return value.__name__ + _source_hash(PRIMITIVES[value])
     if isinstance(value, Namespace):
         return type(value).__name__
+    if isinstance(value, Bits | Member):
+        return f"{type(value).__name__}({value:d})"
     if isinstance(value, np.ndarray):
         return repr((value.dtype, value.shape, blake2b(value.tobytes()).digest()))
     if isinstance(value, type):

@@ -9,10 +9,10 @@ from numba import types
 
 from cardsim.compiler import allocation, recursion
 from cardsim.compiler.internals import cgutils, llvm_module
-from cardsim.compiler.machine import Compiled, target
+from cardsim.compiler.linking import assembled, define_calls, hide_all_but, optimise
+from cardsim.compiler.machine import Compiled
 
 WORD = ir.IntType(64)
-_ADDRESS = "numba.dynamic.globals"  # variables that hold an address in this process; unused ones drop out
 
 
 def _text(context: Any, builder: Any, words: Iterator[Any]) -> Any:
@@ -75,41 +75,34 @@ def _frame_entry(result: Any, symbol: str) -> Any:
     return binding.parse_assembly(str(module))
 
 
-def optimised(result: Any, symbol: str, from_python: bool, wide: bool = False) -> Any:
-    """The LLVM module of a compiled function, with only `symbol` left visible."""
+def _drafted(result: Any, symbol: str, from_python: bool, wide: bool) -> Any:
+    """The module with its helpers inlined. Reference counts are pruned then, before loops are optimised."""
     module = recursion.limited(llvm_module(result).clone())
     if from_python:
         module.link_in(_frame_entry(result, symbol))
     else:
         module.get_function(result.fndesc.mangled_name).name = symbol
-    for value in (*module.functions, *module.global_variables):
-        if not (value.is_declaration or value.name.startswith(_ADDRESS)):
-            value.linkage = "external" if value.name == symbol else "internal"
-    machine = target(wide)
-    for level in (1, 3):  # reference counts are pruned once inlined, and before loops are optimised
-        options = binding.create_pipeline_tuning_options(speed_level=level)
-        options.loop_vectorization = options.loop_unrolling = level == 3
-        options.slp_vectorization = False
-        passes = binding.create_pass_builder(machine, options)
-        manager = passes.getModulePassManager()
-        manager.add_refprune_pass()
-        manager.run(module, passes)
-        if level == 1:
-            allocation.link_reference_counts(module)
+        define_calls(module, {})
+    hide_all_but(module, symbol)
+    optimise(module, 1, wide)
+    allocation.link_reference_counts(module)
     return module
+
+
+def optimised(result: Any, symbol: str, from_python: bool, wide: bool = False) -> tuple[Any, bytes]:
+    """The LLVM module of a compiled function, with only `symbol` left visible; and a draft of it."""
+    module = _drafted(result, symbol, from_python, wide)
+    draft = module.as_bitcode()
+    define_calls(module, {})
+    optimise(module, 3, wide)
+    return module, draft
 
 
 def object_file(result: Any, symbol: str, from_python: bool, wide: bool = False) -> Compiled:
     """Machine code for a compiled function, for Python to call with a frame or for a kernel to call."""
     if any(function.name.startswith("PySys_") for function in llvm_module(result).functions):
         raise RuntimeError("it prints")
-    module = optimised(result, symbol, from_python, wide)
-    variables = [value.name for value in module.global_variables]
-    if any(name.startswith(".numba.unresolved") for name in variables):
+    module, draft = optimised(result, symbol, from_python, wide)
+    if any(value.name.startswith(".numba.unresolved") for value in module.global_variables):
         raise RuntimeError("its helpers call one another in a circle")
-    needs = [
-        each.name for each in module.functions if each.is_declaration and not each.name.startswith("llvm.")
-    ]
-    needs += [value.name for value in module.global_variables if value.is_declaration]
-    keep = not any(name.startswith(_ADDRESS) for name in variables)
-    return Compiled(target(wide).emit_object(module), needs, _returned(result.signature.return_type)[0], keep)
+    return assembled(module, _returned(result.signature.return_type)[0], wide, draft)

@@ -25,12 +25,13 @@ def _letters(text: str) -> NDArray[Any]:
     return np.array([*map(ord, text), 0], np.uint8 if text.isascii() else np.uint32)
 
 
-def _flatten(value: Any, words: list[int]) -> None:
+def flatten(value: Any, words: list[int]) -> None:
+    """Add a value's words to a frame."""
     if isinstance(value, np.ndarray):
         words += value.ctypes.data, *value.shape, *value.strides
     elif isinstance(value, tuple):
         for item in value:
-            _flatten(item, words)
+            flatten(item, words)
     elif isinstance(value, str):
         words += _letters(value).ctypes.data, len(value), _letters(value).itemsize
     elif isinstance(value, float | np.floating):
@@ -42,7 +43,7 @@ def _flatten(value: Any, words: list[int]) -> None:
 def call(address: int, returns: str, args: tuple[Any, ...]) -> Any:
     """Call a kernel. Its result comes back in the frame's first word, as the `struct` code `returns`."""
     words = [0]
-    _flatten(args, words)
+    flatten(args, words)
     frame = (ctypes.c_int64 * len(words))(*words)
     try:
         failed = _Entry(address)(frame)

@@ -1,20 +1,25 @@
 """Rewrite everyday Python that numba lacks as list comprehensions that mean the same.
 
-That covers a generator inside `sum`, `max` and the like, `any` and `all`, and `max` or `min` with a `key`.
+That covers a generator inside `sum`, `max` and the like, `any` and `all`, and a `key`, for which numba's own
+sort does not keep equal items in order.
 """
 
 import ast
 import linecache
 from types import CodeType
+from typing import TypeVar
 
 from cardsim.compiler.dependencies import codes_in
 
+Node = TypeVar("Node", bound=ast.AST)
 _EAGER = {"sum", "max", "min", "sorted", "list", "set"}  # these read a generator to its end
 _LAZY = {"any": "sum(0) > 0", "all": "sum(0) == 0"}  # the 0 stands for a count of the items that settle it
 _PURE = {"abs", "len", "rank_of", "suit_of", "holds", "count"}
 _KEYED = {
     "max": "sorted([(0, -_place, _item) for _place, _item in enumerate(0)])[-1][2]",
     "min": "sorted([(0, _place, _item) for _place, _item in enumerate(0)])[0][2]",
+    "sorted": "[_keyed[2] for _keyed in sorted([(0, _place, _item) for _place, _item in enumerate(0)])]",
+    "reversed": "[_k[2] for _k in sorted([(0, -_place, _item) for _place, _item in enumerate(0)])[::-1]]",
 }
 _USED = {*_EAGER, *_LAZY, "enumerate"}
 
@@ -38,15 +43,25 @@ def _is_harmless(items: ast.expr) -> bool:
 
 
 class _Rewriter(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        match node.value:
+            case ast.Call(ast.Attribute(ast.Name() as items, "sort"), [], [_, *_] as keywords):
+                ordered = self.visit(ast.Call(ast.Name("sorted", ast.Load()), [items], keywords))
+                target = ast.Subscript(items, ast.Slice(), ast.Store())
+                return _placed(ast.Assign([target], ordered), node)
+        return self.generic_visit(node)
+
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
         if not (isinstance(node.func, ast.Name) and len(node.args) == 1):
             return node
-        name, (items,), keywords = node.func.id, node.args, [each.arg for each in node.keywords]
+        name, (items,), keywords = node.func.id, node.args, {each.arg: each.value for each in node.keywords}
         if name in _EAGER and isinstance(items, ast.GeneratorExp):
             node.args[0] = items = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
-        if name in _KEYED and keywords == ["key"]:
-            key = ast.Call(node.keywords[0].value, [ast.Name("_item", ast.Load())], [])
+        if name == "sorted" and "key" in keywords and ast.unparse(keywords.get("reverse", node)) == "True":
+            name, keywords = "reversed", {"key": keywords["key"]}
+        if name in _KEYED and list(keywords) == ["key"]:
+            key = ast.Call(keywords["key"], [ast.Name("_item", ast.Load())], [])
             return _placed(_filled(_KEYED[name], key, items), node)
         if name in _LAZY and isinstance(items, ast.GeneratorExp | ast.ListComp) and _is_harmless(items):
             settles = _filled("1 if 0 else 0" if name == "any" else "1 - (1 if 0 else 0)", items.elt)
@@ -54,7 +69,7 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
 
-def _placed(new: ast.expr, old: ast.expr) -> ast.expr:
+def _placed(new: Node, old: ast.AST) -> Node:
     """Give new code the line of the old, for any message about it."""
     for node in ast.walk(new):
         ast.copy_location(node, old)
@@ -70,7 +85,7 @@ def _bound(node: ast.AST) -> object:
 
 def rewritten(code: CodeType) -> CodeType:
     """The code with those idioms replaced. It stays as it is unless its source is at hand, and unchanged."""
-    if not _USED.intersection(name for each in codes_in(code) for name in each.co_names):
+    if not {*_USED, "sort"}.intersection(name for each in codes_in(code) for name in each.co_names):
         return code
     linecache.checkcache(code.co_filename)
     try:

@@ -11,10 +11,11 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
+from numba.core.typeconv import Conversion
 from numba.core.typed_passes import NativeLowering
 from numba.core.typing import templates
 
-__all__ = ["cgutils", "config", "imputils", "templates"]
+__all__ = ["Conversion", "cgutils", "config", "imputils", "templates"]
 
 MOST_TURNS = 50_000_000  # of the `while` loops in one call of checked code
 

@@ -6,92 +6,23 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import lower_builtin
 
-from cardsim.compiler.internals import cgutils, imputils, templates
-from cardsim.compiler.machine import processor
-from cardsim.compiler.primitives import bits, faults, pointers, rng
+from cardsim.compiler.defining import WORD, Build, define, is_whole, on_words
+from cardsim.compiler.internals import cgutils, imputils
+from cardsim.compiler.linking import caller_of
+from cardsim.compiler.primitives import faults, pointers, rng
+from cardsim.compiler.sets import type_of
 from cardsim.compiler.views import Shape, shape_of
 
-WORD = ir.IntType(64)
 ADDRESS = types.int64
-Build = Callable[..., Any]
 
 
-def define(function: Callable[..., Any], result: Callable[..., Any], build: Build) -> None:
-    """Give a function a compiled form. `result` maps argument types to its type, or None to refuse them."""
-
-    def generic(self: Any, kinds: Any, keywords: Any) -> Any:
-        kinds = [types.unliteral(kind) for kind in kinds]
-        returned = None if keywords else result(*kinds)
-        return None if returned is None else templates.signature(returned, *kinds)
-
-    templates.infer_global(function)(
-        type(function.__name__, (templates.AbstractTemplate,), {"generic": generic})
-    )
-    lower_builtin(function, types.VarArg(types.Any))(build)
-
-
-def _is_whole(kind: Any) -> bool:
-    return isinstance(kind, types.Integer | types.Boolean | types.IntEnumMember)
-
-
-def _on_words(function: Callable[..., int]) -> Callable[[Build], None]:
-    """Define a function from 64-bit integers to one."""
-
-    def result(*kinds: Any) -> Any:
-        return types.int64 if all(map(_is_whole, kinds)) else None
-
-    def register(build: Build) -> None:
-        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            pairs = zip(args, signature.args, strict=True)
-            return build(context, builder, *(context.cast(builder, *pair, types.int64) for pair in pairs))
-
-        define(function, result, lower)
-
-    return register
-
-
-def _lowest_bit(builder: Any, cards: Any) -> Any:
-    empty = builder.icmp_unsigned("==", cards, WORD(0))
-    return builder.select(empty, WORD(-1), builder.cttz(cards, cgutils.false_bit))
-
-
-@_on_words(bits.count)
-def _count(context: Any, builder: Any, cards: Any) -> Any:
-    return builder.ctpop(cards)
-
-
-@_on_words(bits.lowest)
-def _lowest(context: Any, builder: Any, cards: Any) -> Any:
-    return _lowest_bit(builder, cards)
-
-
-@_on_words(bits.highest)
-def _highest(context: Any, builder: Any, cards: Any) -> Any:
-    return builder.sub(WORD(63), builder.ctlz(cards, cgutils.false_bit))
-
-
-@_on_words(bits.nth)
-def _nth(context: Any, builder: Any, cards: Any, index: Any) -> Any:
-    if "+bmi2" in processor()[1]:
-        shape = ir.FunctionType(WORD, [WORD, WORD])
-        deposit = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.bmi.pdep.64")
-        bit = builder.shl(WORD(1), builder.and_(index, WORD(63)))
-        return _lowest_bit(builder, builder.call(deposit, [bit, cards]))
-    left = cgutils.alloca_once_value(builder, cards)
-    with cgutils.for_range(builder, index):
-        now = builder.load(left)
-        builder.store(builder.and_(now, builder.sub(now, WORD(1))), left)
-    return _lowest_bit(builder, builder.load(left))
-
-
-@_on_words(rng.step)
+@on_words(rng.step)
 def _step(context: Any, builder: Any, key: Any, counter: Any) -> Any:
     return builder.add(key, builder.mul(counter, WORD(rng.GOLDEN)))
 
 
-@_on_words(rng.mix)
+@on_words(rng.mix)
 def _mix(context: Any, builder: Any, value: Any) -> Any:
     for shift, multiplier in rng.MIXER:
         value = builder.mul(builder.xor(value, builder.lshr(value, WORD(shift))), WORD(multiplier))
@@ -105,19 +36,20 @@ def say_nothing(*values: Any) -> None:
 define(say_nothing, lambda *kinds: types.none, lambda context, *_: context.get_dummy_value())
 
 
-def _declared_type(shape: Shape) -> Any:
-    items = [_declared_type(item) for item in shape.items]
+def type_for(shape: Shape, plain: bool = True) -> Any:
+    """A shape's compiled type. In a `plain` one, every whole number is an int64."""
+    items = [type_for(item, plain) for item in shape.items]
     if shape.kind is list:
         return types.List(items[0])
     if issubclass(shape.kind, tuple):
         return types.BaseTuple.from_types(items, None if shape.kind is tuple else shape.kind)
     simple = {bool: types.boolean, float: types.float64, np.ndarray: types.Array(types.int64, 1, "C", True)}
-    return simple.get(shape.kind, types.int64)
+    return simple.get(shape.kind, types.int64 if plain else type_of(shape.kind))
 
 
 def answer_arguments(view: type) -> tuple[Any, ...]:
     """The argument types of every compiled answer to the decision with this view."""
-    return _declared_type(shape_of(view)), ADDRESS, ADDRESS
+    return type_for(shape_of(view)), ADDRESS, ADDRESS
 
 
 def _cast(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
@@ -129,15 +61,24 @@ def _cast(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> An
     return context.make_tuple(builder, wanted, [_cast(context, builder, *field) for field in fields])
 
 
+def _through_caller(builder: Any, shape: Any, view: type) -> Any:
+    """What calls an answer. It takes the answer's arguments, and then its address."""
+    taken = ir.FunctionType(shape.return_type, [*shape.args, WORD])
+    return cgutils.get_or_insert_function(builder.module, taken, caller_of(view))
+
+
 def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """Call by numba's own convention, so that an exception in the callee reaches Python."""
-    kinds = answer_arguments(signature.args[1].instance_class)
+    view = signature.args[1].instance_class
+    kinds = answer_arguments(view)
     values = [
         _cast(context, builder, *each) for each in zip(args[1:], signature.args[1:], kinds, strict=True)
     ]
     convention = context.call_conv
-    callee = builder.inttoptr(args[0], convention.get_function_type(types.int64, kinds).as_pointer())
-    status, answer = convention.call_function(builder, callee, types.int64, kinds, values)
+    callee = _through_caller(builder, convention.get_function_type(types.int64, kinds), view)
+    status, answer = convention.call_function(
+        builder, callee, types.int64, (*kinds, ADDRESS), [*values, args[0]]
+    )
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)
     return answer
@@ -190,10 +131,32 @@ define(
 define(
     pointers.whole,
     lambda answer: (
-        types.int64 if _is_whole(answer.type if isinstance(answer, types.Optional) else answer) else None
+        types.int64 if is_whole(answer.type if isinstance(answer, types.Optional) else answer) else None
     ),
     lambda context, builder, signature, args: context.cast(builder, args[0], signature.args[0], types.int64),
 )
+
+
+def _declared_type(given: Any, shape: Shape) -> Any:
+    if issubclass(shape.kind, tuple):
+        fields = list(map(_declared_type, given, shape.items))
+        return types.BaseTuple.from_types(fields, None if shape.kind is tuple else shape.kind)
+    return given if shape.kind is np.ndarray else type_for(shape, plain=False)
+
+
+def _retyped(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
+    if not isinstance(wanted, types.BaseTuple):
+        return value if isinstance(wanted, types.List) else context.cast(builder, value, given, wanted)
+    fields = zip(cgutils.unpack_tuple(builder, value), given, wanted, strict=True)
+    return context.make_tuple(builder, wanted, [_retyped(context, builder, *field) for field in fields])
+
+
+def _declared(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    view = _retyped(context, builder, args[0], signature.args[0], signature.return_type)
+    return imputils.impl_ret_borrowed(context, builder, signature.return_type, view)
+
+
+define(pointers.declared, lambda view: _declared_type(view, shape_of(view.instance_class)), _declared)
 
 
 def _is_truth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -217,7 +180,7 @@ def _fault(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 define(faults.fault, lambda *kinds: types.none, _fault)
 define(faults.is_checked, lambda: types.boolean, _constant(lambda context: context.enable_boundscheck))
-define(faults.is_whole, lambda value: types.boolean, _constant(lambda context, kind: _is_whole(kind)))
+define(faults.is_whole, lambda value: types.boolean, _constant(lambda context, kind: is_whole(kind)))
 define(
     faults.is_a,
     lambda value, kind: types.boolean,

@@ -9,7 +9,7 @@ from typing import Any
 
 import numba
 
-from cardsim.compiler import internals, intrinsics
+from cardsim.compiler import internals, intrinsics, sets
 from cardsim.compiler.decorators import NARRATORS, PRIMITIVES, UNCHECKED
 from cardsim.compiler.dependencies import (
     fingerprint,
@@ -24,6 +24,8 @@ from cardsim.compiler.idioms import rewritten
 from cardsim.compiler.machine import Compiled, target
 from cardsim.compiler.methods import offer_methods
 from cardsim.compiler.primitives import pointers
+from cardsim.compiler.primitives.bits import Bits, Member
+from cardsim.compiler.primitives.values import RETURNS_KEYS, with_keys
 from cardsim.inputs.user_files import is_ours
 
 TRUSTED = {"_nrt": False, "error_model": "numpy"}
@@ -43,6 +45,7 @@ def _clone(function: FunctionType, name: str, guarded: bool) -> FunctionType:
     cells = tuple(CellType() for _ in function.__closure__ or ())
     code = function.__code__
     code = rewritten(code) if guarded and not is_ours(code.co_filename) else code
+    code = with_keys(code) if function.__qualname__.endswith(RETURNS_KEYS) else code
     clone = FunctionType(code, {"__name__": __name__}, name, function.__defaults__, cells)
     clone.__qualname__, clone.__kwdefaults__ = name, function.__kwdefaults__
     return clone
@@ -67,6 +70,8 @@ def _compiled(value: Any, guarded: bool) -> Any:
     """What stands for an outside value in compiled code."""
     if isinstance(value, FunctionType) and value in NARRATORS:
         return intrinsics.say_nothing
+    if isinstance(value, type) and issubclass(value, Bits | Member):
+        return sets.converter(value)  # type: ignore[arg-type]
     if is_helper_module(value):
         return ModuleType("namespace")  # used as a value, so what is taken from it cannot be followed
     if isinstance(value, FunctionType) and value in PRIMITIVES:
@@ -77,6 +82,8 @@ def _compiled(value: Any, guarded: bool) -> Any:
 
 offer_methods(_compiled)
 offer_enums()
+sets.offer_contents(_compiled)
+sets.offer_names(_compiled)
 
 
 def inlined(function: Any, guarded: bool) -> Any:
@@ -121,7 +128,7 @@ def compile_kernel(kernel: Any, args: tuple[Any, ...], symbol: str) -> Compiled:
 def assembly(kernel: Any, *args: Any) -> str:
     """A kernel's instructions, for a benchmark to see whether its loops are vectorised."""
     result = drafted(kernel.py_func, tuple(map(numba.typeof, args)), False)
-    return str(target(kernel.wide).emit_assembly(optimised(result, "entry", True, kernel.wide)))
+    return str(target(kernel.wide).emit_assembly(optimised(result, "entry", True, kernel.wide)[0]))
 
 
 def compile_answer(function: Callable[..., int], view: type, symbol: str) -> Compiled:

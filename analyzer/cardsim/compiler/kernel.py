@@ -21,15 +21,15 @@ class Kernel(Generic[Arguments, Result]):
         self.py_func = function if checked else unchecked(function)
         self.checked = checked  # whether it checks its indexes, and may allocate
         self.wide = wide  # use 512-bit vectors where there are any; they slow scalar code down
-        self._loaded: dict[object, tuple[int, str]] = {}
+        self._loaded: dict[object, tuple[int, str, str]] = {}
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         if kwargs:
             raise TypeError("a kernel takes its arguments by position")
-        result: Result = frames.call(*self.loaded(args), args)
+        result: Result = frames.call(*self.loaded(args)[:2], args)
         return result
 
-    def loaded(self, args: tuple[Any, ...]) -> tuple[int, str]:
+    def loaded(self, args: tuple[Any, ...]) -> tuple[int, str, str]:
         """The machine code for arguments like these, compiled now if need be."""
         kinds = frames.kind_of(args)
         if kinds not in self._loaded:
@@ -43,7 +43,7 @@ class Kernel(Generic[Arguments, Result]):
             self.checked,
         )  # without the addresses, which are this process's own
 
-    def _load(self, args: tuple[Any, ...], kinds: object) -> tuple[int, str]:
+    def _load(self, args: tuple[Any, ...], kinds: object) -> tuple[int, str, str]:
         from cardsim.compiler.machine import Compiled, machine_code
 
         def build(symbol: str) -> Compiled:

@@ -27,6 +27,7 @@ class Compiled(NamedTuple):
     needs: list[str]  # the symbols that it expects to find in the process
     returns: str = ""  # the `struct` code of a kernel's result
     keep: bool = True  # false if it holds addresses from this process
+    draft: bytes = b""  # its LLVM code before loops were optimised, for specialising
 
 
 class Loaded(NamedTuple):
@@ -34,8 +35,10 @@ class Loaded(NamedTuple):
 
     address: int
     returns: str
+    symbol: str
 
 
+DRAFT = ".draft"  # added to a symbol, for its draft's place in the cache
 _loaded: dict[str, Loaded] = {}
 
 
@@ -80,7 +83,7 @@ def _link(symbol: str, compiled: Compiled) -> Loaded:
     engine.add_object_file(binding.ObjectFileRef.from_data(compiled.code))
     engine.finalize_object()
     _engines.append(engine)
-    return Loaded(engine.get_function_address(symbol), compiled.returns)
+    return Loaded(engine.get_function_address(symbol), compiled.returns, symbol)
 
 
 @cache
@@ -102,12 +105,15 @@ def _on_another_thread(work: Callable[[], Compiled]) -> Compiled:
     return awaited(future)
 
 
-def _obtain(symbol: str, build: Callable[[str], Compiled]) -> Compiled:
+def _obtain(symbol: str, build: Callable[[str], Compiled], announced: bool) -> Compiled:
     if stored := disk.fetch(symbol):
         header, _, code = stored.partition(b"\n")
         return Compiled(code, *json.loads(header))
-    _announce()
+    if announced:
+        _announce()
     compiled = _on_another_thread(lambda: build(symbol))
+    if compiled.keep and compiled.draft:
+        disk.store(symbol + DRAFT, compiled.draft)
     if compiled.keep:
         disk.store(symbol, json.dumps([compiled.needs, compiled.returns]).encode() + b"\n" + compiled.code)
     return compiled
@@ -119,7 +125,17 @@ def machine_code(function: Any, kinds: object, build: Callable[[str], Compiled])
     symbol = (
         f"{name}_{fingerprint(function, kinds, binding.get_process_triple(), processor(), disk.toolchain())}"
     )
+    return load(symbol, build)
+
+
+def load(symbol: str, build: Callable[[str], Compiled], announced: bool = True) -> Loaded:
+    """The code of this name: from this process, from the cache, or else newly built."""
     with _lock:
         if symbol not in _loaded:
-            _loaded[symbol] = _link(symbol, _obtain(symbol, build))
+            _loaded[symbol] = _link(symbol, _obtain(symbol, build, announced))
         return _loaded[symbol]
+
+
+def symbol_at(address: int) -> str | None:
+    """The name of the code that was loaded there."""
+    return next((each.symbol for each in list(_loaded.values()) if each.address == address), None)

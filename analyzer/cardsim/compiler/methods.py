@@ -1,4 +1,4 @@
-"""Let compiled code call the methods, and read the properties, of any named tuple.
+"""Let compiled code call the methods, and read the properties, of any named tuple or `Member`.
 
 numba's own `overload_method` goes by name alone, so two classes could not both have a `score`.
 """
@@ -12,6 +12,7 @@ from numba.extending import lower_builtin, lower_getattr
 
 from cardsim.compiler.dependencies import methods_of
 from cardsim.compiler.internals import imputils, is_compiling_checked_code, load_runtime, templates
+from cardsim.compiler.sets import MemberType
 
 Compile = Callable[[Any, bool], Any]  # gives a function's compiled form, with checks or without
 
@@ -47,9 +48,10 @@ def offer_methods(compiled: Compile) -> None:
 
     @cache
     def offer_property(name: str) -> None:
+        @lower_getattr(MemberType, name)  # type: ignore[untyped-decorator]
         @lower_getattr(types.BaseNamedTuple, name)  # type: ignore[untyped-decorator]
         def read(context: Any, builder: Any, owner: Any, value: Any) -> Any:
-            if name in owner.fields:  # another class has a field of this name
+            if name in getattr(owner, "fields", ()):  # another class has a field of this name
                 place = owner.fields.index(name)
                 return imputils.impl_ret_borrowed(
                     context, builder, owner[place], builder.extract_value(value, place)
@@ -67,5 +69,10 @@ def offer_methods(compiled: Compile) -> None:
         load_runtime()
         return result
 
-    members = {"key": types.BaseNamedTuple, "generic_resolve": generic_resolve}
-    templates.infer_getattr(type("Members", (templates.AttributeTemplate,), members))
+    _resolve_attributes(generic_resolve)
+
+
+def _resolve_attributes(resolve: Callable[..., Any]) -> None:
+    for kind in types.BaseNamedTuple, MemberType:
+        members = {"key": kind, "generic_resolve": resolve}
+        templates.infer_getattr(type("Members", (templates.AttributeTemplate,), members))

@@ -9,6 +9,8 @@ from cardsim.inputs.user_files import is_library, is_ours
 
 # What numba says, and what that means to the user. The first that fits is given.
 _CAUSES = {
+    r"^(it prints|its helpers call one another in a circle)$": r"\1",
+    r"(it turns cards into text|it replaces an array in its memory)": r"\1",
     r"IMPORT_(NAME|FROM)": "it has an import inside a function",
     r"STORE_GLOBAL|STORE_DEREF|Cannot resolve setattr": "it changes something outside itself",
     r"Untyped global name '(\w+)'.*?<class '(?:\w+\.)*(\w+)'>": r"it uses \1, which is a \2",
@@ -17,12 +19,11 @@ _CAUSES = {
     r"variable '\$": "it has := in a condition",
     r"Cannot unify|Can't unify": "one name, or its answer, holds different kinds of thing at different times",
     r"a view has a fraction": "a view is given a fraction for a field that is declared as a whole number",
-    r"function whole": "its answer is not always a whole number",
+    r"function (whole|as_number)": "its answer is not always a whole number",
     r"Type of variable '\w+' cannot be determined|imprecise type": "the kind of a value is unclear",
     r"No implementation of function Function\(<(?:built-in function|function|class) '?([a-zA-Z]\w*)": (
         r"it uses \1 on a kind of value that has no compiled form"
     ),
-    r"^(it prints|its helpers call one another in a circle)$": r"\1",
 }
 
 

@@ -7,7 +7,12 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hi
 
 import numpy as np
 
-KINDS = "int, bool, float, an IntEnum, a list of those, a tuple, an array of int64, or another named tuple"
+from cardsim.compiler.primitives.bits import Bits, Member
+
+KINDS = (
+    "int, bool, float, Card, Cards, an IntEnum, a list of those, a tuple, an array of int64, or another named"
+    " tuple"
+)
 
 
 class Shape(NamedTuple):
@@ -23,19 +28,20 @@ class Shape(NamedTuple):
         return issubclass(self.kind, int | float)
 
 
-def _shape(annotation: Any) -> Shape:
+def shape_for(annotation: Any) -> Shape:
+    """The shape of a field. A `TypeError` says why it has none."""
     origin, items = get_origin(annotation) or annotation, get_args(annotation)
     if origin is Annotated:
-        return _shape(items[0])
+        return shape_for(items[0])
     if hasattr(annotation, "_fields"):
         return shape_of(annotation)
     if origin is list or (origin is tuple and items[1:] in ((), (...,)) and len(items) != 1):
-        if (item := _shape(items[0] if items else int)).is_number:
+        if (item := shape_for(items[0] if items else int)).is_number:
             return Shape(list, (item,), a_tuple=origin is tuple)
     elif origin is tuple:
-        return Shape(tuple, tuple(map(_shape, items)))
+        return Shape(tuple, tuple(map(shape_for, items)))
     elif origin in (int, bool, float, np.ndarray) or (
-        isinstance(origin, type) and issubclass(origin, IntEnum)
+        isinstance(origin, type) and issubclass(origin, IntEnum | Bits | Member)
     ):
         return Shape(origin)
     elif "NDArray" in repr(annotation):  # an alias, in later versions of numpy
@@ -51,7 +57,7 @@ def shape_of(view: type) -> Shape:
     hints, items = get_type_hints(view), []
     for name in view._fields:
         try:
-            items.append(_shape(hints.get(name, int)))
+            items.append(shape_for(hints.get(name, int)))
         except TypeError as error:
             raise TypeError(f"its field '{name}' cannot be compiled, because {error}. Use {KINDS}") from None
     return Shape(view, tuple(items))
@@ -59,7 +65,8 @@ def shape_of(view: type) -> Shape:
 
 def _copying(shape: Shape, path: str, classes: dict[str, type]) -> str:
     if shape.kind is list:
-        return f"[{'int' if issubclass(shape.items[0].kind, IntEnum) else ''}(item) for item in {path}]"
+        plain = "int" if issubclass(shape.items[0].kind, IntEnum | Bits | Member) else ""
+        return f"[{plain}(item) for item in {path}]"
     if not shape.items:
         return path
     classes[name := f"class_{len(classes)}"] = shape.kind
@@ -108,4 +115,6 @@ def as_python(value: Any, shape: Shape) -> Any:
         return tuple(fields) if shape.kind is tuple else shape.kind(*fields)
     if isinstance(value, np.ndarray):
         return np.frombuffer(value.tobytes(), value.dtype)
+    if issubclass(shape.kind, Bits | Member):
+        return shape.kind(int(value))
     return value.item() if isinstance(value, np.generic) else value

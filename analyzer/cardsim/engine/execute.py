@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from cardsim.engine.forecast import forecasting
-from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.options import SPECIAL, Options
 from cardsim.engine.planning.study import Study
 from cardsim.engine.playing.enumeration import exact
 from cardsim.engine.running.job import Chunk, Job, trials_in
@@ -60,6 +60,8 @@ def _calculate(study: Study, options: Options, on_progress: Callable[[float], No
     for name in ("precision", "trials", "checkpoint", "cluster"):
         if getattr(options, name):
             raise CardsimError(f"--exact plays no trials, so --{name} has no use with it.")
+    for name in (each for each in SPECIAL if getattr(options, each)):
+        raise CardsimError(f"--{name} is found by simulation, so leave out --exact.")
     found: list[Exact] = []
     for scenario in forecasting(study.scenarios, "Calculating every row"):
         found.append(exact(scenario, lambda share: on_progress((len(found) + share) / len(study.scenarios))))

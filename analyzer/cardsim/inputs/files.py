@@ -65,9 +65,9 @@ def _encodings(data: bytes) -> list[str]:
     return ["utf-8"] if data.startswith(codecs.BOM_UTF8) else ["utf-8", "cp1252"]
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = MOST_BYTES) -> str:
     """The text of an input file in UTF-8, UTF-16 or Windows-1252, with `\\n` line ends."""
-    data = read_bytes(path)
+    data = read_bytes(path, most)
     if data.startswith(_DOCUMENTS):
         raise CardsimError(
             f"Cannot read {path}: it is a workbook or a document. Save it as CSV or plain text."

@@ -6,8 +6,9 @@ where it is low. A set of cards is an integer with bit `card` set for each.
 
 import re
 from collections.abc import Iterable
+from typing import Self
 
-from cardsim.compiler.primitives.bits import count, nth
+from cardsim.compiler.primitives.bits import Bits, Member, count, nth
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.errors import CardsimError
 
@@ -19,8 +20,91 @@ ACE_LOW_PACK = PACK >> 4
 SUIT_SIGNS = "♣♦♥♠"
 SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 RANK_NAMES = ("", "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+LOW_ACE = 1
 _RANKS = {name: rank for rank, name in enumerate(RANK_NAMES) if name} | {"T": 10}
 _SUITS = {sign: suit for signs in (SUIT_SIGNS, "CDHS") for suit, sign in enumerate(signs)}
+
+
+def _named(text: str) -> int:
+    """The set of the card with this name. An ace is there twice, high and low."""
+    rank, suit = (
+        "23456789TJQKA23456789tjqka".find(text[:-1].replace("10", "T")),
+        "♣♦♥♠CDHScdhs".find(text[-1:]),
+    )
+    if min(rank, suit) < 0 or len(text.replace("10", "T")) != 2:
+        raise ValueError("a card is named by its rank and then its suit: QS, 10H, 4D")
+    card = make_card(rank % 13 + 2, suit % 4)
+    return only(card) | only(make_card(LOW_ACE, suit % 4)) * (rank_of(card) == ACE)
+
+
+class Card(Member):
+    """A card in a view. It is still the integer `4 × rank + suit`.
+
+    >>> queen = Card("QS")
+    >>> queen, queen.rank, queen.suit == SPADES, queen == "QS", int(queen)
+    (Q♠, 12, True, True, 51)
+    """
+
+    named = staticmethod(_named)
+
+    def __new__(cls, card: int | str) -> Self:
+        return super().__new__(cls, _one_card(card) if isinstance(card, str) else card)
+
+    @property
+    def rank(self) -> int:
+        """2 to 10, then `JACK`, `QUEEN`, `KING` and `ACE`; or `LOW_ACE`, in a game where aces are low."""
+        return self >> 2
+
+    @property
+    def suit(self) -> int:
+        """`CLUBS`, `DIAMONDS`, `HEARTS` or `SPADES`; or -1 where there is no card."""
+        return self & 3 if self >= 4 else -1
+
+    @property
+    def is_ace(self) -> bool:
+        """Whether it is an ace, high or low."""
+        return self >> 2 in (LOW_ACE, ACE)
+
+    @property
+    def exists(self) -> bool:
+        """False where a view has no card, whichever `NO_CARD` its game uses."""
+        return self >= 4
+
+    def __repr__(self) -> str:
+        return card_name(self) if self.exists else "none"
+
+    def __format__(self, spec: str) -> str:
+        return _formatted(self, spec)
+
+
+class Cards(Bits):
+    """A set of cards in a view. It iterates from the lowest, and is still an integer with a bit for each.
+
+    >>> hand = Cards("4D QS 9S")
+    >>> hand, len(hand), "QS" in hand, sorted(hand)[-2:], of_suit(hand, SPADES)
+    (Q♠ 9♠ 4♦, 3, True, [9♠, Q♠], Q♠ 9♠)
+    """
+
+    member = Card
+
+    def __new__(cls, cards: int | str | Iterable[int] = 0) -> Self:
+        if isinstance(cards, str):
+            return super().__new__(cls, parse_cards(cards))
+        if isinstance(cards, int) or not isinstance(cards, Iterable):
+            return super().__new__(cls, cards)
+        return super().__new__(cls, sum(map(only, set(map(int, cards)))))
+
+    def __repr__(self) -> str:
+        return card_names(self)
+
+    def __format__(self, spec: str) -> str:
+        return _formatted(self, spec)
+
+
+def _formatted(cards: int, spec: str) -> str:
+    """By name, unless the format is one for numbers."""
+    is_for_text = re.fullmatch(r"(.?[<>^])?([1-9]\d*)?s?", spec)
+    return format(repr(cards) if is_for_text else int(cards), spec)
 
 
 def make_card(rank: int, suit: int) -> int:
@@ -103,23 +187,37 @@ def pack_of(ranks: Iterable[int]) -> int:
 
 def card_name(card: int) -> str:
     """Such as 'Q♠'."""
-    return RANK_NAMES[rank_of(card)] + SUIT_SIGNS[suit_of(card)] if 4 <= card < 60 else f"no card ({card})"
+    return RANK_NAMES[rank_of(card)] + SUIT_SIGNS[suit_of(card)] if 4 <= card < 60 else f"no card ({card:d})"
 
 
 def card_names(cards: int) -> str:
     """A set of cards as a player would sort it: by suit, high to low."""
-    held = [card for card in range(63) if holds(cards, card)]
+    held = [card for card in range(63) if cards >> card & 1]
     return " ".join(map(card_name, sorted(held, key=lambda card: (-suit_of(card), -card)))) or "nothing"
 
 
+def _one_card(name: str) -> int:
+    if name[:-1].upper() not in _RANKS or name[-1].upper() not in _SUITS:
+        raise CardsimError(f"'{name[:20]}' is not a card. Write its rank and then its suit: QS, 10H, 4D.")
+    return make_card(_RANKS[name[:-1].upper()], _SUITS[name[-1].upper()])
+
+
 def parse_cards(text: str) -> int:
-    """The set of cards in text such as 'QS AS 10d' or 'Q♠,A♠'. Aces are high."""
+    """The set of cards in text such as 'QS AS 10d' or 'Q♠,A♠', as a plain integer. Aces are high."""
     cards = 0
-    for name in re.findall(r"[^\s,;/]+", text.upper()):
-        if name[:-1] not in _RANKS or name[-1] not in _SUITS:
-            raise CardsimError(f"'{name[:20]}' is not a card. Write its rank and then its suit: QS, 10H, 4D.")
-        card = make_card(_RANKS[name[:-1]], _SUITS[name[-1]])
+    for card in map(_one_card, re.findall(r"[^\s,;/]+", text.upper())):
         if holds(cards, card):
             raise CardsimError(f"The {card_name(card)} is named twice.")
         cards |= only(card)
     return cards
+
+
+def card_spellings(pack: int = PACK) -> dict[str, int]:
+    """Each card of a pack, by each of the ways in which it is typed."""
+    names = (
+        (rank + suit, card)
+        for card in cards_in(pack)
+        for rank in {RANK_NAMES[rank_of(card)], RANK_NAMES[rank_of(card)].replace("10", "T")}
+        for suit in (SUIT_SIGNS[suit_of(card)], "CDHS"[suit_of(card)])
+    )
+    return dict(names)

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from enum import IntEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from cardsim.compiler.decorators import Namespace
+from cardsim.compiler.dependencies import reached
 from cardsim.compiler.primitives.faults import fault, is_a, is_checked, is_whole
 from cardsim.compiler.primitives.pointers import call, is_truth, whole
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.compiler.views import copier, shape_of
 from cardsim.errors import CardsimError
 from cardsim.inputs.values import spell
+from cardsim.model.cards import Card, Cards, card_name, card_names, card_spellings
 from cardsim.model.table import ASK_LIMIT, ASKED, CODE, DATA, FORCED, FORCED_MOVE, NOBODY, Table, check_seat
 
 MOST_DECISIONS = 32
@@ -94,6 +98,18 @@ def _drawn_from(moves: Moves) -> Callable[[Any, Rng], int]:
     return draw
 
 
+def _found_names(moves: Moves | None) -> dict[str, int]:
+    """The members of any enumeration that `moves` uses, and yes and no if it has True and False."""
+    used = list(reached(moves))
+    kinds = {each if isinstance(each, type) else type(each) for each in used}
+    names = {spell(move): int(move) for kind in kinds if issubclass(kind, IntEnum) for move in kind}
+    written = (
+        each for function in used for each in getattr(getattr(function, "__code__", 0), "co_consts", ())
+    )
+    has_truths = any(each is True for each in reached((*written, *(e for e in used if isinstance(e, bool)))))
+    return {"no": 0, "yes": 1} | names if has_truths else names
+
+
 def _asker(number: int, kind: type, fit: Callable[[Any, int], int]) -> Callable[[Table, int, Any], int]:
     copied = copier(kind)
 
@@ -129,6 +145,10 @@ class Decision(Namespace):
     legal, draw: test an answer, and draw one, where the moves are too many to list, or too slow.
     spell, describe, choices: an answer, a view and the legal answers, in words.
     when: whether it arises under some rules.
+    answer: `Card` if an answer is a card, or `Cards` if it is a set, which may then be given as a list.
+    names: moves by the names that strategies and players may call them. An `IntEnum`'s are found for you.
+    omit: the fields that a table of decisions leaves out.
+    meant: turns a named move into the answer that it means at a view.
     fit: turns a first move that is forced for advice into one that the view allows.
     """
 
@@ -146,6 +166,10 @@ class Decision(Namespace):
     when: Callable[[Any], object] = lambda rules: True
     fit: Callable[[Any, int], int] = _as_it_is
     coarse: Coarse | None = None
+    answer: type = int
+    names: Mapping[str, int] = field(default_factory=dict)
+    omit: Sequence[str] = ()
+    meant: Callable[[Any, int], int] = _as_it_is
     ask: Callable[[Table, int, Any], int] = field(init=False)
     is_yes_or_no: Callable[[Any], bool] = field(init=False)  # only then are True and False answers
 
@@ -161,7 +185,20 @@ class Decision(Namespace):
             self.legal, self.draw = self.legal or _is_listed(self.moves), self.draw or _drawn_from(self.moves)  # type: ignore[truthy-function]
         self.is_yes_or_no = _lists_truths(self.moves) if self.moves else _never
         self.choices = self.choices or self._listed  # type: ignore[truthy-function]
+        if self.spell is str and self.answer in (Card, Cards):
+            self.spell = card_name if self.answer is Card else card_names
         self.ask = _asker(self.number, self.view, self.fit)
+
+    @cached_property
+    def spellings(self) -> dict[str, int]:
+        """Each move that has a name, by that name in capitals, in small letters and with a capital."""
+        names = {**(card_spellings() if self.answer is Card else _found_names(self.moves)), **self.names}
+        return {
+            case(name).replace("-", gap): int(move)
+            for name, move in names.items()
+            for case in (str.lower, str.upper, str.capitalize)
+            for gap in "-_ "
+        }
 
     def _listed(self, view: Any) -> str:
         moves = list(self.moves(view)) if self.moves else []
@@ -172,6 +209,13 @@ class Decision(Namespace):
         """A legal answer in words: as the decision spells it, or else as its own list of moves has it."""
         listed = (move for move in (self.moves(view) if self.moves else ()) if move == answer)
         return self.spell(answer) if self.spell is not str else spell(next(listed, answer))
+
+    def called(self, answer: int) -> str:
+        """An answer as a player would say it: its cards, its first name, or else its number."""
+        if self.answer in (Card, Cards):
+            return str(self.answer(answer))
+        names = {**self.names, **{k: v for k, v in _found_names(self.moves).items() if k not in self.names}}
+        return next((name for name, move in names.items() if move == answer), str(answer))
 
     def takes(self, view: Any) -> bool:
         """Whether a strategy's annotation means this decision's view. Its file may have its own copy."""

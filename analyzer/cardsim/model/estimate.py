@@ -157,6 +157,7 @@ class Cell(NamedTuple):
     label: str
     how_often: Estimate
     average: Estimate | None
+    figures: Mapping[str, Estimate] = {}  # of a row of `--by`: every measure
 
 
 @dataclass(frozen=True)

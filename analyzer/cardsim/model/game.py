@@ -11,7 +11,7 @@ from cardsim.errors import CardsimError, ForbiddenError, unknown
 from cardsim.inputs.values import dashed
 from cardsim.model import parts
 from cardsim.model import strategy as strategies
-from cardsim.model.cards import ACE_LOW_PACK, PACK
+from cardsim.model.cards import ACE_LOW_PACK, PACK, card_name
 from cardsim.model.decision import MOST_DECISIONS, Decision
 from cardsim.model.measure import OUTCOME, USUAL_SCALE, Measure
 from cardsim.model.recorder import Recorder
@@ -128,6 +128,7 @@ class Game(Generic[GameRules]):
         self.chart_reader: Callable[[Path], list[Strategy]] | None = None
         self.listed_measures: Callable[[GameRules], Sequence[Measure]] = lambda rules: ()  # after the named
         self.correction: Callable[[Scenario], str] = lambda scenario: ""  # what release 0.1 got wrong
+        self.card_names: Callable[[GameRules], Sequence[str]] = lambda rules: list(map(card_name, range(64)))
         self.shortcuts: Sequence[parts.Shortcut] = ()
         self.examples: Sequence[str] = ()  # commands for the help
 
@@ -265,6 +266,8 @@ class Game(Generic[GameRules]):
             return [scenario.opening.seat]
         if scenario.seat is not None:
             return [scenario.seat]
+        if scenario.others:
+            return range(self.seats(scenario.rules))
         return [
             seat
             for seat in range(self.seats(scenario.rules))

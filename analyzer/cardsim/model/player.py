@@ -62,6 +62,7 @@ class Part:
     settings: Mapping[str, str] = field(default_factory=dict, hash=False)
     path: Path | None = None
     is_bank: bool = False  # it was given as --bank
+    player: str = ""  # the name of the player that it is a part of, if that has one
 
     @property
     def text(self) -> str:

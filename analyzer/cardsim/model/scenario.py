@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.compiler.primitives.rng import Floats
@@ -19,6 +20,16 @@ class Opening(NamedTuple):
     seat: int | None = None  # the only seat from which it makes sense
 
 
+class Split(NamedTuple):
+    """What `--by` breaks results down by: a function of one decision's view."""
+
+    name: str
+    decision: int  # by its number
+    function: Callable[[Any], Any]
+    kind: type = object  # of the field, if it reads one
+    path: Path | None = None  # of the function's file, if it was named
+
+
 @dataclass(frozen=True)
 class Scenario:
     """A game, its rules, and who plays how in which seat."""
@@ -33,6 +44,18 @@ class Scenario:
     varied: Mapping[str, str] = field(default_factory=dict)  # what sets it apart in its study
     rules_label: str = ""  # the part of its label that names its rules
     for_banker: bool = False  # results are worded and ranked from the bank's side
+    others: tuple[Player, ...] = ()  # a mixed table, in order from the player's left; `against` is the first
+    by: Split | None = None
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """The player, and then whoever else is at the table."""
+        return self.player, *(self.others or [self.against])
+
+    @property
+    def is_alike(self) -> bool:
+        """Whether every seat plays the same."""
+        return all(each == self.player for each in self.players)
 
     @property
     def scale(self) -> int:

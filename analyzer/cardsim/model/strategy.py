@@ -10,13 +10,14 @@ from functools import cached_property, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, overload
 
+from cardsim.compiler.primitives.records import layout_of, size_of
 from cardsim.errors import CardsimError, ForbiddenError, unknown
 from cardsim.inputs.values import dashed, plain_value, spell
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 SUPPLIED = ("rng", "memory", "table")  # arguments that the simulator fills in
-DEFAULT_MEMORY = 256
+DEFAULT_MEMORY, MOST_MEMORY = 256, 10_000_000
 DEFER = -(1 << 62)
 
 
@@ -140,6 +141,25 @@ class Strategy:
         return tuple(argument.name for argument in self._arguments[1:] if argument.name in SUPPLIED)
 
     @cached_property
+    def layout(self) -> Any:
+        """The named fields of its `memory`, if that is annotated with a class of its own. Otherwise None."""
+        kind = next((each.annotation for each in self._arguments[1:] if each.name == "memory"), None)
+        if not (isinstance(kind, type) and getattr(kind, "__annotations__", None)):
+            return None
+        try:
+            return layout_of(kind)
+        except (TypeError, NameError) as error:
+            raise CardsimError(f"{kind.__name__} cannot be the memory of '{self.name}': {error}.") from None
+
+    @property
+    def words(self) -> int:
+        """How many integers it remembers."""
+        size = size_of(self.layout) if self.layout else self.memory if "memory" in self.supplied else 0
+        if not (isinstance(size, int) and 0 <= size <= MOST_MEMORY):
+            raise CardsimError(f"The memory of '{self.name}' may hold up to {MOST_MEMORY:,} integers.")
+        return size
+
+    @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """Its parameters, by the names that the command line uses."""
         named = (
@@ -167,7 +187,7 @@ def strategy(function: Any = None, /, *, name: str | None = None, **options: Any
     """Mark a function as a strategy. It stays an ordinary function, which other strategies may call.
 
     name: what the command line calls it. Functions for different decisions may share one.
-    memory: how many integers its `memory` argument holds.
+    memory: how many integers its `memory` argument holds, unless that is a class of named fields.
     prepare: `prepare(rules, <any parameters>)` makes the array of floats that its `table` argument receives.
         In Pontoon it may also take `rival`, the player on the other side of the bank.
     check: `check(rules, <any parameters>)` raises `ForbiddenError` for values that the rules do not allow.

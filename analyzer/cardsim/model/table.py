@@ -6,7 +6,7 @@ from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count, nth
 from cardsim.compiler.primitives.faults import fault, is_checked, is_whole
 from cardsim.compiler.primitives.rng import Floats, Ints, Rng
-from cardsim.model import story
+from cardsim.model import log, story
 from cardsim.model.cards import draw, holds, only
 from cardsim.model.measure import RESULT
 from cardsim.model.tally import VALUE, WEIGHT
@@ -26,10 +26,14 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     FORCED,  # the seat and decision whose next answer is `FORCED_MOVE`, or NOBODY
     FORCED_MOVE,
     GIVEN_HAND,  # the set of cards that the seat under study is still to be dealt, or 0
-    IS_RESHUFFLED,
+    SHUFFLES,  # since the seating began
+    STACKED_SHUFFLE,  # the shuffle after which `Table.stack` is dealt, or NOBODY once chance has taken over
+    STACKED_CARDS,  # how many of its cards have been dealt
+    STACKED_ROLLS,
     STATE,
-) = range(12)
+) = range(15)
 NOBODY = -1
+ROLLS = -64  # so many of a stack's last words
 INFINITE = 0  # as a number of packs
 LARGEST = 2**31  # a trial's sums are squared in 64 bits
 
@@ -63,15 +67,23 @@ class Table(NamedTuple):
     cells: Ints  # [cell, VALUE or WEIGHT or LISTED], for this trial
     touched: Ints
     state: Ints
+    is_watched: bool  # whether it has either of these:
+    log: Ints
+    stack: Ints  # for advice: the cards to deal, and from `ROLLS` on, words for the dice
 
-    def draw(self) -> int:
-        """The next card."""
+    def draw(self, to: int = NOBODY) -> int:
+        """The next card. If a seat is named, a table of deals has the card in that seat's `hand`."""
         if is_checked() and not self.pack[0]:
             fault("a card is drawn, and the pack is empty. Use table.shuffle(), or more decks")
         if is_checked() and self.packs != 1:
-            return _draw_from_several(self)
-        card = nth(self.pack[0], self.chance.integers(count(self.pack[0])))
-        self.pack[0] ^= only(card)
+            card = _one_of_several(self)
+        else:
+            card = nth(self.pack[0], self.chance.integers(count(self.pack[0])))
+        card = dealt(self, card, to)
+        if not is_checked() or self.packs == 1:
+            self.pack[0] ^= only(card)
+        elif self.packs != INFINITE:
+            self.pack[_copies(self, card) - 1] ^= only(card)
         return card
 
     def deal(self, number: int) -> list[int]:
@@ -86,6 +98,8 @@ class Table(NamedTuple):
         if is_checked() and (self.packs != 1 or not 0 <= number <= count(self.pack[0])):
             fault("a set of {} cards needs one pack, with that many left in it", number)
         cards = draw(self.pack[0], number, self.chance)
+        if self.is_watched:
+            cards = _dealt_set(self, cards, seat)
         self.pack[0] ^= cards
         return cards
 
@@ -93,11 +107,11 @@ class Table(NamedTuple):
         """How many cards are in the hand that a question is about, until it is dealt. Otherwise 0."""
         return count(self.state[GIVEN_HAND]) if self.has_opening else 0
 
-    def turn_up(self, place: int) -> int:
+    def turn_up(self, place: int, to: int = NOBODY) -> int:
         """A card face up for all. A question about a hand may fix the first deal's, by `place`."""
-        is_first = self.has_opening and not self.state[IS_RESHUFFLED]
+        is_first = self.has_opening and not self.state[SHUFFLES]
         is_known = is_first and place < len(self.known) and self.known[place] != 0
-        card = int(self.known[place]) if is_known else self.draw()
+        card = int(self.known[place]) if is_known else self.draw(to)
         self.show(card)
         return card
 
@@ -111,18 +125,19 @@ class Table(NamedTuple):
     def shuffle(self) -> None:
         """Gather every card, and shuffle."""
         fill_pack(self, self.whole_pack)
-        if self.has_opening:
-            self.state[IS_RESHUFFLED] = 1
+        self.state[SHUFFLES] += 1
+        if self.is_watched and _logs_cards(self):
+            log.enter(self.log, log.SHUFFLED, 0, 0)
 
     def roll(self, sides: int) -> int:
         """A die: from 1 to `sides`."""
         if is_checked() and not (is_whole(sides) and 1 <= sides < LARGEST):
             fault("a die cannot have {} sides", sides)
-        return 1 + self.chance.integers(int(sides))
+        return 1 + _rolled(self, int(sides))
 
     def flip(self) -> bool:
         """A coin."""
-        return self.chance.integers(2) == 1
+        return _rolled(self, 2) == 1
 
     def score(self, seat: int, amount: float) -> None:
         """Add to a seat's Result. Every seat needs one, if only of 0."""
@@ -159,7 +174,7 @@ def _copies(table: Table, card: int) -> int:
     return copies
 
 
-def _draw_from_several(table: Table) -> int:
+def _one_of_several(table: Table) -> int:
     """A card from several packs, or from an endless supply."""
     pack = table.pack
     if len(table.odds):  # the copies of a card make one deal between them, with their chances added up
@@ -170,9 +185,64 @@ def _draw_from_several(table: Table) -> int:
         while place >= count(pack[copy]):
             place, copy = place - count(pack[copy]), copy + 1
         card = nth(pack[copy], place)
-    if table.packs != INFINITE:
-        pack[_copies(table, card) - 1] ^= only(card)
     return card
+
+
+def _logs_cards(table: Table) -> bool:
+    return len(table.log) > 0 and table.log[log.WANTS_CARDS] != 0
+
+
+def _is_stacked(table: Table) -> bool:
+    return len(table.stack) > 0 and table.state[SHUFFLES] == table.state[STACKED_SHUFFLE]
+
+
+def _from_stack(table: Table, card: int) -> int:
+    place = table.state[STACKED_CARDS]
+    table.state[STACKED_CARDS] += 1
+    return int(table.stack[place]) if place < len(table.stack) + ROLLS else card
+
+
+def dealt(table: Table, card: int, seat: int) -> int:
+    """The card to deal: the one that chance gave, unless the pack is stacked. Any log gets it too."""
+    if table.is_watched:
+        card = _from_stack(table, card) if _is_stacked(table) else card
+        if _logs_cards(table):
+            log.enter(table.log, log.DEALT, seat, card)
+    return card
+
+
+def _dealt_set(table: Table, cards: int, seat: int) -> int:
+    if _is_stacked(table):
+        size, cards = count(cards), 0
+        for _ in range(size):
+            cards |= only(_from_stack(table, 0))
+    if _logs_cards(table):
+        log.enter(table.log, log.DEALT_SET, seat, cards)
+    return cards
+
+
+def _rolled(table: Table, sides: int) -> int:
+    number = table.chance.integers(sides)
+    if table.is_watched:
+        if _is_stacked(table) and table.state[STACKED_ROLLS] < -ROLLS:
+            number = table.stack[ROLLS + table.state[STACKED_ROLLS]] % sides
+            table.state[STACKED_ROLLS] += 1
+        if _logs_cards(table):
+            log.enter(table.log, log.ROLLED, number, sides)
+    return number
+
+
+def end_round(table: Table) -> None:
+    """Log what has been recorded, if there is a log. A seating is one round, unless its game says more."""
+    if table.is_watched and len(table.log):
+        cells, entries = table.cells, table.log
+        log.enter(entries, RESULT, cells[RESULT, VALUE], cells[RESULT, WEIGHT])
+        for index in range(table.state[TOUCHED]):
+            cell = table.touched[index]
+            if entries[log.WANTED + cell]:
+                log.enter(entries, cell, cells[cell, VALUE], cells[cell, WEIGHT])
+        log.enter(entries, log.ROUND_ENDS, table.state[TRIAL], table.you)
+        entries[log.HAS_KEY] = 0
 
 
 def check_seat(table: Table, seat: int) -> None:

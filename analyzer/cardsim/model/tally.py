@@ -1,18 +1,20 @@
 """The integer sums that a run of trials adds up to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.errors import CardsimError
 from cardsim.model.measure import RESULT, Measure, first_cells
 
 # The sums kept for each cell. Over one trial a cell gathers a value and a weight, and its estimate is
 # the ratio of their totals; the products give that ratio's error.
 VALUE, WEIGHT, VALUE_SQUARED, VALUE_BY_WEIGHT, WEIGHT_SQUARED = range(5)
-SUMS = 5
+SUMS = BY_LENGTH = 5  # a group has one more: its weight times the trial's length
+MOST_GROUPS = 200
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Tally:
     # Only where trials vary in length. A Result is then a ratio of two sums, and its error needs these.
     by_length: NDArray[Any] | None = None  # [cell, VALUE or WEIGHT], each times its trial's length
     length_cross: NDArray[Any] | None = None  # [our VALUE or WEIGHT, the first scenario's]
+    # For `--by`: [the Result or a measure, sums] by group. A name is JSON: how it sorts, and its label.
+    groups: dict[str, NDArray[Any]] = field(default_factory=dict)
     asked: int = field(default=0, compare=False)  # decisions put to players; it is neither merged nor saved
     # Each trial's own, if asked for.
     results: NDArray[np.int64] | None = field(default=None, compare=False)
@@ -41,11 +45,12 @@ class Tally:
     @classmethod
     def from_plain(cls, plain: Sequence[Any]) -> Self:
         """The tally that `plain` wrote."""
-        sums, *uneven = (each and np.array(each, dtype=object) for each in (plain[0], *plain[6:]))
-        return cls(sums, *plain[1:6], *uneven)
+        sums, *uneven = (each and np.array(each, dtype=object) for each in (plain[0], *plain[6:8]))
+        groups = {name: np.array(each, dtype=object) for name, each in dict(*plain[8:]).items()}
+        return replace(cls(sums, *plain[1:6], *uneven), groups=groups)
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
+        total = Tally(
             self.sums + other.sums,
             self.trials + other.trials,
             self.squares + other.squares,
@@ -54,7 +59,25 @@ class Tally:
             self.differing + other.differing,
             _sum(self.by_length, other.by_length),
             _sum(self.length_cross, other.length_cross),
+            dict(self.groups),
         )
+        total.add_groups(other.groups)
+        return total
+
+    def add_groups(self, groups: Mapping[str, NDArray[Any]]) -> None:
+        """Add in the sums of some groups."""
+        for name, sums in groups.items():
+            self.groups[name] = self.groups.get(name, 0) + sums
+        self.check_groups(len(self.groups) - 1)
+
+    @staticmethod
+    def check_groups(number: int) -> None:
+        """Refuse to keep too many."""
+        if number > MOST_GROUPS:
+            raise CardsimError(
+                f"--by gives over {MOST_GROUPS} different values. Give a function that puts them in bands, or"
+                " use 'cardsim decisions' for every value."
+            )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tally) and self.plain() == other.plain()
@@ -63,6 +86,8 @@ class Tally:
         """As lists and integers."""
         plain = [self.sums.tolist(), self.trials, self.squares, self.nonzero, self.cross, self.differing]
         uneven = [None if each is None else each.tolist() for each in (self.by_length, self.length_cross)]
+        if self.groups:
+            return [*plain, *uneven, {name: sums.tolist() for name, sums in sorted(self.groups.items())}]
         return plain + uneven if any(uneven) else plain
 
     def trial_lengths(self) -> NDArray[np.int64] | int:

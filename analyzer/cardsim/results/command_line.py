@@ -26,7 +26,7 @@ def _option(name: str, value: Any) -> Iterator[str]:
     elif isinstance(value, Mapping):
         for key, item in value.items():
             yield from ("--rules", item) if key == "preset" else ("--set", f"{dashed(key)}={_word(item)}")
-    elif name in ("strategy", "bank", "set") and isinstance(value, list | tuple):
+    elif name in ("strategy", "bank", "seats", "set") and isinstance(value, list | tuple):
         for item in value:
             yield from _option(name, item)
     else:

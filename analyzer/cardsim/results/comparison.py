@@ -115,16 +115,18 @@ def finding(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> str:
     if _differ_in_size(scenarios):
         return "An equal share differs between these rules, so no row is named as best"
     best, *close = (scenarios[index].label for index in best_rows(scenarios, rows))
-    simulated = rows[0].trials > 0
+    simulated, start = rows[0].trials > 0, "Best at this table" if scenarios[0].others else "Best for you"
+    best = best.partition(": ")[2] + f" ({best.partition(': ')[0]})" if scenarios[0].others else best
     if not close:
-        return f"Best for you: {best}"
+        return f"{start}: {best}"
     if len(close) + 1 == len(rows):
         return "No row is clearly better than another" if simulated else "Every row is as good as the next"
     others = ", ".join(close[:3]) + (" and more" if len(close) > 3 else "")
-    return f"Best for you: {best}, but {'not clearly ahead of' if simulated else 'level with'} {others}"
+    return f"{start}: {best}, but {'not clearly ahead of' if simulated else 'level with'} {others}"
 
 
-def _figures_table(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
+def figures_table(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
+    """The first few measures that every row has."""
     leads = [headline(scenario, row)[1] for scenario, row in zip(scenarios, rows, strict=True)]
     shown = [
         each
@@ -172,7 +174,7 @@ def _against_an_equal_share(
     return [
         Text(f"{finding(scenarios, rows)}.", strong=True),
         Listing(["", title, "An equal share"], lines),
-        *_figures_table(scenarios, rows),
+        *figures_table(scenarios, rows),
     ]
 
 
@@ -204,7 +206,7 @@ def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block
         Listing(["", lead.title, change, "In short"], lines),
     ]
     if len(rows) <= MOST_TOLD_IN_FULL:
-        blocks += _figures_table(scenarios, rows)
+        blocks += figures_table(scenarios, rows)
     note = "Each row is set against the first."
     if rows[0].trials:
         note = f"± gives the 95% interval. {note} Naming the best allows for the number of rows."

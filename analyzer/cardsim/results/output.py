@@ -18,11 +18,13 @@ from cardsim.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 JSON_FORMAT = 1
 FORMATS = ("table", "json", "csv", "markdown")
 SUFFIXES = (".json", ".csv", ".md", ".html", ".png", ".svg", ".pdf")
+DATA_SUFFIXES = (".csv", ".parquet", ".json", ".md", ".html")  # of a table of deals or decisions
 
 
 def check_destination(path: Path, suffixes: Sequence[str] = SUFFIXES) -> None:
@@ -80,11 +82,11 @@ class Output(ABC):
 
         return pd.DataFrame(self._records())
 
-    def plot(self, kind: str | None = None) -> "Figure":
-        """The plot that suits these results, or the kind that `--plot` would name."""
-        from cardsim.present.plots import figure
+    def plot(self, kind: str | None = None, ax: "Axes | None" = None) -> "Figure":
+        """The plot that suits these results, or the kind that `--plot` would name. It may go on your `ax`."""
+        from cardsim.present.plots import figure, onto
 
-        return figure(self._pictures(kind), self.title())
+        return figure(self._pictures(kind), self.title()) if ax is None else onto(ax, self._pictures(kind))
 
     def text(self, format: str = "table") -> str:
         """As `--format` prints it: table, json, csv or markdown."""

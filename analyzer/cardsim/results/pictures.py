@@ -13,6 +13,7 @@ from cardsim.model.estimate import Estimate, Row
 from cardsim.model.measure import Measure
 from cardsim.model.scenario import Scenario
 from cardsim.results.comparison import column, finding
+from cardsim.results.splits import measure_of
 from cardsim.results.summary import setting, written
 
 MOST_LINES = 8
@@ -137,12 +138,42 @@ def _breakdowns(study: Study) -> dict[str, Measure]:
     return {measure.name.replace("_", "-"): measure for measure in measures if measure.rows}
 
 
+def _split_figures(study: Study) -> dict[str, Measure]:
+    """What `--by` can draw: the Result, or any figure."""
+    first = study.scenarios[0]
+    figures = [each for each in study.game.measures(first.rules) if not each.rows]
+    return (
+        {"by": measure_of(first)} | {each.name.replace("_", "-"): each for each in figures}
+        if first.by
+        else {}
+    )
+
+
+def _split_plot(outcome: Outcome, measure: Measure) -> Plot:
+    """One scenario's rows as bars. With several, each row has a bar for each of them."""
+    scenarios, split = outcome.study.scenarios, measure_of(outcome.study.scenarios[0])
+    cells = [
+        cell._replace(
+            label=cell.label + f" · {scenario.label}" * (len(scenarios) > 1),
+            average=cell.average if measure == split else cell.figures.get(measure.name),
+        )
+        for scenario, row in zip(scenarios, outcome.rows, strict=True)
+        for cell in row.breakdowns[split.name]
+    ]
+    labels = list(dict.fromkeys(cell.label.partition(" · ")[0] for cell in cells))
+    cells.sort(key=lambda cell: labels.index(cell.label.partition(" · ")[0]))
+    row = replace(outcome.rows[0], breakdowns={measure.name: cells})
+    plot = breakdown_plot(scenarios[0], row, replace(measure, rows_are=split.rows_are))
+    return replace(plot, note=setting(scenarios))
+
+
 def check_plot(study: Study, kind: str | None, exact: bool) -> None:
     """Refuse a kind of plot that this study could not have."""
     kinds = ["comparison"]
     kinds += ["sweep"] if _swept_key(study.scenarios) else []
     kinds += ["convergence"] if not exact and len(study.scenarios) <= MOST_TRACED else []
     kinds += _breakdowns(study) if len(study.scenarios) == 1 else []
+    kinds += _split_figures(study)
     if kind is not None and kind not in kinds:
         raise unknown("plot for this study:", kind, kinds)
 
@@ -160,6 +191,8 @@ def picture(outcome: Outcome, kind: str | None = None) -> Plot:
     study, simulated = outcome.study, bool(outcome.rows[0].trials)
     check_plot(study, kind, exact=not simulated)
     key = _swept_key(study.scenarios)
+    if measure := _split_figures(study).get(kind or "by"):
+        return _split_plot(outcome, measure)
     if kind is None and len(study.scenarios) == 1:
         kind = _plot_of_one(study, outcome.rows[0])
     if kind == "convergence":

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cardsim.model.estimate import Estimate, Row
+from cardsim.model.estimate import Cell, Estimate, Row
 from cardsim.model.game import Game
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
@@ -56,7 +56,15 @@ def result_record(scenario: Scenario, row: Row) -> dict[str, Any]:
             "warning": " ".join(row.warnings) or None,
         }
         | _intervals(scenario, row)
+        | ({"seats": " | ".join(each.text for each in scenario.others)} if scenario.others else {})
     )
+
+
+def _of_a_group(cell: Cell) -> dict[str, float]:
+    fields = {"ci_low": cell.average.low, "ci_high": cell.average.high} if cell.average else {}
+    for name, figure in cell.figures.items():
+        fields |= {name: figure.mean, f"{name}_se": figure.error}
+    return fields
 
 
 def breakdown_records(scenario: Scenario, row: Row) -> list[dict[str, Any]]:
@@ -71,6 +79,7 @@ def breakdown_records(scenario: Scenario, row: Row) -> list[dict[str, Any]]:
             "mean": cell.average.mean if cell.average else None,
             "se": cell.average.error if cell.average else None,
             **interval("how_often", cell.how_often),
+            **(_of_a_group(cell) if scenario.by and name == scenario.by.name else {}),
         }
         for name, cells in row.breakdowns.items()
         for cell in cells

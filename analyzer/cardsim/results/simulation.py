@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING, Any
 from cardsim.engine.execute import Outcome
 from cardsim.model.blocks import Block, Heading
 from cardsim.results import summary
-from cardsim.results.comparison import comparison
+from cardsim.results.comparison import comparison, finding
 from cardsim.results.output import Output
 from cardsim.results.pictures import picture
 from cardsim.results.records import breakdown_records, result_record
+from cardsim.results.splits import seats_table, split_tables
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from cardsim.engine.statistics.observed import Verdict
 
 
 class Results(Output):
@@ -21,6 +24,7 @@ class Results(Output):
 
     def __init__(self, outcome: Outcome) -> None:
         self.outcome = outcome
+        self.observed: Verdict | None = None
         self._found = list(zip(outcome.study.scenarios, outcome.rows, strict=True))
 
     @property
@@ -44,15 +48,26 @@ class Results(Output):
         return summary.setting(self.outcome.study.scenarios)
 
     def _findings(self) -> list[Block]:
-        if len(self._found) == 1:
-            return summary.one_result(*self._found[0])
-        return comparison(self.outcome.study.scenarios, self.outcome.rows)
+        scenarios, rows = self.outcome.study.scenarios, self.outcome.rows
+        if len(rows) == 1:
+            return summary.one_result(scenarios[0], rows[0], split_tables(scenarios, rows))
+        if scenarios[0].others:
+            return [*seats_table(scenarios, rows, finding(scenarios, rows)), *split_tables(scenarios, rows)]
+        return [*comparison(scenarios, rows), *split_tables(scenarios, rows)]
+
+    def _of_the_observed(self) -> list[Block]:
+        if not self.observed:
+            return []
+        from cardsim.results.observed import verdict_blocks
+
+        return verdict_blocks(self._found[0][0], self.observed)
 
     def blocks(self, terminal: bool = False) -> Sequence[Block]:
         outcome = self.outcome
         return [
             *summary.stories(outcome),
             Heading(self.title()),
+            *self._of_the_observed(),
             *self._findings(),
             *([] if terminal else self._pictures(None)),
             *summary.footer(outcome, timed=terminal),
@@ -70,6 +85,7 @@ class Results(Output):
             "seed": self.seed if self.outcome.rows[0].trials else None,
             "partial": self.partial,
             "breakdowns": [record for each in self._found for record in breakdown_records(*each)],
+            **({"observed": self.observed._asdict()} if self.observed else {}),
         } | (
             {"shown": [{"trial": t, "lines": lines} for t, lines in self.outcome.stories]}
             if self.outcome.stories

@@ -61,9 +61,11 @@ def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
     fixed_bank = not game.house or all(each.player.bank == game.house.default for each in scenarios)
     parts = [rules_line(game, [each.rules for each in scenarios], fixed_bank)]
     parts += filter(None, _shared(map(_banker_plays, scenarios))) if game.house else []
-    if with_players and game.decisions:
+    if with_players and first.others:
+        parts.append(f"round the table: {', '.join(each.text for each in first.players)}")
+    elif with_players and game.decisions:
         parts += _shared(map(_you_play, scenarios))
-        copied = game.banked and all(each.against == each.player for each in scenarios)
+        copied = game.banked and all(each.is_alike for each in scenarios)
         if not copied and any(game.seats(each.rules) > 1 for each in scenarios):
             parts += _shared(f"the others play {each.against.text}" for each in scenarios)
     return " · ".join(parts + ([] if first.seat is None else [f"you sit in seat {first.seat + 1}"]))
@@ -74,7 +76,7 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
     how = "95% interval" if row.trials else "calculated" if row.caveat else "exact"
     par = game.par(rules)
     if row.trials > 1 and not value.margin and not value.bound:
-        alike = scenario.player == scenario.against and scenario.seat is None
+        alike = scenario.is_alike and scenario.seat is None
         if not (row.sd or is_built_in(game)):
             return (
                 f"in every {game.unit} played; a rarer result would not show, so try --exact or a larger -n"
@@ -118,19 +120,20 @@ def _figures(scenario: Scenario, row: Row) -> list[list[str]]:
     return lines
 
 
-def one_result(scenario: Scenario, row: Row) -> list[Block]:
-    """Everything about one scenario."""
+def one_result(scenario: Scenario, row: Row, splits: Sequence[Block] = ()) -> list[Block]:
+    """Everything about one scenario. The `splits` of `--by` stand in place of its usual breakdowns."""
     game, (lead, value) = scenario.game, headline(scenario, row)
     answer = f"{lead.title}   {written(lead, value)}   ({_meaning(scenario, row, lead, value)})"
     tables = [Listing(["Figure", "Value"], _figures(scenario, row))] + [
         breakdown_table(measure, row.breakdowns[measure.name])
         for measure in game.measures(scenario.rules)
-        if measure.name in row.breakdowns and not measure.detail
+        if measure.name in row.breakdowns and not measure.detail and not splits
     ]
     return [
         Text(answer, strong=True),
         *[Text("The figures below are the punter's.", aside=True)] * scenario.for_banker,
         *(each for each in tables if each.rows),
+        *splits,
         *([] if scenario.for_banker else game.words.remarks(scenario, row)),
     ]
 

@@ -4,11 +4,13 @@ import glob
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.commands.compare import comparison
 from cardsim.commands.count import counting
+from cardsim.commands.data import tabulation
 from cardsim.commands.league import league
 from cardsim.commands.report import reporting
 from cardsim.commands.run.page import StudyPage
@@ -17,10 +19,10 @@ from cardsim.commands.simulate import simulation
 from cardsim.commands.solve import solution
 from cardsim.commands.tune import tuning
 from cardsim.errors import CardsimError, notes, unknown
-from cardsim.inputs.files import check_writable, path_of
+from cardsim.inputs.files import path_of
 from cardsim.inputs.values import dashed
 from cardsim.present.save import make_folder
-from cardsim.results.output import Output, check_destination
+from cardsim.results.output import DATA_SUFFIXES, SUFFIXES, Output, check_destination
 
 PAGE_SUFFIXES = {"markdown": ".md", "html": ".html", "json": ".json", "csv": ".csv"}
 
@@ -32,8 +34,10 @@ _PLANNERS: dict[str, Callable[..., Callable[[], Output]]] = {
     "tune": tuning,
     "report": reporting,
     "count": counting,
+    "deals": partial(tabulation, "deals"),
+    "decisions": partial(tabulation, "decisions"),
 }
-_INPUTS = ("strategy", "bank", "against", "rules", "variants", "indices")
+_INPUTS = ("strategy", "bank", "against", "rules", "variants", "indices", "seats", "by")
 _SIDE_FILES = ("trials", "checkpoint")
 
 
@@ -43,6 +47,7 @@ class Task(NamedTuple):
     work: Callable[[], Output]
     outputs: Sequence[Path]
     side_files: Sequence[Path]
+    suffixes: Sequence[str]
 
 
 @contextmanager
@@ -63,8 +68,10 @@ def _plan(ask: Ask, folder: Path, shared: Mapping[str, Any]) -> Task:
         if idle := [key for key in ("precision", *_SIDE_FILES) if key in options]:
             raise CardsimError(f"exact plays no trials, so {idle[0]} has no use with it.")
         shared = {**shared, "cluster": None}
+    is_data = ask.command in ("deals", "decisions")
+    shared = {**shared, "cluster": None} if is_data else shared
     work = _PLANNERS[ask.command](ask.game, *options.pop("variants", ()), **options | side_files, **shared)
-    return Task(work, outputs, list(side_files.values()))
+    return Task(work, outputs, list(side_files.values()), DATA_SUFFIXES if is_data else SUFFIXES)
 
 
 def _plan_study(study: StudyFile, folder: Path, shared: Mapping[str, Any]) -> list[Task]:
@@ -88,11 +95,11 @@ def _is_read_by(study: StudyFile, path: Path) -> bool:
 
 def _check_files(studies: Sequence[StudyFile], pages: Sequence[Path], tasks: Sequence[Task]) -> None:
     """Refuse a file that cannot be written, that would be written twice, or that a study reads."""
-    outputs = [*pages, *(path for task in tasks for path in task.outputs)]
+    outputs = [(path, SUFFIXES) for path in pages] + [(p, t.suffixes) for t in tasks for p in t.outputs]
     side_files = [path for task in tasks for path in task.side_files]
     places: set[str] = set()
-    for path in [*outputs, *side_files]:
-        (check_destination if path in outputs else check_writable)(path)
+    for path, suffixes in [*outputs, *((path, [path.suffix.lower()]) for path in side_files)]:
+        check_destination(path, suffixes)
         if os.path.realpath(path).casefold() in places:
             raise CardsimError(
                 f"{path} would be written twice. Give each study and each output its own name."

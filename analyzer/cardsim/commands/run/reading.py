@@ -23,15 +23,17 @@ _ALWAYS = ("title", "about", "command", "game", "output")
 _PLAY = ("strategy", "against", "seat", "rules", "set", "players", "n", "seed")
 _DETAIL = ("precision", "show", "trials", "checkpoint")
 _OPTIONS = {
-    "simulate": (*_PLAY, *_DETAIL, "exact", "plot"),
-    "compare": (*_PLAY, *_DETAIL, "exact", "plot", "variants"),
+    "simulate": (*_PLAY, *_DETAIL, "exact", "plot", "by", "seats", "observed", "over"),
+    "compare": (*_PLAY, *_DETAIL, "exact", "plot", "variants", "by"),
+    "deals": (*_PLAY, "seats"),
+    "decisions": (*_PLAY, "seats"),
     "league": (*_PLAY, *_DETAIL),
     "solve": (*_PLAY, "precision", "hand"),
     "tune": (*_PLAY, "precision", "start", "budget", "exact"),
     "report": (*_PLAY, "precision", "bankroll", "rounds", "only"),
     "count": ("rules", "set", "players", "n", "seed", "plot", *count.OWN),
 }
-_REPEATED = ("strategy", "bank", "set", "variants", "output")
+_REPEATED = ("strategy", "bank", "seats", "set", "variants", "output")
 
 
 @dataclass(frozen=True)

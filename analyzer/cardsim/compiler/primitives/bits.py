@@ -1,6 +1,73 @@
 """Sets held as the bits of a non-negative integer. Each function compiles to an instruction or two."""
 
-from cardsim.compiler.decorators import primitive
+from collections.abc import Iterator
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+from cardsim.compiler.decorators import primitive_in
+
+primitive = primitive_in("cardsim.compiler.sets")
+EVERY_BIT = (1 << 63) - 1
+
+
+class Member(int):
+    """An integer that has a name, and is equal to it. Compiled code may use a subclass's properties."""
+
+    @staticmethod
+    def named(text: str) -> int:
+        """The set of the members that have this name. It must compile, and raise for a wrong name."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            return int(self) >= 0 and self.named(other) >> self & 1 == 1
+        return int.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other if isinstance(other, str) else int.__ne__(self, other)
+
+    __hash__ = int.__hash__
+
+
+class Bits(int):
+    """An integer that is also the set of its bits, lowest first. `&`, `|`, `^` and `~` give another."""
+
+    member: ClassVar[type[Member]]
+
+    def __len__(self) -> int:
+        return (int(self) & EVERY_BIT).bit_count()
+
+    def __iter__(self) -> Iterator[Any]:
+        left = int(self) & EVERY_BIT
+        while left:
+            yield self.member((left & -left).bit_length() - 1)
+            left &= left - 1
+
+    def __contains__(self, member: int | str) -> bool:
+        if isinstance(member, str):
+            return int(self) & self.member.named(member) != 0
+        return bool(0 <= member < 63 and self >> int(member) & 1)
+
+    def _like(self, result: Any) -> Self:
+        return int.__new__(type(self), result) if isinstance(result, Integral) else result
+
+    def __and__(self, other: int) -> Self:
+        return self._like(int(self) & other)
+
+    def __or__(self, other: int) -> Self:
+        return self._like(int(self) | other)
+
+    def __xor__(self, other: int) -> Self:
+        return self._like(int(self) ^ other)
+
+    def __invert__(self) -> Self:
+        return self._like(~int(self))
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+
+def _member_of(cards: int, place: int) -> int:
+    return cards.member(place) if isinstance(cards, Bits) else place
 
 
 @primitive
@@ -12,18 +79,19 @@ def count(cards: int) -> int:
 @primitive
 def lowest(cards: int) -> int:
     """The lowest member, or -1 if there is none."""
-    return int(cards & -cards).bit_length() - 1
+    return _member_of(cards, (int(cards) & -int(cards)).bit_length() - 1)
 
 
 @primitive
 def highest(cards: int) -> int:
     """The highest member, or -1 if there is none."""
-    return int(cards).bit_length() - 1
+    return _member_of(cards, int(cards).bit_length() - 1)
 
 
 @primitive
 def nth(cards: int, index: int) -> int:
     """The member with `index` members below it, or -1 if there is none."""
+    left = int(cards)
     for _ in range(index):
-        cards &= cards - 1
-    return lowest(cards)
+        left &= left - 1
+    return _member_of(cards, (left & -left).bit_length() - 1)

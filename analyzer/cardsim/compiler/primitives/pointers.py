@@ -11,6 +11,7 @@ import numpy as np
 
 from cardsim.compiler.decorators import primitive
 from cardsim.compiler.primitives.rng import Floats, Ints
+from cardsim.compiler.views import as_python, shape_of
 
 View = TypeVar("View")
 
@@ -43,6 +44,12 @@ def floats_at(address: int, shape: tuple[int, ...]) -> Floats:
 def borrow(view: View) -> View:
     """The same view, whose arrays compiled code need not count references to."""
     return view
+
+
+@primitive
+def declared(view: View) -> View:
+    """The same view, with each whole number of the class that its field declares, such as a set of cards."""
+    return as_python(view, shape_of(type(view)))  # type: ignore[no-any-return, arg-type]
 
 
 @primitive

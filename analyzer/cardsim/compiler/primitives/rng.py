@@ -3,8 +3,9 @@
 Words are held as signed 64-bit integers, so no kernel ever mixes signed and unsigned arithmetic.
 """
 
+from collections.abc import Collection
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from cardsim.compiler.decorators import primitive
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Item = TypeVar("Item")
 
 MIXER = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))  # (shift, multiplier) steps
 GOLDEN = 0x9E3779B97F4A7C15
@@ -53,7 +55,7 @@ class Rng(NamedTuple):
     """A stream of chance. A strategy that has an argument named `rng` is given its seat's own.
 
     >>> rng = Rng(np.array([1]))
-    >>> 0 <= rng.integers(6) < 6 and 0 <= rng.random() < 1
+    >>> 0 <= rng.integers(6) < 6 and 0 <= rng.random() < 1 and rng.choice([2, 3]) in (2, 3)
     True
     """
 
@@ -68,3 +70,12 @@ class Rng(NamedTuple):
         """A number from 0 up to, but not including, 1."""
         self.state[0] = step(self.state[0], 1)
         return ((mix(self.state[0]) >> 11) & ((1 << 53) - 1)) / (1 << 53)
+
+    def choice(self, items: Collection[Item]) -> Item:
+        """One item of a list, tuple, range, array or set of cards, each as likely as the next."""
+        place = self.integers(len(items))
+        for item in items:
+            if place == 0:
+                return item
+            place -= 1
+        raise ValueError("rng.choice was given nothing to choose from")

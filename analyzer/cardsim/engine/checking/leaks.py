@@ -47,30 +47,30 @@ class Log:
 class Watched(Table):
     """A table that keeps a log."""
 
-    log: Log
+    notes: Log
 
     @classmethod
     def of(cls, log: Log, table: Table) -> "Watched":
         """The same table, watched."""
         watched = cls(*table)
-        watched.log = log
+        watched.notes = log
         return watched
 
-    def draw(self) -> int:
-        return self.log.deal(super().draw(), NOBODY)
+    def draw(self, to: int = NOBODY) -> int:
+        return self.notes.deal(super().draw(to), NOBODY)
 
     def deal_set(self, seat: int, number: int) -> int:
-        return sum(only(self.log.deal(card, seat)) for card in cards_in(super().deal_set(seat, number)))
+        return sum(only(self.notes.deal(card, seat)) for card in cards_in(super().deal_set(seat, number)))
 
     def shuffle(self) -> None:
         super().shuffle()
-        self.log.shuffles += 1
+        self.notes.shuffles += 1
 
     def show(self, *cards: int) -> None:
-        self.log.shown = dict.fromkeys(self.log.places(cards), int(self.state[ASKED])) | self.log.shown
+        self.notes.shown = dict.fromkeys(self.notes.places(cards), int(self.state[ASKED])) | self.notes.shown
 
     def hide(self, *cards: int) -> None:
-        self.log.hidden.update(self.log.places(cards))
+        self.notes.hidden.update(self.notes.places(cards))
 
 
 class Sighting(NamedTuple):

@@ -16,12 +16,13 @@ from cardsim.inputs.values import spell
 from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.player import Part, Player
+from cardsim.model.scenario import Split
 
-VERSION, GAME_CODE = "version of cardsim", "game code"
+VERSION, GAME_CODE, SPLIT = "version of cardsim", "game code", "--by"
 
 
 def _players(study: Study) -> list[Player]:
-    return [player for each in study.scenarios for player in (each.player, each.against)]
+    return [player for each in study.scenarios for player in each.players]
 
 
 def _parts(study: Study) -> list[Part]:
@@ -76,7 +77,7 @@ def _tables(study: Study) -> Iterator[Any]:
     that may have come from a file.
     """
     for scenario in study.scenarios:
-        for player in scenario.player, scenario.against:
+        for player in scenario.players:
             passed = [each for part in player.parts if not part.path for each in part.strategies.values()]
             for answer in player.answers.values():
                 prepare = answer.strategy.prepare
@@ -106,6 +107,10 @@ def _game_code(study: Study) -> str:
     )
 
 
+def _split(by: Split) -> str:
+    return digest([by.decision, files_of(by.path) if by.path else fingerprint(by.function), by.name])
+
+
 def identity(study: Study, version: str) -> dict[str, Any]:
     """As a release would have saved it. Each key is what to call a difference in it."""
     scenarios, rules = study.scenarios, [each.rules for each in study.scenarios]
@@ -125,6 +130,7 @@ def identity(study: Study, version: str) -> dict[str, Any]:
         GAME_CODE: _game_code(study),
         "code": code_of(study),
         "tables": digest(list(_tables(study))),
+        **({SPLIT: _split(scenarios[0].by)} if scenarios[0].by else {}),
     }
 
 

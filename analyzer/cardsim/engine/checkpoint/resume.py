@@ -10,6 +10,7 @@ from cardsim.engine.checkpoint import file as checkpoint_file
 from cardsim.engine.checkpoint.file import refusal
 from cardsim.engine.checkpoint.identity import (
     GAME_CODE,
+    SPLIT,
     VERSION,
     DataFiles,
     code_of,
@@ -34,8 +35,8 @@ MOST_TIME_SAVING = 0.02  # as a share of the run
 
 
 def _check_identity(path: Path, saved: dict[str, Any], ours: dict[str, Any]) -> None:
-    for aspect, theirs in saved.items():
-        if theirs == ours[aspect]:
+    for aspect, theirs in {**saved, SPLIT: saved.get(SPLIT)}.items():
+        if theirs == ours.get(aspect):
             continue
         if aspect == "code":
             raise refusal(path, "was saved before a strategy's code or chart was edited")

@@ -12,13 +12,14 @@ from cardsim.engine import pickles
 from cardsim.engine.planning import plugins
 from cardsim.engine.planning.players import assemble, part_of, read_bank, read_parts
 from cardsim.engine.planning.registry import find_game, is_built_in
+from cardsim.engine.planning.splits import read_split
 from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import CHARTS, Files, digest, files_of, write_file
 from cardsim.errors import CardsimError
 from cardsim.inputs.user_files import OUR_PACKAGES
 from cardsim.model.game import Game
 from cardsim.model.player import Part
-from cardsim.model.scenario import Opening, Scenario
+from cardsim.model.scenario import Opening, Scenario, Split
 from cardsim.version import __version__
 
 PASSED = "an object that was passed directly"
@@ -63,6 +64,12 @@ def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:
     return files_of(part.path), part.path.name + part.source.rpartition(part.path.name)[2]
 
 
+def _packed_split(by: Split) -> tuple[Files, str, str]:
+    if by.path:
+        return files_of(by.path), f"{by.path.name}:{by.function.__name__}", by.name
+    return _pickled(by, f"--by {by.name}"), PASSED, by.name
+
+
 def pack(study: Study) -> str:
     """The study, as JSON."""
     places: dict[tuple[Any, ...], int] = {}
@@ -78,7 +85,9 @@ def pack(study: Study) -> str:
     scenarios = [
         {
             "rules": each.rules.settings(),
-            "players": [[packed(part) for part in player.parts] for player in (each.player, each.against)],
+            "players": [[packed(part) for part in player.parts] for player in each.players],
+            "is_mixed": bool(each.others),
+            "by": each.by and _packed_split(each.by),
             "seat": each.seat,
             "opening": each.opening
             and [*map(int, each.opening[:3]), list(map(int, each.opening.known)), each.opening.seat],
@@ -114,6 +123,13 @@ def _unpacked_source(game: Game[Any], files: Files, text: str, is_bank: bool, ho
     return read_bank(game, source) if is_bank else read_parts(game, source)[0]
 
 
+def _unpacked_split(game: Game[Any], rules: Any, packed: Any, home: Path) -> Split:
+    files, text, name = packed
+    if text == PASSED:
+        return Split(*pickle.loads(bytes.fromhex(files[PASSED])))
+    return read_split(game, rules, _written(files, home) / text)._replace(name=name)
+
+
 def unpack(packed_study: str, home: Path) -> Study:
     """The study that was packed. Its files are written under `home`."""
     data = json.loads(packed_study)
@@ -121,7 +137,7 @@ def unpack(packed_study: str, home: Path) -> Study:
     sources = [_unpacked_source(game, files, text, is_bank, home) for files, text, is_bank in data["sources"]]
     scenarios = []
     for each in data["scenarios"]:
-        player, against = (
+        player, against, *others = (
             assemble(game, [replace(sources[place], settings=settings) for place, settings in parts])
             for parts in each["players"]
         )
@@ -136,6 +152,8 @@ def unpack(packed_study: str, home: Path) -> Study:
                 against,
                 each["seat"],
                 opening=each["opening"] and Opening(*each["opening"]),
+                others=(against, *others) if each["is_mixed"] else (),
+                by=each["by"] and _unpacked_split(game, rules, each["by"], home),
             )
         )
     return Study(tuple(scenarios), data["seed"], data["n"], pools=tuple(map(tuple, data["pools"])))

@@ -2,19 +2,20 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
-from cardsim.engine.planning.players import StrategyLike
-from cardsim.errors import CardsimError, unknown
+from cardsim.engine.planning.players import Joined, StrategyLike, read_parts
+from cardsim.errors import CardsimError, notes, unknown
 from cardsim.inputs.files import path_of
 from cardsim.inputs.values import dashed, parse_count, parse_precision, plain_value, spell, split_settings
 from cardsim.model.game import Game
 
 MOST_JOBS = 1024
 MOST_SHOWN = 1000
+SPECIAL = ("by", "seats")  # only some commands take these
 ROLES = ("punter", "banker")
 _WHOLE_NUMBERS = {"seat": (1, 100), "seed": (0, 10**18 - 1), "show": (0, MOST_SHOWN), "jobs": (1, MOST_JOBS)}
 
@@ -33,6 +34,14 @@ def _as_text(value: Any) -> str:
     if isinstance(value, range) and value.step == 1 and value:
         return f"{value[0]}..{value[-1]}"
     return ",".join(map(spell, _several(value)))
+
+
+def setting_text(value: Any) -> str:
+    """A parameter's value as it would be typed. A tuple is one value, and a list or an array is a sweep."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, tuple):
+        return "/".join(map(spell, value))
+    return ",".join(map(setting_text, value)) if isinstance(value, list) else _as_text(value)
 
 
 def _whole_number(name: str, value: Any) -> int:
@@ -78,20 +87,43 @@ def _settings(given: Any, players: Any, removed: Any) -> dict[str, str]:
     return settings
 
 
-def _from_shortcuts(game: Game[Any], given: Mapping[str, Any]) -> Iterable[str]:
+def _from_shortcuts(game: Game[Any], given: Mapping[str, Any]) -> Iterable[StrategyLike]:
     """The strategies that short forms stand for. Those given together make one strategy."""
     parameters: dict[str, list[str]] = {}
-    alternatives = [""]
+    alternatives: list[tuple[Any, ...]] = [()]
     for shortcut in game.shortcuts:
         if (value := given.get(shortcut.option)) is None:
             continue
         if shortcut.strategy:
             parameters.setdefault(shortcut.strategy, []).append(f"{shortcut.option}={_as_text(value)}")
         else:
-            names = [_confined(name, shortcut.decision) for name in _names(_as_text(value))]
-            alternatives = [f"{before}+{name}" for before in alternatives for name in names]
-    fixed = "".join(f"+{name}:{','.join(settings)}" for name, settings in parameters.items())
-    return [text[1:] for each in alternatives if (text := each + fixed)]
+            answers = _answers(value, shortcut.decision)
+            alternatives = [(*before, answer) for before in alternatives for answer in answers]
+    fixed = [f"{name}:{','.join(settings)}" for name, settings in parameters.items()]
+    whole = filter(None, ((*each, *fixed) for each in alternatives))
+    return ["+".join(each) if all(isinstance(p, str) for p in each) else Joined(each) for each in whole]
+
+
+def _answers(value: Any, decision: str) -> list[StrategyLike]:
+    """Each answer to one decision that an option lists: by name, or as a function."""
+    if not any(callable(each) or isinstance(each, Joined) for each in _several(value)):
+        return [_confined(name, decision) for name in _names(_as_text(value))]
+    return [
+        _confined(each, decision) if isinstance(each, str) else Joined((each,), decision=decision)
+        for each in _several(value)
+    ]
+
+
+def _note_apart(game: Game[Any], short: StrategyLike, named: StrategyLike) -> None:
+    """Answers to different decisions were probably meant as one player."""
+    parts = [read_parts(game, each) for each in (named, short)]
+    answered = [{decision for part in each for decision in part.strategies} for each in parts]
+    if not answered[0] & answered[1]:
+        texts = ["+".join(part.text for part in each) for each in parts]
+        notes.warning(
+            f"{texts[0]} and {texts[1]} are played as separate rows. For one player that does both, join"
+            f" them: --strategy {'+'.join(texts)}, or in Python cardsim.player(first, second)."
+        )
 
 
 def _names(text: str) -> list[str]:
@@ -114,6 +146,8 @@ class Options:
     against: StrategyLike | None = None
     bank: tuple[StrategyLike, ...] = ()
     role: str = "punter"
+    seats: tuple[StrategyLike, ...] = ()
+    by: Any = None
     rules: tuple[Any, ...] = ()
     set: Mapping[str, str] = field(default_factory=dict)
     seat: int | None = None
@@ -137,7 +171,7 @@ class Options:
     @classmethod
     def names(cls, game: Game[Any]) -> list[str]:
         """Every option that a study of this game takes, its short forms included."""
-        unused = ("seed_given",) if game.house else ("seed_given", "bank", "role")
+        unused = ("seed_given", *SPECIAL, *(() if game.house else ("bank", "role")))
         own = [each.name for each in fields(cls) if each.name not in unused]
         return [
             *own,
@@ -147,19 +181,25 @@ class Options:
         ]
 
     @classmethod
-    def read(cls, game: Game[Any], options: Mapping[str, Any]) -> Self:
+    def read(cls, game: Game[Any], options: Mapping[str, Any], special: Sequence[str] = ()) -> Self:
         """Check options, and put each in its one form. None means that it was not given."""
         given = {dashed(name).rstrip("-"): value for name, value in options.items() if value is not None}
-        for name in given.keys() - cls.names(game):
-            raise unknown(f"option for {game.name}", name, cls.names(game))
-        read: dict[str, Any] = {name: given[name] for name in ("against", "cluster") if name in given}
+        for name in given.keys() - {*cls.names(game), *special}:
+            raise unknown(f"option for {game.name}", name, [*cls.names(game), *special])
+        read: dict[str, Any] = {name: given[name] for name in ("against", "cluster", "by") if name in given}
         if isinstance(read.get("against"), list | tuple):
             raise CardsimError("against takes one strategy. To meet several, run a league.")
         read |= {name: _truth(name, given[name]) for name in ("exact", "progress") if name in given}
         read |= {name: _whole_number(name, given[name]) for name in _WHOLE_NUMBERS if name in given}
         read |= {name: path_of(name, given[name]) for name in ("trials", "checkpoint") if name in given}
+        if isinstance(read.get("by"), list | tuple):
+            raise CardsimError("by takes one field or function. For several, have a function return a tuple.")
+        short, named = list(_from_shortcuts(game, given)), _several(given.get("strategy", ()))
+        if short and named:
+            _note_apart(game, short[0], named[0])
         return cls(
-            strategy=(*_from_shortcuts(game, given), *_several(given.get("strategy", ()))),
+            strategy=(*short, *named),
+            seats=_several(given.get("seats", ())),
             bank=_several(given.get("bank", ())),
             role=_role(given.get("role", "punter")),
             rules=_several(given.get("rules", ())),

@@ -2,8 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,21 @@ from cardsim.model.player import Part, Player
 from cardsim.model.rules import Rules
 from cardsim.model.strategy import Strategy, strategy_of
 
-StrategyLike = str | Path | Callable[..., Any]
+
+@dataclass(frozen=True)
+class Joined:
+    """Strategies that make one player, as `cardsim.player` gives them. They are read once there is a game."""
+
+    pieces: "tuple[StrategyLike, ...]"
+    name: str = ""
+    settings: Mapping[str, str] = field(default_factory=dict)
+    decision: str = ""  # what a function without an annotation answers, if not the game's first
+
+    def __str__(self) -> str:
+        return self.name or "+".join(strategy_of(p).label if callable(p) else str(p) for p in self.pieces)
+
+
+StrategyLike = str | Path | Callable[..., Any] | Joined
 
 _JOIN = re.compile(r"\+(?!\d|\.\d)")
 _PYTHON_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>[\w-]+)(?=:|$))?(?::(?P<settings>.*))?", re.I | re.S)
@@ -115,8 +129,38 @@ def part_of(game: Game[Any], source: str, strategies: Sequence[Strategy]) -> Par
     return Part(source, {decision_of(game, strategy): strategy for strategy in strategies})
 
 
+def _for_decision(game: Game[Any], part: Part, name: str) -> Part:
+    """A function as the answer to the decision that its option names."""
+    decision = next(each for each in game.decisions if each.name == name)
+    first = next(iter(part.strategies.values()))
+    if decision not in part.strategies and first.view is not inspect.Parameter.empty:
+        raise CardsimError(
+            f"'{part.source}' does not answer '{name}': annotate its first argument {decision.view.__name__}."
+        )
+    return replace(part, strategies={decision: part.strategies.get(decision, first)})
+
+
+def _joined_parts(game: Game[Any], joined: Joined) -> tuple[Part, ...]:
+    """Each setting goes to every part that has such a parameter."""
+    parts = [part for piece in joined.pieces for part in read_parts(game, piece)]
+    parts = [_for_decision(game, part, joined.decision) for part in parts] if joined.decision else parts
+    known = dict.fromkeys(name for part in parts for name in part.parameters)
+    for name in joined.settings.keys() - known:
+        raise unknown(f"parameter of {joined}", name, known)
+    return tuple(
+        replace(
+            part,
+            settings={**part.settings, **{k: v for k, v in joined.settings.items() if k in part.parameters}},
+            player=joined.name or part.player,
+        )
+        for part in parts
+    )
+
+
 def read_parts(game: Game[Any], strategy: StrategyLike) -> tuple[Part, ...]:
-    """The parts of a strategy, given as text or as a function."""
+    """The parts of a strategy, given as text, as a function or as `cardsim.player` joined them."""
+    if isinstance(strategy, Joined):
+        return _joined_parts(game, strategy)
     if callable(strategy):
         marked = strategy_of(strategy)
         return (part_of(game, marked.label, [marked]),)
@@ -142,7 +186,8 @@ def as_bank(game: Game[Any], part: Part) -> Part:
 def read_bank(game: Game[Any], bank: StrategyLike) -> Part:
     """The part that `--bank` names. A function without an annotation is taken to be for the bank."""
     assert game.house
-    part = read_parts(game, bank)[0] if callable(bank) else _read_part(game, str(bank), for_bank=True)
+    is_text = isinstance(bank, str | Path)
+    part = _read_part(game, str(bank), for_bank=True) if is_text else read_parts(game, bank)[0]
     first = next(iter(part.strategies.values()), None)
     if len(part.strategies) == 1 and first and first.view is inspect.Parameter.empty:
         part = replace(part, strategies={game.house.decision: first})
@@ -150,8 +195,12 @@ def read_bank(game: Game[Any], bank: StrategyLike) -> Part:
 
 
 def text_of(parts: Sequence[Part]) -> str:
-    """The parts as `--strategy` would have them."""
-    return "+".join(part.text for part in parts if not part.is_bank)
+    """The parts as `--strategy` would have them, or else by the name that they were given together."""
+    own = [part for part in parts if not part.is_bank]
+    if own and own[0].player and all(part.player == own[0].player for part in own):
+        settings = {name: value for part in own for name, value in part.settings.items()}
+        return Part(own[0].player, {}, settings).text
+    return "+".join(part.text for part in own)
 
 
 def expand(parts: Sequence[Part]) -> Iterator[tuple[tuple[Part, ...], dict[str, str], bool]]:

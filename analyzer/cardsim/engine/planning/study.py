@@ -5,14 +5,22 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from cardsim.engine.planning.options import Options
-from cardsim.engine.planning.players import assemble, check_player, expand, read_bank, read_parts, read_player
+from cardsim.engine.planning.players import (
+    assemble,
+    check_player,
+    expand,
+    read_bank,
+    read_parts,
+    read_player,
+    text_of,
+)
 from cardsim.engine.planning.variants import Skips, Variant, read_variants
 from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.inputs.sweep import check_size
-from cardsim.inputs.values import MOST_TRIALS
+from cardsim.inputs.values import MOST_TRIALS, counted
 from cardsim.model.game import Game
 from cardsim.model.player import Part, Player
-from cardsim.model.scenario import Scenario
+from cardsim.model.scenario import Scenario, Split
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,7 @@ def _entrants(choices: Sequence[tuple[Part, ...]], kind: str) -> list[Entrant]:
     entrants: list[Entrant] = []
     for choice in choices:
         for parts, varied, ranged in expand(choice):
-            text = "+".join(part.text for part in parts)
+            text = text_of(parts) or parts[0].text
             settings = varied or (parts[0].settings if len(parts) == 1 else {})
             label = ",".join(f"{name}={value}" for name, value in settings.items())
             if len(choices) > 1:
@@ -135,14 +143,59 @@ def read_scenarios(game: Game[Any], options: Options) -> list[Scenario]:
                 varied = {**variant.varied, **entrant.varied}
                 scenarios.append(replace(scenario, label=label, varied=varied, rules_label=variant.label))
     skips.report(scenarios)
-    return scenarios
+    if options.by is not None:
+        scenarios = [replace(each, by=_split(each, options.by)) for each in scenarios]
+    return _round_the_table(scenarios, options) if options.seats else scenarios
+
+
+def _split(scenario: Scenario, by: Any) -> Split:
+    from cardsim.engine.planning.splits import read_split
+
+    split = read_split(scenario.game, scenario.rules, by)
+    is_taken = any(each.name == split.name for each in scenario.game.measures(scenario.rules) if each.rows)
+    return split._replace(name=f"{split.name}_of_view") if is_taken else split
+
+
+def _check_table(scenarios: Sequence[Scenario], options: Options) -> None:
+    first, game = scenarios[0], scenarios[0].game
+    if len(scenarios) > 1:
+        raise CardsimError(
+            "--seats reports each seat of one table, so give one strategy and one set of rules."
+        )
+    if options.against is not None:
+        raise CardsimError("--seats names every other seat, so leave out --against.")
+    if (others := game.seats(first.rules) - 1) != len(options.seats):
+        raise CardsimError(
+            f"These rules have {counted(others, 'other seat')}, and --seats names {len(options.seats)}."
+            " Give it once for each, in order from your left, or change --players."
+        )
+    if game.house and first.player.bank != game.house.default:
+        raise CardsimError("--seats needs the banker who keeps to his rule, so leave out --bank.")
+    if game.own_seats(first.rules, 0) != {0, *game.partners(0)}:
+        raise CardsimError("--seats gives each player one seat, and under these rules you have several.")
+
+
+def _round_the_table(scenarios: Sequence[Scenario], options: Options) -> list[Scenario]:
+    """A scenario for each player of a mixed table. They play the very same deals, from their own seats."""
+    _check_table(scenarios, options)
+    first, game = scenarios[0], scenarios[0].game
+    players = [first.player, *(read_player(game, each) for each in options.seats)]
+    found = []
+    for step in range(len(players)):
+        player, *others = players[step:] + players[:step]
+        seat = None if first.seat is None else (first.seat + step) % len(players) + 1
+        place = "you" if step == 0 else "on your left" if step == 1 else f"{step} to your left"
+        scenario = seated(game, first.rules, player, others[0], seat)
+        label = f"{place if seat is None else f'seat {seat}'}: {player.text}"
+        found.append(replace(scenario, label=label, others=(scenario.against, *others[1:]), by=first.by))
+    return found
 
 
 def plan(scenarios: Sequence[Scenario], options: Options, default_n: int | None = None) -> Study:
     """The study of these scenarios, of the length that the options ask for."""
     game = scenarios[0].game
     if default_n is None:
-        players = (player for each in scenarios for player in (each.player, each.against))
+        players = (player for each in scenarios for player in each.players)
         slow = any(answer.strategy.slow for player in players for answer in player.answers.values())
         default_n = min(game.default_n, 2000) if slow else game.default_n
     n = options.n or (MOST_TRIALS if options.precision else default_n)

@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.compiler.dependencies import reached
 from cardsim.compiler.primitives.rng import Floats, mix, step
 from cardsim.compiler.views import flattener, leaves, shape_of
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.files import read_text
 from cardsim.inputs.spreadsheet import csv_text
 from cardsim.inputs.values import dashed, plain_value, spell
+from cardsim.model.cards import Card, card_spellings
 from cardsim.model.decision import Decision, Moves
 from cardsim.model.game import Game
 from cardsim.model.strategy import DEFER, Strategy
@@ -108,7 +108,7 @@ def strategy_of(decision: Decision, choices: Mapping[Fields, int], name: str) ->
 def field_text(kind: type, value: int) -> str:
     """A field's value as a chart spells it."""
     is_member = issubclass(kind, Enum) and value in set(map(int, kind))  # type: ignore[arg-type]
-    return spell(kind(value) if is_member or kind is bool else value)
+    return spell(kind(value) if is_member or kind is bool or (kind is Card and Card(value).exists) else value)
 
 
 def write(policy: Policy, moves: Mapping[Decision, Mapping[int, str]]) -> str:
@@ -138,19 +138,17 @@ def _number(text: str, words: Mapping[str, int], what: str) -> int:
     return int(value)
 
 
-def _members(kind: Any) -> dict[str, int]:
+def _members(kind: Any, pack: int) -> dict[str, int]:
+    if kind is Card:
+        return {name.lower(): card for name, card in card_spellings(pack).items()}
     return {spell(member): int(member) for member in kind} if issubclass(kind, Enum) else {}
 
 
 def _move_names(decision: Decision) -> dict[str, int]:
-    """The words for a choice: a coarse view's, or those of an enumeration that `moves` uses."""
+    """The words for a choice: a coarse view's, or the names of the moves."""
     if decision.coarse:
         return {dashed(name): place for place, name in enumerate(decision.coarse.choices)}
-    kinds = (each for each in reached(decision.moves) if isinstance(each, type) and issubclass(each, int))
-    members = (
-        type(each) for each in reached(decision.moves) if isinstance(each, Enum) and isinstance(each, int)
-    )
-    return {name: move for kind in (*kinds, *members) for name, move in _members(kind).items()}
+    return {name: move for name, move in decision.spellings.items() if name == dashed(name)}
 
 
 def _entry(game: Game[Any], row: Mapping[str, str]) -> tuple[Decision, Fields, int]:
@@ -161,7 +159,8 @@ def _entry(game: Game[Any], row: Mapping[str, str]) -> tuple[Decision, Fields, i
     if missing := [name for name in (*names, "move") if not row.get(dashed(name))]:
         raise CardsimError(f"there is no value for '{missing[0]}'.")
     view = tuple(
-        _number(row[dashed(name)], _members(kind), name) for name, kind in zip(names, kinds, strict=True)
+        _number(row[dashed(name)], _members(kind, game.pack(game.preset())), name)
+        for name, kind in zip(names, kinds, strict=True)
     )
     choice = _number(row["move"], _move_names(decision), "move")
     if decision.coarse and not 0 <= choice < len(decision.coarse.choices):

@@ -2,20 +2,26 @@
 
 import random
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
+from functools import cache
 from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from cardsim.compiler.dependencies import fingerprint, reached, unwrapped
-from cardsim.compiler.primitives import pointers
+from cardsim.compiler.primitives import pointers, values
+from cardsim.compiler.primitives.faults import is_whole
+from cardsim.compiler.primitives.records import record_at
 from cardsim.compiler.primitives.rng import Floats, Rng
 from cardsim.compiler.refusals import why_not
 from cardsim.compiler.views import as_python, shape_of
+from cardsim.engine.playing.traps import warn_of_traps
 from cardsim.errors import CardsimError, notes
 from cardsim.inputs.user_files import blame
+from cardsim.model.cards import Cards
+from cardsim.model.decision import Decision
 from cardsim.model.player import Answer
 from cardsim.model.rules import Rules
 from cardsim.model.strategy import DEFER, Strategy
@@ -27,9 +33,13 @@ def answer(view, seat, data):
     view = borrow(view)
     numbers = floats_at(data, ({size},))
     given = function({arguments})
-    move = whole(given)
+    move = as_number(given)
+    if move >= NAMED:
+        move = meant(view, named(move))
     {deferring}
     if not legal(view, move) or (is_truth(given) and not is_yes_or_no(view)):
+        raise ValueError
+    if is_collection(given) and not TAKES_SETS:
         raise ValueError
     return move
 """
@@ -41,29 +51,51 @@ def _code_of(strategy: Strategy) -> CodeType | None:
     return getattr(unwrapped(strategy.function)[0], "__code__", None)
 
 
+def _as_move(decision: Decision, view: Any, given: Any) -> int | None:
+    """The move that an answer stands for, legal or not. None if it is no kind of move."""
+    if isinstance(given, str):
+        return decision.meant(view, decision.spellings[given]) if given in decision.spellings else None
+    if values.is_collection(given):
+        is_fit = decision.answer is Cards and all(map(is_whole, given)) and values.as_number(given) >= 0
+        return values.as_number(given) if is_fit else None
+    is_fit = is_whole(given) and abs(int(given)) < 2**63
+    return int(given) if is_fit and (not pointers.is_truth(given) or decision.is_yes_or_no(view)) else None
+
+
 def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> int:
     """Call a strategy in plain Python. If it fails or answers illegally, say where and how."""
     name, decision = answer.strategy.name, answer.decision
     try:
-        move = answer.strategy.function(view, **answer.arguments, **supplied)
+        given = answer.strategy.function(view, **answer.arguments, **supplied)
     except (Exception, SystemExit) as error:
         raise CardsimError(
             f"Strategy '{name}' failed in {blame(error)}\nThe situation: {decision.describe(view)}"
         ) from error
-    is_whole = isinstance(move, int | np.integer | np.bool_) and abs(int(move)) < 2**63
-    if answer.fallback and is_whole and move == DEFER:
-        return DEFER
-    is_legal = is_whole and decision.legal(view, int(move))
-    is_whole = is_whole and (not pointers.is_truth(move) or decision.is_yes_or_no(view))
-    if not (is_whole and is_legal):
-        code = _code_of(answer.strategy)
-        place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
-        said = decision.spell(int(move)) if is_whole else str(move) if pointers.is_truth(move) else repr(move)
-        raise CardsimError(
-            f"Strategy '{name}'{place} answered {said}, which is not allowed.\n"
-            f"The situation: {decision.describe(view)}\nThe legal answers: {decision.choices(view)}"
-        )
-    return int(move)
+    move = _as_move(decision, view, given)
+    if move is not None and ((answer.fallback and move == DEFER) or decision.legal(view, move)):
+        return move
+    code = _code_of(answer.strategy)
+    place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
+    said = (str if pointers.is_truth(given) else repr)(given) if move is None else decision.spell(move)
+    raise CardsimError(
+        f"Strategy '{name}'{place} answered {said}, which is not allowed.\n"
+        f"The situation: {decision.describe(view)}\nThe legal answers: {decision.choices(view)}"
+    )
+
+
+@cache
+def _by_name(decision: Decision) -> Callable[[int], int]:
+    """What gives the move for the key of its name."""
+    pairs = sorted((values.text_key(name), move) for name, move in decision.spellings.items())
+    keys, moves = np.array(pairs or [(0, 0)], np.int64).T.copy()
+
+    def named(key: int) -> int:
+        for place in range(len(keys)):
+            if keys[place] == key:
+                return int(moves[place])
+        raise ValueError
+
+    return named
 
 
 def uses_own_chance(function: object) -> bool:
@@ -88,27 +120,50 @@ def refuse_own_chance(strategy: Strategy) -> None:
         )
 
 
-def _compile(adapter: Any, answer: Answer) -> tuple[int, bool]:
-    """The address of an adapter's machine code or, failing that, of code that calls back to Python."""
+def _machine_code(adapters: Sequence[Any], view: type) -> int:
+    """The address of the first of some adapters that compiles."""
     from cardsim.compiler.machine import Compiled, machine_code
-
-    strategy, view = answer.strategy, answer.decision.view
 
     def build(symbol: str) -> Compiled:
         from cardsim.compiler.jit import compile_answer
 
-        return compile_answer(adapter, view, symbol)
+        errors = []
+        for adapter in adapters:
+            try:
+                return compile_answer(adapter, view, symbol)
+            except Exception as error:  # numba refuses code with many kinds of error
+                errors.append(error)
+        raise errors[0]
 
-    try:
-        return machine_code(adapter, view, build).address, False
-    except Exception as error:  # numba refuses code with many kinds of error
-        from cardsim.compiler.jit import compile_callback
+    return machine_code(adapters[0], view, build).address
 
-        notes.warning(
-            f"Strategy '{strategy.name}' cannot be compiled, so it runs slowly, in plain Python."
-            f" {why_not(error, _code_of(strategy))}"
-        )
-        return compile_callback(view), True
+
+def compile_adapter(
+    adapters: Sequence[Any], view: type, what: str, code: CodeType | None
+) -> tuple[int, bool]:
+    """The address of machine code or, failing that, of code that calls back to Python; and which it is."""
+    key = fingerprint(adapters[0], view)
+    if key not in _addresses:
+        try:
+            _addresses[key] = _machine_code(adapters, view), False
+        except Exception as error:
+            from cardsim.compiler.jit import compile_callback
+
+            notes.warning(
+                f"{what} cannot be compiled, so it runs slowly, in plain Python. {why_not(error, code)}"
+            )
+            _addresses[key] = compile_callback(view), True
+    return _addresses[key]
+
+
+def adapters_of(source: str, names: Mapping[str, Any]) -> list[Any]:
+    """`answer` in some source, and again with cards as plain integers, which some older code needs."""
+    found = []
+    for text in dict.fromkeys([source, source.replace("declared(view)", "view")]):
+        scope = {**vars(pointers), **vars(values), "__name__": __name__, **names}
+        exec(compile(text, __file__, "exec"), scope)
+        found.append(scope["answer"])
+    return found
 
 
 class BoundAnswer:
@@ -118,6 +173,7 @@ class BoundAnswer:
         self.answer = answer
         self.slow = False  # whether `compiled` had to leave it in plain Python
         refuse_own_chance(answer.strategy)
+        warn_of_traps(answer.strategy, answer.decision)
         table = answer.table(rules)
         self._table: Floats = np.ascontiguousarray(() if table is None else table, dtype=np.float64)
         self._constants: dict[str, Any] = {}
@@ -125,12 +181,14 @@ class BoundAnswer:
         self.strategies = [answer.strategy, *([answer.fallback.strategy] if answer.fallback else [])]
         self._numbers = [0.0] * 3  # the second and third are the addresses of any fallback
         self._function, leading = unwrapped(answer.strategy.function)
-        self._arguments = [*map(self._constant, leading), "view"]
+        self._arguments = [*map(self._constant, leading), "declared(view)"]
         self._arguments += [f"{name}={self._expression(value)}" for name, value in answer.arguments.items()]
         where = self._expression((self._table.ctypes.data, self._table.shape))
         supplied = {
             "rng": f"Rng(ints_at(seat + {8 * CHANCE}, (1,)))",
-            "memory": f"ints_at(seat + {8 * MEMORY}, ({answer.strategy.memory},))",
+            "memory": f"record_at(seat + {8 * MEMORY}, {self._constant(layout)})"
+            if (layout := answer.strategy.layout)
+            else f"ints_at(seat + {8 * MEMORY}, ({answer.strategy.words},))",
             "table": f"floats_at{where}",
         }
         self._arguments += [f"{name}={supplied[name]}" for name in answer.strategy.supplied]
@@ -156,9 +214,10 @@ class BoundAnswer:
     def __call__(self, view: Any, seat: int, data: int) -> int:
         """Answer in plain Python."""
         strategy = self.answer.strategy
-        state = pointers.ints_at(seat, (MEMORY + (strategy.memory if "memory" in strategy.supplied else 0),))
+        state = pointers.ints_at(seat, (MEMORY + strategy.words,))
+        memory = record_at(seat + 8 * MEMORY, strategy.layout) if strategy.layout else state[MEMORY:]
         table = pointers.floats_at(self._table.ctypes.data, self._table.shape)
-        supplied = {"rng": Rng(state[:MEMORY]), "memory": state[MEMORY:], "table": table}
+        supplied = {"rng": Rng(state[:MEMORY]), "memory": memory, "table": table}
         view = as_python(view, shape_of(self.answer.decision.view))
         move = checked_answer(self.answer, view, {name: supplied[name] for name in strategy.supplied})
         return self._fallback(view, seat, data) if self._fallback and move == DEFER else move
@@ -178,14 +237,12 @@ class BoundAnswer:
             deferring=_DEFERRING if self._fallback else "",
             arguments=", ".join(self._arguments),
         )
-        scope = {**vars(pointers), "__name__": __name__, "Rng": Rng, "DEFER": DEFER}
-        scope |= {"function": self._function, "legal": decision.legal, "is_yes_or_no": decision.is_yes_or_no}
-        scope |= self._constants
-        exec(compile(source, __file__, "exec"), scope)
-        adapter = scope["answer"]
-        key = fingerprint(adapter, decision.view)
-        if key not in _addresses:
-            _addresses[key] = _compile(adapter, self.answer)
+        names = {"Rng": Rng, "DEFER": DEFER, "record_at": record_at, "TAKES_SETS": decision.answer is Cards}
+        names |= {"function": values.returning_keys(self._function), "named": _by_name(decision)}
+        names |= {name: getattr(decision, name) for name in ("legal", "is_yes_or_no", "meant")}
+        strategy, adapters = self.answer.strategy, adapters_of(source, names | self._constants)
         self.interpreted()
-        address, self.slow = _addresses[key]
+        address, self.slow = compile_adapter(
+            adapters, decision.view, f"Strategy '{strategy.name}'", _code_of(strategy)
+        )
         return address

@@ -16,16 +16,17 @@ from cardsim.model.table import (
     ASKED,
     FORCED,
     GIVEN_HAND,
-    IS_RESHUFFLED,
     IS_SCORED,
     LISTED,
     NOBODY,
     SCORE,
+    SHUFFLES,
     SQUARES,
     TOUCHED,
     TRIAL,
     Table,
     add_result,
+    end_round,
     fill_pack,
 )
 from cardsim.model.tally import VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED
@@ -66,11 +67,11 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
                 workspace.states[seat, index] = 0
     fill_pack(table, workspace.first_pack)
     state, has_opening = table.state, len(workspace.openings) > 0
-    state[TRIAL], state[SCORE], state[IS_SCORED] = trial, 0, 0
+    state[TRIAL], state[SCORE], state[IS_SCORED], state[SHUFFLES] = trial, 0, 0, 0
     if is_checked():
         state[ASK_LIMIT] = state[ASKED] + MOST_ASKED
     if has_opening:
-        state[GIVEN_HAND], state[IS_RESHUFFLED] = workspace.given_hand, 0
+        state[GIVEN_HAND] = workspace.given_hand
         state[FORCED] = forced_at(you, workspace.forced_decision)
     return Table(
         table.seats,
@@ -89,6 +90,9 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
         table.cells,
         table.touched,
         state,
+        table.is_watched,
+        table.log,
+        table.stack,
     )
 
 
@@ -105,6 +109,7 @@ def seating_of(play: Callable[[Any, Table], None], first_usual: int) -> Seating:
                 record_usual(table, first_usual, score)
         elif is_checked() and table.cells[RESULT, WEIGHT] == counted:
             fault("seat {} was never scored. Call table.score for every seat, if only with 0", table.you)
+        end_round(table)
         return score
 
     return play_seating

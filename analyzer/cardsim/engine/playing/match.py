@@ -12,6 +12,7 @@ from cardsim.compiler.primitives.rng import Ints, Rng, stream_key
 from cardsim.compiler.refusals import why_not
 from cardsim.engine.playing.answers import MEMORY, BoundAnswer, uses_own_chance
 from cardsim.engine.playing.driver import Workspace, driver
+from cardsim.engine.playing.pace import Pace
 from cardsim.engine.playing.program import program, seating
 from cardsim.engine.playing.watchdog import watchdog
 from cardsim.errors import CardsimError, notes
@@ -27,10 +28,18 @@ _NO_OPENING = Opening(0, NOBODY, 0)
 _uncompilable: set[object] = set()  # the seatings that have had their note
 
 
+Watch = Callable[[Workspace, bool], Workspace]  # fits a log or listeners to one, for compiled code or not
+
+
+def _unwatched(workspace: Workspace, compiled: bool) -> Workspace:
+    return workspace
+
+
 class Match:
     """A fast path may give its own `play`, the seats to play it from, and the answers that it never asks for.
 
-    An answer is known by its side (1 for the strategy under study, else 0) and its decision's number.
+    An answer is known by its side (1 for the strategy under study, else 0) and its decision's number. At a
+    mixed table, the seat that is 2 or more places to the left has that number for its side.
     """
 
     def __init__(
@@ -53,15 +62,17 @@ class Match:
         self.measures = tuple(filter(None, self._slots))
         self.heroes = list(heroes or self.game.seatings(scenario))
         self.open_ended = self.game.sittings.open_ended(scenario)
-        self.sides = [self.game.own_seats(rules, hero) for hero in self.heroes]
+        self.sides = [{hero} if scenario.others else self.game.own_seats(rules, hero) for hero in self.heroes]
         has_opponents = any(len(side) < self.game.seats(rules) for side in self.sides)
         players = {1: scenario.player, 0: scenario.against} if has_opponents else {1: scenario.player}
+        players |= dict(enumerate(scenario.others[1:], 2))
         self.bound = {
             (side, decision.number): BoundAnswer(player.answers[decision], rules)
             for side, player in players.items()
             for decision in self.game.asked(rules)
             if (side, decision.number) not in unasked
         }
+        self.pace = Pace(self.game.decisions)
         house = self.game.house
         # A bank that stays where it is has a seat of its own, after the players', for its chance and memory.
         self._house_seats = int(
@@ -74,11 +85,14 @@ class Match:
         return {name for bound in self.bound.values() for each in bound.strategies for name in each.supplied}
 
     def _answers(self, compiled: bool) -> Ints:
-        by_side = np.zeros((2, len(self.game.decisions), 2), np.int64)
+        by_side = np.zeros((max(len(self.scenario.players), 2), len(self.game.decisions), 2), np.int64)
         for place, bound in self.bound.items():
             by_side[place] = bound.compiled() if compiled else bound.interpreted(), bound.data
         seats = range(self.game.seats(self.scenario.rules))
         sides = [[int(seat in side) for seat in seats] + [1] * self._house_seats for side in self.sides]
+        for row, hero in zip(sides, self.heroes if self.scenario.others else (), strict=False):
+            for step in seats[2:]:
+                row[(hero + step) % len(seats)] = step
         return by_side.take(sides, axis=0)
 
     @cached_property
@@ -98,7 +112,7 @@ class Match:
         game, rules, opening = self.game, self.scenario.rules, self.scenario.opening or _NO_OPENING
         answers = self._compiled_answers if compiled else self._answers(compiled=False)
         strategies = [each for bound in self.bound.values() for each in bound.strategies]
-        memory = max((each.memory for each in strategies if "memory" in each.supplied), default=0)
+        memory = max((each.words for each in strategies), default=0)
         seats, cells, pack = answers.shape[1], first_cells(self.measures)[-1], game.pack(rules)
         states, state = np.zeros((seats, MEMORY + memory), np.int64), np.zeros(STATE, np.int64)
         state[FORCED], state[FORCED_MOVE] = NOBODY, opening.move
@@ -119,6 +133,9 @@ class Match:
             cells=np.zeros((cells, 3), np.int64),
             touched=np.zeros(cells + 1, np.int64),
             state=state,
+            is_watched=False,
+            log=np.zeros(0, np.int64),
+            stack=np.zeros(0, np.int64),
         )
         return Workspace(
             table=table,
@@ -197,12 +214,14 @@ class Match:
         *args: Any,
         compiled: bool,
         again: Callable[[], object],
+        call: Callable[..., Any] = Kernel.__call__,
     ) -> Result:
         """Call a loop over trials. Compiled code cannot say what failed, so `again` meets it in Python."""
         if not compiled:
             return self.interpret(lambda: loop.py_func(setup, workspace, *args), workspace)
         try:
-            return loop(setup, workspace, *args)
+            result: Result = call(loop, setup, workspace, *args)
+            return result
         except CardsimError:
             raise
         except Exception as error:
@@ -212,7 +231,9 @@ class Match:
                 " Look for a whole number that passes 2**63, or a loop of many millions of turns."
             ) from error
 
-    def play(self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None) -> Tally:
+    def play(
+        self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None, watch: Watch = _unwatched
+    ) -> Tally:
         """The tally of these trials, with their results. A fast path gives the `setup` for its own `play`."""
         compiled = compiled and self.compiles
         own, loop = setup is not None, driver(self.seating, self.game.checked)
@@ -223,12 +244,16 @@ class Match:
         asked = 0
 
         def again() -> None:
-            failed, fresh = workspace.table.state[TRIAL : TRIAL + 1], self.workspace(seed, compiled=False)
+            failed, fresh = (
+                workspace.table.state[TRIAL : TRIAL + 1],
+                watch(self.workspace(seed, compiled=False), False),
+            )
             loop.py_func(setup if own else program(self.scenario, False)[1], fresh, failed, results, lengths)
 
         while (done := tally.trials) < len(trials):
-            workspace, rest = self.workspace(seed, compiled), (trials[done:], results[done:], lengths[done:])
-            played = self.run(loop, setup, workspace, *rest, compiled=compiled, again=again)
+            workspace = watch(self.workspace(seed, compiled), compiled)
+            rest = trials[done:], results[done:], lengths[done:]
+            played = self.run(loop, setup, workspace, *rest, compiled=compiled, again=again, call=self.pace)
             by_length = workspace.by_length.astype(object) if self.open_ended else None
             squares = int(workspace.table.state[SQUARES])
             tally += Tally(workspace.sums.astype(object), played, squares, by_length=by_length)

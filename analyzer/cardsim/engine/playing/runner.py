@@ -1,6 +1,6 @@
 """Play scenarios on the same deals, each by its quickest way, and pair them with the first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -14,10 +14,16 @@ from cardsim.model.scenario import Exact, Scenario
 from cardsim.model.tally import Tally, pair
 
 MOST_HELD = 1 << 19  # results held at once, to pair scenarios that are played apart
+Play = Callable[[int, int, int, bool], list[Tally]]
 
 
 def _play_plainly(match: Match, seed: int, start: int, stop: int, keep: bool) -> list[Tally]:
     return [match.play(seed, np.arange(start, stop, dtype=np.int64))]
+
+
+def plain_play(match: Match) -> Play:
+    """What plays a scenario that no fast path has taken."""
+    return partial(_play_plainly, match)
 
 
 class Runner:
@@ -26,16 +32,19 @@ class Runner:
     A group that includes the first scenario may pair itself. Any other is paired here, trial by trial.
     """
 
-    def __init__(self, scenarios: Sequence[Scenario], fast: bool = True) -> None:
+    def __init__(
+        self, scenarios: Sequence[Scenario], fast: bool = True, plainly: Callable[[Match], Play] = plain_play
+    ) -> None:
         self.scenarios, fast_path = scenarios, scenarios[0].game.fast_path
-        groups: Sequence[Group] = fast_path(scenarios) if fast and fast_path else []
+        is_usual = not any(each.by or each.others for each in scenarios)
+        groups: Sequence[Group] = fast_path(scenarios) if fast and fast_path and is_usual else []
         self._paired = [group for group in groups if group.is_paired]
         self._apart = [group for group in groups if not group.is_paired]
         declined = set(range(len(scenarios))).difference(*(group.places for group in groups))
         if (declined or self._apart) and not any(0 in group.places for group in self._apart):
             declined.add(0)
         for place in forecasting(sorted(declined), "Preparing the strategies"):
-            self._apart.append(Group([place], partial(_play_plainly, Match(scenarios[place]))))
+            self._apart.append(Group([place], plainly(Match(scenarios[place]))))
         self._apart.sort(key=lambda group: group.places[0])
         self._scales = [scenario.scale for scenario in scenarios]
         self._measures = [scenario.game.measures(scenario.rules) for scenario in scenarios]

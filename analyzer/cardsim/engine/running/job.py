@@ -1,7 +1,7 @@
 """A study made ready to play. A chunk of it gives the same tallies wherever and whenever it is played."""
 
 import time
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from cardsim.engine.planning.study import Study
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import tell
-from cardsim.engine.playing.runner import Runner
+from cardsim.engine.playing.runner import Play, Runner, plain_play
 from cardsim.model.estimate import Estimate
 from cardsim.model.tally import VALUE, WEIGHT, Tally, products
 
@@ -29,6 +29,15 @@ def trials_in(count: int, length: int) -> int:
     return -(-count // length)
 
 
+def _play_of(expected: int, match: Match) -> Play:
+    match.pace.expected = expected
+    if not match.scenario.by:
+        return plain_play(match)
+    from cardsim.engine.watching.splits import Splitter
+
+    return Splitter(match).play
+
+
 class Job:
     """Scenarios whose trials are of one length share a runner, and so their deals."""
 
@@ -38,7 +47,10 @@ class Job:
         for index, scenario in enumerate(study.scenarios):
             self.groups.setdefault(study.game.sittings.length(scenario.rules), []).append(index)
         self.runners = {
-            length: Runner([study.scenarios[index] for index in group])
+            length: Runner(
+                [study.scenarios[index] for index in group],
+                plainly=partial(_play_of, 0 if study.precision else study.n // length),
+            )
             for length, group in self.groups.items()
         }
 

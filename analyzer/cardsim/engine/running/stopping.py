@@ -40,7 +40,7 @@ def growth_needed(study: Study, tallies: Sequence[Tally]) -> float:
             row.trials if row.result.se else 0
         )  # the second, if the headline is judged
         if on_their_own or (index and not row.delta):
-            level = scenario.player == scenario.against and row.result.se == 0  # every seat plays alike
+            level = scenario.is_alike and row.result.se == 0  # every seat plays alike
             needs.append(
                 0 if level else _growth(headline(scenario, row)[1].margin, nonzero, row, study.precision)
             )

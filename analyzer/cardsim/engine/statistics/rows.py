@@ -1,16 +1,27 @@
 """From tallies to estimates. Variances are worked out in integers, so none is lost to rounding."""
 
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from cardsim.engine.statistics import long_odds
 from cardsim.model.estimate import FEW_EVENTS, Cell, Estimate, Row, Z, critical_value, unseen_bound
 from cardsim.model.measure import RESULT, Measure, first_cells
 from cardsim.model.scenario import Exact, Scenario
-from cardsim.model.tally import VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED, Tally
+from cardsim.model.tally import (
+    BY_LENGTH,
+    VALUE,
+    VALUE_BY_WEIGHT,
+    VALUE_SQUARED,
+    WEIGHT,
+    WEIGHT_SQUARED,
+    Tally,
+)
 
 
 def estimate(mean: Fraction, scatter: Fraction, trials: int) -> Estimate:
@@ -118,6 +129,22 @@ def _breakdown(tally: Tally, start: int, measure: Measure) -> list[Cell]:
     ]
 
 
+def _groups(tally: Tally, metric: Measure, measures: Sequence[Measure]) -> list[Cell]:
+    """The rows of `--by`. Each is worked out as if its sums were further cells, after the Result's."""
+    cells, figures = [], [each for each in measures if not each.rows]
+    for name in sorted(tally.groups, key=json.loads):
+        sums = np.vstack([[*tally.sums[RESULT], 0], tally.groups[name]])
+        own = Tally(sums, tally.trials, by_length=sums[:, [BY_LENGTH, BY_LENGTH]])
+        found = {each.name: _ratio(own, cell, each) for cell, each in enumerate(figures, 2)}
+        how_often = per_result(own, 1, WEIGHT).as_chance(tally.trials)
+        cells.append(
+            Cell(
+                json.loads(name)[-1], how_often, _ratio(own, 1, metric), {k: v for k, v in found.items() if v}
+            )
+        )
+    return cells
+
+
 def _without_the_impossible(scenario: Scenario, row: Row) -> Row:
     """What cannot happen has a chance of exactly 0, and no bound."""
     chances = [
@@ -149,6 +176,8 @@ def _row(scenario: Scenario, tally: Tally, in_full: bool) -> Row:
             figures[measure.name] = found
         elif measure.rows and in_full:
             breakdowns[measure.name] = _breakdown(tally, start, measure)
+    if scenario.by and in_full:
+        breakdowns[scenario.by.name] = _groups(tally, metric, measures)
     result = _ratio(tally, RESULT, metric)
     assert result, "every trial scores a result"
     total, scored = tally.sums[RESULT, VALUE], tally.sums[RESULT, WEIGHT]

@@ -12,7 +12,7 @@ from cardsim.games.black_maria.views import (
     Turn,
 )
 from cardsim.games.tricks.turns import play_decision
-from cardsim.model.cards import PACK, card_name, card_names, draw, only
+from cardsim.model.cards import PACK, Cards, card_name, card_names, draw
 from cardsim.model.game import Game
 from cardsim.model.measure import Measure, seat_names
 
@@ -29,8 +29,8 @@ def deal_of(rules: BlackMariaRules) -> Deal:
     """The rules as kernels and strategies see them."""
     return Deal(
         players=rules.players,
-        pack=rules.pack,
-        penalties=ALL_HEARTS + sum(map(only, penalty_spades(rules).values())),
+        pack=Cards(rules.pack),
+        penalties=Cards(penalty_spades(rules).values()) | ALL_HEARTS,
         queen=rules.queen,
         king=rules.king,
         ace=rules.ace,
@@ -66,7 +66,7 @@ GAME = Game(
     default_strategy="danger+counter",
     checked=False,
 )
-PLAY = play_decision(GAME, Turn)
+PLAY = play_decision(GAME, Turn, omit=("deal",))
 PASS = GAME.decision(
     "pass",
     Passing,
@@ -74,7 +74,9 @@ PASS = GAME.decision(
     legal=lambda passing, cards: cards & ~passing.hand == 0 and count(cards) == passing.number,
     draw=lambda passing, rng: draw(passing.hand, passing.number, rng),
     when=lambda rules: rules.pass_cards,
-    choices=lambda passing: f"any {passing.number} of the hand, as a set: only(card) | only(other) | ...",
+    choices=lambda passing: f"any {passing.number} different cards of the hand",
+    answer=Cards,
+    omit=("deal",),
     spell=lambda cards: card_names(cards) if cards & ~PACK == 0 else f"{cards} (no set of cards)",
     describe=lambda passing: f"seat {passing.seat + 1} holds {card_names(passing.hand)}.",
 )

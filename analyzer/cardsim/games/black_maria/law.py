@@ -16,7 +16,7 @@ from cardsim.games.tricks.trick import (
     score_of,
     seat_to_play,
 )
-from cardsim.model.cards import CLUBS, HEARTS, PACK, above, holds, of_suit, only, suit_of
+from cardsim.model.cards import CLUBS, HEARTS, PACK, Cards, above, holds, of_suit, only, suit_of
 
 ALL_HEARTS = of_suit(PACK, HEARTS)
 BREAKS_HEARTS = ALL_HEARTS | only(QUEEN_OF_SPADES)
@@ -61,8 +61,8 @@ def legal_cards(deal: Deal, trick: Trick, hand: int) -> int:
 def turn_of(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
     """What the seat that is to play knows."""
     seat, hand = seat_to_play(trick), hand_of(trick, world)
-    legal = legal_cards(deal, trick, hand)
-    return Turn(hand, legal, trick, world[PASSED + seat], world[RECEIVED + seat], deal, history)
+    legal = Cards(legal_cards(deal, trick, hand))
+    return Turn(hand, legal, trick, Cards(world[PASSED + seat]), Cards(world[RECEIVED + seat]), deal, history)
 
 
 def after(deal: Deal, trick: Trick, card: int) -> Trick:

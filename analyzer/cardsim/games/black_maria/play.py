@@ -22,7 +22,7 @@ from cardsim.games.black_maria.views import (
 from cardsim.games.tricks.hands import HAND, PASSED, WORLD
 from cardsim.games.tricks.trick import Trick, score_of
 from cardsim.games.tricks.turns import asker, tell_trick
-from cardsim.model.cards import SPADES, holds, of_suit
+from cardsim.model.cards import SPADES, Cards, holds, of_suit
 from cardsim.model.story import tell
 from cardsim.model.table import Table
 
@@ -65,7 +65,7 @@ def play(setup: Setup, table: Table) -> None:
 def pass_cards(setup: Setup, table: Table) -> None:
     """Everybody chooses before anybody receives."""
     for seat in range(table.seats):
-        passing = Passing(setup.world[HAND + seat], setup.pass_cards, seat, setup.deal)
+        passing = Passing(Cards(setup.world[HAND + seat]), setup.pass_cards, seat, setup.deal)
         cards = setup.world[PASSED + seat] = PASS.ask(table, seat, passing)
         tell("{:Seat} passes {:cards} to {:seat}.", seat, cards, receiver(setup.deal, seat))
     exchange(setup.deal, setup.world)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.tricks.trick import Trick
-from cardsim.model.cards import ACE, HEARTS, KING, QUEEN, SPADES, make_card, of_suit
+from cardsim.model.cards import ACE, HEARTS, KING, QUEEN, SPADES, Cards, make_card, of_suit
 
 QUEEN_OF_SPADES, KING_OF_SPADES, ACE_OF_SPADES = (make_card(rank, SPADES) for rank in (QUEEN, KING, ACE))
 
@@ -14,8 +14,8 @@ class Deal(NamedTuple):
     """The rules of this deal."""
 
     players: int
-    pack: int  # the cards in play
-    penalties: int  # those that cost something
+    pack: Cards  # the cards in play
+    penalties: Cards  # those that cost something
     queen: int
     king: int
     ace: int
@@ -27,9 +27,9 @@ class Deal(NamedTuple):
 
 
 class Passing(NamedTuple):
-    """Which cards do you pass? Answer with a set of `number` of them."""
+    """Which cards do you pass? Answer with a list or a set of `number` of them."""
 
-    hand: int
+    hand: Cards
     number: int
     seat: int
     deal: Deal
@@ -38,11 +38,11 @@ class Passing(NamedTuple):
 class Turn(NamedTuple):
     """Which card do you play? Answer with one of `legal`."""
 
-    hand: int
-    legal: int
+    hand: Cards
+    legal: Cards
     trick: Trick
-    passed: int
-    received: int
+    passed: Cards
+    received: Cards
     deal: Deal
     history: Ints
 

@@ -18,7 +18,7 @@ from cardsim.games.tricks.hands import (
 )
 from cardsim.games.tricks.trick import card_at, seat_at
 from cardsim.games.tricks.turns import play_on
-from cardsim.model.cards import PACK, draw, holds, of_suit, suit_of
+from cardsim.model.cards import PACK, Cards, draw, holds, of_suit, suit_of
 
 
 def _note_lack_of_choice(turn: Turn, world: Ints) -> None:
@@ -73,7 +73,7 @@ def passing_imaginer(passer: Callable[[Passing], int]) -> Callable[[Passing, Rng
         for seat in range(deal.players):
             if seat != passing.seat:
                 hand = world[KNOWN + seat] = draw(pack, count(passing.hand), rng)
-                world[PASSED + seat] = passer(Passing(hand, passing.number, seat, deal))
+                world[PASSED + seat] = passer(Passing(Cards(hand), passing.number, seat, deal))
                 pack ^= hand
 
     return imagine_passes

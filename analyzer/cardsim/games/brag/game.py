@@ -51,6 +51,8 @@ BET = GAME.decision(
     choices=views.choices,
     spell=views.spell,
     describe=views.describe,
+    names=views.NAMES,
+    meant=views.meant,
     fit=fitted,
     coarse=CRIB,
 )

@@ -21,6 +21,7 @@ from cardsim.games.brag.game import (
 from cardsim.games.brag.hands import HandClass, class_name, class_of, hand_number, percentile_of
 from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE, Turn
+from cardsim.model.cards import Cards
 from cardsim.model.story import tell
 from cardsim.model.table import Table
 
@@ -124,8 +125,8 @@ def _bet(setup: Setup, table: Table) -> tuple[int, int]:
                 setup.bets[taken] = RETIRE
                 continue
             turn = Turn(
-                setup.cards[seat],
-                class_of(setup.strengths[seat]),
+                Cards(setup.cards[seat]),
+                class_of(setup.strengths[seat]),  # type: ignore[arg-type]
                 percentile_of(setup.strengths[seat]),
                 seat,
                 terms.players,

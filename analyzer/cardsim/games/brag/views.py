@@ -3,20 +3,23 @@
 from typing import NamedTuple
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.brag.hands import class_name
-from cardsim.model.cards import card_names
+from cardsim.games.brag.hands import HandClass, class_name
+from cardsim.model.cards import Cards, card_names
 
 # Any other answer is the stake that the player pays: the present one to match, a higher one to raise.
 RETIRE = 0
 SEE = -1
 FIRST_STAKE = 1
+_MATCH, _RAISE = -10, -11  # these are only names, for stakes that depend on the turn
+NAMES = {"retire": RETIRE, "fold": RETIRE, "pack": RETIRE, "see": SEE, "show": SEE}
+NAMES |= {"match": _MATCH, "call": _MATCH, "raise": _RAISE}
 
 
 class Turn(NamedTuple):
     """A player's turn to bet. Answer `RETIRE`, `SEE`, or the stake to pay, from `stake` to `max_stake`."""
 
-    cards: int  # the player's three cards, as a set
-    hand_class: int  # a `HandClass`
+    cards: Cards  # the player's three cards, as a set
+    hand_class: HandClass
     percentile: float  # 0 to 100: the share of all hands that are worse, counting half of the equal ones
     seat: int  # 0 is on the dealer's left, and `players - 1` is the dealer
     players: int
@@ -37,6 +40,11 @@ def is_legal(turn: Turn, move: int) -> bool:
     return (
         (move == RETIRE) | ((move == SEE) & turn.may_see) | ((turn.stake <= move) & (move <= turn.max_stake))
     )
+
+
+def meant(turn: Turn, move: int) -> int:
+    """To "match" is to pay the stake. To "raise" is to pay 1 more, if the limit allows."""
+    return turn.stake if move == _MATCH else min(turn.stake + 1, turn.max_stake) if move == _RAISE else move
 
 
 def moves(turn: Turn) -> list[int]:

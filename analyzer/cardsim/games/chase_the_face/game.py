@@ -30,6 +30,7 @@ SWAP = GAME.decision(
     question="Keep your card, or swap it?",
     moves=lambda turn: (False, True),  # a player who has no choice is not asked
     choices=lambda turn: "True to swap or cut, False to keep",
+    names={"keep": False, "stand": False, "stick": False, "swap": True, "cut": True, "change": True},
     describe=describe,
 )
 

@@ -31,9 +31,9 @@ from cardsim.games.chase_the_face.showdown import (
 )
 from cardsim.games.chase_the_face.story import tell_deal, tell_loss, tell_turn
 from cardsim.games.chase_the_face.views import NO_CARD, Turn
-from cardsim.model.cards import KING, holds, rank_of
+from cardsim.model.cards import KING, Card, holds, rank_of
 from cardsim.model.story import tell
-from cardsim.model.table import Table
+from cardsim.model.table import NOBODY, Table
 
 
 class Setup(NamedTuple):
@@ -84,7 +84,9 @@ def deal(setup: Setup, table: Table, living: int) -> None:
     """A card each, and the cut. That is always drawn, so that compared strategies meet the same next deal."""
     table.shuffle()
     for place in range(living + 1):
-        card = setup.cards[place] = setup.dealt[place] = table.draw()
+        card = setup.cards[place] = setup.dealt[place] = table.draw(
+            setup.seats[place] if place < living else NOBODY
+        )
         if rank_of(card) == KING and place < living:
             table.show(card)
     tell_deal(setup.seats, setup.cards, living)
@@ -99,7 +101,7 @@ def take_turns(setup: Setup, table: Table, living: int) -> int:
             card = cards[place]
             gave_up = setup.dealt[place] if holds(swapped << 1, place) else NO_CARD
             safe = is_safe(setup.showdown, card, gave_up)
-            turn = Turn(card, rank_of(card), gave_up, safe, place, living, kings, swapped, lives)
+            turn = Turn(Card(card), rank_of(card), Card(gave_up), safe, place, living, kings, swapped, lives)
             swaps = SWAP.ask(table, setup.seats[place], turn)
             if swaps:
                 table.show(cards[place], cards[place + 1])

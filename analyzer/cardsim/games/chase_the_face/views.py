@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.model.cards import card_name, holds
+from cardsim.model.cards import LOW_ACE, Card, card_name, holds
 
 NO_CARD = 0
+__all__ = ["LOW_ACE", "NO_CARD", "Turn", "describe"]
 
 
 class Turn(NamedTuple):
@@ -14,9 +15,9 @@ class Turn(NamedTuple):
     A *place* counts those still in, from 0 on the dealer's left to `players - 1` for the dealer.
     """
 
-    card: int  # the card that you hold now
-    rank: int  # its rank, from 1 for an ace to 12 for a queen: you are not asked about a king
-    gave_up: int  # the card that the player before took from you, or NO_CARD
+    card: Card  # the card that you hold now
+    rank: int  # its rank, from LOW_ACE, which is 1, to 12 for a queen: you are not asked about a king
+    gave_up: Card  # the card that the player before took from you, or NO_CARD
     safe: bool  # whether your card beats that one, so that keeping it cannot lose
     place: int
     players: int  # how many are still in

@@ -5,7 +5,7 @@ from cardsim.games.karnoeffel.ranking import DEVIL, beaters
 from cardsim.games.karnoeffel.views import Deal, Turn, partner
 from cardsim.games.tricks.hands import hand_of
 from cardsim.games.tricks.trick import NO_CARD, Trick, following, gather, lay, score_of
-from cardsim.model.cards import make_card, only
+from cardsim.model.cards import Cards, make_card, only
 
 TRICKS_TO_WIN = 3
 
@@ -20,7 +20,7 @@ def legal_cards(deal: Deal, trick: Trick, hand: int) -> int:
 def turn_of(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
     """What the seat that is to play knows."""
     hand = hand_of(trick, world)
-    return Turn(hand, legal_cards(deal, trick, hand), trick, deal, history)
+    return Turn(hand, Cards(legal_cards(deal, trick, hand)), trick, deal, history)
 
 
 def after(deal: Deal, trick: Trick, card: int) -> Trick:

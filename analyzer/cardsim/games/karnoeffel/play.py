@@ -60,7 +60,7 @@ def deal_hands(setup: Setup, table: Table) -> Deal:
     """One card face up to each seat, of which the lowest chooses a suit, and then four more each."""
     shown, least = 0, 63
     for seat in range(SEATS):
-        card = table.turn_up(seat)
+        card = table.turn_up(seat, to=seat)
         shown |= show(seat, card)
         least = card if rank_of(card) < rank_of(least) else least
     deal = Deal(suit_of(least), shown, setup.follow_suit, setup.devil_opens)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.tricks.trick import Trick
-from cardsim.model.cards import ACE, PACK, of_rank
+from cardsim.model.cards import ACE, PACK, Cards, of_rank
 
 SEATS, CARDS_EACH = 4, 5
 ALL_CARDS = PACK ^ of_rank(PACK, ACE)
@@ -22,8 +22,8 @@ class Deal(NamedTuple):
 class Turn(NamedTuple):
     """Which card do you play? Answer with one of `legal`."""
 
-    hand: int
-    legal: int
+    hand: Cards
+    legal: Cards
     trick: Trick
     deal: Deal
     history: Ints

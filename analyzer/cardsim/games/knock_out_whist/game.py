@@ -3,7 +3,7 @@
 from cardsim.games.knock_out_whist.rules import WhistRules
 from cardsim.games.knock_out_whist.views import Naming, Turn
 from cardsim.games.tricks.turns import play_decision
-from cardsim.model.cards import SUIT_NAMES, card_names
+from cardsim.model.cards import SUIT_NAMES, SUIT_SIGNS, card_names
 from cardsim.model.game import Game
 from cardsim.model.measure import Measure, seat_names
 
@@ -33,6 +33,7 @@ TRUMPS = GAME.decision(
     Naming,
     question="Which suit do you name as trumps?",
     moves=lambda naming: range(4),
+    names={name: suit for names in (SUIT_NAMES, SUIT_SIGNS, "CDHS") for suit, name in enumerate(names)},
     when=lambda rules: rules.trumps == "chosen" and rules.cards > 1,
     choices=lambda naming: "CLUBS, DIAMONDS, HEARTS, SPADES",
     spell=lambda suit: SUIT_NAMES[suit] if 0 <= suit < 4 else f"no suit ({suit})",

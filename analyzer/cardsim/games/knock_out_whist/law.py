@@ -5,13 +5,13 @@ from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.knock_out_whist.views import Deal, Turn
 from cardsim.games.tricks.hands import hand_of
 from cardsim.games.tricks.trick import Trick, following, gather, lay, score_of
-from cardsim.model.cards import PACK, above, of_suit, only, suit_of
+from cardsim.model.cards import PACK, Cards, above, of_suit, only, suit_of
 
 
 def turn_of(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
     """What the seat that is to play knows."""
     hand = hand_of(trick, world)
-    return Turn(hand, following(hand, trick), trick, deal, history)
+    return Turn(hand, Cards(following(hand, trick)), trick, deal, history)
 
 
 def after(deal: Deal, trick: Trick, card: int) -> Trick:

@@ -14,7 +14,7 @@ from cardsim.games.knock_out_whist.views import Deal, Naming
 from cardsim.games.tricks.hands import HAND, WORLD
 from cardsim.games.tricks.trick import NO_CARD, Trick, first_trick, score_of
 from cardsim.games.tricks.turns import asker, tell_trick
-from cardsim.model.cards import holds, only, pick, suit_of
+from cardsim.model.cards import Card, Cards, holds, only, pick, suit_of
 from cardsim.model.story import tell
 from cardsim.model.table import Table
 
@@ -76,12 +76,12 @@ def start_hand(setup: Setup, table: Table, seats: int, leader: int, size: int) -
         hand = setup.world[HAND + seat] = table.deal_set(seat, size)
         tell("{:Seat} is dealt {:cards}.", seat, hand)
     if setup.chosen and size < setup.cards:
-        trumps = TRUMPS.ask(table, leader, Naming(setup.world[HAND + leader], leader, seats))
+        trumps = TRUMPS.ask(table, leader, Naming(Cards(setup.world[HAND + leader]), leader, seats))
         tell("{:Seat} names {:suit} as trumps.", leader, trumps)
-        return Deal(size, trumps, NO_CARD)
+        return Deal(size, trumps, Card(NO_CARD))
     turned = table.turn_up(0)
     tell("The {:card} is turned up, so {:suit} are trumps.", turned, suit_of(turned))
-    return Deal(size, suit_of(turned), turned)
+    return Deal(size, suit_of(turned), Card(turned))
 
 
 @narrator

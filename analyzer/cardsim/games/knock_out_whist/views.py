@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.tricks.trick import Trick
+from cardsim.model.cards import Card, Cards
 
 
 class Deal(NamedTuple):
@@ -11,13 +12,13 @@ class Deal(NamedTuple):
 
     size: int  # the cards dealt to each
     trumps: int  # a suit
-    turned: int  # the card turned up, or NO_CARD if trumps were named
+    turned: Card  # the card turned up, or NO_CARD if trumps were named
 
 
 class Naming(NamedTuple):
     """Which suit do you name as trumps? You will lead."""
 
-    hand: int
+    hand: Cards
     seat: int
     seats: int  # those who are still in, as a set
 
@@ -25,8 +26,8 @@ class Naming(NamedTuple):
 class Turn(NamedTuple):
     """Which card do you play? Answer with one of `legal`."""
 
-    hand: int
-    legal: int
+    hand: Cards
+    legal: Cards
     trick: Trick
     deal: Deal
     history: Ints

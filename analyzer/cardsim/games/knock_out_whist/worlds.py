@@ -9,7 +9,7 @@ from cardsim.games.knock_out_whist.views import Deal, Naming, Turn
 from cardsim.games.tricks.hands import deal_hidden, note_hidden
 from cardsim.games.tricks.trick import NO_CARD, Trick, first_trick
 from cardsim.games.tricks.turns import play_on
-from cardsim.model.cards import PACK, only
+from cardsim.model.cards import PACK, Card, only
 
 Judge = Callable[[Deal, int, int, int], int]
 
@@ -49,7 +49,7 @@ def naming_playout(policy: Callable[[Turn], int], judge: Judge) -> Callable[[Nam
     finish = play_on(law.turn_of, law.after, law.take, law.is_over, policy)
 
     def value(naming: Naming, suit: int, world: Ints) -> int:
-        deal = Deal(count(naming.hand), suit, NO_CARD)
+        deal = Deal(count(naming.hand), suit, Card(NO_CARD))
         survivors, best = law.standings(finish(deal, first_trick(naming.seats, naming.seat), world))
         return judge(deal, naming.seat, survivors, best)
 

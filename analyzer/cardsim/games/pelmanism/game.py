@@ -3,7 +3,7 @@
 from math import lcm
 
 from cardsim.games.pelmanism import views
-from cardsim.games.pelmanism.rules import PelmanismRules
+from cardsim.games.pelmanism.rules import PelmanismRules, cards_of
 from cardsim.model.game import Game
 from cardsim.model.measure import Measure, seat_names
 
@@ -43,6 +43,7 @@ TURN = GAME.decision(
     legal=views.is_legal,
     choices=lambda layout: ", ".join(map(views.spell, views.moves(layout))),
     spell=views.spell,
+    names={"stall": views.STALL},
     describe=views.describe,
 )
 
@@ -58,3 +59,5 @@ STARTER_LEAD = GAME.measure(
 TURNS = GAME.measure("game_turns", "Turns, with those of a stalemate", detail=True, when=_has_rivals)
 WIN_BY_SEAT = GAME.breakdown("win_by_seat", _seats, rows_are="Seat", when=_has_rivals)
 PAIRS_BY_SEAT = GAME.breakdown("pairs_by_seat", _seats, rows_are="Seat", of=PAIRS, when=_has_rivals)
+
+GAME.card_names = lambda rules: [name for name, _ in cards_of(rules)]

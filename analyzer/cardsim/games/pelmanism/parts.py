@@ -25,7 +25,7 @@ def remarks(scenario: Scenario, row: Row) -> list[Block]:
         unfinished = Text("A stalemate counts the turns played so far, though the table is not clear.")
         return [unfinished] if row.figures["stalemates"].mean else []
     length = _length(scenario.rules, row)
-    if scenario.player != scenario.against:
+    if not scenario.is_alike:
         return length
     lead = row.figures["starter_lead"]
     effect = ("gains" if lead.mean > 0 else "costs") if lead.is_clear else "does not clearly gain or cost"

@@ -29,7 +29,7 @@ from cardsim.games.pelmanism.sightings import (
 )
 from cardsim.games.pelmanism.views import NOWHERE, STALL, Layout
 from cardsim.model.story import tell
-from cardsim.model.table import Table
+from cardsim.model.table import NOBODY, Table, dealt
 
 MISSES_TOLD = 30  # in a row: a stalemate would otherwise fill the screen
 
@@ -105,6 +105,8 @@ def lay_out(setup: Setup, table: Table) -> None:
         position = table.chance.integers(card + 1)
         setup.cards[card] = setup.cards[position]
         setup.cards[position] = card
+    for position in range(len(setup.cards) if table.is_watched else 0):
+        setup.cards[position] = dealt(table, setup.cards[position], NOBODY)
     for seat in range(setup.players):
         setup.pairs[seat] = 0
     forget_all(setup.seen, setup.sizes)

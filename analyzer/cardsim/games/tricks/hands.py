@@ -6,16 +6,16 @@ A `world` is an array that starts with every seat's hand. Cards stay in it when 
 from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.tricks.trick import MOST_SEATS, Trick, seat_after, seat_to_play, void_suits
-from cardsim.model.cards import CLUBS, PACK, draw, of_suit, only
+from cardsim.model.cards import CLUBS, PACK, Cards, draw, of_suit, only
 
 # The parts of a world, each with a place for every seat.
 HAND, PASSED, RECEIVED, KNOWN, POSSIBLE, UNKNOWN = range(0, 6 * MOST_SEATS, MOST_SEATS)
 WORLD = 6 * MOST_SEATS
 
 
-def hand_of(trick: Trick, world: Ints) -> int:
+def hand_of(trick: Trick, world: Ints) -> Cards:
     """The cards that the seat which is to play has left."""
-    return int(world[HAND + seat_to_play(trick)] & ~trick.played)
+    return Cards(world[HAND + seat_to_play(trick)] & ~trick.played)
 
 
 def note_hidden(trick: Trick, hand: int, unseen: int, world: Ints) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cardsim.compiler.primitives.bits import count, highest, lowest
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.model.cards import PACK, of_suit, only, suit_of
+from cardsim.model.cards import PACK, Card, Cards, of_suit, only, suit_of
 
 NO_CARD = NO_SUIT = -1
 MOST_SEATS = 8
@@ -17,19 +17,26 @@ class Trick(NamedTuple):
     seats: int  # the seats that are playing, as a set
     seat: int  # whose turn it is
     waiting: int  # how many have yet to play to it, this seat included
-    led: int  # the card led, or NO_CARD
-    best: int  # the card that is winning, or NO_CARD
+    led: Card  # the card led, or NO_CARD
+    best: Card  # the card that is winning, or NO_CARD
     winner: int  # the seat that played it
-    beaters: int  # the cards that would beat it
-    cards: int  # the cards in this trick
-    played: int  # the cards in this trick and all the earlier ones
+    beaters: Cards  # the cards that would beat it
+    cards: Cards  # the cards in this trick
+    played: Cards  # the cards in this trick and all the earlier ones
     voids: int  # read by `void_suits`
     scores: int  # read by `score_of`
 
 
 def first_trick(seats: int, leader: int) -> Trick:
     """An empty trick at the start of play. `seats` has a bit for each seat that plays, of the first eight."""
-    return Trick(seats, leader, count(seats), NO_CARD, NO_CARD, leader, PACK, 0, 0, 0, 0)
+    return _unled(seats, leader, 0, 0, 0)
+
+
+def _unled(seats: int, leader: int, played: int, voids: int, scores: int) -> Trick:
+    blank = Card(NO_CARD)
+    return Trick(
+        seats, leader, count(seats), blank, blank, leader, Cards(PACK), Cards(0), Cards(played), voids, scores
+    )
 
 
 def seat_to_play(trick: Trick) -> int:
@@ -78,8 +85,8 @@ def lay(trick: Trick, card: int, beaters: int, must_follow: bool) -> Trick:
         trick.seats,
         seat_after(trick, trick.seat),
         trick.waiting - 1,
-        led,
-        trick.best ^ (wins & (trick.best ^ card)),
+        Card(led),
+        Card(trick.best ^ (wins & (trick.best ^ card))),
         trick.winner ^ (wins & (trick.winner ^ trick.seat)),
         trick.beaters & (beaters | ~wins),
         trick.cards | only(card),
@@ -106,11 +113,8 @@ def play_card(trick: Trick, card: int, trumps: int = NO_SUIT) -> Trick:
 
 def gather(trick: Trick, worth: int) -> Trick:
     """Score a full trick for its winner, who leads to the next."""
-    seats, winner = trick.seats, trick.winner
-    scores = trick.scores + (worth << _SCORE_BITS * winner)
-    return Trick(
-        seats, winner, count(seats), NO_CARD, NO_CARD, winner, PACK, 0, trick.played, trick.voids, scores
-    )
+    scores = trick.scores + (worth << _SCORE_BITS * trick.winner)
+    return _unled(trick.seats, trick.winner, trick.played, trick.voids, scores)
 
 
 def move_of(seat: int, card: int) -> int:

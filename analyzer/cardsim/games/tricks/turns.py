@@ -3,14 +3,14 @@
 Every game's `Turn` has `hand`, `legal`, `trick`, `deal` and `history`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.tricks.trick import NO_CARD, Trick, card_at, move_of, seat_at, seat_to_play
-from cardsim.model.cards import card_name, card_names, holds, pick
+from cardsim.model.cards import Card, card_name, card_names, holds, pick
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
 from cardsim.model.story import tell
@@ -28,7 +28,10 @@ def any_legal(turn: Any, rng: Rng) -> int:
 
 
 def play_decision(
-    game: Game[Any], view: type, describe_deal: Callable[[Any], str] = lambda deal: ""
+    game: Game[Any],
+    view: type,
+    describe_deal: Callable[[Any], str] = lambda deal: "",
+    omit: Sequence[str] = (),
 ) -> Decision:
     """Declare the decision of which card to play."""
 
@@ -47,7 +50,8 @@ def play_decision(
         legal=is_legal,
         draw=any_legal,
         choices=lambda turn: card_names(turn.legal),
-        spell=card_name,
+        answer=Card,
+        omit=("history", *omit),
         describe=describe,
     )
 

@@ -19,8 +19,11 @@ from cardsim.games.twenty_one.views import (
     is_legal_move,
     value_name,
 )
+from cardsim.inputs.values import spell
 from cardsim.model.decision import Decision
 from cardsim.model.player import Answer, Player
+
+_NAMES = {spell(move): move for move in Action} | {"stand": STICK, "hit": TWIST}
 
 
 def _spell_move(move: int) -> str:
@@ -68,6 +71,7 @@ PLAY = Decision(
     legal=is_legal_move,
     choices=lambda hand: ", ".join(_spell_move(move) for move in Action if is_legal_move(hand, move)),
     spell=_spell_move,
+    names=_NAMES,
     describe=_describe_hand,
 )
 STAKE = Decision(
@@ -97,6 +101,8 @@ BANK = Decision(
     legal=lambda bank, move: STICK <= move <= TWIST,
     choices=lambda bank: "Action.STICK, Action.TWIST",
     spell=_spell_move,
+    names=_NAMES,
+    omit=("all_hands",),
     describe=_describe_bank,
 )
 PONTOON_DECISIONS = PLAY, STAKE, FIRST_SHOOT, SPLIT_SHOOT, FOURTH_SHOOT, BANK
@@ -125,6 +131,7 @@ CASINO_PLAY = Decision(
         _spell_casino_move(each) for each in casino.Action if casino.is_legal_move(hand, each)
     ),
     spell=_spell_casino_move,
+    names={spell(move): move for move in casino.Action} | {"stick": STICK, "twist": TWIST},
     describe=_describe_casino_hand,
 )
 BET = Decision(

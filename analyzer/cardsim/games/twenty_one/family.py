@@ -8,6 +8,7 @@ from cardsim.games.twenty_one import cautions
 from cardsim.games.twenty_one.round.measures import measures
 from cardsim.games.twenty_one.round.setup import open_ended
 from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.model.cards import RANK_NAMES
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
 from cardsim.model.measure import Measure
@@ -51,4 +52,5 @@ def family_game(
     game.fast_path = lazy(__package__, "fast.groups:groups")
     game.counting = partial(lazy(__package__, "count_report.findings:counting"), game)
     game.listed_measures = measures
+    game.card_names = lambda rules: RANK_NAMES
     return game

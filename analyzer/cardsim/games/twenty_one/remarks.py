@@ -57,7 +57,7 @@ def remarks(scenario: Scenario, row: Row) -> list[Block]:
         blocks.append(_bank(row.figures["fair_price"], row.figures.get("bank_passes")))
     if row.result.margin:
         blocks.append(Text(f"Profit per 100 rounds: {row.result.times(100).text(signed=True)} units."))
-        if rules.bank_passes and scenario.player == scenario.against:
+        if rules.bank_passes and scenario.is_alike:
             blocks.append(Text("Everybody plays alike, so in the long run that is exactly 0.", aside=True))
         else:
             blocks += _ruin(scenario, row)

@@ -8,6 +8,7 @@ from io import BytesIO
 from typing import Any
 
 from matplotlib import style as matplotlib_style
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -16,7 +17,7 @@ from cardsim.errors import CardsimError
 from cardsim.model.blocks import Block, Chart, Plot
 from cardsim.present.charts import sheet_of
 from cardsim.present.plots.crib import Crib
-from cardsim.present.plots.frame import draw, height_of
+from cardsim.present.plots.frame import draw, draw_on, height_of
 from cardsim.present.plots.svg import compact
 
 WIDE, NARROW = 8.0, 3.7  # inches
@@ -84,6 +85,21 @@ def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, pa
         picture.set_layout_engine("none")
         crib.draw(picture, width, height)
     return picture
+
+
+def onto(axes: Any, blocks: Sequence[Block]) -> Figure:
+    """Draw the first plot on somebody's own axes, and give their figure."""
+    if not isinstance(axes, Axes):
+        raise CardsimError(f"ax takes one matplotlib Axes, and not {type(axes).__name__}.")
+    plot = next((block for block in blocks if isinstance(block, Plot)), None)
+    if plot is None:
+        raise CardsimError(
+            "These results have no plot for one pair of axes. A chart needs a figure: leave out ax."
+        )
+    with _drawing:
+        draw_on(plot, axes)
+    whole: Figure = axes.figure.figure
+    return whole
 
 
 def image(picture: Figure, kind: str, salt: str = "") -> bytes:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import FigureBase
 from matplotlib.ticker import FuncFormatter, NullFormatter
@@ -72,9 +73,7 @@ def height_of(plot: Plot, width: float) -> float:
     return _body_height(plot, width) + 0.7 + 0.19 * sum(len(each.splitlines()) for each in words)
 
 
-def draw(plot: Plot, canvas: FigureBase, width: float) -> None:
-    """Fill a figure, or a part of one, that is so many inches wide."""
-    axes = canvas.subplots()
+def _draw_body(plot: Plot, axes: Axes, width: float) -> None:
     axes.spines[:].set_visible(False)
     axes.tick_params(which="both", length=0, labelsize=SMALL, labelcolor=INK, pad=4)
     axes.set_axisbelow(True)
@@ -86,10 +85,24 @@ def draw(plot: Plot, canvas: FigureBase, width: float) -> None:
         _number_axis(axes.xaxis)
         _number_axis(axes.yaxis, plot.percent or isinstance(plot, Shares))
         axes.grid(color=GRID)
-    title, points = _title(plot, width)
-    canvas.suptitle(title, x=0.08 / width, ha="left", fontsize=points, fontweight="bold", color=INK)
     y_label = wrapped(plot.y_label, min(2.4, _body_height(plot, width)), LABEL, most_lines=2)
     axes.set_xlabel(_x_label(plot, width), fontsize=LABEL, color=FAINT)
     axes.set_ylabel(y_label, fontsize=LABEL, color=FAINT)
+
+
+def draw_on(plot: Plot, axes: Axes) -> None:
+    """Draw on somebody's own axes, and nowhere else in their figure."""
+    width = max(axes.get_window_extent().width / axes.figure.dpi, 2.0)
+    _draw_body(plot, axes, width)
+    axes.set_title(
+        wrapped(plot.title, width, LABEL, bold=True), loc="left", fontsize=LABEL, fontweight="bold"
+    )
+
+
+def draw(plot: Plot, canvas: FigureBase, width: float) -> None:
+    """Fill a figure, or a part of one, that is so many inches wide."""
+    _draw_body(plot, canvas.subplots(), width)
+    title, points = _title(plot, width)
+    canvas.suptitle(title, x=0.08 / width, ha="left", fontsize=points, fontweight="bold", color=INK)
     if note := _note(plot, width):
         canvas.supxlabel(note, x=0.08 / width, ha="left", fontsize=SMALL, color=FAINT)

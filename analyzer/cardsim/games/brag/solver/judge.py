@@ -22,6 +22,7 @@ from cardsim.games.brag.solver.response import Opponent, Progress, Response, par
 from cardsim.games.brag.solver.showdown import Field
 from cardsim.games.brag.solver.tree import ROOT, Tree
 from cardsim.games.brag.views import FIRST_STAKE, Turn
+from cardsim.model.cards import Cards
 from cardsim.model.estimate import Estimate
 from cardsim.model.player import Player
 
@@ -62,8 +63,8 @@ def _ask(tree: Tree, probe: Probe, node: int, cards: int, strength: int) -> int:
     for index in range(probe.states.shape[1]):
         probe.states[circuit + 1, index] = probe.states[circuit, index]
     turn = Turn(
-        cards=cards,
-        hand_class=class_of(strength),
+        cards=Cards(cards),
+        hand_class=class_of(strength),  # type: ignore[arg-type]
         percentile=percentile_of(strength),
         seat=probe.seat,
         players=2,
@@ -116,7 +117,7 @@ class Judge:
         self._answer = BoundAnswer(player.answers[BET], rules)
         self._code = self._answer.compiled()
         strategy = player.answers[BET].strategy
-        self._words = MEMORY + (strategy.memory if "memory" in strategy.supplied else 0)
+        self._words = MEMORY + strategy.words
         self.samples = "rng" in strategy.supplied
         self._plays = PLAYS_IF_SLOW if self._answer.slow else PLAYS
 

@@ -16,7 +16,7 @@ from cardsim.games.chase_the_face.solver import duel
 from cardsim.games.chase_the_face.solver.duel import DEALER, FIRST, Choice
 from cardsim.games.chase_the_face.solver.odds import Script, chance_of
 from cardsim.games.chase_the_face.views import Turn
-from cardsim.model.cards import rank_of
+from cardsim.model.cards import Card, rank_of
 from cardsim.model.player import Player
 from cardsim.model.scenario import Exact, Scenario, breakdown_of
 
@@ -56,7 +56,7 @@ class Swapper:
         """The chance of swapping."""
         place, card, gave_up, kings = choice
         safe, shown = is_safe(self.showdown, card, gave_up), np.array(lives)
-        turn = Turn(card, rank_of(card), gave_up, safe, place, 2, kings, choice.swapped, shown)
+        turn = Turn(Card(card), rank_of(card), Card(gave_up), safe, place, 2, kings, choice.swapped, shown)
         chance = chance_of(partial(self._swaps, turn))
         if chance is None:
             raise self._refusal("its use of chance can go too many ways")

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from cardsim.compiler.primitives.rng import Rng
+
 MOST_WAYS = 200
 
 
@@ -18,6 +20,8 @@ class Script:
         if len(self.draws) > len(self.branches):
             self.branches.append(0)
         return self.branches[len(self.draws) - 1]
+
+    choice = Rng.choice
 
     def integers(self, limit: int) -> int:
         """As `Rng.integers`."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints, stream_key
 from cardsim.engine.playing.match import Match
+from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.counting.systems import counter_of, rounding_of, tags_of
 from cardsim.games.twenty_one.decisions import BANK, INSURE, keeps_to_rule, playing, staking
 from cardsim.games.twenty_one.fast.by_count import play_ahead, shoes_of
@@ -49,9 +50,12 @@ def _sitting(scenario: Scenario, tables: Tables, scores_everyone: bool = False, 
 def program(scenario: Scenario) -> Program:
     """The round in its plainest form, which puts every choice to its strategy, and a new setup."""
     rules = scenario.rules
+    counting = [each for each in scenario.others if rounding_of(each)]
+    if len({tuple(counter_of(each, rules)) for each in counting}) > 1:
+        raise CardsimError("At a mixed table, all who count cards must use one system.")
     ours, theirs = (
         Plan(keeps_to_rule=keeps_to_rule(each), counter=counter_of(each, rules))
-        for each in (scenario.player, scenario.against)
+        for each in (scenario.player, counting[0] if counting else scenario.against)
     )
     tables = new_tables(rules, ours, theirs)
     return (

@@ -71,7 +71,8 @@ from cardsim.games.twenty_one.standings import (
     SURRENDERED,
 )
 from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, FirstShoot, FourthShoot, SplitShoot
-from cardsim.model.table import Table, add_result, record_parts
+from cardsim.model.log import THE_BANK
+from cardsim.model.table import Table, add_result, dealt, record_parts
 
 
 def _deal(setup: Setup, table: Table) -> None:
@@ -236,6 +237,16 @@ def _play_punter(setup: Setup, table: Table, first: int) -> bool:
         node = tables.starts[side_of(setup.law, table, seat), bank[SHOWN_CARD], card]
 
 
+def _log_cards(setup: Setup, table: Table) -> None:
+    hands = setup.hands
+    for first in range(0, setup.law.players * MOST_HANDS, MOST_HANDS):
+        for hand in range(first, first + hands[first, HANDS]):
+            for place in range(hands[hand, SIZE]):
+                dealt(table, hands[hand, RANKS + place], hands[first, SEAT])
+    for place in range(hands[BANKERS_HAND, SIZE]):
+        dealt(table, hands[BANKERS_HAND, RANKS + place], THE_BANK)
+
+
 def play_cards(setup: Setup, table: Table) -> int:
     """Deal a round and play it out. Give the banker's standing."""
     law, tables, hands = setup.law, setup.tables, setup.hands
@@ -253,6 +264,8 @@ def play_cards(setup: Setup, table: Table) -> int:
     if to_beat:
         node = play_banker(setup, table, node)
     story.banker_ends(setup, node, to_beat)
+    if table.is_watched:
+        _log_cards(setup, table)
     return at(tables.nodes, node, STANDING)
 
 

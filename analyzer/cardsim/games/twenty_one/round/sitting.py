@@ -39,7 +39,7 @@ from cardsim.games.twenty_one.round.shoe import DEALT, SEEN, shuffle
 from cardsim.games.twenty_one.standings import BUST, PONTOON
 from cardsim.model.measure import RESULT
 from cardsim.model.story import tell
-from cardsim.model.table import Table, add_result, record_parts
+from cardsim.model.table import Table, add_result, end_round, record_parts
 from cardsim.model.tally import VALUE
 
 NOBODY = -1
@@ -174,6 +174,8 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
             break
         bank[KITTY], bank[OPEN_SHOTS] = bank[KITTY] or law.kitty, 0
         story.round_begins(setup, number)
+        if number:
+            end_round(table)
         count_row = _count_row(sitting) if sitting.places.true_count else 0
         seen, before = setup.shoe.state[SEEN], table.cells[RESULT, VALUE]
         banker, profit = play_cards(setup, table), 0

@@ -1,0 +1,93 @@
+"""Joining and optimising LLVM modules. None of this needs numba.
+
+A kernel puts a view to an answer through a function that is only declared. It is defined last: to call any
+answer by its address or, in a kernel that is specialised, to call its own few by name.
+"""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Any
+
+from llvmlite import binding
+
+from cardsim.compiler.machine import Compiled, target
+
+CALL = "cardsim.call."
+ADDRESS = "numba.dynamic.globals"  # variables that hold an address in this process; unused ones drop out
+AT = ".at"  # added to an answer's symbol: its address in this process
+
+
+def caller_of(view: type) -> str:
+    """The name of the function that calls the answers to this view."""
+    return CALL + blake2b(repr((view.__name__, view._fields)).encode(), digest_size=8).hexdigest()  # type: ignore[attr-defined]
+
+
+def link_text(module: Any, text: str) -> None:
+    """Add some LLVM code to a module."""
+    more = binding.parse_assembly(text)
+    more.triple, more.data_layout = module.triple, module.data_layout
+    module.link_in(more)
+
+
+def _by_address(kinds: str, arguments: str) -> str:
+    return f"""%answer = inttoptr i64 %code to i32 ({kinds})*
+        %status = call i32 %answer({arguments})
+        ret i32 %status"""
+
+
+def _by_name(symbols: Sequence[str], arguments: str) -> str:
+    """The last answer needs no test."""
+    tests = "".join(
+        f"""%is{n} = icmp eq i64 %code, ptrtoint (i8* @{symbol}{AT} to i64)
+        br i1 %is{n}, label %yes{n}, label %no{n}
+        yes{n}: %status{n} = call i32 @{symbol}({arguments})
+        ret i32 %status{n}
+        no{n}: """
+        for n, symbol in enumerate(symbols[:-1])
+    )
+    return f"{tests}%status = call i32 @{symbols[-1]}({arguments})\n ret i32 %status"
+
+
+def define_calls(module: Any, answers: dict[str, Sequence[str]]) -> None:
+    """Define each caller that a module declares. `answers` has the symbols of any that are to be named."""
+    callers = [each for each in module.functions if each.is_declaration and each.name.startswith(CALL)]
+    for caller in callers:
+        name, kinds = caller.name, [str(each.type) for each in caller.arguments][:-1]
+        arguments = ", ".join(f"{kind} %a{n}" for n, kind in enumerate(kinds))
+        symbols = answers.get(name, ())
+        declared = "".join(
+            f"declare i32 @{symbol}({', '.join(kinds)})\n@{symbol}{AT} = external global i8\n"
+            for symbol in symbols
+        )
+        body = _by_name(symbols, arguments) if symbols else _by_address(", ".join(kinds), arguments)
+        link_text(module, f"{declared}define i32 @{name}({arguments}, i64 %code) alwaysinline {{{body}}}")
+        module.get_function(name).linkage = "internal"
+
+
+def hide_all_but(module: Any, symbol: str) -> None:
+    """Leave one symbol visible, so that the rest can be inlined and dropped."""
+    for value in (*module.functions, *module.global_variables):
+        if not (value.is_declaration or value.name.startswith(ADDRESS)):
+            value.linkage = "external" if value.name == symbol else "internal"
+
+
+def optimise(module: Any, level: int, wide: bool = False) -> None:
+    """Run LLVM's passes. Only level 3 works on loops."""
+    options = binding.create_pipeline_tuning_options(speed_level=level)
+    options.loop_vectorization = options.loop_unrolling = level == 3
+    options.slp_vectorization = False
+    passes = binding.create_pass_builder(target(wide), options)
+    manager = passes.getModulePassManager()
+    manager.add_refprune_pass()
+    manager.run(module, passes)
+
+
+def assembled(module: Any, returns: str, wide: bool = False, draft: bytes = b"") -> Compiled:
+    """The object file of an optimised module."""
+    needs = [
+        each.name
+        for each in (*module.functions, *module.global_variables)
+        if each.is_declaration and not each.name.startswith("llvm.")
+    ]
+    keep = not any(each.name.startswith(ADDRESS) for each in module.global_variables)
+    return Compiled(target(wide).emit_object(module), needs, returns, keep, draft)

@@ -1,0 +1,1 @@
+"""Watching trials as they are played: every round and decision, for tables of data and for `--by`."""

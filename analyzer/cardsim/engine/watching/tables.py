@@ -1,0 +1,170 @@
+"""The rows of `deals` and `decisions`, a batch at a time."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+import numpy as np
+import pyarrow as pa
+
+from cardsim.compiler.primitives.rng import Ints
+from cardsim.compiler.views import Shape
+from cardsim.engine.playing.match import Match
+from cardsim.engine.watching import columns
+from cardsim.engine.watching.listeners import columns_of, writer
+from cardsim.engine.watching.reading import (
+    NUMBER,
+    ROUND,
+    ROW_BITS,
+    SEAT,
+    SEVERAL,
+    TRIAL,
+    WHAT,
+    WORD,
+    Rounds,
+)
+from cardsim.engine.watching.watcher import Watcher
+from cardsim.model.cards import Cards
+from cardsim.model.decision import Decision
+from cardsim.model.measure import RESULT, Measure
+from cardsim.model.scenario import Scenario
+from cardsim.model.tally import VALUE, WEIGHT
+
+WHOSE = ("hand", "bank", "cards")
+_TAKEN = ("label", "trial", "seat", "round", "result")
+Columns = dict[str, pa.Array]
+
+
+def _averages(amounts: Ints, scale: int) -> pa.Array:
+    weights = amounts[:, WEIGHT]
+    return pa.array(amounts[:, VALUE] / (np.where(weights, weights, 1) * scale), mask=weights == 0)
+
+
+class Rows(ABC):
+    """One scenario's rows."""
+
+    def __init__(self, scenario: Scenario, seed: int, trials: int, decisions: list[Decision]) -> None:
+        self.scenario, self.seed, self.trials = scenario, seed, trials
+        listeners = {each.number: writer(each) for each in decisions}
+        self.watcher = Watcher(Match(scenario), listeners, in_full=True)
+        sittings = scenario.game.sittings
+        self._has_rounds = sittings.length(scenario.rules) > 1 or sittings.open_ended(scenario)
+
+    def keys(self, facts: Ints) -> Columns:
+        """What the two tables join on. All count from 1."""
+        named = {"trial": TRIAL, "seat": SEAT} | ({"round": NUMBER} if self._has_rounds else {})
+        return {name: pa.array(facts[:, place] + 1) for name, place in named.items()}
+
+    @abstractmethod
+    def columns(self, rounds: Rounds) -> Columns:
+        """The columns of one batch."""
+
+    def __iter__(self) -> Iterator[tuple[int, Columns]]:
+        """Each batch, after how many trials it covers."""
+        for tally, rounds in self.watcher.batches(self.seed, 0, self.trials):
+            yield tally.trials, self.columns(rounds)
+
+
+def _rows_named(measure: Measure, packed: int) -> str | None:
+    rows = [packed >> shift & (1 << ROW_BITS) - 1 for shift in range(3 * ROW_BITS, -1, -ROW_BITS)]
+    return "several" if packed == SEVERAL else "; ".join(measure.rows[row - 1] for row in rows if row) or None
+
+
+class Deals(Rows):
+    """A row for each trial and seat."""
+
+    def __init__(self, scenario: Scenario, seed: int, trials: int) -> None:
+        super().__init__(scenario, seed, trials, [])
+        self._card_names = pa.array(scenario.game.card_names(scenario.rules), pa.string())
+
+    @cached_property
+    def _needed(self) -> tuple[set[int], set[int]]:
+        """Whose cards are ever dealt, and which measures ever count more than once. It takes a first pass."""
+        whose, weighted = set[int](), set[int]()
+        for _, rounds in self.watcher.batches(self.seed, 0, self.trials):
+            whose.update(np.flatnonzero(np.bincount(rounds.cards[:, WHAT])).tolist())
+            weighted.update(np.flatnonzero((rounds.amounts[:, :, WEIGHT] >> 1).any(axis=0)).tolist())
+        return whose, weighted
+
+    def __iter__(self) -> Iterator[tuple[int, Columns]]:
+        assert self._needed
+        return super().__iter__()
+
+    def _cards(self, rounds: Rounds, whose: int) -> pa.Array:
+        own = rounds.cards[rounds.cards[:, WHAT] == whose]
+        lengths = np.bincount(own[:, ROUND], minlength=len(rounds.facts))
+        return columns.joined(self._card_names.take(own[:, WORD]), lengths)
+
+    def columns(self, rounds: Rounds) -> Columns:
+        found, (dealt, weighted), reader = self.keys(rounds.facts), self._needed, self.watcher.reader
+        found["result"] = _averages(rounds.amounts[:, RESULT], self.scenario.scale)
+        found |= {WHOSE[whose]: self._cards(rounds, whose) for whose in sorted(dealt)}
+
+        def named(measure: Measure) -> str:
+            return f"measure_{measure.name}" if measure.name in (*_TAKEN, *WHOSE) else measure.name
+
+        for place, measure in enumerate(reader.figures, 1):
+            found[named(measure)] = _averages(rounds.amounts[:, place], measure.scale)
+            if place in weighted:
+                found[f"{measure.name}_weight"] = pa.array(rounds.amounts[:, place, WEIGHT])
+        for place, measure in enumerate(reader.breakdowns):
+            name = partial(_rows_named, measure)
+            found[named(measure)] = columns.categories(rounds.rows[:, place], name, measure.rows)
+        return found
+
+
+class Decisions(Rows):
+    """A row for each decision of the strategy under study."""
+
+    def __init__(self, scenario: Scenario, seed: int, trials: int) -> None:
+        self._decisions = [
+            each for each in scenario.game.asked(scenario.rules) if self._is_put(scenario, each)
+        ]
+        super().__init__(scenario, seed, trials, self._decisions)
+        kinds = {(name, shape) for each in self._decisions for _, name, shape in columns_of(each)}
+        self._kinds_of_name = Counter(name for name, _ in kinds)
+
+    @staticmethod
+    def _is_put(scenario: Scenario, decision: Decision) -> bool:
+        house = scenario.game.house
+        return not (house and decision is house.decision and scenario.player.bank == house.default)
+
+    def _name(self, decision: Decision, field: str) -> str:
+        name = field.replace(" ", "_")
+        if self._kinds_of_name[field] > 1:
+            return f"{decision.name}_{name}".replace("-", "_")
+        return f"view_{name}" if name in (*_TAKEN, "step", "decision", "move") else name
+
+    def _of_decision(self, decision: Decision, entries: Ints, at: Ints) -> Columns:
+        moves, found = entries[at], dict[str, pa.Array]()
+        at = at + 1
+        for _, field, shape in columns_of(decision):
+            if shape.is_number:
+                found[self._name(decision, field)], at = columns.of_kind(entries[at], shape), at + 1
+            else:
+                found[self._name(decision, field)] = columns.lists_at(entries, at, shape)
+                at = at + 1 + entries[at]
+        if decision.answer is Cards:
+            return found | {"move": columns.of_kind(moves, Shape(Cards)).dictionary_encode()}
+        return found | {"move": columns.categories(moves, decision.called)}
+
+    def columns(self, rounds: Rounds) -> Columns:
+        asks, names = rounds.asks, [each.name for each in self.scenario.game.decisions]
+        places = [np.flatnonzero(asks[:, WHAT] == each.number) for each in self._decisions]
+        parts = [
+            pa.table(self._of_decision(each, rounds.entries, asks[own, WORD]))
+            for each, own in zip(self._decisions, places, strict=True)
+        ]
+        views = pa.concat_tables(parts, promote_options="default").take(np.argsort(np.concatenate(places)))
+        steps = np.arange(len(asks)) - np.searchsorted(asks[:, ROUND], asks[:, ROUND]) + 1
+        return {
+            **self.keys(rounds.facts[asks[:, ROUND]]),
+            "step": pa.array(steps),
+            "decision": columns.categories(
+                asks[:, WHAT], names.__getitem__, [d.name for d in self._decisions]
+            ),
+            **{name: views[name] for name in views.column_names if name != "move"},
+            "move": views["move"],
+            "result": _averages(rounds.amounts[asks[:, ROUND], RESULT], self.scenario.scale),
+        }

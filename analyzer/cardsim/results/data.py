@@ -1,0 +1,157 @@
+"""A table of deals or decisions. Rows are played as they are asked for, so a file takes flat memory."""
+
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from cardsim.engine.planning.study import Study
+from cardsim.engine.watching.columns import categories
+from cardsim.engine.watching.tables import Rows
+from cardsim.errors import CardsimError
+from cardsim.inputs.files import path_of, replacing
+from cardsim.inputs.spreadsheet import csv_text
+from cardsim.inputs.values import counted, spell
+from cardsim.model.blocks import Block, Heading, Listing, Text
+from cardsim.present.progress import progress_bar
+from cardsim.results import summary
+from cardsim.results.output import DATA_SUFFIXES, Output, check_destination
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHOWN_ROWS, SHOWN_COLUMNS = 10, 7
+MOST_HELD, MOST_IN_JSON = 30_000_000, 200_000  # rows
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, as in every CSV of ours."""
+    if not (pa.types.is_dictionary(column.type) or pa.types.is_string(column.type)):
+        return column
+    text = column.cast(pa.string())
+    firsts = pc.utf8_slice_codeunits(text, 0, 1)
+    if not pc.any(pc.is_in(firsts, pa.array(list("=+-@ \t")))).as_py():
+        return text
+    return pc.replace_substring_regex(text, r"^(\s*[=+\-@])", r"'\1")
+
+
+class Data(Output):
+    """What `cardsim deals` and `cardsim decisions` print and write."""
+
+    def __init__(self, study: Study, rows: Sequence[Rows], progress: bool) -> None:
+        self._study, self._rows, self._progress = study, rows, progress
+
+    def _batches(self) -> Iterator[pa.Table]:
+        labels, schema = [each.scenario.label for each in self._rows], None
+        done, trials = 0, sum(each.trials for each in self._rows)
+        with progress_bar(self._progress) as update:
+            for place, rows in enumerate(self._rows):
+                for played, columns in rows:
+                    own = np.full(len(columns["trial"]), place)
+                    label = {"label": categories(own, labels.__getitem__, labels)} if labels[1:] else {}
+                    batch = pa.table(label | columns)
+                    if (schema := schema or batch.schema) != batch.schema:
+                        raise CardsimError(
+                            f"{labels[0]} and {labels[place]} have different columns. Ask apart."
+                        )
+                    update((done := done + played) / trials)
+                    yield batch
+
+    def _whole(self, most: int) -> pa.Table:
+        batches, held = [], 0
+        for batch in self._batches():
+            batches.append(batch)
+            if (held := held + len(batch)) > most:
+                raise CardsimError(f"That is over {most:,} rows. Write a .parquet or .csv file, or lower -n.")
+        return pa.concat_tables(batches)
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """Every row. A column of whole numbers or truths that has gaps keeps its kind."""
+        import pandas as pd
+
+        whole, nullable = self._whole(MOST_HELD), {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+        table = pd.DataFrame(
+            {
+                name: column.to_pandas(types_mapper=nullable.get if column.null_count else None)
+                for name, column in zip(whole.column_names, whole.columns, strict=True)
+            }
+        )
+        table.attrs.update(self._fields())
+        return table
+
+    def title(self) -> str:
+        return summary.setting(self._study.scenarios)
+
+    def blocks(self, terminal: bool = False) -> Sequence[Block]:
+        first = next(self._batches()).slice(0, SHOWN_ROWS)
+        names = [name for name in first.column_names if name not in ("move", "result")]
+        shown = names[: SHOWN_COLUMNS - 2] + [
+            name for name in ("move", "result") if name in first.column_names
+        ]
+        cells = [
+            ["" if c is None else f"{c:.6g}" if isinstance(c, float) else spell(c) for c in row.values()]
+            for row in first.select(shown).to_pylist()
+        ]
+        rest = ", ".join(name for name in names if name not in shown)
+        length = counted(self._study.n, self._study.game.unit)
+        return [
+            Heading(self.title()),
+            Listing(shown, cells, "The first rows"),
+            *[Text(f"The other columns: {rest}.")] * bool(rest),
+            Text(f"{length} · repeat with --seed {self._study.seed} · -o FILE.csv has every row", aside=True),
+        ]
+
+    def _records(self) -> list[dict[str, Any]]:
+        return list(self._whole(MOST_IN_JSON).to_pylist())
+
+    def _fields(self) -> dict[str, Any]:
+        return {"game": self._study.game.name, "seed": self._study.seed}
+
+    def _csv(self) -> Iterator[bytes]:
+        for place, batch in enumerate(self._batches()):
+            page = io.BytesIO()
+            texts = pa.table(list(map(_as_text, batch.columns)), names=batch.column_names)
+            pyarrow.csv.write_csv(texts, page, pyarrow.csv.WriteOptions(include_header=False))
+            yield csv_text([batch.column_names] * (place == 0)).encode(errors="replace") + page.getvalue()
+
+    def show(self, format: str = "table") -> None:
+        if format == "csv":
+            sys.stdout.writelines(part.decode() for part in self._csv())
+        elif format == "table":
+            super().show()
+        else:
+            print(self.text(format), end="")
+
+    def _write_parquet(self, path: Path) -> None:
+        import pyarrow.parquet
+
+        batches = self._batches()
+        first, about = next(batches), {name: str(value) for name, value in self._fields().items()}
+        with (
+            path.open("wb") as raw,
+            pyarrow.parquet.ParquetWriter(raw, first.schema.with_metadata(about)) as file,
+        ):
+            for batch in chain([first], batches):
+                file.write_table(batch)
+
+    def save(self, path: str | Path, plot: str | None = None) -> None:
+        """Write a .csv, .parquet or .json file, or the first rows as a page; whole or not at all."""
+        path = path_of("output", path)
+        check_destination(path, DATA_SUFFIXES)
+        if path.suffix.lower() == ".parquet":
+            with replacing(path) as draft:
+                self._write_parquet(draft)
+        elif path.suffix.lower() == ".csv":
+            with replacing(path) as draft, draft.open("wb") as file:
+                file.writelines(self._csv())
+        else:
+            super().save(path)
