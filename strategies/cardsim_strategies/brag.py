@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim import Between, ForbiddenError, Rng, strategy
+from cardsim.cards import count
 from cardsim.games.brag import (
     RETIRE,
     SEE,
+    Blind,
     BragRules,
     HandClass,
     Turn,
@@ -119,7 +121,8 @@ def _chance_of_best(turn: Turn, respect: float, doubt: float, answer: int) -> fl
     """
     better, starting_pool = 1 - turn.percentile / 100, turn.pool
     for bet in turn.bets:
-        starting_pool -= bet
+        starting_pool -= bet * turn.price
+    starting_pool = max(starting_pool, 1)
     careful, loose = 1 - doubt, doubt
     careful_and_beaten, loose_and_beaten = careful, loose
     for seat in range(turn.players):
@@ -129,6 +132,11 @@ def _chance_of_best(turn: Turn, respect: float, doubt: float, answer: int) -> fl
             is_in &= turn.bets[index] != RETIRE
         if not is_in:
             loose, loose_and_beaten = loose * LOOSE_RETIRING, loose_and_beaten * LOOSE_RETIRING
+        elif seat != turn.seat and turn.blind_seats >> seat & 1:  # a blind bet says nothing of the hand
+            careful_and_beaten, loose_and_beaten = (
+                (1 - better) * careful_and_beaten,
+                (1 - better) * loose_and_beaten,
+            )
         elif seat != turn.seat:
             share = starting_pool / (starting_pool + respect * staked)
             careful *= share
@@ -149,8 +157,10 @@ def pot_odds(
     """Judges its chance of holding the best hand from how many are still in, who has yet to speak, and
     what each has staked. It stays only when the pool repays the price, and raises when it would still
     expect to win if it were followed."""
+    if turn.blind:
+        return _see_or_match(turn)
     chance = _chance_of_best(turn, respect, doubt, 0)
-    price = turn.see_cost if turn.may_see else turn.stake
+    price = turn.see_cost if turn.may_see else turn.stake * turn.price
     if chance * (turn.pool + price) < margin * price:
         return RETIRE
     followed = _chance_of_best(turn, respect, doubt, turn.stake + 1)
@@ -164,3 +174,27 @@ def optimal(turn: Turn, rng: Rng, table: NDArray[np.float64]) -> int:
     """The equilibrium that `cardsim solve brag` finds, for two players only. It does not try to exploit
     anybody, and even a perfect opponent takes next to nothing from it."""
     return equilibrium_move(turn, table, rng.random())
+
+
+@strategy(name="random")
+def look_at_random(blind: Blind, rng: Rng) -> bool:
+    """Any legal move, each as likely as the next."""
+    return rng.integers(2) == 1
+
+
+@strategy
+def look_first(blind: Blind) -> bool:
+    """Looks at once."""
+    return True
+
+
+@strategy
+def stay_blind(blind: Blind, turns: Annotated[int, Between(0, 20)] = 1) -> bool:
+    """Stays blind for so many turns, whatever the others do."""
+    return blind.circuit >= turns
+
+
+@strategy(name="pot-odds")
+def look_when_it_is_dear(blind: Blind) -> bool:
+    """Stays blind only against one blind player, and while half the pool repays a turn."""
+    return blind.still_in > 2 or count(blind.blind_seats) < 2 or 2 * blind.stake > blind.pool

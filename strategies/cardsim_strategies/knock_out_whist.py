@@ -4,7 +4,16 @@ from typing import Annotated
 
 from cardsim import Between, Rng, strategy
 from cardsim.cards import PACK, above, count, highest, holds, lowest, of_suit, pick, rank_of, suit_of
-from cardsim.games.knock_out_whist import Deal, Naming, Turn, imagine, imagine_naming, naming_playout, playout
+from cardsim.games.knock_out_whist import (
+    Deal,
+    Dog,
+    Naming,
+    Turn,
+    imagine,
+    imagine_naming,
+    naming_playout,
+    playout,
+)
 from cardsim.games.tricks import NO_CARD, prefer, score_of
 from cardsim_strategies.tricks import SEARCH_MEMORY, Memory, Playouts, distinct, list_moves, searcher
 
@@ -86,6 +95,28 @@ def trick_first(turn: Turn, rivals: Annotated[int, Between(0, 12)] = 1) -> int:
     if needs_one and trick.waiting > 1 and winners & ~trumps:
         return highest(winners & ~trumps)
     return win_cheaply(turn)
+
+
+@strategy(name="random")
+def random_dog(dog: Dog, rng: Rng) -> bool:
+    """Any legal move, each as likely as the next."""
+    return rng.integers(2) == 1
+
+
+@strategy
+def eager_dog(dog: Dog) -> bool:
+    """As a dog, play the first time that your card would be winning."""
+    return dog.card in dog.trick.beaters
+
+
+@strategy(name="trick-first")
+def patient_dog(dog: Dog) -> bool:
+    """As a dog, play when your card would be winning; but keep a trump that a higher one could catch."""
+    trick, card = dog.trick, dog.card
+    is_ruff = card.suit == dog.deal.trumps and trick.led.exists and trick.led.suit != card.suit
+    is_top = not above(of_suit(PACK & ~trick.played, card.suit), card)
+    is_best_chance = trick.waiting == 0 or is_ruff or is_top or card.suit != dog.deal.trumps
+    return card in trick.beaters and is_best_chance
 
 
 LEADER, FOLLOWER = 7, 4  # their chances of winning the game are roughly in this ratio

@@ -8,7 +8,7 @@ A game supplies three files. Those of Chase the Face are the ones to copy.
            ...
            return results  # each seat's Result in its own units (ints or Fractions), seat 0 first
 
-   `rules` is a dict of every key, spelt as users spell it: `rules["cut-king"]`.
+   `rules` is a dict of every key, spelt as users spell it: `rules["cut-king"]`. It has `trial` too.
 
    `choose(options)` returns one item of a sequence. Call it once for each draw that the kernel makes from
    `table.chance`, in the same order: `integers(n)` is the index into `n` options, so for `pick(cards, ...)`

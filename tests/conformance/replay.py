@@ -13,7 +13,7 @@ from cardsim.engine.playing.driver import start_trial
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.program import program
 from cardsim.model.measure import RESULT, first_cells
-from cardsim.model.table import CODE, DATA
+from cardsim.model.table import CODE, DATA, TRIAL
 from cardsim.model.tally import VALUE
 
 SEED = 2024
@@ -92,12 +92,15 @@ class KernelRun:
 class ReferenceRun:
     """One trial of a reference. A subclass says how to `_draw` and `_answer`. Its views are the `knows`."""
 
-    def __init__(self, reference, rules):
+    def __init__(self, reference, rules, trial):
+        self.trial = trial
         self.draws, self.asks, self.records = [], [], []
         self.options, self.legal = [], []
         self.drawn_before = []  # how many draws came before each ask
         with suppress(ScriptEndedError):
-            self.results = reference(rules.settings(), self._choose, self._decide, self._record)
+            self.results = reference(
+                rules.settings() | {"trial": trial}, self._choose, self._decide, self._record
+            )
 
     def _choose(self, options):
         options = list(options)
@@ -121,7 +124,7 @@ class Following(ReferenceRun):
 
     def __init__(self, reference, rules, kernel):
         self.kernel = kernel
-        super().__init__(reference, rules)
+        super().__init__(reference, rules, int(kernel.table.state[TRIAL]))
         assert len(self.draws) == len(kernel.draws), "the kernel draws more often than the reference"
         assert len(self.asks) == len(kernel.asks), "the kernel asks more often than the reference"
 
@@ -152,7 +155,7 @@ class Altered(ReferenceRun):
             self.changed_draw = at = chance.randrange(len(first.draws))
             one, other = self.wanted[at], chance.choice(first.options[at])
             self.wanted[at:] = [{one: other, other: one}.get(item, item) for item in self.wanted[at:]]
-        super().__init__(reference, rules)
+        super().__init__(reference, rules, first.trial)
 
     def _draw(self, number, options):
         if number < len(self.wanted) and self.wanted[number] in options:

@@ -32,11 +32,11 @@ def with_braggers(hand, braggers):
     return {1: "High card", 2: "Pair", 3: "Three"}[matching], order
 
 
-def modern(hand):
+def modern(hand, best_prial="three"):
     matching, order = natural([rank for rank, _ in hand])
     flush = len({suit for _, suit in hand}) == 1
     if matching == 3:
-        return "Prial", [PRIALS.index(order[0])]
+        return "Prial", [PRIALS.index(order[0]) if best_prial == "three" else order[0]]
     if order in RUNS:
         return "Running flush" if flush else "Run", [RUNS.index(order)]
     return "Flush" if flush else "Pair" if matching == 2 else "High card", order
@@ -45,36 +45,47 @@ def modern(hand):
 def worth(rules, hand):
     """Something that sorts as the hands do, and ends with the name of the class."""
     if rules["ranking"] == "modern":
-        name, order = modern(hand)
+        name, order = modern(hand, rules["best-prial"])
         return MODERN_ORDER.index(name), order, name
     name, order = with_braggers(hand, read_cards(rules["braggers"]))
     return BRAGGER_ORDER.index(name), order, name
 
 
+def may_see(rules, seat, still_in, blind):
+    if rules["see-with"] == "two" and len(still_in) != 2:
+        return False
+    return seat in blind or not any(other in blind for other in still_in)
+
+
 def bet(rules, hands, decide):
-    """Who is left in, and what everybody has paid."""
+    """Who is left in, what everybody has paid, who paid to see, and who never looked."""
     seats = list(range(rules["players"]))
-    dealer = seats[-1]
-    paid = [rules["ante"] + (seat == dealer) for seat in seats]
-    still_in, stake, history, seeing_allowed = seats.copy(), 1, [], False
+    dealer, stake = seats[-1], rules["opening-stake"]
+    paid = [rules["ante"] + stake * (seat == dealer) for seat in seats]
+    still_in, history, seeing_allowed, blind = seats.copy(), [], False, set(seats if rules["blind"] else ())
     for seat in seats * rules["circuits"]:
         if seat not in still_in:
             continue
+        if seat in blind and decide(seat, "look", [0, 1], tuple(history)):
+            blind.remove(seat)
+            history.append((seat, "looks"))
         seeing_allowed = seeing_allowed or seat == dealer
-        legal = [RETIRE, *range(stake, rules["max-stake"] + 1)] + [SEE] * seeing_allowed
-        move = decide(seat, "bet", legal, (frozenset(hands[seat]), tuple(history)))
+        legal = [RETIRE, *range(stake, rules["max-stake"] + 1)]
+        legal += [SEE] * (seeing_allowed and may_see(rules, seat, still_in, blind))
+        move = decide(seat, "bet", legal, (None if seat in blind else frozenset(hands[seat]), tuple(history)))
         history.append((seat, move))
+        times = 2 if rules["blind"] and seat not in blind else 1
         if move == SEE:
-            paid[seat] += {"plus-one": stake + 1, "double": stake * 2}[rules["see-cost"]]
-            break
+            paid[seat] += times * {"plus-one": stake + 1, "double": stake * 2}[rules["see-cost"]]
+            return still_in, paid, seat, blind
         if move == RETIRE:
             still_in.remove(seat)
             if len(still_in) == 1:
                 break
         else:
             stake = move
-            paid[seat] += stake
-    return still_in, paid
+            paid[seat] += times * stake
+    return still_in, paid, None, blind
 
 
 def play(rules, choose, decide, record):
@@ -84,8 +95,10 @@ def play(rules, choose, decide, record):
             hand.append(choose(pack.copy()))
             pack.remove(hand[-1])
     worths = [worth(rules, hand) for hand in hands]
-    still_in, paid = bet(rules, hands, decide)
+    still_in, paid, asker, blind = bet(rules, hands, decide)
     winners = [seat for seat in still_in if all(worths[seat] >= worths[other] for other in still_in)]
+    if rules["tied-see"] == "asker-loses" and asker in winners and len(winners) > 1:
+        winners.remove(asker)
     profits = [Fraction(sum(paid), len(winners)) * (seat in winners) - own for seat, own in enumerate(paid)]
     record(None, "unseen", 0, len(still_in) == 1)
     for seat, profit in enumerate(profits):
@@ -94,4 +107,6 @@ def play(rules, choose, decide, record):
         record(seat, "best_hand", 0, worths[seat] == max(worths))
         record(seat, "by_class", worths[seat][-1], profit)
         record(seat, "by_seat", seat, profit)
+        if rules["blind"]:
+            record(seat, "looked", 0, seat not in blind)
     return profits

@@ -42,7 +42,7 @@ def _findings(scenario: Scenario, learnt: Learnt, usual: Row, reply: Row) -> Ite
         [NAME, written(measure, reply.result), gain.text(measure.percent, signed=True)],
         [scenario.player.text, written(measure, usual.result), ""],
     ]
-    yield Listing(["Strategy", measure.title, "Difference"], lines, f"On {reply.n:,} fresh {game.unit}s")
+    yield Listing(["Strategy", measure.title, "Difference"], lines, f"On {reply.n:,} fresh {scenario.unit}s")
     if gain.is_clear and scenario.merit(gain.mean) < 0:
         yield Text(
             f"Warning: {scenario.player.text} does better than the chart. It sees more, or -n is too low."
@@ -64,9 +64,7 @@ def best_reply(scenario: Scenario, given: Options, progress: Callable[[float], N
     deals = given.n or scenario.game.default_n
     learnt = learn(scenario, given.seed, deals, lambda share: progress(0.9 * share))
     if not learnt.policy:
-        raise CardsimError(
-            f"{deals:,} {scenario.game.unit}s met no view often enough to learn from. Raise -n."
-        )
+        raise CardsimError(f"{deals:,} {scenario.unit}s met no view often enough to learn from. Raise -n.")
     scenarios = scenario, playing(learnt, scenario)
     if any(Match(each).is_slow for each in scenarios) and not (given.n or given.precision):
         study = replace(study, n=10 * study.n // SLOWER)
@@ -74,7 +72,7 @@ def best_reply(scenario: Scenario, given: Options, progress: Callable[[float], N
     if outcome.partial:
         raise KeyboardInterrupt
     usual, reply = outcome.rows
-    caveat = f"Simulated against {scenario.against.text}, on {reply.n:,} fresh {scenario.game.unit}s."
+    caveat = f"Simulated against {scenario.against.text}, on {reply.n:,} fresh {scenario.unit}s."
     names = {decision: move_names(decision, choices) for decision, choices in learnt.policy.items()}
     return Solution(
         [*_findings(scenario, learnt, usual, reply), Text(f"Repeat with --seed {given.seed}.", aside=True)],

@@ -50,7 +50,7 @@ def _stories(job: Job, count: int) -> list[tuple[str, list[str]]]:
             length = study.game.sittings.length(scenario.rules)
             if trial < trials_in(study.n, job.lengths[length]):
                 is_one = length == 1 and not study.game.sittings.open_ended(scenario)
-                heading = f"{study.game.unit.capitalize() if is_one else 'Sitting'} {trial + 1}"
+                heading = f"{study.scenarios[0].unit.capitalize() if is_one else 'Sitting'} {trial + 1}"
                 label = f", {scenario.label}" if len(study.scenarios) > 1 else ""
                 stories.append((heading + label, job.tell(trial, index)))
     return stories

@@ -169,6 +169,7 @@ class Decision(Namespace):
     answer: type = int
     names: Mapping[str, int] = field(default_factory=dict)
     omit: Sequence[str] = ()
+    is_added: bool = False  # a checkpoint need not know it where it does not arise, as older ones do not
     meant: Callable[[Any, int], int] = _as_it_is
     ask: Callable[[Table, int, Any], int] = field(init=False)
     is_yes_or_no: Callable[[Any], bool] = field(init=False)  # only then are True and False answers

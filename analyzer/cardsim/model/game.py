@@ -129,6 +129,7 @@ class Game(Generic[GameRules]):
         self.listed_measures: Callable[[GameRules], Sequence[Measure]] = lambda rules: ()  # after the named
         self.correction: Callable[[Scenario], str] = lambda scenario: ""  # what release 0.1 got wrong
         self.card_names: Callable[[GameRules], Sequence[str]] = lambda rules: list(map(card_name, range(64)))
+        self.unit_under: Callable[[GameRules], str] = lambda rules: self.unit
         self.shortcuts: Sequence[parts.Shortcut] = ()
         self.examples: Sequence[str] = ()  # commands for the help
 

@@ -58,6 +58,11 @@ class Scenario:
         return all(each == self.player for each in self.players)
 
     @property
+    def unit(self) -> str:
+        """What `-n` counts: a round, a deal or a game."""
+        return str(self.game.unit_under(self.rules))
+
+    @property
     def scale(self) -> int:
         """How many of the kernel's whole numbers make one of the Result."""
         return int(self.game.result(self.rules).scale)

@@ -11,10 +11,10 @@ from cardsim.model.cards import SUIT_NAMES, card_name, card_names
 
 
 class Story(Formatter):
-    """The lines told about one trial."""
+    """The lines told about one trial: all of them, or only what the seats that are `ours` could know."""
 
-    def __init__(self, ours: Collection[int], lines: list[str]) -> None:
-        self.ours, self.lines = ours, lines
+    def __init__(self, ours: Collection[int], lines: list[str], tells_all: bool = True) -> None:
+        self.ours, self.lines, self.tells_all = ours, lines, tells_all
 
     def format_field(self, value: Any, format_spec: str) -> Any:
         if format_spec in ("seat", "Seat"):
@@ -37,5 +37,26 @@ STORY: ContextVar[Story | None] = ContextVar("story", default=None)
 @narrator
 def tell(template: str, *values: Any) -> None:
     """A line for `--show`. Formats include {:seat}, {:Seat}, {:card}, {:cards} and {:suit}."""
+    if (story := STORY.get()) and story.tells_all:
+        story.lines.append(story.format(template, *values))
+
+
+@narrator
+def announce(template: str, *values: Any) -> None:
+    """A line that the whole table hears, so that `play` has it as well as `--show`."""
     if story := STORY.get():
+        story.lines.append(story.format(template, *values))
+
+
+@narrator
+def whisper(seat: int, template: str, *values: Any) -> None:
+    """A line that only this seat hears. `--show` has it too."""
+    if (story := STORY.get()) and (story.tells_all or seat in story.ours):
+        story.lines.append(story.format(template, *values))
+
+
+@narrator
+def announce_in_play(template: str, *values: Any) -> None:
+    """What the table hears of something that `--show` tells in other words."""
+    if (story := STORY.get()) and not story.tells_all:
         story.lines.append(story.format(template, *values))

@@ -58,7 +58,7 @@ class Table(NamedTuple):
     packs: int
     whole_pack: int
     pack: Ints  # [n]: the set of cards of which more than n copies are left
-    known: Ints  # the cards that a question about a hand has fixed, or 0
+    known: Ints  # what a question has fixed: cards for `turn_up`, or facts for `given`
     odds: Floats  # when every deal is being gone through, the chance of this one so far; otherwise empty
     scale: int
     answers: Ints  # [seat, decision, CODE or DATA]
@@ -107,6 +107,10 @@ class Table(NamedTuple):
         """How many cards are in the hand that a question is about, until it is dealt. Otherwise 0."""
         return count(self.state[GIVEN_HAND]) if self.has_opening else 0
 
+    def given(self, place: int, usual: int) -> int:
+        """A fact that a question about the middle of a game has fixed, such as a score; or else the usual."""
+        return int(self.known[place]) if place < len(self.known) and not self.has_opening else usual
+
     def turn_up(self, place: int, to: int = NOBODY) -> int:
         """A card face up for all. A question about a hand may fix the first deal's, by `place`."""
         is_first = self.has_opening and not self.state[SHUFFLES]
@@ -150,6 +154,11 @@ class Table(NamedTuple):
     def tell(self, template: str, *values: Any) -> None:
         """A line for `--show`, as in `tell("{:Seat} draws the {:card}.", seat, card)`. It costs no time."""
         story.tell(template, *values)
+
+    @narrator
+    def announce(self, template: str, *values: Any) -> None:
+        """As `tell`, for what everybody sees. `cardsim play` prints these lines too."""
+        story.announce(template, *values)
 
     @narrator
     def show(self, *cards: int) -> None:

@@ -102,7 +102,7 @@ class Data(Output):
             for row in first.select(shown).to_pylist()
         ]
         rest = ", ".join(name for name in names if name not in shown)
-        length = counted(self._study.n, self._study.game.unit)
+        length = counted(self._study.n, self._study.scenarios[0].unit)
         return [
             Heading(self.title()),
             Listing(shown, cells, "The first rows"),

@@ -9,7 +9,7 @@ from cardsim.model.scenario import Scenario
 
 def verdict_blocks(scenario: Scenario, verdict: Verdict) -> list[Block]:
     """Whether it could be noise, why, and what would settle it."""
-    metric, unit = scenario.game.result(scenario.rules), scenario.game.unit
+    metric, unit = scenario.game.result(scenario.rules), scenario.unit
     places = Estimate(0, margin=(verdict.high - verdict.low) / 10).places(metric.percent)
     own, expected, low, high = (
         number(each, places, metric.percent, metric.signed)

@@ -115,7 +115,7 @@ def convergence(outcome: Outcome) -> Plot:
     by_row = zip(*(_leads(scenarios, rows)[1] for rows in steps), strict=True)
     drawn = [series(scenario.label, values) for scenario, values in zip(scenarios, by_row, strict=True)]
     title = _title(outcome, "settles at")
-    x_label, x = f"{outcome.study.game.unit.capitalize()}s played", [rows[0].n for rows in steps]
+    x_label, x = f"{outcome.study.scenarios[0].unit.capitalize()}s played", [rows[0].n for rows in steps]
     return Lines(
         title, x_label, measure.axis, x, drawn, True, percent=measure.percent, note=setting(scenarios)
     )

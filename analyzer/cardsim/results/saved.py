@@ -64,7 +64,11 @@ class Saved(Output):
             game = find_game(data["game"])
             rules = [game.rules.of(row["rules"]) for row in self._rows]
             self._measures = {m.name: m for each in rules for m in (*game.measures(each), game.result(each))}
-            self._title, self._unit, self._lead = summary.rules_line(game, rules), game.unit, game.headline
+            self._title, self._unit, self._lead = (
+                summary.rules_line(game, rules),
+                game.unit_under(rules[0]),
+                game.headline,
+            )
             self._is_high_good = game.higher_is_better(rules[0])
 
     @cached_property

@@ -78,13 +78,11 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
     if row.trials > 1 and not value.margin and not value.bound:
         alike = scenario.is_alike and scenario.seat is None
         if not (row.sd or is_built_in(game)):
-            return (
-                f"in every {game.unit} played; a rarer result would not show, so try --exact or a larger -n"
-            )
+            return f"in every {scenario.unit} played; a rarer result would not show, so try --exact or a larger -n"
         return (
             "every seat plays alike, so over all seats this is exactly level"
             if alike
-            else f"in every {game.unit}"
+            else f"in every {scenario.unit}"
         )
     meaning = meaning_of(scenario, value)
     if not meaning and par is not None and par:
@@ -116,7 +114,7 @@ def _figures(scenario: Scenario, row: Row) -> list[list[str]]:
         if figure and not measure.detail and (figure != value or lead == metric):
             lines.append([measure.title, written(measure, figure)])
     if row.sd is not None and not metric.percent:
-        lines.append([f"Swing of one {game.unit} (standard deviation)", f"{row.sd:,.2f}"])
+        lines.append([f"Swing of one {scenario.unit} (standard deviation)", f"{row.sd:,.2f}"])
     return lines
 
 
@@ -151,7 +149,7 @@ def footer(outcome: Outcome, timed: bool) -> list[Block]:
         return [*blocks, Text("Calculated, not simulated.", aside=True)]
     game, first = study.game, study.scenarios[0]
     fewest, most = min(row.n for row in rows), max(row.n for row in rows)
-    count = counted(fewest, game.unit) + " or more" * (most > fewest) + " for each row" * (len(rows) > 1)
+    count = counted(fewest, first.unit) + " or more" * (most > fewest) + " for each row" * (len(rows) > 1)
     if len(game.seatings(first)) > 1:
         count += ", each played from every seat" + ("," if timed else "")
     time = f" in {duration(outcome.seconds)}" if timed and outcome.seconds else ""

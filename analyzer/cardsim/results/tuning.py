@@ -70,7 +70,7 @@ class Tuning(Results):
 
     def _method(self) -> str:
         search, row = self._search, self._found[0][1]
-        unit = search.scenario.game.unit
+        unit = search.scenario.unit
         tried = (
             f"all {search.tried:,} allowed settings"
             if search.whole

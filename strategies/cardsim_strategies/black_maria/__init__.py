@@ -2,6 +2,7 @@
 
 from cardsim_strategies.black_maria.counting import counter
 from cardsim_strategies.black_maria.defending import defender
+from cardsim_strategies.black_maria.house_rules import jack_chaser, keep_the_catchers, match_player
 from cardsim_strategies.black_maria.passing import (
     danger,
     high_cards,
@@ -20,7 +21,10 @@ __all__ = [
     "duck",
     "high_cards",
     "high_hearts",
+    "jack_chaser",
+    "keep_the_catchers",
     "lowest_card",
+    "match_player",
     "random_card",
     "random_pass",
     "search_card",

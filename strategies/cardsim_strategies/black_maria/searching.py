@@ -2,7 +2,15 @@
 
 from cardsim import Rng, strategy
 from cardsim.cards import count
-from cardsim.games.black_maria import Passing, Turn, imagine, passing_imaginer, passing_playout, playout
+from cardsim.games.black_maria import (
+    JACK_OF_DIAMONDS,
+    Passing,
+    Turn,
+    imagine,
+    passing_imaginer,
+    passing_playout,
+    playout,
+)
 from cardsim_strategies.black_maria.counting import counter
 from cardsim_strategies.black_maria.passing import TOP_SPADES, danger
 from cardsim_strategies.tricks import MOVES, SEARCH_MEMORY, Memory, Playouts, distinct, list_moves, searcher
@@ -18,9 +26,8 @@ best_pass = searcher(passing_imaginer(danger), passing_playout(counter), HEAD_ST
 def search_card(turn: Turn, rng: Rng, memory: Memory, playouts: Playouts = 160) -> int:
     """Imagine hidden hands that fit all that is known, play each move out on them, and take the best."""
     usual = counter(turn)
-    moves = list_moves(
-        distinct(turn.legal, usual, turn.trick, TOP_SPADES & turn.deal.penalties), usual, memory
-    )
+    special = TOP_SPADES & turn.deal.penalties | (turn.deal.jack != 0) << JACK_OF_DIAMONDS
+    moves = list_moves(distinct(turn.legal, usual, turn.trick, special), usual, memory)
     return best_card(turn, moves, playouts, rng, memory)
 
 

@@ -1,6 +1,7 @@
 from conformance.protocol import Case, Change, Way
 from reference.brag import play
 
+PUB = {"preset": "pub"}
 SMALL = {"players": 2, "max-stake": 2, "circuits": 2}
 
 CASE = Case(
@@ -13,12 +14,17 @@ CASE = Case(
         "max-stake": 1,
         "see-cost": "double",
         "circuits": 1,
+        "opening-stake": 2,
+        "see-with": "two",
+        "tied-see": Change("asker-loses", {"braggers": "AS AH AD AC"}, "threshold", 20_000),
+        "best-prial": Change("ace", {"ranking": "modern", "players": 8}, "threshold", 1_000_000),
     },
     variants=[
         {"players": 8, "ante": 100, "max-stake": 100, "circuits": 20, "see-cost": "double"},
         {"players": 8, "braggers": "AS AH AD AC", "max-stake": 1, "circuits": 1},
+        {"players": 3, "blind": True, "opening-stake": 3, "circuits": 6},
     ],
-    ways={"optimal": Way(rules=SMALL)},
+    ways={"optimal": Way(rules=SMALL), "stay-blind": Way(rules=PUB), "look-first": Way(rules=PUB)},
     parameters={"bluffer:turns": Change(3, trials=2000)},
     simplest="threshold",
     thoughtful=["percentile", "bluffer", "slow-play", "pot-odds"],

@@ -99,7 +99,7 @@ def rule_values(draft: Draft) -> Iterator[Block]:
     rows = draft.evaluate("rules", scenarios)
     changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
     felt, now = [each for each in changes if each.matters], draft.scenario.rules.settings()
-    how = f"simulated for {rows[0].n:,} {draft.game.unit}s" if rows[0].trials else "calculated"
+    how = f"simulated for {rows[0].n:,} {draft.scenario.unit}s" if rows[0].trials else "calculated"
     default = draft.game.default_strategy
     play = f"{default} play is worked out afresh" if draft.is_built_in else f"you keep to {default}"
     yield Heading("What each rule is worth")

@@ -35,7 +35,7 @@ def length(draft: Draft) -> Iterator[Block]:
     """The number of decisions in a deal."""
     if not draft.game.decisions:
         return
-    lengths, unit = _lengths(draft, draft.scenario), draft.game.unit
+    lengths, unit = _lengths(draft, draft.scenario), draft.scenario.unit
     mean, (low, middle, high) = (
         Estimate.of_samples(lengths),
         np.quantile(lengths, [0.05, 0.5, 0.95], method="nearest"),
@@ -69,8 +69,12 @@ def skill(draft: Draft) -> Iterator[Block]:
     if gap.is_clear and own.merit(gap.mean) > 0:
         share, deals = gap.mean**2 / (gap.mean**2 + 4 * luck), max(2 * luck * (SURE / gap.mean) ** 2, 1)
         draft.details["skill"] = {"gap": gap.mean, "gap_se": gap.se, "share": share, "deals_to_tell": deals}
-        yield Text(f"One {game.unit} is about {share:.1%} skill, and the rest is luck.", strong=True)
-        yield Text(f"After about {deals:,.0f} {game.unit}s, {name} leads random play 19 times in 20.")
+        yield Text(
+            f"One {draft.scenario.unit} is about {share:.1%} skill, and the rest is luck.", strong=True
+        )
+        yield Text(
+            f"After about {deals:,.0f} {draft.scenario.unit}s, {name} leads random play 19 times in 20."
+        )
     else:
         yield Text(f"{name} is not clearly better than random play, so no skill was found.", strong=True)
     lines = [
@@ -81,7 +85,7 @@ def skill(draft: Draft) -> Iterator[Block]:
     rivals = f", against {own.against.text}" * (game.seats(own.rules) > 1)
     yield Text(
         f"Take {name} or random play by the toss of a coin{rivals}. Skill is the share of the variance of one"
-        f" {game.unit}'s result that the toss explains. Swing is its standard deviation. Better play, or"
+        f" {draft.scenario.unit}'s result that the toss explains. Swing is its standard deviation. Better play, or"
         " other opponents, would change the share.",
         aside=True,
     )
@@ -135,7 +139,7 @@ def rule_changes(draft: Draft) -> Iterator[Block]:
 
 def volatility(draft: Draft) -> Iterator[Block]:
     """Against a bank: how often a bet wins, how widely it swings, and the chance of each result."""
-    row, unit = draft.exact or draft.simulated.rows[0], draft.game.unit
+    row, unit = draft.exact or draft.simulated.rows[0], draft.scenario.unit
     yield Heading("Hit rate and volatility")
     if (wins := row.figures.get("win")) and wins.mean:
         yield Text(

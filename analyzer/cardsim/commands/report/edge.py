@@ -112,7 +112,7 @@ def edge(draft: Draft) -> Iterator[Block]:
     yield from draft.game.words.remarks(draft.scenario, simulated)
     if exact and exact.caveat:
         yield Text(exact.caveat, aside=True)
-    yield Text(f"± gives the 95% interval, from {simulated.n:,} {draft.game.unit}s.", aside=True)
+    yield Text(f"± gives the 95% interval, from {simulated.n:,} {draft.scenario.unit}s.", aside=True)
 
 
 def _solution(draft: Draft) -> Solution | None:
@@ -134,7 +134,7 @@ def chart(draft: Draft) -> Iterator[Block]:
     ):
         yield Heading("How to play")
         if draft.game.sittings.length(draft.scenario.rules) > 1:
-            yield Text(f"This section's figures are for a single {draft.game.unit} from a fresh shuffle.")
+            yield Text(f"This section's figures are for a single {draft.scenario.unit} from a fresh shuffle.")
         yield from (
             Heading(each.text, each.level + 1) if isinstance(each, Heading) else each for each in blocks
         )
@@ -149,7 +149,7 @@ def _simulated_shares(draft: Draft) -> list[Estimate]:
 
 def money(draft: Draft) -> Iterator[Block]:
     """Each outcome's chance, payout and share of the return."""
-    payouts, unit = draft.game.bank.payouts(draft.scenario.rules), draft.game.unit
+    payouts, unit = draft.game.bank.payouts(draft.scenario.rules), draft.scenario.unit
     if not payouts:
         return
     row = draft.exact if draft.exact and OUTCOME in draft.exact.breakdowns else draft.simulated.rows[0]

@@ -60,7 +60,7 @@ def seats(draft: Draft) -> Iterator[Block]:
     )
     yield Heading("The edge of each seat")
     yield Text(f"{finding}.", strong=True)
-    note = f"{rows[0].n:,} {game.unit}s in which everybody plays {player.text}."
+    note = f"{rows[0].n:,} {draft.scenario.unit}s in which everybody plays {player.text}."
     note += " Higher is better." if higher else " Lower is better."
     yield Bars(
         finding,

@@ -88,10 +88,11 @@ def _tables(study: Study) -> Iterator[Any]:
                     yield np.asarray(answer.table(scenario.rules), np.float64).tobytes().hex()
 
 
-def _choices(game: Game[Any], player: Player) -> list[Any]:
+def _choices(game: Game[Any], rules: Any, player: Player) -> list[Any]:
     """The default bank is left out, as it was before the bank had choices."""
     house = game.house.decision if game.house and player.bank == game.house.default else None
-    answers = [answer for decision, answer in player.answers.items() if decision is not house]
+    idle = [house, *(each for each in game.decisions if each.is_added and not each.when(rules))]
+    answers = [answer for decision, answer in player.answers.items() if decision not in idle]
     return [[each.strategy.name, {name: spell(v) for name, v in each.arguments.items()}] for each in answers]
 
 
@@ -125,7 +126,9 @@ def identity(study: Study, version: str) -> dict[str, Any]:
         "rules": digest(
             [(each.settings_in(version), first_cells(study.game.measures(each))) for each in rules]
         ),
-        "strategies": digest([_choices(study.game, player) for player in _players(study)]),
+        "strategies": digest(
+            [_choices(study.game, s.rules, player) for s in scenarios for player in s.players]
+        ),
         "seating": digest([list(seating), study.pools]),
         GAME_CODE: _game_code(study),
         "code": code_of(study),

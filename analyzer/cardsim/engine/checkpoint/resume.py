@@ -40,6 +40,8 @@ def _check_identity(path: Path, saved: dict[str, Any], ours: dict[str, Any]) -> 
             continue
         if aspect == "code":
             raise refusal(path, "was saved before a strategy's code or chart was edited")
+        if aspect == SPLIT:
+            raise refusal(path, "belongs to another study: its --by differs")
         if aspect == GAME_CODE:
             raise refusal(path, "was saved before the game was edited")
         if aspect == "tables":
@@ -82,7 +84,7 @@ def _change_since(path: Path, saved: dict[str, Any], study: Study, progress: Pro
 def _check_length(path: Path, saved: dict[str, Any], study: Study) -> None:
     if saved["done"] > study.n:
         raise CardsimError(
-            f"{path} already holds {saved['done']:,} {study.game.unit}s, so -n cannot be {study.n:,}."
+            f"{path} already holds {saved['done']:,} {study.scenarios[0].unit}s, so -n cannot be {study.n:,}."
             f" Give -n {saved['done']} or more."
         )
     # A looser precision might have stopped at a count that has been passed.
@@ -143,7 +145,7 @@ class Checkpoint:
             return
         _check_length(path, saved, study)
         self.run = Run(study, progress)
-        notes.info(f"Going on from {saved['done']:,} {study.game.unit}s in {path}.")
+        notes.info(f"Going on from {saved['done']:,} {study.scenarios[0].unit}s in {path}.")
 
     def _fields(self) -> dict[str, Any]:
         study, progress = self.run.study, self.run.progress
@@ -168,7 +170,7 @@ class Checkpoint:
             self._saved, self._failing = done, False
         except CardsimError as error:
             if not self._failing:
-                unit = self.run.study.game.unit
+                unit = self.run.study.scenarios[0].unit
                 notes.warning(f"{error} The run is not harmed, but only {self._saved:,} {unit}s are saved.")
             self._failing = True
         self._due = time.monotonic() + max(SECONDS_APART, (time.monotonic() - began) / MOST_TIME_SAVING)

@@ -18,7 +18,7 @@ from cardsim.model.game import Game
 from cardsim.model.scenario import Split
 from cardsim.model.strategy import strategy_of
 
-_PARTS = {
+_PARTS: dict[str, Any] = {
     "rank": IntEnum("Rank", [("none", -1), ("no card", 0)]),
     "suit": IntEnum("Suit", ("none", *SUIT_NAMES), start=-1),
 }

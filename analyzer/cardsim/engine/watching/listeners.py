@@ -33,7 +33,8 @@ def answer(view, seat, data):
 
 def columns_of(decision: Decision) -> list[tuple[str, str, Shape]]:
     """The fields that are logged, each with the expression that reads it and its name. Lists come last."""
-    found = (each for each in leaves(shape_of(decision.view)) if each[1].split()[0] not in decision.omit)
+    omitted = tuple(f"{name.replace('.', ' ')} " for name in decision.omit)
+    found = (each for each in leaves(shape_of(decision.view)) if not f"{each[1]} ".startswith(omitted))
     return sorted(found, key=lambda each: not each[2].is_number)
 
 

@@ -4,6 +4,7 @@ from cardsim.games.black_maria import parts, play  # noqa: F401 (they attach the
 from cardsim.games.black_maria.game import GAME
 from cardsim.games.black_maria.views import (
     ACE_OF_SPADES,
+    JACK_OF_DIAMONDS,
     KING_OF_SPADES,
     QUEEN_OF_SPADES,
     Deal,
@@ -17,6 +18,7 @@ from cardsim.games.black_maria.worlds import imagine, passing_imaginer, passing_
 __all__ = [
     "ACE_OF_SPADES",
     "GAME",
+    "JACK_OF_DIAMONDS",
     "KING_OF_SPADES",
     "QUEEN_OF_SPADES",
     "Deal",

@@ -2,7 +2,7 @@
 
 from cardsim.compiler.primitives.bits import count
 from cardsim.games.black_maria.law import ALL_HEARTS
-from cardsim.games.black_maria.rules import PRESETS, BlackMariaRules
+from cardsim.games.black_maria.rules import MOST_DEALS, PRESETS, BlackMariaRules
 from cardsim.games.black_maria.views import (
     ACE_OF_SPADES,
     KING_OF_SPADES,
@@ -17,6 +17,7 @@ from cardsim.model.game import Game
 from cardsim.model.measure import Measure, seat_names
 
 BAND = 5  # points in a row of the spread
+SHARES = 60  # any number of winners can share so many parts
 
 
 def penalty_spades(rules: BlackMariaRules) -> dict[str, int]:
@@ -34,17 +35,23 @@ def deal_of(rules: BlackMariaRules) -> Deal:
         queen=rules.queen,
         king=rules.king,
         ace=rules.ace,
-        pass_step=1 if rules.pass_to == "left" else rules.players - 1,
+        pass_step=rules.pass_steps[0],
         lowest_club_opens=rules.opening == "lowest-club",
         clean_first_trick=rules.clean_first_trick,
         break_hearts=rules.break_hearts,
         moon=rules.moon,
+        jack=rules.jack,
+        no_tricks=rules.no_tricks,
+        match_to=rules.goal,
     )
 
 
 def _bands(rules: BlackMariaRules) -> list[str]:
     ends = [(low, min(low + BAND - 1, rules.total)) for low in range(1, rules.total + 1, BAND)]
-    return ["0", *(f"{low}–{high}" if low < high else str(low) for low, high in ends)]
+    return [
+        "0 or less" if rules.jack or rules.no_tricks else "0",
+        *(f"{low}–{high}" if low < high else str(low) for low, high in ends),
+    ]
 
 
 def _takers(rules: BlackMariaRules) -> list[str]:
@@ -53,20 +60,37 @@ def _takers(rules: BlackMariaRules) -> list[str]:
     return [f"{card_name(spade)} {taker}" for spade in penalty_spades(rules).values() for taker in takers]
 
 
+def _is_match(rules: BlackMariaRules) -> bool:
+    return rules.goal > 0
+
+
+def _is_one_deal(rules: BlackMariaRules) -> bool:
+    return rules.goal == 0
+
+
+def _par(rules: BlackMariaRules) -> float | None:
+    if rules.goal:
+        return 1 / rules.players
+    return None if rules.moon or rules.no_tricks else (rules.total + rules.jack) / rules.players
+
+
+_MATCHES_WON = Measure("win", "Games won", SHARES, percent=True)
+_OF_THE_RULES = [f"deal.{name}" for name in Deal._fields if name not in ("pass_step", "scores")]
 GAME = Game(
     "black-maria",
     BlackMariaRules,
     title="Black Maria",
     presets=PRESETS,
     pack=lambda rules: rules.pack,
-    result=Measure("penalty", "Penalty", units="points a deal"),
-    higher_is_better=False,
-    par=lambda rules: None if rules.moon else rules.total / rules.players,
+    result=lambda rules: _MATCHES_WON if rules.goal else Measure("penalty", "Penalty", units="points a deal"),
+    higher_is_better=_is_match,
+    par=_par,
     default_n=100_000,
     default_strategy="danger+counter",
     checked=False,
 )
-PLAY = play_decision(GAME, Turn, omit=("deal",))
+GAME.unit_under = lambda rules: "game" if rules.goal else "deal"
+PLAY = play_decision(GAME, Turn, omit=_OF_THE_RULES)
 PASS = GAME.decision(
     "pass",
     Passing,
@@ -76,14 +100,14 @@ PASS = GAME.decision(
     when=lambda rules: rules.pass_cards,
     choices=lambda passing: f"any {passing.number} different cards of the hand",
     answer=Cards,
-    omit=("deal",),
+    omit=_OF_THE_RULES,
     spell=lambda cards: card_names(cards) if cards & ~PACK == 0 else f"{cards} (no set of cards)",
     describe=lambda passing: f"seat {passing.seat + 1} holds {card_names(passing.hand)}.",
 )
 
-WIN = GAME.measure("win", scale=60, percent=True)  # any number of winners can share 60 parts
+WIN = GAME.measure("win", scale=SHARES, percent=True, when=_is_one_deal)
 BY_SEAT = GAME.breakdown("by_seat", lambda rules: seat_names(rules.players), rows_are="Seat")
-SPREAD = GAME.breakdown("spread", _bands, rows_are="Your penalty", of=WIN, how_often=True)
+SPREAD = GAME.breakdown("spread", _bands, rows_are="Your penalty", of=WIN, how_often=True, when=_is_one_deal)
 TAKERS = GAME.measure(
     "takers",
     "Your penalty",
@@ -96,4 +120,14 @@ TAKERS = GAME.measure(
 TAKES_QUEEN = GAME.measure("takes_queen", "Take Q♠", percent=True, when=lambda rules: rules.queen)
 TAKES_KING = GAME.measure("takes_king", "Take K♠", percent=True, when=lambda rules: rules.king)
 TAKES_ACE = GAME.measure("takes_ace", "Take A♠", percent=True, when=lambda rules: rules.ace)
+TAKES_JACK = GAME.measure("takes_jack", "Take J♦", percent=True, when=lambda rules: rules.jack)
+NO_TRICK = GAME.measure("no_trick", "Take no trick", percent=True, when=lambda rules: rules.no_tricks)
+PENALTY = GAME.measure("penalty", "Penalty a deal", units="points", when=_is_match)
+DEALS = GAME.measure("deals", "Deals in a game", when=_is_match)
+CUT_SHORT = GAME.measure(
+    "cut_short",
+    f"Stopped at {MOST_DEALS:,} deals",
+    percent=True,
+    when=lambda rules: rules.goal and rules.may_not_end,
+)
 MOON = GAME.measure("moon", "Shoot the moon", percent=True, when=lambda rules: rules.moon)

@@ -2,7 +2,7 @@
 
 from cardsim.compiler.primitives.bits import lowest
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.black_maria.views import QUEEN_OF_SPADES, Deal, Turn, penalty, receiver
+from cardsim.games.black_maria.views import JACK_OF_DIAMONDS, QUEEN_OF_SPADES, Deal, Turn, penalty, receiver
 from cardsim.games.tricks.hands import HAND, PASSED, RECEIVED, hand_of
 from cardsim.games.tricks.trick import (
     NO_CARD,
@@ -38,8 +38,9 @@ def lowest_club(deal: Deal) -> int:
 
 def opening(deal: Deal, world: Ints) -> Trick:
     """The first trick, before its lead."""
-    leader = 0
+    leader = deal.eldest
     if deal.lowest_club_opens:
+        leader = 0
         for seat in range(deal.players):
             leader += seat * holds(world[HAND + seat], lowest_club(deal))
     return first_trick(only(deal.players) - 1, leader)
@@ -72,16 +73,18 @@ def after(deal: Deal, trick: Trick, card: int) -> Trick:
 
 def take(deal: Deal, trick: Trick) -> Trick:
     """The winner of a full trick takes its penalties."""
-    return gather(trick, penalty(deal, trick.cards))
+    return gather(trick, penalty(deal, trick.cards), holds(trick.cards, JACK_OF_DIAMONDS))
 
 
 def is_decided(deal: Deal, trick: Trick) -> bool:
-    """Whether every penalty card has been taken, so that the tricks to come change nothing."""
-    return not deal.penalties & ~(trick.played ^ trick.cards)
+    """Whether every card that counts has been taken, so that the tricks to come change nothing."""
+    counting = deal.pack if deal.no_tricks else deal.penalties | (deal.jack != 0) << JACK_OF_DIAMONDS
+    return not counting & ~(trick.played ^ trick.cards)
 
 
 def final_penalty(deal: Deal, trick: Trick, seat: int) -> int:
     """A seat's score at the end."""
+    bonus = deal.jack * (trick.prized >> seat & 1) + deal.no_tricks * (~trick.takers >> seat & 1)
     if deal.moon and one_has_all(trick):
-        return penalty(deal, deal.pack) - score_of(trick, seat)
-    return score_of(trick, seat)
+        return penalty(deal, deal.pack) - score_of(trick, seat) + bonus
+    return score_of(trick, seat) + bonus

@@ -69,7 +69,7 @@ def promising_passes(scenario: Scenario, hand: int) -> dict[str, int]:
 
 def about_the_moon(found: Sequence[tuple[Scenario, Row]]) -> str:
     """Whether the best move is a moon attempt, and what the best of the other plan scores."""
-    ranked = sorted(found, key=lambda each: each[1].result.mean)
+    ranked = sorted(found, key=lambda each: -each[0].merit(each[1].result.mean))
     attempts = [each for each in ranked if each[1].figures["moon"].mean >= ATTEMPT]
     safe = [each for each in ranked if each not in attempts]
     if not attempts:
@@ -97,7 +97,8 @@ def openings(rules: BlackMariaRules, question: Question) -> dict[str, Opening]:
     hand = read_cards(question.hand or "", "--hand", rules.pack, range(size, size + 1))
     if rules.pass_cards:
         usual = read_player(GAME, adviser(rules))
-        found = promising_passes(Scenario(GAME, rules, usual, usual, question.seat), hand)
+        single = rules.changed({"match-to": "none"})
+        found = promising_passes(Scenario(GAME, single, usual, usual, question.seat), hand)
         return {label: Opening(hand, PASS.number, cards) for label, cards in found.items()}
     seat = 0 if rules.opening == "eldest" else None
     if seat == 0:

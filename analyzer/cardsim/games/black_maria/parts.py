@@ -3,7 +3,7 @@
 from cardsim.compiler.primitives.bits import count
 from cardsim.games.black_maria.game import GAME, penalty_spades
 from cardsim.games.black_maria.openings import adviser, openings, remarks_on_hand
-from cardsim.games.black_maria.rules import BlackMariaRules
+from cardsim.games.black_maria.rules import MOST_DEALS, BlackMariaRules
 from cardsim.model.cards import PACK, card_name, card_names
 from cardsim.model.estimate import Estimate
 from cardsim.model.parts import Advice, League, Shortcut, Words
@@ -13,10 +13,17 @@ def _spade_costs(rules: BlackMariaRules) -> list[str]:
     return [f"{card_name(spade)} {getattr(rules, name)}" for name, spade in penalty_spades(rules).items()]
 
 
+def _direction(rules: BlackMariaRules) -> str:
+    return {"across": "across", "rotate": "each way in turn"}.get(rules.pass_to, f"to the {rules.pass_to}")
+
+
 def heading(rules: BlackMariaRules) -> str:
-    passing = f"pass {rules.pass_cards} to the {rules.pass_to}" if rules.pass_cards else "no passing"
-    costs = ", ".join([*_spade_costs(rules), "hearts 1"])
-    return " · ".join([f"{rules.players} players", passing, costs] + ["moon shots"] * rules.moon)
+    passing = f"pass {rules.pass_cards} {_direction(rules)}" if rules.pass_cards else "no passing"
+    bonuses = [
+        f"{name} {points}" for name, points in (("J♦", rules.jack), ("no trick", rules.no_tricks)) if points
+    ]
+    parts = [f"{rules.players} players", passing, ", ".join([*_spade_costs(rules), "hearts 1", *bonuses])]
+    return " · ".join(parts + ["moon shots"] * rules.moon + [f"game to {rules.goal}"] * (rules.goal > 0))
 
 
 def rules_in_words(rules: BlackMariaRules) -> list[str]:
@@ -26,7 +33,10 @@ def rules_in_words(rules: BlackMariaRules) -> list[str]:
         f"{rules.players} players get {size} cards each"
         + (f", from a pack without {card_names(removed)}." if removed else "."),
         rules.pass_cards
-        and f"Everybody passes {rules.pass_cards} to the {rules.pass_to}, before receiving any.",
+        and f"Everybody passes {rules.pass_cards} {_direction(rules)}, before receiving any.",
+        rules.pass_cards
+        and rules.pass_to == "rotate"
+        and f"The turns are left, right,{'' if rules.players % 2 else ' across,'} and then no pass.",
         "The first lead is any card, from the dealer's left."
         if rules.opening == "eldest"
         else "The first lead is the lowest club, from whoever has it.",
@@ -37,20 +47,34 @@ def rules_in_words(rules: BlackMariaRules) -> list[str]:
         f"Cards in your tricks count against you: {costs}, which makes {rules.total}.",
         rules.moon
         and f"Take them all and you shoot the moon: you score 0, and the others {rules.total} each.",
-        "The lowest score wins the deal, and a tie splits the win.",
+        rules.jack and f"Whoever takes the J♦ scores {rules.jack}. It is no penalty card.",
+        rules.no_tricks and f"Whoever takes no trick scores {rules.no_tricks}.",
+        rules.goal and f"The deal passes left, and play goes on until somebody has {rules.goal} points.",
+        rules.goal
+        and rules.may_not_end
+        and f"Bonuses could put that off for ever, so it stops at {MOST_DEALS:,} deals.",
+        f"The lowest score wins the {GAME.unit_under(rules)}, and a tie splits the win.",
     ]
     return [sentence for sentence in sentences if isinstance(sentence, str)]
 
 
 def meaning(rules: BlackMariaRules, value: Estimate) -> str:
     par = GAME.par(rules)
+    if rules.goal:
+        return f"an even share of games is {1 / rules.players:.1%}"
     return "points a deal; lower is better" + (f", and an even share is {par:.3g}" if par else "")
+
+
+def _twins(rules: BlackMariaRules) -> list[str]:
+    """With nothing to stop, to chase or to play for, these play as another does."""
+    reasons = {"defender": rules.moon, "jack-chaser": rules.jack, "match-player": rules.goal}
+    return [name for name, reason in reasons.items() if not reason]
 
 
 GAME.words = Words(heading, rules_in_words, meaning)
 GAME.advice = Advice(openings, remarks_on_hand, adviser)
 GAME.league = League(
-    twins=lambda rules: () if rules.moon else ("defender",),  # with no moon to stop, it plays as `counter`
+    twins=_twins,
     first=(
         "danger+counter",
         "high-cards",

@@ -1,15 +1,16 @@
-"""One deal of Black Maria."""
+"""One deal of Black Maria, or a match of them."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.black_maria import game
 from cardsim.games.black_maria.game import BAND, GAME, PASS, PLAY, deal_of
 from cardsim.games.black_maria.law import after, exchange, final_penalty, opening, take, turn_of
-from cardsim.games.black_maria.rules import BlackMariaRules
+from cardsim.games.black_maria.rules import MOST_DEALS, BlackMariaRules
 from cardsim.games.black_maria.views import (
     ACE_OF_SPADES,
     KING_OF_SPADES,
@@ -19,14 +20,18 @@ from cardsim.games.black_maria.views import (
     penalty,
     receiver,
 )
-from cardsim.games.tricks.hands import HAND, PASSED, WORLD
+from cardsim.games.tricks.hands import HAND, PASSED, RECEIVED, WORLD
 from cardsim.games.tricks.trick import Trick, score_of
 from cardsim.games.tricks.turns import asker, tell_trick
 from cardsim.model.cards import SPADES, Cards, holds, of_suit
-from cardsim.model.story import tell
-from cardsim.model.table import Table
+from cardsim.model.story import announce, announce_in_play, tell, whisper
+from cardsim.model.table import TRIAL, Table
 
 fill_trick = asker(PLAY, turn_of, after)
+
+
+# The facts that a question about the middle of a game may give. Each seat's score follows them.
+DEALS_BEFORE, HAS_PASSED, YOU_PASSED, YOU_RECEIVED, SCORES = range(5)
 
 
 class Setup(NamedTuple):
@@ -34,58 +39,142 @@ class Setup(NamedTuple):
 
     deal: Deal
     pass_cards: int
+    pass_steps: Ints
     world: Ints
     history: Ints
+    scores: Ints  # by seat
 
 
 @GAME.prepare
 def prepare(rules: BlackMariaRules) -> Setup:
     """A new setup."""
-    return Setup(deal_of(rules), rules.pass_cards, np.zeros(WORLD, np.int64), np.zeros(52, np.int64))
+    world, history, scores = (np.zeros(size, np.int64) for size in (WORLD, 52, 6))
+    return Setup(
+        deal_of(rules), rules.pass_cards, np.array(rules.pass_steps, np.int64), world, history, scores
+    )
 
 
 @GAME.play
 def play(setup: Setup, table: Table) -> None:
-    """Deal, pass, play and score."""
-    deal, size = setup.deal, count(setup.deal.pack) // table.seats
+    """One deal, or deal after deal until somebody reaches the score that ends a match."""
+    match_to, deals = setup.deal.match_to, 0
+    number = table.given(DEALS_BEFORE, 0 if match_to else table.state[TRIAL])  # single deals rotate too
+    for seat in range(table.seats):
+        setup.scores[seat] = table.given(SCORES + seat, 0)
+    while True:
+        play_deal(setup, table, next_deal(setup, number + deals), deals == 0)
+        deals += 1
+        if match_to == 0 or setup.scores.max() >= match_to or deals == MOST_DEALS:
+            break
+        table.shuffle()
+    if match_to:
+        settle_match(setup, table, deals)
+    else:
+        settle_deal(setup, table)
+
+
+def next_deal(setup: Setup, number: int) -> Deal:
+    """The rules of the deal that has so many before it."""
+    first, scores = setup.deal, setup.scores
+    return Deal(
+        first.players,
+        first.pack,
+        first.penalties,
+        first.queen,
+        first.king,
+        first.ace,
+        setup.pass_steps[number % len(setup.pass_steps)],
+        first.lowest_club_opens,
+        first.clean_first_trick,
+        first.break_hearts,
+        first.moon,
+        first.jack,
+        first.no_tricks,
+        first.match_to,
+        number % first.players if first.match_to else 0,
+        (scores[0], scores[1], scores[2], scores[3], scores[4], scores[5]),
+    )
+
+
+def play_deal(setup: Setup, table: Table, deal: Deal, is_first: bool) -> None:
+    """Deal, pass, play, and add to the scores."""
+    size = count(deal.pack) // table.seats
     for seat in range(table.seats):
         hand = setup.world[HAND + seat] = table.deal_set(seat, size)
-        tell("{:Seat} is dealt {:cards}.", seat, hand)
-    if setup.pass_cards:
-        pass_cards(setup, table)
+        setup.world[PASSED + seat] = setup.world[RECEIVED + seat] = 0
+        whisper(seat, "{:Seat} is dealt {:cards}.", seat, hand)
+    if is_first and table.given(HAS_PASSED, 0):
+        setup.world[PASSED + table.you] = table.given(YOU_PASSED, 0)
+        setup.world[RECEIVED + table.you] = table.given(YOU_RECEIVED, 0)
+    elif setup.pass_cards and deal.pass_step:
+        pass_cards(setup, table, deal)
     trick, takers = opening(deal, setup.world), 0  # each spade's taker: a seat, shifted to the card's bit
     while trick.played != deal.pack:
         trick = fill_trick(setup, table, deal, trick)
         tell_trick(trick, setup.history, penalty(deal, trick.cards))
         takers += of_suit(trick.cards, SPADES) * trick.winner
         trick = take(deal, trick)
-    record_spades(deal, table, takers, settle(deal, table, trick))
-
-
-def pass_cards(setup: Setup, table: Table) -> None:
-    """Everybody chooses before anybody receives."""
-    for seat in range(table.seats):
-        passing = Passing(Cards(setup.world[HAND + seat]), setup.pass_cards, seat, setup.deal)
-        cards = setup.world[PASSED + seat] = PASS.ask(table, seat, passing)
-        tell("{:Seat} passes {:cards} to {:seat}.", seat, cards, receiver(setup.deal, seat))
-    exchange(setup.deal, setup.world)
-
-
-def settle(deal: Deal, table: Table, trick: Trick) -> int:
-    """Score the deal, and give your penalty. The fewest points win it, and those who tie share the win."""
-    result = final_penalty(deal, trick, table.you)
-    better = equal = 0
     for seat in range(table.seats):
         points = final_penalty(deal, trick, seat)
-        better, equal = better + (points < result), equal + (points == result)
-        tell("{:Seat} takes {} in penalties and scores {}.", seat, score_of(trick, seat), points)
-    share = (better == 0) / equal
+        setup.scores[seat] += points
+        announce("{:Seat} takes {} in penalties and scores {}.", seat, score_of(trick, seat), points)
+    tell_scores(deal, setup.scores)
+    record_deal(deal, table, trick)
+    record_spades(deal, table, takers, final_penalty(deal, trick, table.you))
+
+
+def pass_cards(setup: Setup, table: Table, deal: Deal) -> None:
+    """Everybody chooses before anybody receives."""
+    for seat in range(table.seats):
+        passing = Passing(Cards(setup.world[HAND + seat]), setup.pass_cards, seat, deal)
+        cards = setup.world[PASSED + seat] = PASS.ask(table, seat, passing)
+        tell("{:Seat} passes {:cards} to {:seat}.", seat, cards, receiver(deal, seat))
+    exchange(deal, setup.world)
+    announce_in_play("You are passed {:cards}.", setup.world[RECEIVED + table.you])
+
+
+@narrator
+def tell_scores(deal: Deal, scores: Ints) -> None:
+    """How a match stands."""
+    if deal.match_to:
+        announce("The scores, by seat: {}.", ", ".join(map(str, scores[: deal.players])))
+
+
+def share_of_win(scores: Ints, table: Table) -> float:
+    """The fewest points win, and those who tie share the win."""
+    better = equal = 0
+    for seat in range(table.seats):
+        better, equal = (
+            better + (scores[seat] < scores[table.you]),
+            equal + (scores[seat] == scores[table.you]),
+        )
+    return (better == 0) / equal
+
+
+def settle_deal(setup: Setup, table: Table) -> None:
+    """The Result of a single deal is your penalty."""
+    result, share = setup.scores[table.you], share_of_win(setup.scores, table)
     table.score(table.you, result)
     game.WIN.record(table, share)
     game.BY_SEAT.record(table, result, table.you)
-    game.SPREAD.record(table, share, (result + BAND - 1) // BAND)
+    game.SPREAD.record(table, share, (max(result, 0) + BAND - 1) // BAND)
+
+
+def settle_match(setup: Setup, table: Table, deals: int) -> None:
+    """The Result of a match is your share of the win."""
+    share = share_of_win(setup.scores, table)
+    table.score(table.you, share)
+    game.BY_SEAT.record(table, share, table.you)
+    game.DEALS.record(table, deals)
+    game.CUT_SHORT.record(table, setup.scores.max() < setup.deal.match_to)
+
+
+def record_deal(deal: Deal, table: Table, trick: Trick) -> None:
+    """Record how a deal went for you."""
+    game.PENALTY.record(table, final_penalty(deal, trick, table.you))
     game.MOON.record(table, score_of(trick, table.you) == penalty(deal, deal.pack))
-    return result
+    game.TAKES_JACK.record(table, holds(trick.prized, table.you))
+    game.NO_TRICK.record(table, not holds(trick.takers, table.you))
 
 
 def record_spades(deal: Deal, table: Table, takers: int, result: int) -> None:

@@ -1,10 +1,13 @@
 """Black Maria's keys and presets."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
 
 from cardsim.model.cards import CLUBS, DIAMONDS, PACK, make_card, only
 from cardsim.model.rules import Rules, key
 
+MOST_DEALS = 2000  # of a match, which bonuses might keep from ending
 _FIRST_REMOVED = [make_card(rank, suit) for rank in (2, 3) for suit in (CLUBS, DIAMONDS)]
 
 
@@ -13,8 +16,11 @@ class BlackMariaRules(Rules):
 
     players: int = key(3, "3–6", "How many play.", ge=3, le=6)
     pass_cards: int = key(3, "0–4", "How many cards each player passes before play.", ge=0, le=4)
-    pass_to: Literal["right", "left"] = key(
-        "right", "right, left", "Who is passed the cards. The player on the right plays just before you."
+    pass_to: Literal["right", "left", "across", "rotate"] = key(
+        "right",
+        "right, left, across, rotate",
+        "Who is passed the cards. The player on the right plays just before you. To rotate is to go left,"
+        " right, across if there is one, and then not at all.",
     )
     queen: int = key(13, "0–100", "The penalty for the Q♠.", ge=0, le=100)
     king: int = key(10, "0–100", "The penalty for the K♠.", ge=0, le=100)
@@ -35,6 +41,37 @@ class BlackMariaRules(Rules):
     moon: bool = key(
         False, "yes, no", "Whoever takes every penalty scores 0, and each other player scores them all."
     )
+    jack: int = key(0, "−100 to 0", "The bonus for taking the J♦, such as -10.", "0.2", ge=-100, le=0)
+    no_tricks: int = key(0, "−100 to 0", "The bonus for taking no trick.", "0.2", ge=-100, le=0)
+    match_to: Annotated[int, Field(ge=1, le=1000)] | Literal["none"] = key(
+        "none", "none, 1–1000", "Deals go on until somebody has this many points. The lowest wins.", "0.2"
+    )
+
+    @model_validator(mode="after")
+    def _has_a_seat_across(self) -> Self:
+        if self.pass_to == "across" and self.players % 2:
+            raise ValueError(
+                f"Nobody sits across from you when {self.players} play, so pass-to cannot be across."
+            )
+        return self
+
+    @property
+    def goal(self) -> int:
+        """The score that ends a match, or 0 for a single deal."""
+        return 0 if self.match_to == "none" else self.match_to
+
+    @property
+    def pass_steps(self) -> list[int]:
+        """How many seats to the left the cards go, in each deal in turn. 0 is for no pass."""
+        steps = {"left": 1, "right": self.players - 1} | (
+            {} if self.players % 2 else {"across": self.players // 2}
+        )
+        return [*steps.values(), 0] if self.pass_to == "rotate" else [steps[self.pass_to]]
+
+    @property
+    def may_not_end(self) -> bool:
+        """Whether the bonuses of a deal can undo all its penalties."""
+        return self.total + self.jack + self.no_tricks * (self.players - 1) <= 0
 
     @property
     def pack(self) -> int:
@@ -60,3 +97,4 @@ PRESETS: dict[str, dict[str, Any]] = {
         "moon": True,
     },
 }
+PRESETS["hearts-match"] = PRESETS["hearts"] | {"pass-to": "rotate", "match-to": 100}

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.tricks.trick import Trick
-from cardsim.model.cards import ACE, HEARTS, KING, QUEEN, SPADES, Cards, make_card, of_suit
+from cardsim.model.cards import ACE, DIAMONDS, HEARTS, JACK, KING, QUEEN, SPADES, Cards, make_card, of_suit
 
 QUEEN_OF_SPADES, KING_OF_SPADES, ACE_OF_SPADES = (make_card(rank, SPADES) for rank in (QUEEN, KING, ACE))
+JACK_OF_DIAMONDS = make_card(JACK, DIAMONDS)
 
 
 class Deal(NamedTuple):
@@ -19,11 +20,16 @@ class Deal(NamedTuple):
     queen: int
     king: int
     ace: int
-    pass_step: int  # how many seats to the left the passed cards go
+    pass_step: int  # how many seats to the left the passed cards go; 0 if none do
     lowest_club_opens: bool
     clean_first_trick: bool
     break_hearts: bool
     moon: bool
+    jack: int = 0  # the bonus for the J♦, which is below 0
+    no_tricks: int = 0
+    match_to: int = 0  # 0 unless this is a deal of a match
+    eldest: int = 0  # the seat on the dealer's left
+    scores: tuple[int, int, int, int, int, int] = (0, 0, 0, 0, 0, 0)  # in the match, by seat
 
 
 class Passing(NamedTuple):

@@ -6,12 +6,13 @@ from cardsim.games.brag.hands import HandClass
 from cardsim.games.brag.rules import BragRules
 from cardsim.games.brag.solver.equilibrium import check_solvable
 from cardsim.games.brag.solver.playing import equilibrium_move, equilibrium_table
-from cardsim.games.brag.views import RETIRE, SEE, Turn
+from cardsim.games.brag.views import RETIRE, SEE, Blind, Turn
 
 __all__ = [
     "GAME",
     "RETIRE",
     "SEE",
+    "Blind",
     "BragRules",
     "HandClass",
     "Turn",

@@ -14,7 +14,7 @@ from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.situations import Situation, common_situations, move_name
 from cardsim.games.brag.solve import Solved, solved
 from cardsim.games.brag.solve import solve as solve_for_two
-from cardsim.games.brag.solver.equilibrium import check_solvable
+from cardsim.games.brag.solver.equilibrium import check_solvable, house_rule_of
 from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.cards import card_names, parse_cards
@@ -94,17 +94,17 @@ def solve(rules: BragRules, question: Question) -> Solution | None:
     """The equilibrium for two. More players have none that we can find, so the engine learns a best reply."""
     if question.hand is not None:
         return solve_hand(rules, question)
-    return solve_for_two(rules, question) if rules.players == 2 else None
+    return solve_for_two(rules, question) if rules.players == 2 and not house_rule_of(rules) else None
 
 
 def openings(rules: BragRules, question: Question) -> dict[str, Opening]:
     """Each first move, named for what it does whatever the players before have staked."""
-    most = rules.max_stake - FIRST_STAKE
+    most = rules.max_stake - rules.opening_stake
     moves = {"retire": RETIRE, "match": FIRST_STAKE}
     moves |= {f"raise by {step}": FIRST_STAKE + step for step in RAISES if step < most}
     if most:
         moves[f"raise to {rules.max_stake}"] = rules.max_stake
-    if question.seat in (None, rules.players - 1):
+    if question.seat in (None, rules.players - 1) and (rules.see_with == "any" or rules.players == 2):
         moves["see as dealer, else match" if question.seat is None else "see"] = SEE
     return {name: Opening(_cards(question), BET.number, move) for name, move in moves.items()}
 

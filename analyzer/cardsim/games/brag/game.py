@@ -6,7 +6,7 @@ from cardsim.games.brag import views
 from cardsim.games.brag.coarse import CRIB
 from cardsim.games.brag.hands import HandClass, class_name
 from cardsim.games.brag.rules import PRESETS, BragRules
-from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE, Turn
+from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE, Blind, Turn
 from cardsim.model.game import Game
 from cardsim.model.measure import Measure, seat_names
 
@@ -56,11 +56,24 @@ BET = GAME.decision(
     fit=fitted,
     coarse=CRIB,
 )
+LOOK = GAME.decision(
+    "look",
+    Blind,
+    question="Look at your cards, or stay blind?",
+    moves=lambda blind: (False, True),
+    names={"blind": False, "stay": False, "stay-blind": False, "look": True},
+    when=lambda rules: rules.blind,
+    describe=lambda blind: (
+        f"seat {blind.seat + 1} is blind, with a pool of {blind.pool} and a stake of {blind.stake}."
+    ),
+    is_added=True,
+)
 
 WIN = GAME.measure("win", "You take or share the pool", percent=True)
 WON_UNSEEN = GAME.measure("won_unseen", "You take it unseen", percent=True)
 UNSEEN = GAME.measure("unseen", "Anybody takes it unseen", percent=True)
 BEST_HAND = GAME.measure("best_hand", "You are dealt the best hand, or an equal", percent=True, detail=True)
+LOOKED = GAME.measure("looked", "You look at your cards", percent=True, when=lambda rules: rules.blind)
 BY_CLASS = GAME.breakdown("by_class", _class_names, rows_are="Your hand", how_often=True)
 BY_SEAT = GAME.breakdown(
     "by_seat", lambda rules: seat_names(rules.players, with_dealer=True), rows_are="Seat"

@@ -71,12 +71,12 @@ def bragger_value(cards: tuple[int, ...], wild: int) -> Value:
     return HandClass.WILD_PAIR, tuple(ranks)
 
 
-def modern_value(cards: tuple[int, ...]) -> Value:
+def modern_value(cards: tuple[int, ...], threes_lead: bool = True) -> Value:
     """The value of three cards, highest first, in today's pub game."""
     high, middle, low = ranks = tuple(map(rank_of, cards))
     suited = suit_of(cards[0]) == suit_of(cards[1]) == suit_of(cards[2])
     if high == low:
-        return HandClass.PRIAL, (ABOVE_ACES if high == 3 else high,)
+        return HandClass.PRIAL, (ABOVE_ACES if high == 3 and threes_lead else high,)
     run = HandClass.RUNNING_FLUSH if suited else HandClass.RUN
     if ranks == (ACE, 3, 2):
         return run, (ABOVE_ACES,)
@@ -127,10 +127,10 @@ class Ranking(NamedTuple):
 
 
 @cache
-def ranking(modern: bool, wild: int) -> Ranking:
+def ranking(modern: bool, wild: int, threes_lead: bool = True) -> Ranking:
     """Rank every hand."""
     hands = list(combinations(reversed(CARDS), 3))[::-1]
-    values = [modern_value(hand) if modern else bragger_value(hand, wild) for hand in hands]
+    values = [modern_value(hand, threes_lead) if modern else bragger_value(hand, wild) for hand in hands]
     strengths, worse = {}, 0
     for value, equal in sorted(Counter(values).items()):
         strengths[value] = (2 * worse + equal) << CLASS_BITS | value[0]

@@ -6,14 +6,20 @@ from cardsim.inputs.values import counted
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import card_names
 from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
-from cardsim.model.parts import Advice, Shortcut, Solver, Words, lazy
+from cardsim.model.parts import Advice, League, Shortcut, Solver, Words, lazy
 from cardsim.model.scenario import Scenario
+
+_BLIND = (
+    "Everybody starts blind, and may look before any turn of theirs. One who has looked pays double for every"
+    " bet, and may not see while a blind player is in."
+)
 
 
 def _hands_in_words(rules: BragRules) -> str:
     if rules.ranking == "modern":
+        top = "3s are highest, then aces down" if rules.best_prial == "three" else "aces are highest"
         return (
-            "From best to worst: prial (three of a kind; 3s are highest, then aces down), running flush, run"
+            f"From best to worst: prial (three of a kind; {top}), running flush, run"
             " (A-2-3 is highest, then A-K-Q down), flush, pair, high card."
         )
     if not wild_cards(rules):
@@ -29,6 +35,11 @@ def heading(rules: BragRules) -> str:
     parts = [f"{rules.players} players", "modern ranking" if rules.ranking == "modern" else wild]
     parts += [f"ante {rules.ante}"] * (rules.ante > 0)
     parts += [f"stakes up to {rules.max_stake}"] + ["double to see"] * (rules.see_cost == "double")
+    parts += [f"opening stake {rules.opening_stake}"] * (rules.opening_stake > 1) + ["blind"] * rules.blind
+    parts += ["only two may see"] * (rules.see_with == "two") + ["asker loses a tie"] * (
+        rules.tied_see != "share"
+    )
+    parts += ["aces the best prial"] * (rules.ranking == "modern" and rules.best_prial == "ace")
     return " · ".join([*parts, counted(rules.circuits, "circuit")])
 
 
@@ -37,11 +48,15 @@ def rules_in_words(rules: BragRules) -> list[str]:
     raising = f" raise it as far as {rules.max_stake} and pay that;" if rules.max_stake > 1 else ""
     price = "twice the stake" if rules.see_cost == "double" else "the stake and one more"
     return [
-        f"{rules.players} players get three cards each, aces high. The dealer puts 1 in the pool.{ante}",
+        f"{rules.players} players get three cards each, aces high. The dealer puts {rules.opening_stake} in the"
+        f" pool.{ante}",
         _hands_in_words(rules),
-        "The stake starts at 1, and every turn costs it afresh. Starting on the dealer's left, you may"
-        f" retire; match the stake;{raising} or see, for {price}.",
-        "Seeing shows every hand still in. It is allowed from the dealer's first turn onwards.",
+        f"The stake starts at {rules.opening_stake}, and every turn costs it afresh. Starting on the"
+        f" dealer's left, you may retire; match the stake;{raising} or see, for {price}.",
+        *[_BLIND] * rules.blind,
+        "Seeing shows every hand still in. It is allowed from the dealer's first turn onwards"
+        + (", once only two are left." if rules.see_with == "two" else ".")
+        + " Whoever pays to see loses a tie." * (rules.tied_see != "share"),
         f"The hands are also shown after {counted(rules.circuits, 'circuit')}. The best takes"
         " the pool, and equal hands share it.",
         "A player who is left alone takes the pool unseen.",
@@ -69,6 +84,7 @@ def remarks(scenario: Scenario, row: Row) -> list[Block]:
 GAME.words = Words(heading, rules_in_words, meaning, remarks)
 GAME.solver = Solver(solve=lazy(__package__, "advice:solve"), defaults={"players": 2})
 GAME.advice = Advice(lazy(__package__, "advice:openings"), lazy(__package__, "advice:standing"))
+GAME.league = League(twins=lambda rules: () if rules.blind else ("stay-blind", "look-first"))
 GAME.shortcuts = (
     Shortcut(
         "raise-with",

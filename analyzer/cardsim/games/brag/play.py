@@ -13,19 +13,30 @@ from cardsim.games.brag.game import (
     BY_CLASS,
     BY_SEAT,
     GAME,
+    LOOK,
+    LOOKED,
     UNSEEN,
     WIN,
     WON_UNSEEN,
     classes_dealt,
 )
-from cardsim.games.brag.hands import HandClass, class_name, class_of, hand_number, percentile_of
+from cardsim.games.brag.hands import (
+    CLASS_BITS,
+    HANDS,
+    HandClass,
+    class_name,
+    class_of,
+    hand_number,
+    percentile_of,
+)
 from cardsim.games.brag.rules import BragRules, ranking_of
-from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE, Turn
+from cardsim.games.brag.views import RETIRE, SEE, Blind, Turn
 from cardsim.model.cards import Cards
-from cardsim.model.story import tell
+from cardsim.model.story import announce, announce_in_play, tell
 from cardsim.model.table import Table
 
-DEALER_PAYS = 1
+DEALER_PAYS = 1  # unless the rules have another opening stake
+UNSEEN_STRENGTH = HANDS << CLASS_BITS  # what a blind player's view shows: a high card, half-way up
 
 
 class Terms(NamedTuple):
@@ -36,11 +47,18 @@ class Terms(NamedTuple):
     max_stake: int
     see_doubles: bool
     circuits: int
+    opening_stake: int
+    blind: bool
+    sees_two: bool
+    asker_loses: bool
 
     @classmethod
     def of(cls, rules: BragRules) -> "Terms":
         """The terms of these rules."""
-        return cls(rules.players, rules.ante, rules.max_stake, rules.see_cost == "double", rules.circuits)
+        betting = rules.players, rules.ante, rules.max_stake, rules.see_cost == "double", rules.circuits
+        return cls(
+            *betting, rules.opening_stake, rules.blind, rules.see_with == "two", rules.tied_see != "share"
+        )
 
 
 class Setup(NamedTuple):
@@ -83,20 +101,25 @@ def _tell_hand(seat: int, cards: int, strength: int) -> None:
 @narrator
 def _tell_move(turn: Turn, move: int) -> None:
     if move == RETIRE:
-        tell("{:Seat} retires.", turn.seat)
+        announce("{:Seat} retires.", turn.seat)
     elif move == SEE:
-        tell("{:Seat} pays {} to see.", turn.seat, turn.see_cost)
+        announce("{:Seat} pays {} to see.", turn.seat, turn.see_cost)
     else:
-        tell("{:Seat} matches {}." if move == turn.stake else "{:Seat} raises to {}.", turn.seat, move)
+        how = ", blind" if turn.blind else f", paying {move * turn.price}" * (turn.price > 1)
+        announce("{:Seat} {} {}{}.", turn.seat, "matches" if move == turn.stake else "raises to", move, how)
 
 
 @narrator
-def _tell_end(still_in: int, winners: int, pool: int, profit: float) -> None:
+def _tell_end(setup: Setup, still_in: int, winners: int, pool: int, profit: float) -> None:
+    for seat in range(setup.terms.players if count(still_in) > 1 else 0):
+        if still_in >> seat & 1:
+            name = class_name(class_of(setup.strengths[seat]))
+            announce_in_play("{:Seat} shows {:cards}: {}.", seat, setup.cards[seat], name)
     seats = [nth(winners, index) for index in range(count(winners))]
     who = " and ".join(["{:Seat}"] + ["{:seat}"] * (len(seats) - 1))
     how = "unseen" if count(still_in) == 1 else "when the hands are shown"
-    tell(f"{who} {'share' if seats[1:] else 'takes'} the pool of {pool} {how}.", *seats)
-    tell("Your profit is {:+g}.", profit)
+    announce(f"{who} {'share' if seats[1:] else 'takes'} the pool of {pool} {how}.", *seats)
+    announce("Your profit is {:+g}.", profit)
 
 
 def _deal(setup: Setup, table: Table) -> int:
@@ -111,47 +134,97 @@ def _deal(setup: Setup, table: Table) -> int:
     return best
 
 
-def _bet(setup: Setup, table: Table) -> tuple[int, int]:
-    """Go round until the betting ends, and return the set of seats still in, and the pool."""
-    terms = setup.terms
-    still_in, stake = (1 << terms.players) - 1, FIRST_STAKE
-    pool = DEALER_PAYS + terms.ante * terms.players
-    setup.paid[terms.players - 1] += DEALER_PAYS
-    tell("The pool starts at {}. {:Seat} deals.", pool, terms.players - 1)
+class Betting(NamedTuple):
+    """How the betting stands."""
+
+    still_in: int  # a set of seats
+    blind: int  # those who have not looked, whether or not they are still in
+    pool: int
+    stake: int
+    asker: int  # the one who has paid to see, as a set
+
+
+def _after_looking(setup: Setup, table: Table, now: Betting, seat: int, circuit: int) -> Betting:
+    """Offer a blind player a look."""
+    terms, blind = setup.terms, now.blind & now.still_in
+    view = Blind(
+        seat,
+        terms.players,
+        count(now.still_in),
+        now.pool,
+        setup.paid[seat],
+        now.stake,
+        terms.max_stake,
+        circuit,
+        terms.circuits,
+        blind,
+        setup.bets[: circuit * terms.players + seat],
+    )
+    if not LOOK.ask(table, seat, view):
+        return now
+    announce("{:Seat} looks.", seat)
+    return Betting(now.still_in, now.blind ^ 1 << seat, now.pool, now.stake, 0)
+
+
+def _turn_of(setup: Setup, now: Betting, seat: int, circuit: int) -> Turn:
+    """What a seat knows on its turn."""
+    terms, blind, taken = setup.terms, now.blind & now.still_in, circuit * setup.terms.players + seat
+    is_blind = blind >> seat & 1 == 1
+    strength, price = (
+        UNSEEN_STRENGTH if is_blind else setup.strengths[seat],
+        1 + (terms.blind and not is_blind),
+    )
+    is_barred = (terms.sees_two and count(now.still_in) > 2) or (blind != 0 and not is_blind)
+    return Turn(
+        Cards(0 if is_blind else setup.cards[seat]),
+        class_of(strength),  # type: ignore[arg-type]
+        percentile_of(strength),
+        seat,
+        terms.players,
+        count(now.still_in),
+        now.pool,
+        setup.paid[seat],
+        now.stake,
+        terms.max_stake,
+        may_see(terms, taken) and not is_barred,
+        price * see_cost(terms, now.stake),
+        circuit,
+        terms.circuits,
+        setup.bets[:taken],
+        is_blind,
+        blind,
+        price,
+    )
+
+
+def _after_turn(setup: Setup, table: Table, now: Betting, seat: int, circuit: int) -> Betting:
+    turn = _turn_of(setup, now, seat, circuit)
+    move = setup.bets[len(turn.bets)] = BET.ask(table, seat, turn)
+    _tell_move(turn, move)
+    cost = turn.see_cost if move == SEE else move * turn.price
+    setup.paid[seat] += cost
+    still_in = now.still_in ^ int(move == RETIRE) << seat
+    return Betting(still_in, now.blind, now.pool + cost, max(now.stake, move), int(move == SEE) << seat)
+
+
+def _bet(setup: Setup, table: Table) -> Betting:
+    """Go round until the betting ends."""
+    terms, everybody = setup.terms, (1 << setup.terms.players) - 1
+    pool = terms.opening_stake + terms.ante * terms.players
+    now = Betting(everybody, everybody * terms.blind, pool, terms.opening_stake, 0)
+    setup.paid[terms.players - 1] += terms.opening_stake
+    announce("The pool starts at {}. {:Seat} deals.", pool, terms.players - 1)
     for circuit in range(terms.circuits):
         for seat in range(terms.players):
-            taken = circuit * terms.players + seat
-            if not still_in >> seat & 1:
-                setup.bets[taken] = RETIRE
+            if not now.still_in >> seat & 1:
+                setup.bets[circuit * terms.players + seat] = RETIRE
                 continue
-            turn = Turn(
-                Cards(setup.cards[seat]),
-                class_of(setup.strengths[seat]),  # type: ignore[arg-type]
-                percentile_of(setup.strengths[seat]),
-                seat,
-                terms.players,
-                count(still_in),
-                pool,
-                setup.paid[seat],
-                stake,
-                terms.max_stake,
-                may_see(terms, taken),
-                see_cost(terms, stake),
-                circuit,
-                terms.circuits,
-                setup.bets[:taken],
-            )
-            move = BET.ask(table, seat, turn)
-            _tell_move(turn, move)
-            setup.bets[taken] = move
-            cost = turn.see_cost if move == SEE else move
-            setup.paid[seat] += cost
-            pool += cost
-            stake = max(stake, move)
-            still_in ^= int(move == RETIRE) << seat
-            if (move == SEE) | (count(still_in) == 1):
-                return still_in, pool
-    return still_in, pool
+            if now.blind >> seat & 1:
+                now = _after_looking(setup, table, now, seat, circuit)
+            now = _after_turn(setup, table, now, seat, circuit)
+            if (now.asker != 0) | (count(now.still_in) == 1):
+                return now
+    return now
 
 
 def _winners(setup: Setup, still_in: int) -> int:
@@ -168,15 +241,18 @@ def _winners(setup: Setup, still_in: int) -> int:
 def play(setup: Setup, table: Table) -> None:
     """Deal, bet and settle."""
     best_dealt = _deal(setup, table)
-    still_in, pool = _bet(setup, table)
+    still_in, blind, pool, _, asker = _bet(setup, table)
     winners, strength = _winners(setup, still_in), setup.strengths[table.you]
+    if setup.terms.asker_loses and winners != asker:
+        winners &= ~asker
     won, unseen = winners >> table.you & 1, count(still_in) == 1
     profit = won * pool / count(winners) - setup.paid[table.you]
-    _tell_end(still_in, winners, pool, profit)
+    _tell_end(setup, still_in, winners, pool, profit)
     table.score(table.you, profit)
     WIN.record(table, won)
     WON_UNSEEN.record(table, won & unseen)
     UNSEEN.record(table, unseen)
     BEST_HAND.record(table, strength == best_dealt)
+    LOOKED.record(table, not blind >> table.you & 1)
     BY_CLASS.record(table, profit, setup.class_rows[class_of(strength)])
     BY_SEAT.record(table, profit, table.you)

@@ -14,6 +14,8 @@ USUAL_BRAGGERS = "AD JC 9D"
 MOST_BRAGGERS = 4
 
 PRESETS: dict[str, dict[str, Any]] = {"braggers": {}, "modern": {"ranking": "modern", "see-cost": "double"}}
+PRESETS["pub"] = PRESETS["modern"] | {"ante": 1, "blind": True, "see-with": "two", "tied-see": "asker-loses"}
+PRESETS["teen-patti"] = PRESETS["pub"] | {"best-prial": "ace"}
 
 
 class BragRules(Rules):
@@ -34,6 +36,19 @@ class BragRules(Rules):
     circuits: int = key(
         4, "1–20", "How often the betting goes round before the hands are shown.", ge=1, le=20
     )
+    opening_stake: int = key(
+        1, "1 to max-stake", "What the dealer puts down, which is the first stake.", "0.2", ge=1, le=100
+    )
+    blind: bool = key(
+        False, "yes, no", "Everybody starts without looking. One who has looked pays double.", "0.2"
+    )
+    see_with: Literal["any", "two"] = key("any", "any, two", "How many may be in when somebody sees.", "0.2")
+    tied_see: Literal["share", "asker-loses"] = key(
+        "share", "share, asker-loses", "What happens when the one who sees has an equal hand.", "0.2"
+    )
+    best_prial: Literal["three", "ace"] = key(
+        "three", "three, ace", "The best prial of the modern ranking. With ace, they go by rank.", "0.2"
+    )
 
     @field_validator("braggers", mode="before")
     @classmethod
@@ -52,6 +67,8 @@ class BragRules(Rules):
                 f"The modern ranking has no wild cards, so braggers cannot be {self.braggers}."
                 " Use ranking=braggers."
             )
+        if self.opening_stake > self.max_stake:
+            raise ValueError(f"opening-stake cannot be {self.opening_stake}: max-stake is {self.max_stake}.")
         return self
 
     @property
@@ -67,4 +84,4 @@ def wild_cards(rules: BragRules) -> int:
 
 def ranking_of(rules: BragRules) -> Ranking:
     """Every hand, ranked as these rules rank it."""
-    return ranking(rules.ranking == "modern", wild_cards(rules))
+    return ranking(rules.ranking == "modern", wild_cards(rules), rules.best_prial == "three")

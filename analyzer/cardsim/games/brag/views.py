@@ -12,7 +12,7 @@ SEE = -1
 FIRST_STAKE = 1
 _MATCH, _RAISE = -10, -11  # these are only names, for stakes that depend on the turn
 NAMES = {"retire": RETIRE, "fold": RETIRE, "pack": RETIRE, "see": SEE, "show": SEE}
-NAMES |= {"match": _MATCH, "call": _MATCH, "raise": _RAISE}
+NAMES |= {"match": _MATCH, "call": _MATCH, "chaal": _MATCH, "raise": _RAISE}
 
 
 class Turn(NamedTuple):
@@ -33,6 +33,27 @@ class Turn(NamedTuple):
     circuit: int  # 0 is the first
     circuits: int
     bets: Ints  # every turn so far, at `circuit * players + seat`: the stake paid, or `RETIRE` if out
+    blind: bool = (
+        False  # you have not looked, so `cards` is empty, the class a high card and the percentile 50
+    )
+    blind_seats: int = 0  # those still in who have not looked, as a set
+    price: int = 1  # what you pay for each unit of stake: 2 once you have looked in a blind game
+
+
+class Blind(NamedTuple):
+    """Before each turn of a player who has not looked. Answer True to look, or False to stay blind."""
+
+    seat: int
+    players: int
+    still_in: int
+    pool: int
+    paid: int
+    stake: int
+    max_stake: int
+    circuit: int
+    circuits: int
+    blind_seats: int
+    bets: Ints
 
 
 def is_legal(turn: Turn, move: int) -> bool:
@@ -68,8 +89,9 @@ def spell(move: int) -> str:
 
 def describe(turn: Turn) -> str:
     """The situation in words."""
+    hand = "is blind" if turn.blind else f"holds {card_names(turn.cards)} ({class_name(turn.hand_class)})"
     return (
-        f"seat {turn.seat + 1} of {turn.players} holds {card_names(turn.cards)}"
-        f" ({class_name(turn.hand_class)}) in circuit {turn.circuit + 1}, with {turn.still_in} still in,"
+        f"seat {turn.seat + 1} of {turn.players} {hand} in circuit {turn.circuit + 1},"
+        f" with {turn.still_in} still in,"
         f" a pool of {turn.pool} and a stake of {turn.stake}."
     )

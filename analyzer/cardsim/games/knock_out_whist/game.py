@@ -1,7 +1,7 @@
 """What Knock Out Whist asks, and what it measures."""
 
 from cardsim.games.knock_out_whist.rules import WhistRules
-from cardsim.games.knock_out_whist.views import Naming, Turn
+from cardsim.games.knock_out_whist.views import Dog, Naming, Turn
 from cardsim.games.tricks.turns import play_decision
 from cardsim.model.cards import SUIT_NAMES, SUIT_SIGNS, card_names
 from cardsim.model.game import Game
@@ -39,7 +39,22 @@ TRUMPS = GAME.decision(
     spell=lambda suit: SUIT_NAMES[suit] if 0 <= suit < 4 else f"no suit ({suit})",
     describe=lambda naming: f"seat {naming.seat + 1} holds {card_names(naming.hand)}.",
 )
+DOG = GAME.decision(
+    "dog",
+    Dog,
+    question="Do you play your card, or knock?",
+    moves=lambda dog: (False, True),
+    names={"knock": False, "play": True},
+    when=lambda rules: rules.dogs_life,
+    describe=lambda dog: (
+        f"seat {dog.seat + 1} is a dog with the {dog.card}, and {dog.tricks_left} tricks follow."
+    ),
+    omit=("trick.voids", "trick.scores", "trick.prized"),
+    is_added=True,
+)
 
 BY_SEAT = GAME.breakdown("by_seat", lambda rules: seat_names(rules.players), rows_are="Seat")
 ENDING = GAME.measure("ending", "Tricks taken", rows=_endings, rows_are="How it ends", how_often=True)
 SECOND_HAND = GAME.breakdown("second_hand", _roles, how_often=True)
+IS_DOG = GAME.measure("dog", "Get the dog's life", percent=True, when=lambda rules: rules.dogs_life)
+DOG_SURVIVES = GAME.measure("dog_survives", "Survive it", percent=True, when=lambda rules: rules.dogs_life)

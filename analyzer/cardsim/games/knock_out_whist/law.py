@@ -4,8 +4,8 @@ from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.knock_out_whist.views import Deal, Turn
 from cardsim.games.tricks.hands import hand_of
-from cardsim.games.tricks.trick import Trick, following, gather, lay, score_of
-from cardsim.model.cards import PACK, Cards, above, of_suit, only, suit_of
+from cardsim.games.tricks.trick import Trick, following, gather, lay, score_of, seat_after, with_turn
+from cardsim.model.cards import PACK, Cards, above, holds, of_suit, only, suit_of
 
 
 def turn_of(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
@@ -21,18 +21,26 @@ def after(deal: Deal, trick: Trick, card: int) -> Trick:
 
 
 def take(deal: Deal, trick: Trick) -> Trick:
-    """The winner of a full trick counts it."""
-    return gather(trick, 1)
+    """The winner of a full trick counts it. If that is a dog, the next full player is to play."""
+    taken = gather(trick, 1)
+    if holds(deal.dogs, trick.winner):
+        return with_turn(taken, seat_after(trick, trick.winner), taken.waiting)
+    return taken
+
+
+def after_dog(deal: Deal, trick: Trick, seat: int, card: int) -> Trick:
+    """A dog plays, between the full players' turns."""
+    return after(deal, with_turn(trick, seat, trick.waiting + 1), card)
 
 
 def is_over(deal: Deal, trick: Trick) -> bool:
     """Whether every trick of the hand has been taken."""
-    return count(trick.played ^ trick.cards) == deal.size * count(trick.seats)
+    return count(trick.played ^ trick.cards) >= deal.size * count(trick.seats)
 
 
-def standings(trick: Trick) -> tuple[int, int]:
+def standings(trick: Trick, dogs: int = 0) -> tuple[int, int]:
     """At the end of a hand: the seats that stay in, and those that took most tricks."""
-    seats = trick.seats
+    seats = trick.seats | dogs
     survivors = best = most = 0
     while seats:
         seat = lowest(seats)

@@ -11,12 +11,19 @@ from cardsim.games.tricks.trick import NO_CARD
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import PACK, SUIT_NAMES
 from cardsim.model.estimate import Row
-from cardsim.model.parts import Advice, Words
+from cardsim.model.parts import Advice, League, Words
 from cardsim.model.scenario import Opening, Question, Scenario
+
+_DOGS = (
+    "But the first to fail, and any who fail with them, become dogs. A dog gets one card in the next hand,"
+    " and at each turn plays it or knocks. Win a trick with it, and you are back in; the player on your left"
+    " leads."
+)
 
 
 def heading(rules: WhistRules) -> str:
-    return f"{rules.players} players · first hand of {rules.cards} · later trumps {rules.trumps}"
+    main = f"{rules.players} players · first hand of {rules.cards} · later trumps {rules.trumps}"
+    return main + " · dog's life" * rules.dogs_life
 
 
 def rules_in_words(rules: WhistRules) -> list[str]:
@@ -29,6 +36,7 @@ def rules_in_words(rules: WhistRules) -> list[str]:
         "You must follow suit when you can. The top trump wins, or with no trump the top card of the suit"
         " led; aces are high. Win a trick, and you lead next.",
         "Finish a hand without a trick and you are out. The last player in wins.",
+        *[_DOGS] * rules.dogs_life,
         f"Each hand is one card smaller, from a fresh shuffle. The player who took most tricks {later}."
         " Lots settle a tie for most tricks.",
     ]
@@ -77,6 +85,7 @@ GAME.advice = Advice(
     options={"turned": "With --hand: the card turned up for trumps."},
     saved_as=saved_as,
 )
+GAME.league = League(twins=lambda rules: () if rules.dogs_life else ("eager-dog",))
 GAME.examples = (
     "cardsim knock-out-whist --strategy win-cheaply --strategy draw-trumps --strategy trick-first",
     "cardsim knock-out-whist --players 2..7 --seat 1",

@@ -15,3 +15,6 @@ class WhistRules(Rules):
         "chosen, turned",
         "After the first hand, whether the leader names trumps or a card is turned up for them.",
     )
+    dogs_life: bool = key(
+        False, "yes, no", "The first to take no trick stay in for one more hand, with a single card.", "0.2"
+    )

@@ -13,6 +13,7 @@ class Deal(NamedTuple):
     size: int  # the cards dealt to each
     trumps: int  # a suit
     turned: Card  # the card turned up, or NO_CARD if trumps were named
+    dogs: int = 0  # the seats that have just one card, as a set. `Trick.seats` and `waiting` leave them out
 
 
 class Naming(NamedTuple):
@@ -31,3 +32,13 @@ class Turn(NamedTuple):
     trick: Trick
     deal: Deal
     history: Ints
+
+
+class Dog(NamedTuple):
+    """Do you play your one card to this trick? Answer True to play it, or False to knock."""
+
+    card: Card
+    seat: int
+    tricks_left: int  # after this one. You are not asked at the last
+    trick: Trick
+    deal: Deal

@@ -49,7 +49,7 @@ def naming_playout(policy: Callable[[Turn], int], judge: Judge) -> Callable[[Nam
     finish = play_on(law.turn_of, law.after, law.take, law.is_over, policy)
 
     def value(naming: Naming, suit: int, world: Ints) -> int:
-        deal = Deal(count(naming.hand), suit, Card(NO_CARD))
+        deal = Deal(count(naming.hand), suit, Card(NO_CARD), 0)
         survivors, best = law.standings(finish(deal, first_trick(naming.seats, naming.seat), world))
         return judge(deal, naming.seat, survivors, best)
 

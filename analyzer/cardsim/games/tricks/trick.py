@@ -25,17 +25,31 @@ class Trick(NamedTuple):
     played: Cards  # the cards in this trick and all the earlier ones
     voids: int  # read by `void_suits`
     scores: int  # read by `score_of`
+    takers: int = 0  # the seats that have taken a trick, as a set
+    prized: int = 0  # those that have taken a card with a bonus, such as the J♦ of Hearts
 
 
 def first_trick(seats: int, leader: int) -> Trick:
     """An empty trick at the start of play. `seats` has a bit for each seat that plays, of the first eight."""
-    return _unled(seats, leader, 0, 0, 0)
+    return _unled(seats, leader, 0, (0, 0, 0, 0))
 
 
-def _unled(seats: int, leader: int, played: int, voids: int, scores: int) -> Trick:
-    blank = Card(NO_CARD)
+def _unled(seats: int, leader: int, played: int, past: tuple[int, int, int, int]) -> Trick:
+    blank, (voids, scores, takers, prized) = Card(NO_CARD), past
     return Trick(
-        seats, leader, count(seats), blank, blank, leader, Cards(PACK), Cards(0), Cards(played), voids, scores
+        seats,
+        leader,
+        count(seats),
+        blank,
+        blank,
+        leader,
+        Cards(PACK),
+        Cards(0),
+        Cards(played),
+        voids,
+        scores,
+        takers,
+        prized,
     )
 
 
@@ -93,6 +107,8 @@ def lay(trick: Trick, card: int, beaters: int, must_follow: bool) -> Trick:
         trick.played | only(card),
         trick.voids | shows_void << (4 * trick.seat + suit_of(led)),
         trick.scores,
+        trick.takers,
+        trick.prized,
     )
 
 
@@ -111,10 +127,19 @@ def play_card(trick: Trick, card: int, trumps: int = NO_SUIT) -> Trick:
     )
 
 
-def gather(trick: Trick, worth: int) -> Trick:
+def gather(trick: Trick, worth: int, has_prize: bool = False) -> Trick:
     """Score a full trick for its winner, who leads to the next."""
     scores = trick.scores + (worth << _SCORE_BITS * trick.winner)
-    return _unled(trick.seats, trick.winner, trick.played, trick.voids, scores)
+    takers, prized = trick.takers | only(trick.winner), trick.prized | has_prize << trick.winner
+    return _unled(trick.seats, trick.winner, trick.played, (trick.voids, scores, takers, prized))
+
+
+def with_turn(trick: Trick, seat: int, waiting: int) -> Trick:
+    """The same trick, when it is another seat's turn."""
+    seats, _, _, led, best, winner, beaters, cards, played, voids, scores, takers, prized = trick
+    return Trick(
+        seats, seat, waiting, led, best, winner, beaters, cards, played, voids, scores, takers, prized
+    )
 
 
 def move_of(seat: int, card: int) -> int:

@@ -13,7 +13,7 @@ from cardsim.games.tricks.trick import NO_CARD, Trick, card_at, move_of, seat_at
 from cardsim.model.cards import Card, card_name, card_names, holds, pick
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
-from cardsim.model.story import tell
+from cardsim.model.story import announce_in_play, tell
 from cardsim.model.table import Table
 
 
@@ -51,7 +51,7 @@ def play_decision(
         draw=any_legal,
         choices=lambda turn: card_names(turn.legal),
         answer=Card,
-        omit=("history", *omit),
+        omit=("history", "trick.voids", "trick.scores", "trick.prized", *omit),
         describe=describe,
     )
 
@@ -69,6 +69,7 @@ def asker(
             seat, played = seat_to_play(trick), count(trick.played)
             card = ask(table, seat, turn_of(deal, trick, setup.world, setup.history[:played]))
             setup.history[played] = move_of(seat, card)
+            announce_in_play("{:Seat} plays {:card}.", seat, card)
             trick = after(deal, trick, card)
         return trick
 
@@ -76,12 +77,14 @@ def asker(
 
 
 @narrator
-def tell_trick(trick: Trick, history: Ints, points: int) -> None:
+def tell_trick(trick: Trick, history: Ints, points: int, number: int = 0) -> None:
     """One line for a full trick."""
     end, size = count(trick.played), count(trick.cards)
     cards = " ".join(card_name(card_at(history, index)) for index in range(end - size, end))
     leader, cost = seat_at(history, end - size), f", for {points}" if points else ""
-    tell("Trick {}, led by {:seat}: {}. {:Seat} takes it{}.", end // size, leader, cards, trick.winner, cost)
+    number = number or end // size
+    tell("Trick {}, led by {:seat}: {}. {:Seat} takes it{}.", number, leader, cards, trick.winner, cost)
+    announce_in_play("{:Seat} takes the trick{}.", trick.winner, cost)
 
 
 def play_on(

@@ -20,10 +20,19 @@ BUCKET_HANDS, BUCKET_SHARE = 200, 0.04
 MOST_NODES = 60_000  # keeps under 2 GB even when a strategy is judged, at a byte for each hand and move
 
 
+def house_rule_of(rules: BragRules) -> str:
+    """A key that the solver does not know, if these rules have set one."""
+    keys = {"blind=yes": rules.blind, "tied-see=asker-loses": rules.tied_see != "share"}
+    keys[f"opening-stake={rules.opening_stake}"] = rules.opening_stake > 1
+    return next((key for key, is_set in keys.items() if is_set), "")
+
+
 def check_solvable(rules: BragRules) -> None:
     """Refuse, before any work, a game that is not for two or would not fit in memory."""
     if rules.players != 2:
         raise ForbiddenError(f"Brag can be solved for two players, not {rules.players}. Add --players 2.")
+    if unsolved := house_rule_of(rules):
+        raise ForbiddenError(f"Brag's equilibrium is not worked out with {unsolved}.")
     if (size := tree_size(rules.max_stake, rules.circuits)) <= MOST_NODES:
         return
     stakes = [stake for stake in range(1, rules.max_stake) if tree_size(stake, rules.circuits) <= MOST_NODES]

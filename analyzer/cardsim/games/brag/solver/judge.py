@@ -78,6 +78,9 @@ def _ask(tree: Tree, probe: Probe, node: int, cards: int, strength: int) -> int:
         circuit=circuit,
         circuits=terms.circuits,
         bets=probe.bets[:taken],
+        blind=False,
+        blind_seats=0,
+        price=1,
     )
     return call(probe.code, turn, probe.addresses[circuit + 1], probe.data)
 
