@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from cardsim.commands.check import check
     from cardsim.commands.count import count
     from cardsim.commands.data import deals, decisions
+    from cardsim.commands.play import play
     from cardsim.commands.report import report
     from cardsim.commands.run import run
     from cardsim.commands.running import Interrupted
@@ -49,6 +50,7 @@ _HOMES = {
     "league": "api",
     "load": "api",
     "narrator": "compiler.decorators",
+    "play": "commands.play",
     "player": "api",
     "report": "commands.report",
     "run": "commands.run",
@@ -81,6 +83,7 @@ __all__ = [
     "league",
     "load",
     "narrator",
+    "play",
     "player",
     "report",
     "run",

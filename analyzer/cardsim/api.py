@@ -62,6 +62,8 @@ def league(game: GameLike, strategy: Any = None, **options: Any) -> "League":
 def solve(game: GameLike, strategy: Any = None, *, hand: str | None = None, **options: Any) -> Output:
     """Best play and its value. With `strategy`, how far that is from it. With `hand`, its moves ranked.
 
+    In the middle of a game it takes so_far and move, and the game's own facts, such as passed or lives.
+
     >>> solve("pelmanism", players=1, set={"pairs": 2}).table["mean"].round(4).tolist()
     [2.6667]
     """

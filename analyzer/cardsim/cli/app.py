@@ -35,6 +35,7 @@ COMMANDS = {
     "solve": Entry(
         "studies", "Work out best play and its value, or what to do with one hand.", "pontoon --rules casino"
     ),
+    "play": Entry("play", "Take a seat against the computer, with a coach.", "hearts --against search"),
     "tune": Entry("tune", "Find the best parameters of a strategy.", "chase-the-face --strategy threshold"),
     "report": Entry("report", "Write the house-edge report.", "pontoon --rules casino -o casino.html"),
     "count": Entry(
@@ -96,7 +97,8 @@ def _build(words: Sequence[str]) -> typer.Typer:
     asked = words[0] if words else ""
     named = next(filter(names_a_game, words[:2]), None) or next(filter(_is_installed, words), None)
     game = find_game(named) if named and asked not in _TAKE_FILES else None
-    for name, summary in (summaries() | ({asked: game.about} if game and is_file(asked) else {})).items():
+    unlisted = {asked: summaries().get(game.name) or game.about} if game and asked == named else {}
+    for name, summary in (summaries() | unlisted).items():
         if game and name == asked:
             play = import_module("cardsim.cli.studies").play(game)
             app.command(name, help=summary, epilog=_examples(game.examples) if game.examples else None)(play)

@@ -31,6 +31,15 @@ Variants = Annotated[
     list[str], typer.Argument(metavar="VARIANT...", help="Presets, rules files, or key=value.")
 ]
 
+MID_GAME = {
+    "so_far": option(
+        "--so-far", "MOVES", "The cards played or bets made so far. --hand is what you hold now."
+    ),
+    "move": option("--move", "M", "Value this move of yours too."),
+    "deal": option("--deal", "N", "With --seed: a deal of a game of 'cardsim play'."),
+    "my_moves": option("--my-moves", "MOVES", "Your moves in that deal so far, with commas between them."),
+}
+
 
 def play(game: "Game[Any]") -> Command:
     """`cardsim GAME`."""
@@ -68,10 +77,9 @@ def solve(game: "Game[Any] | None") -> Command:
         deliver(cardsim.solve, name, **options)
 
     own = {"hand": option("--hand", "CARDS", 'Rank the first moves of this hand, as in "QS AS 4D".')}
-    own |= {
-        name: option(f"--{name}", "X", text) for name, text in (game.advice.options if game else {}).items()
-    }
-    return command(run, own, short_forms(game), PLAYERS, RULES, LENGTH, OUTPUT)
+    facts = {**game.advice.options, **game.advice.facts} if game else {}
+    own |= {name.replace("-", "_"): option(f"--{name}", "X", text) for name, text in facts.items()}
+    return command(run, own, MID_GAME, short_forms(game), PLAYERS, SEATS, RULES, LENGTH, OUTPUT)
 
 
 def check(game: "Game[Any] | None") -> Command:

@@ -1,18 +1,19 @@
 """`cardsim solve`: best play, or the first moves of one hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from cardsim.commands.reply import best_reply
 from cardsim.commands.running import carry_out
+from cardsim.commands.thumbs import crib_sheet
 from cardsim.engine.forecast import Forecast, forecasting
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import check_player, read_player
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import Study, check_seat, plan, read_scenarios, seated
 from cardsim.engine.planning.variants import Variant, read_variants
-from cardsim.errors import CardsimError, notes
+from cardsim.errors import CardsimError, notes, unknown
 from cardsim.model.game import Game, GameLike
 from cardsim.model.scenario import Question, Scenario, Solution
 from cardsim.present.progress import progress_bar
@@ -21,6 +22,7 @@ from cardsim.results.simulation import Results
 from cardsim.results.solved import Advice, Solved
 
 ADVICE_DEALS = 100_000
+MID_GAME = ("so-far", "move", "deal", "my-moves")
 
 
 def _question(game: Game[Any], given: Options, variant: Variant, **asked: Any) -> Question:
@@ -78,6 +80,8 @@ def _solution(game: Game[Any], given: Options, variant: Variant, question: Quest
             raise CardsimError("This is solved against best play, so --against has no use here.")
         if solution or question.hand is not None:
             return solution
+        if game.advice.thumbs:
+            return crib_sheet(game, variant.rules, given)
         player = question.player or read_player(game, game.default_strategy)
         against = read_player(game, given.against or game.default_strategy)
         return best_reply(seated(game, variant.rules, player, against, given.seat), given, progress)
@@ -95,14 +99,27 @@ def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Quest
     return Solved(game, found, question)
 
 
+def _taken(options: dict[str, Any], names: Iterable[str]) -> dict[str, str]:
+    """Take these options out, as text. A list of cards or scores may be given as one."""
+    values = {name: options.pop(name.replace("-", "_"), options.pop(name, None)) for name in names}
+    listed = {k: " ".join(map(str, v)) if isinstance(v, list | tuple) else v for k, v in values.items()}
+    return {name: str(value) for name, value in listed.items() if value is not None}
+
+
 def solution(game: GameLike, hand: str | None = None, **options: Any) -> Callable[[], Output]:
     """`cardsim solve`."""
     played = find_game(game)
-    extra = {
-        name: str(value) for name in played.advice.options if (value := options.pop(name, None)) is not None
-    }
-    given = Options.read(played, options)
-    variants = read_variants(played, given, played.solver.defaults if hand is None else {})
-    asked = {"hand": None if hand is None else str(hand), "options": extra}
+    advice = played.advice
+    extra, own = _taken(options, [*advice.options, *advice.facts]), _taken(options, MID_GAME)
+    given = Options.read(played, options, ["seats"] * bool(own))
+    is_listed = advice.judge and hand is not None and list(own) == ["move"]  # its solver values every move
+    if is_listed and (move := own.pop("move")).lower() not in played.decisions[0].spellings:
+        raise unknown("move", move, played.decisions[0].names)
+    variants = read_variants(played, given, played.solver.defaults if hand is None and not own else {})
+    asked = {"hand": None if hand is None else str(hand), "options": extra, "so_far": own.get("so-far")}
     questions = [(variant, _question(played, given, variant, **asked)) for variant in variants]
+    if own or extra.keys() & advice.facts or (hand is not None and advice.needs_position(variants[0].rules)):
+        from cardsim.commands import position
+
+        return position.advice(played, given, questions[0][1], own | ({"hand": str(hand)} if hand else {}))
     return lambda: _solve(played, given, questions)

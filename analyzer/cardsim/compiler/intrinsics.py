@@ -12,7 +12,7 @@ from cardsim.compiler.internals import cgutils, imputils
 from cardsim.compiler.linking import caller_of
 from cardsim.compiler.primitives import faults, pointers, rng
 from cardsim.compiler.sets import type_of
-from cardsim.compiler.views import Shape, shape_of
+from cardsim.compiler.views import Shape, declared, shape_of
 
 ADDRESS = types.int64
 
@@ -87,6 +87,12 @@ def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 define(pointers.call, lambda code, view, seat, data: types.int64, _call)
 
 
+@on_words(pointers.call_frame)
+def _call_frame(context: Any, builder: Any, code: Any, frame: Any) -> Any:
+    callee = builder.inttoptr(code, ir.FunctionType(ir.IntType(32), [WORD]).as_pointer())
+    return builder.zext(builder.call(callee, [frame]), WORD)
+
+
 def _array_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind = signature.return_type
     array = context.make_array(kind)(context, builder)
@@ -156,7 +162,7 @@ def _declared(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return imputils.impl_ret_borrowed(context, builder, signature.return_type, view)
 
 
-define(pointers.declared, lambda view: _declared_type(view, shape_of(view.instance_class)), _declared)
+define(declared, lambda view: _declared_type(view, shape_of(view.instance_class)), _declared)
 
 
 def _is_truth(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hi
 
 import numpy as np
 
+from cardsim.compiler.decorators import primitive
 from cardsim.compiler.primitives.bits import Bits, Member
 
 KINDS = (
@@ -118,3 +119,9 @@ def as_python(value: Any, shape: Shape) -> Any:
     if issubclass(shape.kind, Bits | Member):
         return shape.kind(int(value))
     return value.item() if isinstance(value, np.generic) else value
+
+
+@primitive
+def declared(view: Any) -> Any:
+    """The same view, with each whole number of the class that its field declares, such as a set of cards."""
+    return as_python(view, shape_of(type(view)))  # type: ignore[arg-type]

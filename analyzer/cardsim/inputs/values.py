@@ -126,3 +126,14 @@ def split_settings(text: str) -> dict[str, str]:
             raise CardsimError(f"'{key}' is given twice in '{text[:60]}'.")
         settings[key] = value
     return settings
+
+
+def whole_numbers(text: str, option: str, number: int, allowed: range) -> list[int]:
+    """Just so many, with spaces or commas between them."""
+    words = text.replace(",", " ").split()
+    if len(words) != number or not all(re.fullmatch(r"-?\d{1,9}", w) and int(w) in allowed for w in words):
+        raise CardsimError(
+            f"{option} cannot be '{text[:40]}': it takes {counted(number, 'whole number')}"
+            f" from {allowed[0]} to {allowed[-1]}."
+        )
+    return list(map(int, words))

@@ -148,6 +148,8 @@ class Decision(Namespace):
     answer: `Card` if an answer is a card, or `Cards` if it is a set, which may then be given as a list.
     names: moves by the names that strategies and players may call them. An `IntEnum`'s are found for you.
     omit: the fields that a table of decisions leaves out.
+    picture, say: for `play`, the lines that show a view, and the name of a move at it.
+    automatic: by the rules and the view, a move that `play` makes without asking.
     meant: turns a named move into the answer that it means at a view.
     fit: turns a first move that is forced for advice into one that the view allows.
     """
@@ -169,6 +171,9 @@ class Decision(Namespace):
     answer: type = int
     names: Mapping[str, int] = field(default_factory=dict)
     omit: Sequence[str] = ()
+    picture: Callable[[Any], list[str]] | None = None
+    say: Callable[[Any, int], str] | None = None
+    automatic: Callable[[Any, Any], int | None] = lambda rules, view: None
     is_added: bool = False  # a checkpoint need not know it where it does not arise, as older ones do not
     meant: Callable[[Any, int], int] = _as_it_is
     ask: Callable[[Table, int, Any], int] = field(init=False)
@@ -217,6 +222,13 @@ class Decision(Namespace):
             return str(self.answer(answer))
         names = {**self.names, **{k: v for k, v in _found_names(self.moves).items() if k not in self.names}}
         return next((name for name, move in names.items() if move == answer), str(answer))
+
+    def said(self, view: Any, answer: int) -> str:
+        """An answer to this view, as a player would say it."""
+        if self.say:
+            return self.say(view, answer)
+        is_unnamed = self.answer is int and self.called(answer) == str(answer)
+        return self.spelt(view, answer) if is_unnamed else self.called(answer)
 
     def takes(self, view: Any) -> bool:
         """Whether a strategy's annotation means this decision's view. Its file may have its own copy."""

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol
 
 from cardsim.compiler.primitives.rng import Ints
+from cardsim.model.advice import Heard, Position, Ranking, Reason, Thumb
 from cardsim.model.blocks import Block
 from cardsim.model.decision import Decision
 from cardsim.model.estimate import Estimate, Row
@@ -52,13 +53,27 @@ class Solver(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """How `solve --hand` ranks first moves by simulation."""
+    """How `solve` and the coach rank moves. A game that gives none of this still has a coach."""
 
     openings: Callable[[Any, Question], Mapping[str, Opening]] | None = None  # by label
     remarks: Callable[[Question, Sequence[tuple[Scenario, Row]]], list[Block]] = lambda question, found: []
     strategy: Callable[[Any], str] = lambda rules: ""  # what plays the hand out, if not the default
     options: Mapping[str, str] = {}  # further options of `solve`, with their help
     saved_as: Callable[[Opening], tuple[int, ...]] = lambda move: (move.hand, move.move, *move.known)
+    # For the middle of a game: what reads a question, and the options that only it takes, with their help.
+    position: Callable[[Scenario, Question], Position] | None = None
+    facts: Mapping[str, str] = {}
+    needs_position: Callable[[Any], bool] = lambda rules: False  # even for a first move
+    heard: Mapping[str, Heard] = {}  # by decision
+    kind_of: Callable[[Any, int], int] = lambda view, move: move  # telling moves of one kind say the same
+    has_seen: Callable[[Any, int, int], bool] = lambda view, place, card: False  # of the deal. It saves time
+    reasons: Mapping[str, Reason] = {}  # by measure
+    fact: tuple[str, str] = ("", "")  # a measure that no move changes, and a sentence about it
+    thumbs: Callable[[Any], Sequence[Thumb]] | None = None  # by rules, for a crib sheet
+    # (scenario, your views and moves so far) calculates the last view's moves, in place of any sampling.
+    judge: Callable[[Scenario, Sequence[tuple[Any, int | None]]], Ranking | None] | None = None
+    naive: Sequence[str] = ()  # strategies that go wrong as people do. `--drill` deals their mistakes
+    count_of: Callable[[Any, Any], int | None] = lambda rules, view: None  # the running count, for a drill
 
 
 class Bank(NamedTuple):

@@ -114,3 +114,4 @@ class Question:
     progress: Callable[[float], None] = lambda share_done: None
     banker: Player | None = None  # who plays the bank, if one was named
     for_banker: bool = False
+    so_far: str | None = None  # the moves that have been made

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
+from cardsim.engine.advising.reasons import reason
 from cardsim.engine.execute import Outcome
 from cardsim.engine.planning.variants import Variant
 from cardsim.engine.running.run import Progress
 from cardsim.engine.statistics.rows import exact_row
-from cardsim.model.blocks import Block, Chart, Heading, Plot
+from cardsim.model.advice import Valued
+from cardsim.model.blocks import Block, Chart, Heading, Plot, Text
 from cardsim.model.estimate import Estimate
 from cardsim.model.game import Game
 from cardsim.model.scenario import Question, Solution
 from cardsim.results import summary
 from cardsim.results.output import Output
 from cardsim.results.pictures import bars
+from cardsim.results.ranked import sentence
 from cardsim.results.records import record
 from cardsim.results.simulation import Results
 
@@ -97,4 +101,15 @@ class Advice(Results):
     def _findings(self) -> list[Block]:
         first, row = self._found[0]
         said = first.game.words.remarks(first, row) if len(self._found) > 1 else []
-        return [*super()._findings(), *self._remarks, *said]
+        answer, *tables = super()._findings()
+        return [answer, *self._reason(), *tables, *self._remarks, *said]
+
+    def _reason(self) -> list[Block]:
+        """Why the best move beats the first that is clearly worse."""
+        first = self._found[0][0]
+        best, *others = (
+            Valued(0, each.label, row.result, row.delta or row.result, row.figures)
+            for each, row in self._found
+        )
+        worse = (each for each in others if each.loss.is_clear and first.merit(each.loss.mean) < 0)
+        return [Text(sentence(reason(first, best, each))) for each in islice(worse, 1)]

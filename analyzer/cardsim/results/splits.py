@@ -38,7 +38,8 @@ def split_tables(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Blo
         return []
     note = (
         f"{measure_of(scenarios[0]).rows_are} is taken when you first meet the decision"
-        f" '{game.decisions[by.decision].name}' in a {scenarios[0].unit}. Data files have every measure for each row."
+        f" '{game.decisions[by.decision].name}' in a {scenarios[0].unit}."
+        " Data files have every measure for each row."
     )
     several = len(scenarios) > 1
     tables = [

@@ -78,7 +78,8 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
     if row.trials > 1 and not value.margin and not value.bound:
         alike = scenario.is_alike and scenario.seat is None
         if not (row.sd or is_built_in(game)):
-            return f"in every {scenario.unit} played; a rarer result would not show, so try --exact or a larger -n"
+            caution = "a rarer result would not show, so try --exact or a larger -n"
+            return f"in every {scenario.unit} played; {caution}"
         return (
             "every seat plays alike, so over all seats this is exactly level"
             if alike

@@ -56,7 +56,7 @@ def test_kuhn_poker_is_worth_minus_an_eighteenth():
 
 
 @pytest.mark.parametrize("keys", [{}, {"max_stake": 1, "circuits": 1}, {"max_stake": 4, "ante": 3}], ids=str)
-@pytest.mark.parametrize("preset", GAME.presets)
+@pytest.mark.parametrize("preset", ["braggers", "modern"])
 def test_the_tree_has_the_reference_s_moves_and_payments(preset, keys):
     rules = rules_of(preset, **keys)
     tree = betting_tree(Terms.of(rules))
@@ -69,7 +69,7 @@ def test_the_tree_has_the_reference_s_moves_and_payments(preset, keys):
             assert (seat, sorted(legal)) == (tree.actor[node], sorted(tree.move[list(children(tree, node))]))
             return moves[len(knows[1])]
 
-        still_in, paid = reference.bet(rules.settings(), [[], []], decide)
+        still_in, paid, *_ = reference.bet(rules.settings(), [[], []], decide)
         for better, sign in ((0, 1), (1, -1)):
             wins = (better if len(still_in) == 2 else still_in[0]) == 0
             assert tree.gain[nodes[moves]] + sign * tree.swing[nodes[moves]] == sum(paid) * wins - paid[0]
@@ -109,7 +109,7 @@ def test_the_best_response_is_that_of_a_plain_search_on_a_short_pack(seat):
     assert Response(tree, hands, seat).profit(reach.__getitem__, quietly) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("preset", GAME.presets)
+@pytest.mark.parametrize("preset", ["braggers", "modern"])
 def test_no_bucket_parts_equal_hands_or_joins_classes(preset):
     hands = hands_of(rules_of(preset))
     starts = bucket_starts(hands)
@@ -117,7 +117,7 @@ def test_no_bucket_parts_equal_hands_or_joins_classes(preset):
     assert set(np.flatnonzero(np.diff(hands.strengths % 16)) + 1) <= set(starts)
 
 
-@pytest.mark.parametrize("preset", GAME.presets)
+@pytest.mark.parametrize("preset", ["braggers", "modern"])
 def test_the_small_game_is_solved_and_optimal_makes_its_value(preset):
     game = solved(rules_of(preset), quietly)
     assert 0 < game.exploitability < 0.01

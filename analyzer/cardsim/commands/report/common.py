@@ -40,7 +40,8 @@ def _how_it_was_found(draft: Draft) -> Iterator[str]:
     yield f"The main simulation played {row.n:,} {draft.scenario.unit}s.{seats}"
     if (length := game.sittings.length(scenario.rules)) > 1:
         yield (
-            f"One {draft.scenario.unit} depends on the last, so errors are estimated from {row.trials:,} independent"
+            f"One {draft.scenario.unit} depends on the last, so errors are estimated from"
+            f" {row.trials:,} independent"
             f" sittings of {length:,}{' or more' if game.sittings.open_ended(scenario) else ''}."
         )
     yield "A figure with ± is simulated, and ± gives its 95% interval: 19 in 20 of those hold the truth."

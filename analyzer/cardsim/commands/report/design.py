@@ -85,7 +85,8 @@ def skill(draft: Draft) -> Iterator[Block]:
     rivals = f", against {own.against.text}" * (game.seats(own.rules) > 1)
     yield Text(
         f"Take {name} or random play by the toss of a coin{rivals}. Skill is the share of the variance of one"
-        f" {draft.scenario.unit}'s result that the toss explains. Swing is its standard deviation. Better play, or"
+        f" {draft.scenario.unit}'s result that the toss explains."
+        " Swing is its standard deviation. Better play, or"
         " other opponents, would change the share.",
         aside=True,
     )

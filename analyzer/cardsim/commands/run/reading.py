@@ -28,7 +28,7 @@ _OPTIONS = {
     "deals": (*_PLAY, "seats"),
     "decisions": (*_PLAY, "seats"),
     "league": (*_PLAY, *_DETAIL),
-    "solve": (*_PLAY, "precision", "hand"),
+    "solve": (*_PLAY, "precision", "hand", "so-far", "move"),
     "tune": (*_PLAY, "precision", "start", "budget", "exact"),
     "report": (*_PLAY, "precision", "bankroll", "rounds", "only"),
     "count": ("rules", "set", "players", "n", "seed", "plot", *count.OWN),
@@ -88,7 +88,8 @@ def _option(key: str, value: Any) -> Any:
 
 
 def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None:
-    own = [*(each.option for each in game.shortcuts), *(game.advice.options if command == "solve" else ())]
+    facts = [*game.advice.options, *game.advice.facts]
+    own = [*(each.option for each in game.shortcuts), *(facts if command == "solve" else ())]
     valid = [*_ALWAYS, *_OPTIONS[command], *own, *(("bank", "role") if game.house else ())]
     valid += ["removed"] * has_removed(game)
     for key in (key for key in table if key not in valid):
@@ -109,7 +110,9 @@ def _question(table: Any, defaults: Mapping[str, Any], folder: Path) -> Ask:
         game = find_game(_text("game", table.get("game", defaults.get("game"))))
     _check_keys(table, command, game)
     options = {key: _option(key, value) for key, value in table.items() if key not in _ALWAYS[:4]}
-    calculated = options.get("exact") or (command == "solve" and "hand" not in options)
+    calculated = options.get("exact") or (
+        command == "solve" and "hand" not in options and not game.advice.thumbs
+    )
     unwanted = ["game", *(("seed", "n") if calculated else ()), *(("n",) if "precision" in options else ())]
     inherited = {
         key: _option(key, value) for key, value in defaults.items() if key not in {*unwanted, *options}

@@ -11,7 +11,6 @@ import numpy as np
 
 from cardsim.compiler.decorators import primitive
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.compiler.views import as_python, shape_of
 
 View = TypeVar("View")
 
@@ -23,6 +22,12 @@ INTERPRETED: WeakValueDictionary[int, Callable[[Any, int, int], int]] = WeakValu
 def call(code: int, view: Any, seat: int, data: int) -> int:
     """Put a view to the answer at `code`, with the addresses of its seat's state and of its parameters."""
     return INTERPRETED[code](view, seat, data)
+
+
+@primitive
+def call_frame(code: int, frame: int) -> int:
+    """Call another kernel with the frame at an address. It gives 1 if that raised an exception."""
+    return int(ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p)(int(code))(int(frame)))
 
 
 @primitive
@@ -44,12 +49,6 @@ def floats_at(address: int, shape: tuple[int, ...]) -> Floats:
 def borrow(view: View) -> View:
     """The same view, whose arrays compiled code need not count references to."""
     return view
-
-
-@primitive
-def declared(view: View) -> View:
-    """The same view, with each whole number of the class that its field declares, such as a set of cards."""
-    return as_python(view, shape_of(type(view)))  # type: ignore[no-any-return, arg-type]
 
 
 @primitive

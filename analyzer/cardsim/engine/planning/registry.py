@@ -25,6 +25,13 @@ GAMES = {
     "karnoeffel": "The oldest card game on record, for two pairs of partners.",
 }
 OTHER_SPELLINGS = {"spanish21": "spanish-21", "palmanism": "pelmanism", "karnöffel": "karnoeffel"}
+OTHER_SPELLINGS |= {"memory": "pelmanism", "concentration": "pelmanism", "chase-the-ace": "chase-the-face"}
+OF_A_PRESET = {  # the presets that are known as games
+    "hearts": ("black-maria", "hearts"),
+    "teen-patti": ("brag", "teen-patti"),
+    "cuckoo": ("chase-the-face", "cuckoo"),
+    "vingt-et-un": ("pontoon", "family"),
+}
 
 
 @cache
@@ -60,14 +67,15 @@ def is_file(text: str) -> bool:
 
 def names_a_game(text: str) -> bool:
     """Whether this is a game's file, or the name of an installed one."""
-    return is_file(text) or dashed(text) in {*summaries(), *OTHER_SPELLINGS}
+    return is_file(text) or dashed(text) in {*summaries(), *OTHER_SPELLINGS, *OF_A_PRESET}
 
 
 def game_name(text: str) -> str:
     """The listed name of a game, or its file as it was given."""
     if not names_a_game(text):
         raise unknown("game", text, summaries())
-    return text if is_file(text) else OTHER_SPELLINGS.get(dashed(text), dashed(text))
+    name = dashed(text)
+    return text if is_file(text) else name if name in summaries() else OTHER_SPELLINGS.get(name, name)
 
 
 def _game_among(values: Any, where: object) -> "Game[Any]":
@@ -100,9 +108,19 @@ def _from_package(name: str) -> "Game[Any]":
     return game
 
 
+def _of_a_preset(name: str) -> "Game[Any]":
+    """The game, with that preset first."""
+    game, preset = _from_package(OF_A_PRESET[name][0]), OF_A_PRESET[name][1]
+    renamed = object.__new__(type(game))
+    vars(renamed).update(vars(game), presets={preset: game.presets[preset], **game.presets}, typed_as=name)
+    return renamed
+
+
 def find_game(game: object) -> "Game[Any]":
     """The game that a name, a path or the object itself stands for."""
     if not isinstance(game, str | os.PathLike):
         return _game_among([game], f"{game!r:.60}")
     name = game_name(os.fspath(game))
+    if name in OF_A_PRESET and name not in summaries():
+        return _of_a_preset(name)
     return _from_file(Path(name)) if is_file(name) else _from_package(name)

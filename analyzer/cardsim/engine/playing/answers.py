@@ -16,7 +16,7 @@ from cardsim.compiler.primitives.faults import is_whole
 from cardsim.compiler.primitives.records import record_at
 from cardsim.compiler.primitives.rng import Floats, Rng
 from cardsim.compiler.refusals import why_not
-from cardsim.compiler.views import as_python, shape_of
+from cardsim.compiler.views import as_python, declared, shape_of
 from cardsim.engine.playing.traps import warn_of_traps
 from cardsim.errors import CardsimError, notes
 from cardsim.inputs.user_files import blame
@@ -160,7 +160,7 @@ def adapters_of(source: str, names: Mapping[str, Any]) -> list[Any]:
     """`answer` in some source, and again with cards as plain integers, which some older code needs."""
     found = []
     for text in dict.fromkeys([source, source.replace("declared(view)", "view")]):
-        scope = {**vars(pointers), **vars(values), "__name__": __name__, **names}
+        scope = {**vars(pointers), **vars(values), "declared": declared, "__name__": __name__, **names}
         exec(compile(text, __file__, "exec"), scope)
         found.append(scope["answer"])
     return found

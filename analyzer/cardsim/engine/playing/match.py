@@ -154,15 +154,18 @@ class Match:
         )
 
     def interpret(
-        self, work: Callable[[], Result], workspace: Workspace, after_fault: bool = False
+        self, work: Callable[[], Result], workspace: Workspace, after_fault: bool = False, waits: bool = False
     ) -> Result:
-        """Do some work in plain Python, and turn any mistake in the game into one message."""
+        """Do some work in plain Python, and turn any mistake in the game into one message.
+
+        Work that `waits` for a person may take any time.
+        """
         code, state = getattr(self._play, "__code__", None), workspace.table.state
         only = None if after_fault or code is None else code.co_filename
         try:
             with (
                 watchdog(lambda: int(state[TRIAL]), only)
-                if self.game.checked or after_fault
+                if (self.game.checked or after_fault) and not waits
                 else nullcontext()
             ):
                 return work()

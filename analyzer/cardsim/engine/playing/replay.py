@@ -18,7 +18,7 @@ from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.program import program
 from cardsim.model.decision import Decision
 from cardsim.model.story import STORY, Story, StoryEndedError
-from cardsim.model.table import CODE, DATA, SCORE, Table
+from cardsim.model.table import CODE, DATA, SCORE, SHUFFLES, Table
 
 
 class Ask(NamedTuple):
@@ -39,6 +39,7 @@ class Replay:
     asks: list[Ask] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     is_over: bool = False
+    shuffles: list[int] = field(default_factory=list)  # how many came before each ask
 
 
 def replay(
@@ -51,24 +52,31 @@ def replay(
     told: bool = False,
     setup: Any = None,
     table: Callable[[Table], Table] = lambda table: table,
+    person: Callable[[Replay], int] | None = None,
 ) -> Replay:
     """Play a trial from the seating whose turn it is: successive trials take successive seats.
 
     The first decisions get `answers`. The strategies make the rest, unless it is to `stop` at the next.
     It stops too at a given answer that is not legal. `table` may put a stand-in in the table's place.
+    A `person` answers for the seats under study, and is told only what those could know.
     """
     workspace, seating = match.workspace(seed, compiled=False), trial % len(match.heroes)
     real = start_trial(workspace, trial, seating)
     found = Replay(real, program(match.scenario, compiled=False)[1] if setup is None else setup)
 
+    ours = match.sides[seating] - set(match.game.partners(real.you) if person else ())
+
     def answer(view: Any, state: int, place: int) -> int:
         seat, number = divmod(int(place), len(match.game.decisions))
         decision, given = match.game.decisions[number], len(found.asks)
         found.asks.append(Ask(seat, decision, as_python(view, shape_of(decision.view)), None))
+        found.shuffles.append(int(real.state[SHUFFLES]))
         if given < len(answers) and decision.legal(view, answers[given]):
             move = answers[given]
         elif stop or given < len(answers):
             raise StoryEndedError
+        elif person and seat in ours:
+            move = person(found)
         else:
             move = pointers.call(
                 real.answers[seat, number, CODE], view, state, real.answers[seat, number, DATA]
@@ -83,12 +91,13 @@ def replay(
 
     def play() -> None:
         with suppress(StoryEndedError):
-            match.seating(found.setup, table(real._replace(answers=watched)))
+            found.table = table(real._replace(answers=watched))
+            match.seating(found.setup, found.table)
             found.is_over = True
 
-    token = STORY.set(Story(match.sides[seating], found.lines) if told else None)
+    token = STORY.set(Story(ours, found.lines, tells_all=told) if told or person else None)
     try:
-        match.interpret(play, workspace)
+        match.interpret(play, workspace, waits=bool(person))
     finally:
         STORY.reset(token)
     return found

@@ -38,11 +38,16 @@ def columns_of(decision: Decision) -> list[tuple[str, str, Shape]]:
     return sorted(found, key=lambda each: not each[2].is_number)
 
 
+def word_of(expression: str, shape: Shape) -> str:
+    """Source text that makes one word of a field, or of an item of it."""
+    is_float = float in (shape.kind, *(each.kind for each in shape.items))
+    return f"key_of({expression} * 1.0)" if is_float else f"whole({expression})"
+
+
 def _writes(path: str, shape: Shape) -> list[str]:
-    item = "key_of({} * 1.0)" if float in (shape.kind, *(each.kind for each in shape.items)) else "whole({})"
     if shape.is_number:
-        return [f"write(entries, {item.format(path)})"]
-    return [f"write(entries, len({path}))", f"for item in {path}: write(entries, {item.format('item')})"]
+        return [f"write(entries, {word_of(path, shape)})"]
+    return [f"write(entries, len({path}))", f"for item in {path}: write(entries, {word_of('item', shape)})"]
 
 
 @cache

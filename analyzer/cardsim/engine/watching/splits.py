@@ -12,6 +12,7 @@ from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives import pointers
 from cardsim.compiler.primitives.rng import Ints, mix
 from cardsim.compiler.primitives.values import key_of, returning_keys
+from cardsim.compiler.views import declared
 from cardsim.engine.playing.answers import adapters_of, compile_adapter
 from cardsim.engine.playing.driver import NEARLY_FULL
 from cardsim.engine.playing.match import Match
@@ -118,7 +119,7 @@ class _InPython:
         return ", ".join(map(self._text, value)) if isinstance(value, tuple | list) else spell(value)[:80]
 
     def __call__(self, view: Any, seat: int, data: int) -> int:
-        view = pointers.declared(view)
+        view = declared(view)
         try:
             value = self._by.function(view)
         except (Exception, SystemExit) as error:

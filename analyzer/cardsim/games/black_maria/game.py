@@ -10,6 +10,7 @@ from cardsim.games.black_maria.views import (
     Deal,
     Passing,
     Turn,
+    receiver,
 )
 from cardsim.games.tricks.turns import play_decision
 from cardsim.model.cards import PACK, Cards, card_name, card_names, draw
@@ -74,6 +75,16 @@ def _par(rules: BlackMariaRules) -> float | None:
     return None if rules.moon or rules.no_tricks else (rules.total + rules.jack) / rules.players
 
 
+def _match_so_far(deal: Deal) -> str:
+    return f"the scores are {', '.join(map(str, deal.scores[: deal.players]))}; " * (deal.match_to > 0)
+
+
+def _picture_of_pass(passing: Passing) -> list[str]:
+    deal, seat = passing.deal, passing.seat
+    to = f"you pass {passing.number} to seat {receiver(deal, seat) + 1}."
+    return [f"You are seat {seat + 1}; {_match_so_far(deal)}{to}", f"Your hand: {passing.hand}"]
+
+
 _MATCHES_WON = Measure("win", "Games won", SHARES, percent=True)
 _OF_THE_RULES = [f"deal.{name}" for name in Deal._fields if name not in ("pass_step", "scores")]
 GAME = Game(
@@ -90,7 +101,7 @@ GAME = Game(
     checked=False,
 )
 GAME.unit_under = lambda rules: "game" if rules.goal else "deal"
-PLAY = play_decision(GAME, Turn, omit=_OF_THE_RULES)
+PLAY = play_decision(GAME, Turn, _match_so_far, omit=_OF_THE_RULES)
 PASS = GAME.decision(
     "pass",
     Passing,
@@ -100,6 +111,7 @@ PASS = GAME.decision(
     when=lambda rules: rules.pass_cards,
     choices=lambda passing: f"any {passing.number} different cards of the hand",
     answer=Cards,
+    picture=_picture_of_pass,
     omit=_OF_THE_RULES,
     spell=lambda cards: card_names(cards) if cards & ~PACK == 0 else f"{cards} (no set of cards)",
     describe=lambda passing: f"seat {passing.seat + 1} holds {card_names(passing.hand)}.",

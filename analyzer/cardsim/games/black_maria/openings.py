@@ -88,6 +88,8 @@ def about_the_moon(found: Sequence[tuple[Scenario, Row]]) -> str:
 
 def adviser(rules: BlackMariaRules) -> str:
     """The strategy that plays a hand out. Where a moon may be shot, it must know to stop one."""
+    if rules.jack:
+        return "jack-chaser"
     return "danger+defender" if rules.moon else GAME.default_strategy
 
 

@@ -1,12 +1,16 @@
 """Black Maria in words, and how its advice and leagues are arranged."""
 
+from typing import Any
+
 from cardsim.compiler.primitives.bits import count
 from cardsim.games.black_maria.game import GAME, penalty_spades
 from cardsim.games.black_maria.openings import adviser, openings, remarks_on_hand
 from cardsim.games.black_maria.rules import MOST_DEALS, BlackMariaRules
-from cardsim.model.cards import PACK, card_name, card_names
+from cardsim.games.tricks.turns import has_seen
+from cardsim.model.advice import Heard, Reason, Thumb
+from cardsim.model.cards import PACK, card_name, card_names, holds
 from cardsim.model.estimate import Estimate
-from cardsim.model.parts import Advice, League, Shortcut, Words
+from cardsim.model.parts import Advice, League, Shortcut, Words, lazy
 
 
 def _spade_costs(rules: BlackMariaRules) -> list[str]:
@@ -65,6 +69,27 @@ def meaning(rules: BlackMariaRules, value: Estimate) -> str:
     return "points a deal; lower is better" + (f", and an even share is {par:.3g}" if par else "")
 
 
+def _has_seen(view: Any, place: int, card: int) -> bool:
+    """What you passed was dealt to you, too."""
+    return has_seen(view, place, card) or holds(getattr(view, "passed", 0), card)
+
+
+def _thumbs(rules: BlackMariaRules) -> list[Thumb]:
+    passing = [
+        Thumb("Pass high cards, and not any cards", "high-cards", "random@pass"),
+        Thumb("Pass the Q♠, K♠ and A♠ first, unless six lower spades guard them", "top-spades", "high-cards"),
+        Thumb("Next, pass a short suit of high cards, to be rid of it", "void-suit", "top-spades"),
+    ]
+    return [
+        *passing * (rules.pass_cards > 0),
+        Thumb("Play the highest card that loses the trick, and discard top spades first", "duck", "lowest"),
+        Thumb("Lead spades to flush out the top ones; spend high cards on safe tricks", "counter", "duck"),
+        *[Thumb("When one player has every point so far, take a heart", "defender", "counter")] * rules.moon,
+        *[Thumb("Keep the J♦ and the diamonds above it, to win it", "jack-chaser", "defender")]
+        * (rules.jack < 0),
+    ]
+
+
 def _twins(rules: BlackMariaRules) -> list[str]:
     """With nothing to stop, to chase or to play for, these play as another does."""
     reasons = {"defender": rules.moon, "jack-chaser": rules.jack, "match-player": rules.goal}
@@ -72,7 +97,30 @@ def _twins(rules: BlackMariaRules) -> list[str]:
 
 
 GAME.words = Words(heading, rules_in_words, meaning)
-GAME.advice = Advice(openings, remarks_on_hand, adviser)
+GAME.advice = Advice(
+    openings,
+    remarks_on_hand,
+    adviser,
+    position=lazy(__package__, "position:position"),
+    facts={
+        "passed": "With --so-far: the cards that you passed.",
+        "received": "The cards that you were passed.",
+        "passing": "Where the pass rotates, this deal's: left (default), right, across or none.",
+        "scores": "In a match: your score, and then the others' from your left.",
+    },
+    needs_position=lambda rules: rules.goal > 0 or rules.pass_to == "rotate",
+    heard={"play": Heard.PLAINLY, "pass": Heard.AS_CARDS},
+    has_seen=_has_seen,
+    reasons={
+        "takes_queen": Reason("takes the Q♠ in {} of deals", False),
+        "takes_king": Reason("takes the K♠ in {} of deals", False),
+        "takes_ace": Reason("takes the A♠ in {} of deals", False),
+        "takes_jack": Reason("takes the J♦ in {} of deals", True),
+        "moon": Reason("shoots the moon in {} of deals", True),
+        "no_trick": Reason("takes no trick in {} of deals", True),
+    },
+    thumbs=_thumbs,
+)
 GAME.league = League(
     twins=_twins,
     first=(

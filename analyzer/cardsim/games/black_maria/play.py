@@ -64,13 +64,21 @@ def play(setup: Setup, table: Table) -> None:
     while True:
         play_deal(setup, table, next_deal(setup, number + deals), deals == 0)
         deals += 1
-        if match_to == 0 or setup.scores.max() >= match_to or deals == MOST_DEALS:
+        if match_to == 0 or is_reached(setup, table) or deals == MOST_DEALS:
             break
         table.shuffle()
     if match_to:
         settle_match(setup, table, deals)
     else:
         settle_deal(setup, table)
+
+
+def is_reached(setup: Setup, table: Table) -> bool:
+    """Whether somebody has the score that ends a match."""
+    found = False
+    for seat in range(table.seats):
+        found |= setup.scores[seat] >= setup.deal.match_to
+    return found
 
 
 def next_deal(setup: Setup, number: int) -> Deal:
@@ -166,7 +174,7 @@ def settle_match(setup: Setup, table: Table, deals: int) -> None:
     table.score(table.you, share)
     game.BY_SEAT.record(table, share, table.you)
     game.DEALS.record(table, deals)
-    game.CUT_SHORT.record(table, setup.scores.max() < setup.deal.match_to)
+    game.CUT_SHORT.record(table, not is_reached(setup, table))
 
 
 def record_deal(deal: Deal, table: Table, trick: Trick) -> None:

@@ -24,7 +24,8 @@ from cardsim.model.scenario import Exact, Opening, Question, Scenario, Solution
 RAISES = (1, 2, 3, 4, 9, 19, 49)  # those worth simulating, beside the raise to the limit
 
 
-def _cards(question: Question) -> int:
+def cards_of(question: Question) -> int:
+    """The hand that is asked about."""
     cards = parse_cards(question.hand or "")
     if count(cards) != 3:
         raise CardsimError(f'A Brag hand is three cards, not {count(cards)}. Write it as --hand "KS KH 4D".')
@@ -55,7 +56,7 @@ def _moves(game: Solved, situation: Situation, cards: int) -> list[tuple[str, fl
 
 def solve_hand(rules: BragRules, question: Question) -> Solution | None:
     """The first moves of a hand against the equilibrium, or None if they must be simulated."""
-    cards = _cards(question)
+    cards = cards_of(question)
     try:
         check_solvable(rules)
     except ForbiddenError:
@@ -106,9 +107,9 @@ def openings(rules: BragRules, question: Question) -> dict[str, Opening]:
         moves[f"raise to {rules.max_stake}"] = rules.max_stake
     if question.seat in (None, rules.players - 1) and (rules.see_with == "any" or rules.players == 2):
         moves["see as dealer, else match" if question.seat is None else "see"] = SEE
-    return {name: Opening(_cards(question), BET.number, move) for name, move in moves.items()}
+    return {name: Opening(cards_of(question), BET.number, move) for name, move in moves.items()}
 
 
 def standing(question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
     """How the hand in question stands against one other."""
-    return [Text(_standing(found[0][0].rules, _cards(question)))]
+    return [Text(_standing(found[0][0].rules, cards_of(question)))]

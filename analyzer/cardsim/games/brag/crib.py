@@ -1,25 +1,26 @@
 """The equilibrium drawn: a crib chart, plots by strength of hand, and a table of where it bluffs."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
 
 from cardsim.games.brag.hands import HANDS, Ranking, class_name, class_of, value_name
 from cardsim.games.brag.situations import KINDS, Situation
 from cardsim.games.brag.solver.equilibrium import Equilibrium
-from cardsim.games.brag.views import SEE
+from cardsim.games.brag.views import FIRST_STAKE, SEE
 from cardsim.model.blocks import Chart, Listing, Series, Shares
 
-ROWS, COLUMNS = 16, 5
-FRACTIONS = {"": 0, "⅛": 1 / 8, "¼": 1 / 4, "⅓": 1 / 3, "½": 1 / 2}
+BANDS, SITUATIONS = 12, 4  # at most, for each chart and for each seat
+SELDOM = 0.15  # a second move that is made less often than this is left off
 SEATS = ("first player", "dealer")
-LEGEND = {"X": "retire", "M": "match", "R": "raise, to the stake shown", "S": "see"}
+LEGEND = dict.fromkeys(["retire", "match", "raise", "see"], "")
 
 
 def charted(situations: Sequence[Situation], seat: int) -> list[Situation]:
     """A seat's commonest situations, in the order of play."""
-    commonest = [each for each in situations if each.seat == seat][:COLUMNS]
+    commonest = [each for each in situations if each.seat == seat][:SITUATIONS]
     return sorted(commonest, key=lambda each: (len(each.stakes), each.stakes))
 
 
@@ -44,7 +45,7 @@ def _bands(found: Equilibrium, situations: Sequence[Situation]) -> list[slice]:
         return parted if classes[cut - 1] == classes[cut] else np.inf
 
     cuts = list(range(len(classes) + 1))
-    while len(cuts) > ROWS + 1:
+    while len(cuts) > BANDS + 1:
         del cuts[min(range(1, len(cuts) - 1), key=lambda index: loss(*cuts[index - 1 : index + 2]))]
     return [slice(start, stop) for start, stop in pairwise(cuts)][::-1]
 
@@ -55,28 +56,39 @@ def _cell(situation: Situation, band: slice, dealt: float) -> str:
         return ""
     kinds = situation.kinds[:, band] @ held / held.sum()
     raises = np.where(np.array(situation.moves) > situation.stake, situation.chances[:, band] @ held, -1)
-    codes = ("X", "M", f"R{situation.moves[raises.argmax()]}", "S")
+    names = ("retire", "match", f"raise to {situation.moves[raises.argmax()]}", "see")
     first, second = np.argsort(-kinds, kind="stable")[:2]
-    mixed = min(FRACTIONS, key=lambda sign: abs(FRACTIONS[sign] - kinds[second]))
-    return f"{codes[first]} {mixed}{codes[second]}" if mixed else codes[first]
+    if kinds[second] < SELDOM:
+        return names[first]
+    return f"{names[first]}, but {names[second]} 1 time in {round(1 / kinds[second])}"
+
+
+def _so_far(situation: Situation) -> str:
+    """The betting in words."""
+    moves, before = [], FIRST_STAKE
+    for turn, stake in enumerate(situation.stakes):
+        who = "you" if turn % 2 == situation.seat else "they"
+        moves.append(f"{who} {'matched' if stake == before else f'raised to {stake}'}")
+        before = stake
+    return ", ".join(moves) or "your first turn"
+
+
+def _chart(found: Equilibrium, situation: Situation, bands: Sequence[slice], names: Sequence[str]) -> Chart:
+    """Hands that seldom get here are left out, and neighbours that play alike share a row."""
+    cells = ((_cell(situation, band, found.sizes[band].sum() / HANDS), band) for band in bands)
+    runs = [(cell, list(run)[-1][1]) for cell, run in groupby(filter(itemgetter(0), cells), itemgetter(0))]
+    rows = [f"{names[band.start]} and up" for _, band in runs[:-1]] + [
+        "anything less" if runs[1:] else "anything"
+    ]
+    title = f"As {SEATS[situation.seat]}: {_so_far(situation)}"
+    return Chart(title, "Your hand", "", rows, ["Your move"], [[cell] for cell, _ in runs], LEGEND)
 
 
 def charts(found: Equilibrium, ranking: Ranking, situations: Sequence[Situation]) -> list[Chart]:
-    """A chart for each seat. Each row runs from the hand that it names up to the row above."""
+    """A chart for each common situation. Read down it, to the first row that your hand reaches."""
     bands, names = _bands(found, situations), lowest_hands(found, ranking)
-    return [
-        Chart(
-            f"As {SEATS[seat]} (X ¼M is X, but M one time in four)",
-            "Your hand, at least",
-            "Stakes paid so far",
-            [names[band.start] for band in bands],
-            [each.label for each in columns],
-            [[_cell(each, band, found.sizes[band].sum() / HANDS) for each in columns] for band in bands],
-            LEGEND,
-        )
-        for seat in range(2)
-        if (columns := charted(situations, seat))
-    ]
+    every = (_chart(found, each, bands, names) for seat in range(2) for each in charted(situations, seat))
+    return [chart for chart in every if chart.cells]
 
 
 def plotted(situations: Sequence[Situation]) -> list[Situation]:

@@ -53,6 +53,8 @@ BET = GAME.decision(
     describe=views.describe,
     names=views.NAMES,
     meant=views.meant,
+    picture=views.picture,
+    say=views.say,
     fit=fitted,
     coarse=CRIB,
 )
@@ -66,6 +68,7 @@ LOOK = GAME.decision(
     describe=lambda blind: (
         f"seat {blind.seat + 1} is blind, with a pool of {blind.pool} and a stake of {blind.stake}."
     ),
+    picture=views.picture_of_pool,
     is_added=True,
 )
 

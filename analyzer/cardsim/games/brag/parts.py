@@ -2,9 +2,11 @@
 
 from cardsim.games.brag.game import GAME
 from cardsim.games.brag.rules import BragRules, wild_cards
+from cardsim.games.brag.views import kind_of
 from cardsim.inputs.values import counted
+from cardsim.model.advice import Heard, Reason
 from cardsim.model.blocks import Block, Text
-from cardsim.model.cards import card_names
+from cardsim.model.cards import card_names, holds
 from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
 from cardsim.model.parts import Advice, League, Shortcut, Solver, Words, lazy
 from cardsim.model.scenario import Scenario
@@ -48,7 +50,8 @@ def rules_in_words(rules: BragRules) -> list[str]:
     raising = f" raise it as far as {rules.max_stake} and pay that;" if rules.max_stake > 1 else ""
     price = "twice the stake" if rules.see_cost == "double" else "the stake and one more"
     return [
-        f"{rules.players} players get three cards each, aces high. The dealer puts {rules.opening_stake} in the"
+        f"{rules.players} players get three cards each, aces high."
+        f" The dealer puts {rules.opening_stake} in the"
         f" pool.{ante}",
         _hands_in_words(rules),
         f"The stake starts at {rules.opening_stake}, and every turn costs it afresh. Starting on the"
@@ -83,7 +86,18 @@ def remarks(scenario: Scenario, row: Row) -> list[Block]:
 
 GAME.words = Words(heading, rules_in_words, meaning, remarks)
 GAME.solver = Solver(solve=lazy(__package__, "advice:solve"), defaults={"players": 2})
-GAME.advice = Advice(lazy(__package__, "advice:openings"), lazy(__package__, "advice:standing"))
+GAME.advice = Advice(
+    lazy(__package__, "advice:openings"),
+    lazy(__package__, "advice:standing"),
+    position=lazy(__package__, "position:position"),
+    needs_position=lambda rules: rules.blind,
+    heard={"bet": Heard.TELLINGLY, "look": Heard.PLAINLY},
+    kind_of=kind_of,
+    has_seen=lambda view, place, card: holds(getattr(view, "cards", 0), card),
+    reasons={"win": Reason("takes the pool in {} of deals", True)},
+    naive=("threshold", "percentile:stay-above=95"),
+    fact=("best_hand", "You were dealt the best hand, or an equal, in {} of the deals that fit."),
+)
 GAME.league = League(twins=lambda rules: () if rules.blind else ("stay-blind", "look-first"))
 GAME.shortcuts = (
     Shortcut(

@@ -119,7 +119,7 @@ def _tell_end(setup: Setup, still_in: int, winners: int, pool: int, profit: floa
     who = " and ".join(["{:Seat}"] + ["{:seat}"] * (len(seats) - 1))
     how = "unseen" if count(still_in) == 1 else "when the hands are shown"
     announce(f"{who} {'share' if seats[1:] else 'takes'} the pool of {pool} {how}.", *seats)
-    announce("Your profit is {:+g}.", profit)
+    tell("Your profit is {:+g}.", profit)
 
 
 def _deal(setup: Setup, table: Table) -> int:

@@ -127,8 +127,8 @@ def _findings(game: Solved, rules: BragRules, situations: list[Situation]) -> li
         ),
         *crib.charts(found, ranking_of(rules), situations),
         Text(
-            "Each row runs from the hand that it names up to the row above, and a blank is a hand that seldom"
-            " gets there. The charts are a summary: the exploitability is that of the full strategy.",
+            "Read down a chart, to the first row that your hand reaches."
+            " The charts are a summary: the exploitability is that of the full strategy.",
             aside=True,
         ),
         crib.habits(found, situations),

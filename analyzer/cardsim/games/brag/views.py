@@ -95,3 +95,30 @@ def describe(turn: Turn) -> str:
         f" with {turn.still_in} still in,"
         f" a pool of {turn.pool} and a stake of {turn.stake}."
     )
+
+
+def say(turn: Turn, move: int) -> str:
+    """A move as a player would say it."""
+    return {RETIRE: "retire", SEE: "see", turn.stake: "match"}.get(move, f"raise to {move}")
+
+
+def kind_of(turn: Turn, move: int) -> int:
+    """What a move says of a hand: it gives up, it stays, or it raises."""
+    return 0 if move == RETIRE else 2 if move > turn.stake else 1
+
+
+def picture_of_pool(view: Turn | Blind) -> list[str]:
+    """What everybody can see."""
+    return [
+        f"You are seat {view.seat + 1}, with {view.still_in} still in. The pool is {view.pool}, of which"
+        f" you paid {view.paid}, and the stake is {view.stake}."
+    ]
+
+
+def picture(turn: Turn) -> list[str]:
+    """What a player can see."""
+    hand = "You are blind." if turn.blind else f"Your hand: {turn.cards} ({class_name(turn.hand_class)})."
+    costs = f" To match costs {turn.stake * turn.price}" + f", and to see {turn.see_cost}" * bool(
+        turn.may_see
+    )
+    return [*picture_of_pool(turn), f"{hand}{costs}."]

@@ -1,7 +1,7 @@
 """What Chase the Face asks, and what it measures. A trial is a whole game."""
 
 from cardsim.games.chase_the_face.rules import PRESETS, ChaseRules
-from cardsim.games.chase_the_face.views import Turn, describe
+from cardsim.games.chase_the_face.views import Turn, describe, picture
 from cardsim.model.cards import ACE_LOW_PACK, RANK_NAMES
 from cardsim.model.game import Game
 from cardsim.model.measure import Measure, seat_names
@@ -32,6 +32,7 @@ SWAP = GAME.decision(
     choices=lambda turn: "True to swap or cut, False to keep",
     names={"keep": False, "stand": False, "stick": False, "swap": True, "cut": True, "change": True},
     describe=describe,
+    picture=picture,
 )
 
 LOSS = GAME.measure("round_loss", "Rounds lost", percent=True)

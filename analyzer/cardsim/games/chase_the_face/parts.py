@@ -2,9 +2,10 @@
 
 from cardsim.games.chase_the_face.game import GAME
 from cardsim.games.chase_the_face.rules import ChaseRules, in_a_line, in_words
+from cardsim.model.advice import Heard, Reason
 from cardsim.model.blocks import Block, Text
 from cardsim.model.estimate import Row
-from cardsim.model.parts import Shortcut, Solver, Words, lazy
+from cardsim.model.parts import Advice, Shortcut, Solver, Words, lazy
 from cardsim.model.scenario import Question, Scenario, Solution
 
 
@@ -26,6 +27,18 @@ def solve(rules: ChaseRules, question: Question) -> Solution:
 
 GAME.words = Words(in_a_line, in_words, remarks=remarks)
 GAME.solver = Solver(lazy(__package__, "solver.exact:exact"), solve)
+GAME.advice = Advice(
+    position=lazy(__package__, "position:position"),
+    facts={
+        "gave-up": "With --so-far (keep, swap or king, for each before you): the card taken from you.",
+        "kings": "The later seats that show a king.",
+        "lives": "Each player's lives, from the dealer's left. --players are those who are still in.",
+    },
+    heard={"swap": Heard.TELLINGLY},
+    has_seen=lambda turn, place, card: place == turn.place,
+    reasons={"round_loss": Reason("loses {} of the rounds at a full table, counting later ones", False)},
+    naive=("threshold:swap-below=4", "threshold:swap-below=9"),
+)
 GAME.shortcuts = (
     Shortcut("swap-below", "Swap, or cut, any rank below this (ace 1, king 13).", strategy="threshold"),
 )

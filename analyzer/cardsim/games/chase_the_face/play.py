@@ -29,10 +29,10 @@ from cardsim.games.chase_the_face.showdown import (
     may_swap,
     showdown_of,
 )
-from cardsim.games.chase_the_face.story import tell_deal, tell_loss, tell_turn
+from cardsim.games.chase_the_face.story import tell_deal, tell_loss, tell_showdown, tell_turn
 from cardsim.games.chase_the_face.views import NO_CARD, Turn
 from cardsim.model.cards import KING, Card, holds, rank_of
-from cardsim.model.story import tell
+from cardsim.model.story import announce
 from cardsim.model.table import NOBODY, Table
 
 
@@ -58,23 +58,24 @@ def prepare(rules: ChaseRules) -> Setup:
 def play(setup: Setup, table: Table) -> None:
     """Play rounds until one player is left."""
     for seat in range(setup.players):
-        setup.seats[seat], setup.lives[seat] = seat, setup.starting_lives
+        setup.seats[seat], setup.lives[seat] = seat, table.given(seat, setup.starting_lives)
     living = setup.players
     while living > 1:
         deal(setup, table, living)
         swapped = take_turns(setup, table, living)
         for place in range(living):
             table.show(setup.cards[place])
+        tell_showdown(setup.seats, setup.cards, living)
         lost = losers(setup.showdown, setup.cards, living, swapped)
         if would_leave_nobody(setup, living, lost):
-            tell("  That would leave nobody in, so no life is lost.")
+            announce("  That would leave nobody in, so no life is lost.")
             lost = 0
         if living == setup.players:
             record_round(setup, table, lost)
         living = take_lives(setup, living, lost)
         pass_the_deal(setup, living)
 
-    tell("{:Seat} wins.", setup.seats[0])
+    announce("{:Seat} wins.", setup.seats[0])
     won = setup.seats[0] == table.you
     table.score(table.you, won)
     WIN_BY_SEAT.record(table, won, table.you)

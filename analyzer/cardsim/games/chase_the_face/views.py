@@ -38,3 +38,15 @@ def describe(turn: Turn) -> str:
         f" {turn.players - 1}; kings at {places(turn.kings)}, swaps by {places(turn.swapped)},"
         f" lives {turn.lives.tolist()}"
     )
+
+
+def picture(turn: Turn) -> list[str]:
+    """What a player can see."""
+    kings = [str(place + 1) for place in range(turn.players) if holds(turn.kings, place)]
+    lives = ", ".join(map(str, turn.lives.tolist()))
+    place = "You are the dealer" if turn.place == turn.players - 1 else f"You are number {turn.place + 1}"
+    return [
+        f"{place}, of {turn.players}. Lives, in order of play: {lives}."
+        + f" Kings: {', '.join(kings)}." * bool(kings),
+        f"Your card: {turn.card}" + f", for which you gave up the {turn.gave_up}" * turn.gave_up.exists,
+    ]

@@ -10,10 +10,12 @@ from cardsim.games.karnoeffel.ranking import DEVIL
 from cardsim.games.karnoeffel.rules import KarnoeffelRules
 from cardsim.games.karnoeffel.views import ALL_CARDS, CARDS_EACH, SEATS
 from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
+from cardsim.games.tricks.turns import has_seen
+from cardsim.model.advice import Heard, Reason, Thumb
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import SUIT_NAMES, card_name, make_card, of_rank, only, parse_cards, rank_of, suit_of
 from cardsim.model.estimate import Row
-from cardsim.model.parts import Advice, Words
+from cardsim.model.parts import Advice, Words, lazy
 from cardsim.model.scenario import Opening, Question, Scenario
 
 
@@ -81,9 +83,17 @@ GAME.words = Words(heading, rules_in_words, lambda rules, value: "stakes a deal,
 GAME.advice = Advice(
     openings,
     remarks_on_hand,
-    options={
-        "shown": "With --hand, whose first card is your own face-up one: the other three, from your left."
-    },
+    options={"shown": "The face-up cards, from your left. Put your own first here, or first in --hand."},
+    position=lazy(__package__, "position:position"),
+    heard={"play": Heard.PLAINLY},
+    has_seen=has_seen,
+    reasons={"win": Reason("takes the pot in {} of deals", True)},
+    thumbs=lambda rules: [
+        Thumb("Try for every trick, with the strongest card that wins it", "greedy", "random"),
+        Thumb(
+            "Leave a trick to your partner, lead the Devil, and watch the face-up cards", "partner", "greedy"
+        ),
+    ],
 )
 GAME.examples = (
     "cardsim karnoeffel --strategy partner --against greedy",

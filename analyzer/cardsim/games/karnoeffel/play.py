@@ -15,7 +15,7 @@ from cardsim.games.tricks.hands import HAND, WORLD
 from cardsim.games.tricks.trick import first_trick
 from cardsim.games.tricks.turns import asker, tell_trick
 from cardsim.model.cards import CLUBS, make_card, only, rank_of, suit_of
-from cardsim.model.story import tell
+from cardsim.model.story import announce, announce_in_play, tell
 from cardsim.model.table import Table
 
 _NAMED_CLUBS = sum(only(make_card(rank, CLUBS)) for rank in NAMES)
@@ -47,7 +47,7 @@ def play(setup: Setup, table: Table) -> None:
         trick = fill_trick(setup, table, deal, trick)
         tell_trick(trick, setup.history, 0)
         trick = take(deal, trick)
-    tell("{:Seat} and {:seat} take the pot.", trick.winner & 1, partner(trick.winner & 1))
+    announce("{:Seat} and {:seat} take the pot.", trick.winner & 1, partner(trick.winner & 1))
     result = profit(trick, table.you)
     table.score(table.you, result)
     WIN.record(table, result > 0)
@@ -67,7 +67,8 @@ def deal_hands(setup: Setup, table: Table) -> Deal:
     for seat in range(SEATS):
         hand = setup.world[HAND + seat] = table.deal_set(seat, CARDS_EACH - 1) | only(face_up(deal, seat))
         tell("{:Seat} is dealt {:cards}, with the {:card} face up.", seat, hand, face_up(deal, seat))
-    tell("The {:card} is lowest, so {:suit} are chosen.", least, deal.chosen)
+        announce_in_play("{:Seat} has the {:card} face up.", seat, face_up(deal, seat))
+    announce("The {:card} is lowest, so {:suit} are chosen.", least, deal.chosen)
     return deal
 
 

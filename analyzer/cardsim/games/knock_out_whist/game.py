@@ -16,6 +16,18 @@ def _roles(rules: WhistRules) -> list[str]:
     return [f"{left} left, you {role}" for left in range(rules.players, 1, -1) for role in ("lead", "follow")]
 
 
+def _picture_of_dog(dog: Dog) -> list[str]:
+    winning = (
+        f"The {dog.trick.led} was led, and the {dog.trick.best} is winning."
+        if dog.trick.led.exists
+        else "You may lead."
+    )
+    return [
+        f"You are a dog, and {SUIT_NAMES[dog.deal.trumps]} are trumps. {winning}",
+        f"Your card: {dog.card}",
+    ]
+
+
 GAME = Game(
     "knock-out-whist",
     WhistRules,
@@ -35,6 +47,7 @@ TRUMPS = GAME.decision(
     moves=lambda naming: range(4),
     names={name: suit for names in (SUIT_NAMES, SUIT_SIGNS, "CDHS") for suit, name in enumerate(names)},
     when=lambda rules: rules.trumps == "chosen" and rules.cards > 1,
+    picture=lambda naming: [f"Your hand: {naming.hand}"],
     choices=lambda naming: "CLUBS, DIAMONDS, HEARTS, SPADES",
     spell=lambda suit: SUIT_NAMES[suit] if 0 <= suit < 4 else f"no suit ({suit})",
     describe=lambda naming: f"seat {naming.seat + 1} holds {card_names(naming.hand)}.",
@@ -46,6 +59,7 @@ DOG = GAME.decision(
     moves=lambda dog: (False, True),
     names={"knock": False, "play": True},
     when=lambda rules: rules.dogs_life,
+    picture=_picture_of_dog,
     describe=lambda dog: (
         f"seat {dog.seat + 1} is a dog with the {dog.card}, and {dog.tricks_left} tricks follow."
     ),

@@ -8,10 +8,15 @@ from cardsim.games.tricks.trick import Trick, following, gather, lay, score_of, 
 from cardsim.model.cards import PACK, Cards, above, holds, of_suit, only, suit_of
 
 
+def legal_cards(deal: Deal, trick: Trick, hand: int) -> int:
+    """The cards of a hand that may be played."""
+    return following(hand, trick)
+
+
 def turn_of(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
     """What the seat that is to play knows."""
     hand = hand_of(trick, world)
-    return Turn(hand, Cards(following(hand, trick)), trick, deal, history)
+    return Turn(hand, Cards(legal_cards(deal, trick, hand)), trick, deal, history)
 
 
 def after(deal: Deal, trick: Trick, card: int) -> Trick:

@@ -8,10 +8,12 @@ from cardsim.games.knock_out_whist.game import GAME, PLAY, TRUMPS
 from cardsim.games.knock_out_whist.rules import WhistRules
 from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
 from cardsim.games.tricks.trick import NO_CARD
+from cardsim.games.tricks.turns import has_seen
+from cardsim.model.advice import OF_ROW, Heard, Reason, Thumb
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import PACK, SUIT_NAMES
 from cardsim.model.estimate import Row
-from cardsim.model.parts import Advice, League, Words
+from cardsim.model.parts import Advice, League, Words, lazy
 from cardsim.model.scenario import Opening, Question, Scenario
 
 _DOGS = (
@@ -76,6 +78,20 @@ def remarks_on_hand(question: Question, found: Sequence[tuple[Scenario, Row]]) -
     return [Text("These average over every card that could be turned up for trumps. Name it with --turned.")]
 
 
+def _thumbs(rules: WhistRules) -> list[Thumb]:
+    naming = Thumb("Name your longest suit as trumps", "longest-suit", "random@trumps")
+    dog = Thumb("As a dog, knock until your card would be winning", "eager-dog", "random@dog")
+    return [
+        *[naming] * bool(TRUMPS.when(rules)),
+        Thumb("Lead your highest plain card; win as cheaply as you can", "win-cheaply", "lowest"),
+        Thumb("With the lead, play trumps from the top", "draw-trumps", "win-cheaply"),
+        Thumb(
+            "Make sure of one trick first: lead a good trump, or follow high", "trick-first", "win-cheaply"
+        ),
+        *[dog] * rules.dogs_life,
+    ]
+
+
 GAME.words = Words(
     heading, rules_in_words, lambda rules, _: f"an even share of games is {1 / rules.players:.1%}"
 )
@@ -84,6 +100,15 @@ GAME.advice = Advice(
     remarks_on_hand,
     options={"turned": "With --hand: the card turned up for trumps."},
     saved_as=saved_as,
+    position=lazy(__package__, "position:position"),
+    facts={"trumps": "With --so-far: the suit that is trumps. --players are those who are still in."},
+    heard=dict.fromkeys(["play", "trumps", "dog"], Heard.PLAINLY),
+    has_seen=has_seen,
+    reasons={
+        f"ending{OF_ROW}Out in hand {hand}": Reason(f"goes out in hand {hand} in {{}} of games", False)
+        for hand in range(1, 8)
+    },
+    thumbs=_thumbs,
 )
 GAME.league = League(twins=lambda rules: () if rules.dogs_life else ("eager-dog",))
 GAME.examples = (

@@ -45,6 +45,7 @@ TURN = GAME.decision(
     spell=views.spell,
     names={"stall": views.STALL},
     describe=views.describe,
+    picture=views.picture,
 )
 
 PAIRS = GAME.measure("pairs_taken")

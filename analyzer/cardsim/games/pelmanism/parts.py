@@ -2,9 +2,10 @@
 
 from cardsim.games.pelmanism.game import GAME
 from cardsim.games.pelmanism.rules import PelmanismRules, in_a_line, in_words
+from cardsim.model.advice import Heard
 from cardsim.model.blocks import Block, Text
 from cardsim.model.estimate import Row
-from cardsim.model.parts import League, Shortcut, Solver, Words, lazy
+from cardsim.model.parts import Advice, League, Shortcut, Solver, Words, lazy
 from cardsim.model.scenario import Question, Scenario, Solution
 
 
@@ -53,4 +54,7 @@ GAME.examples = (
     "cardsim pelmanism --memory perfect --players 1",
     "cardsim pelmanism --memory recent:cards=4..40..4 --against fading",
     "cardsim solve pelmanism --set pairs=7",
+)
+GAME.advice = Advice(
+    heard={"turn": Heard.PLAINLY}, has_seen=lambda layout, place, card: layout.when[place] >= 0
 )

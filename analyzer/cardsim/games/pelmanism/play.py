@@ -28,7 +28,7 @@ from cardsim.games.pelmanism.sightings import (
     take,
 )
 from cardsim.games.pelmanism.views import NOWHERE, STALL, Layout
-from cardsim.model.story import tell
+from cardsim.model.story import announce, announce_in_play
 from cardsim.model.table import NOBODY, Table, dealt
 
 MISSES_TOLD = 30  # in a row: a stalemate would otherwise fill the screen
@@ -75,6 +75,7 @@ def play(setup: Setup, table: Table) -> None:
         first = first if stalls else answer
         show(seen, first, setup.kind_of[setup.cards[first]], 2 * turn)
         if not stalls:
+            tell_first(setup, table, seat, first)
             second = TURN.ask(table, seat, layout_of(seen, first, partner(seen, first), turn, misses, lead))
         show(seen, second, setup.kind_of[setup.cards[second]], 2 * turn + 1)
 
@@ -141,19 +142,26 @@ def settle(setup: Setup, table: Table, turns: int, left: int) -> None:
 
 
 @narrator
+def tell_first(setup: Setup, table: Table, seat: int, first: int) -> None:
+    """A person sees their first card before they choose the second."""
+    if seat == table.you:
+        announce_in_play("You turn {} at {}.", setup.names[setup.cards[first]].view("U16")[0], first)
+
+
+@narrator
 def tell_turn(setup: Setup, seat: int, first: int, second: int, misses: int) -> None:
     """The two cards, and whether they pair."""
     one, other = (f"{setup.names[setup.cards[at]].view('U16')[0]} at {at}" for at in (first, second))
     if setup.seen.kinds[first] == setup.seen.kinds[second]:
-        tell("{:Seat} turns {} and {}: a pair, making {}.", seat, one, other, setup.pairs[seat] + 1)
+        announce("{:Seat} turns {} and {}: a pair, making {}.", seat, one, other, setup.pairs[seat] + 1)
     elif misses < MISSES_TOLD:
-        tell("{:Seat} turns {} and {}.", seat, one, other)
+        announce("{:Seat} turns {} and {}.", seat, one, other)
     elif misses == MISSES_TOLD:
-        tell("More turns go by without a pair.")
+        announce("More turns go by without a pair.")
 
 
 @narrator
 def tell_ending(setup: Setup, turns: int, left: int) -> None:
     """How the game ended."""
     ending = f"Stalemate, with {left} cards left," if left else "The table is clear"
-    tell("{} after {:,} turns. Pairs by seat: {}.", ending, turns, ", ".join(map(str, setup.pairs)))
+    announce("{} after {:,} turns. Pairs by seat: {}.", ending, turns, ", ".join(map(str, setup.pairs)))

@@ -54,3 +54,9 @@ def describe(layout: Layout) -> str:
     card = "first card" if layout.first == NOWHERE else f"second card, with position {layout.first} face up"
     seen = {position: kind for position, kind in enumerate(layout.kinds.tolist()) if kind >= 0}
     return f"turn {layout.turn + 1}, {card}; the kinds seen, by position: {seen}"
+
+
+def picture(layout: Layout) -> list[str]:
+    """The places that still have a card. What was seen there is for the player to remember."""
+    places = [f"{place:>3}" if is_face_down(layout, place) else "  ·" for place in range(len(layout.kinds))]
+    return [" ".join(places[start : start + 13]) for start in range(0, len(places), 13)]

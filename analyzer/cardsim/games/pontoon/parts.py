@@ -5,7 +5,7 @@ from cardsim.games.pontoon.game import GAME
 from cardsim.games.twenty_one import cautions
 from cardsim.games.twenty_one.decisions import BANK, FIXED
 from cardsim.games.twenty_one.round.setup import open_ended
-from cardsim.model.parts import Advice, House, League, Shortcut, Words, lazy
+from cardsim.model.parts import House, League, Shortcut, Words, lazy
 from cardsim.model.scenario import Scenario
 
 _FAMILY = "cardsim.games.twenty_one"
@@ -26,7 +26,10 @@ GAME.words = Words(
     house.assumptions,
 )
 GAME.solver = GAME.solver._replace(solve=lazy(__package__, "solving:solve"))
-GAME.advice = Advice(options={"banker": "With --hand: the banker's card, where it shows."})
+GAME.advice = GAME.advice._replace(
+    options={"banker": "With --hand: the banker's card, where it shows."},
+    naive=("mimic", "threshold:stick=15", "threshold:stick=18"),
+)
 GAME.bank = GAME.bank._replace(
     variations=bank.variations, simple_strategies=("threshold:stick=15..18", "mimic", "book", "random")
 )

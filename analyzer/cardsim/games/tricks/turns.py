@@ -9,8 +9,8 @@ from typing import Any
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.games.tricks.trick import NO_CARD, Trick, card_at, move_of, seat_at, seat_to_play
-from cardsim.model.cards import Card, card_name, card_names, holds, pick
+from cardsim.games.tricks.trick import NO_CARD, Trick, card_at, move_of, score_of, seat_at, seat_to_play
+from cardsim.model.cards import Card, card_name, card_names, cards_in, holds, pick
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
 from cardsim.model.story import announce_in_play, tell
@@ -25,6 +25,20 @@ def is_legal(turn: Any, card: int) -> bool:
 def any_legal(turn: Any, rng: Rng) -> int:
     """One of the cards that may be played."""
     return pick(turn.legal, rng)
+
+
+def has_seen(view: Any, place: int, card: int) -> bool:
+    """Whether a card is in the player's hand or has been played."""
+    trick = getattr(view, "trick", None)
+    return holds(getattr(view, "hand", 0) | (trick.played if trick else 0), card)
+
+
+def about_the_trick(trick: Trick, history: Ints, setting: str) -> list[str]:
+    """Lines for the player whose turn it is."""
+    laid = [card_name(card_at(history, i)) for i in range(len(history) - count(trick.cards), len(history))]
+    taken = ", ".join(str(score_of(trick, seat)) for seat in cards_in(trick.seats))
+    now = f"On the table: {' '.join(laid)}, with the {trick.best} winning." if laid else "You lead."
+    return [f"You are seat {trick.seat + 1}; {setting}taken so far, by seat: {taken}.", now]
 
 
 def play_decision(
@@ -43,6 +57,12 @@ def play_decision(
             f" {'it leads' if trick.led == NO_CARD else so_far}."
         )
 
+    def picture(turn: Any) -> list[str]:
+        return [
+            *about_the_trick(turn.trick, turn.history, describe_deal(turn.deal)),
+            f"Your hand: {turn.hand}",
+        ]
+
     return game.decision(
         "play",
         view,
@@ -53,6 +73,7 @@ def play_decision(
         answer=Card,
         omit=("history", "trick.voids", "trick.scores", "trick.prized", *omit),
         describe=describe,
+        picture=picture,
     )
 
 

@@ -8,6 +8,7 @@ from cardsim.games.twenty_one.views import (
     MOVES,
     SPLIT,
     STICK,
+    SURRENDER,
     TWIST,
     Action,
     Bank,
@@ -23,7 +24,7 @@ from cardsim.inputs.values import spell
 from cardsim.model.decision import Decision
 from cardsim.model.player import Answer, Player
 
-_NAMES = {spell(move): move for move in Action} | {"stand": STICK, "hit": TWIST}
+_NAMES = {spell(move): move for move in Action} | {"stand": STICK, "hit": TWIST, "p": SPLIT}
 
 
 def _spell_move(move: int) -> str:
@@ -46,6 +47,10 @@ def _describe_bank(bank: Bank) -> str:
     return f"{own}, against {'a trick' if bank.trick else f'a hand of {bank.punter_cards} cards'}"
 
 
+def _picture(describe: Callable[[Any], str]) -> Callable[[Any], list[str]]:
+    return lambda view: [f"Your turn: {describe(view)}."]
+
+
 def _shoot(
     number: int, name: str, view: type, moment: str, describe: Callable[[Any], str], least_hands: int = 1
 ) -> Decision:
@@ -59,6 +64,7 @@ def _shoot(
         when=lambda rules: rules.kitty and rules.most_hands >= least_hands,
         choices=lambda view: f"a whole number from 0 to {view.room}",
         describe=describe,
+        picture=_picture(describe),
     )
 
 
@@ -73,6 +79,7 @@ PLAY = Decision(
     spell=_spell_move,
     names=_NAMES,
     describe=_describe_hand,
+    picture=_picture(_describe_hand),
 )
 STAKE = Decision(
     1,
@@ -84,6 +91,7 @@ STAKE = Decision(
     when=lambda rules: rules.max_stake > 1,
     choices=lambda view: f"a whole number from {view.min_stake} to {view.max_stake}",
     describe=_describe_card,
+    picture=_picture(_describe_card),
 )
 FIRST_SHOOT = _shoot(2, "first-shoot", FirstShoot, "on the first card", _describe_card)
 SPLIT_SHOOT = _shoot(
@@ -104,6 +112,7 @@ BANK = Decision(
     names=_NAMES,
     omit=("all_hands",),
     describe=_describe_bank,
+    picture=_picture(_describe_bank),
 )
 PONTOON_DECISIONS = PLAY, STAKE, FIRST_SHOOT, SPLIT_SHOOT, FOURTH_SHOOT, BANK
 
@@ -131,8 +140,10 @@ CASINO_PLAY = Decision(
         _spell_casino_move(each) for each in casino.Action if casino.is_legal_move(hand, each)
     ),
     spell=_spell_casino_move,
-    names={spell(move): move for move in casino.Action} | {"stick": STICK, "twist": TWIST},
+    names={spell(move): move for move in casino.Action}
+    | {"stick": STICK, "twist": TWIST, "p": SPLIT, "r": SURRENDER},
     describe=_describe_casino_hand,
+    picture=_picture(_describe_casino_hand),
 )
 BET = Decision(
     1,
@@ -143,6 +154,8 @@ BET = Decision(
     legal=lambda view, units: 0 <= units <= view.max_bet,
     choices=lambda view: f"a whole number from 0 to {view.max_bet}",
     describe=lambda view: "no card is dealt yet",
+    picture=lambda view: [],
+    automatic=lambda rules, view: None if rules.in_sittings and view.max_bet > 1 else 1,
 )
 INSURE = Decision(
     2,
@@ -152,6 +165,7 @@ INSURE = Decision(
     moves=lambda view: (False, True),
     when=lambda rules: rules.insurance,
     describe=lambda view: f"a total of {view.total}, with the dealer showing an ace",
+    picture=lambda view: [f"You have {view.total}."],
 )
 CASINO_DECISIONS = CASINO_PLAY, BET, INSURE
 FIXED = "rule"  # the banker who keeps to `banker-sticks`

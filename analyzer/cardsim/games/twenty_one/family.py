@@ -12,7 +12,7 @@ from cardsim.model.cards import RANK_NAMES
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
 from cardsim.model.measure import Measure
-from cardsim.model.parts import Bank, Sittings, Solver, lazy
+from cardsim.model.parts import Advice, Bank, Sittings, Solver, lazy
 
 GameRules = TypeVar("GameRules", bound=TwentyOneRules)
 
@@ -51,6 +51,10 @@ def family_game(
     )
     game.fast_path = lazy(__package__, "fast.groups:groups")
     game.counting = partial(lazy(__package__, "count_report.findings:counting"), game)
+    game.advice = Advice(
+        judge=lazy(__package__, "solver.coaching:judge"),
+        count_of=lazy(__package__, "solver.coaching:running_count"),
+    )
     game.listed_measures = measures
     game.card_names = lambda rules: RANK_NAMES
     return game

@@ -61,7 +61,7 @@ def _blank(width: float, height: float) -> Figure:
 
 @_house_style()
 def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, page: bool = False) -> Figure:
-    """All the charts among the blocks, under the title, and the first plot. With `page`, charts fill A4."""
+    """All the charts among the blocks, under the title, and the first plot. On a `page`, charts alone fill A4."""
     charts = [block for block in blocks if isinstance(block, Chart)]
     plot = next((block for block in blocks if isinstance(block, Plot)), None)
     if not charts:
@@ -71,6 +71,7 @@ def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, pa
         picture = _blank(width, height_of(plot, width))
         draw(plot, picture, width)
         return picture
+    plot = None if page else plot  # it would leave the charts half the page, and small print
     margin, largest_scale = (0.5, 1.5) if page else (0.15, 1.15)
     below = min(height_of(plot, A4[0]), A4[1] / 2) + margin if plot else 0
     crib = Crib(sheet_of(charts), title, (A4[0], A4[1] - below), margin, largest_scale)

@@ -110,10 +110,14 @@ class Crib:
         self.scale = min(largest, room[0] / self.span, room[1] / bottom)
         self.width, self.height = (length * self.scale + 2 * margin for length in (self.span, bottom))
 
+    def _explained(self) -> dict[tuple[str, str], str]:
+        """A move that is written out needs no legend."""
+        return {move: colour for move, colour in self.sheet.legend.items() if move[1]}
+
     def _legend(self, top: float) -> tuple[list[tuple[float, float, float, str]], float]:
         """Each entry's corner, the width of its swatch and its words; and where the last one ends."""
         entries, x, y, bottom = [], 0.0, top, top
-        for key, meaning in self.sheet.legend:
+        for key, meaning in self._explained():
             swatch = max(0.2, inches(key, LABEL)) + PAD
             words = wrapped(meaning, self.span - swatch - PAD, LABEL)
             length = swatch + PAD / 2 + inches(meaning, LABEL)
@@ -170,7 +174,7 @@ class Crib:
         for panel, x, y in self.layout.places:
             self._draw_panel(axes, panel, x, self.top + y)
         for (x, y, swatch, words), ((key, _), colour) in zip(
-            self.legend, self.sheet.legend.items(), strict=True
+            self.legend, self._explained().items(), strict=True
         ):
             self._cells(axes, [(x, y, swatch, key, colour)])
             self._write(axes, x + swatch + PAD / 2, y + 0.055, words, va="top")

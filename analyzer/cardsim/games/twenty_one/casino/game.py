@@ -11,7 +11,7 @@ from cardsim.games.twenty_one.casino_words import in_casino_words
 from cardsim.games.twenty_one.decisions import CASINO_DECISIONS
 from cardsim.games.twenty_one.family import family_game
 from cardsim.model.game import Game
-from cardsim.model.parts import Advice, Words, lazy
+from cardsim.model.parts import Words, lazy
 from cardsim.model.scenario import Scenario
 
 GameRules = TypeVar("GameRules", bound=BlackjackRules)
@@ -41,7 +41,9 @@ def casino_game(
         say=in_casino_words,
     )
     game.solver = game.solver._replace(solve=lazy(_FAMILY, "solver.findings:solve"))
-    game.advice = Advice(options={"dealer": "With --hand: the dealer's card."})
+    game.advice = game.advice._replace(
+        options={"dealer": "With --hand: the dealer's card."}, naive=("mimic", "never-bust")
+    )
     game.bank = game.bank._replace(
         variations=report.variations,
         simple_strategies=("basic", "basic+insure", "mimic", "never-bust"),

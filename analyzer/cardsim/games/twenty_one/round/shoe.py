@@ -13,7 +13,7 @@ from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import HALF_WORD, Ints, Rng, mix, step
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.rules import NEVER, TwentyOneRules
-from cardsim.model.story import tell
+from cardsim.model.story import announce
 
 RESERVED = 5  # cards set aside in a single round for the punter under study, and as many for the banker
 
@@ -136,10 +136,10 @@ def _come_round(shoe: Shoe) -> None:
     state = shoe.state
     state[SEEN] = state[FACE_UP]
     if shoe.keeps_order:
-        tell("The pack has come round, unshuffled.")
+        announce("The pack has come round, unshuffled.")
         state[IN_ORDER] = state[BACK] - state[FRONT]
         return
-    tell("The pack has run out, so the used cards are shuffled.")
+    announce("The pack has run out, so the used cards are shuffled.")
     while state[FRONT] < state[BACK]:
         below = 10 * (_next_in_queue(shoe) - 1)
         state[LOW] += _ONES & -1 << min(below, 60)

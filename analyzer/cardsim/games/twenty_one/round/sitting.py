@@ -38,7 +38,7 @@ from cardsim.games.twenty_one.round.setup import (
 from cardsim.games.twenty_one.round.shoe import DEALT, SEEN, shuffle
 from cardsim.games.twenty_one.standings import BUST, PONTOON
 from cardsim.model.measure import RESULT
-from cardsim.model.story import tell
+from cardsim.model.story import announce
 from cardsim.model.table import Table, add_result, end_round, record_parts
 from cardsim.model.tally import VALUE
 
@@ -132,7 +132,7 @@ def _clear_table(setup: Setup, banker: int) -> None:
     """Shuffle if that is due. If not, put the hands under the pack in order of play, the banker's last."""
     law, _, shoe, hands, _ = setup[:5]
     if shoe.state[DEALT] >= law.cut or (shoe.keeps_order and _anybody_has_pontoon(setup, banker)):
-        tell("The cards are shuffled.")
+        announce("The cards are shuffled.")
         shuffle(shoe)
         return
     for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
@@ -195,7 +195,7 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
         _clear_table(setup, banker)
         banked += profit
         if taker != NOBODY:
-            tell("{:Seat} takes the bank.", taker)
+            announce("{:Seat} takes the bank.", taker)
             bank[HOLDER], bank[KITTY], passes = taker, 0, passes + 1
     if law.bank_passes:
         # The average punter loses a share of what the banker wins, so the lead over him is (1 + 1 / punters)

@@ -37,7 +37,7 @@ from cardsim.games.twenty_one.standings import (
 )
 from cardsim.games.twenty_one.views import BUY, STICK, TWIST
 from cardsim.model.cards import RANK_NAMES
-from cardsim.model.story import STORY, StoryEndedError, tell
+from cardsim.model.story import STORY, StoryEndedError, announce
 
 Arguments = ParamSpec("Arguments")
 
@@ -76,10 +76,14 @@ def _first(hand: int) -> int:
     return hand - hand % MOST_HANDS
 
 
-def _say(hands: Ints, hand: int, words: str) -> None:
-    first = _first(hand)
+def _say(hands: Ints, hand: int, words: str, heard: str | None = None) -> None:
+    """`heard` is all that the other players learn, where that is less."""
+    first, story = _first(hand), STORY.get()
+    if story and heard is not None and not (story.tells_all or hands[first, SEAT] in story.ours):
+        words = heard
     which = f", hand {hand - first + 1}," if hands[first, HANDS] > 1 else ""
-    tell("{:Seat}{} {}.", hands[first, SEAT], which, words)
+    if words:
+        announce("{:Seat}{} {}.", hands[first, SEAT], which, words)
 
 
 def _ending(hands: Ints, hand: int, standing: int) -> str:
@@ -100,11 +104,11 @@ def _paid(units: float) -> str:
 def round_begins(setup: Setup, number: int) -> None:
     """A round of a sitting begins."""
     if number == setup.law.rounds:
-        tell("Play goes on, untold, until the pack, the bank and any kitty are as they began.")
+        announce("Play goes on, untold, until the pack, the bank and any kitty are as they began.")
         raise StoryEndedError
     kitty = f" The kitty holds {setup.bank[KITTY]}." if setup.law.kitty else ""
     banker = " {:Seat} is the banker." if setup.law.bank_passes else ""
-    tell(f"Round {number + 1}.{banker}{kitty}", setup.bank[HOLDER])
+    announce(f"Round {number + 1}.{banker}{kitty}", setup.bank[HOLDER])
 
 
 @_told
@@ -112,7 +116,7 @@ def stakes(hands: Ints, hand: int, stake_first: bool) -> None:
     """A punter has a first card and a first stake."""
     dealt, staked = f"is dealt {_a_card(hands[hand, RANKS])}", f"stakes {hands[hand, FIRST_STAKE]}"
     staked = staked if hands[hand, FIRST_STAKE] else "sits out, with a stand-in,"
-    _say(hands, hand, f"{staked} and {dealt}" if stake_first else f"{dealt} and {staked}")
+    _say(hands, hand, f"{staked} and {dealt}" if stake_first else f"{dealt} and {staked}", staked.strip(","))
 
 
 @_told
@@ -126,13 +130,14 @@ def shoots(hands: Ints, hand: int, units: int) -> None:
 def banker_shows(hands: Ints, shows: bool) -> None:
     """The banker has a first card."""
     if shows:
-        tell("The banker shows {}.", _a_card(hands[BANKERS_HAND, RANKS]))
+        announce("The banker shows {}.", _a_card(hands[BANKERS_HAND, RANKS]))
 
 
 @_told
 def holds(setup: Setup, hand: int) -> None:
     """A punter's turn has come."""
-    _say(setup.hands, hand, f"holds {_cards(setup.hands, hand)}, making {_total(setup.hands, hand)}")
+    words = f"holds {_cards(setup.hands, hand)}, making {_total(setup.hands, hand)}"
+    _say(setup.hands, hand, words, None if setup.law.is_casino else "")
 
 
 @_told
@@ -145,7 +150,9 @@ def draws(setup: Setup, hand: int, node: int) -> None:
     else:
         price = hands[_first(hand), FIRST_STAKE] * facts[MIN_PRICE if facts[MOVE] == BUY else MAX_PRICE]
         took = f"buys {card} for {price}"
-    _say(hands, hand, f"{took}: {_cards(hands, hand)}, making {_total(hands, hand)}")
+    heard = took if facts[MOVE] == TWIST and hands[hand, SIZE] > 2 else took.replace(card, "a card")
+    words = f"{took}: {_cards(hands, hand)}, making {_total(hands, hand)}"
+    _say(hands, hand, words, None if setup.law.is_casino else heard)
 
 
 @_told
@@ -159,7 +166,9 @@ def ends(setup: Setup, hand: int) -> None:
     """A hand is over."""
     facts = setup.tables.nodes[setup.hands[hand, NODE] :]
     dry = "" if facts[MOVE] == STICK else ", as there is no card to be had"
-    _say(setup.hands, hand, _ending(setup.hands, hand, facts[STANDING]) + dry)
+    ending = _ending(setup.hands, hand, facts[STANDING])
+    is_hidden = ending.startswith("sticks") and not setup.law.is_casino
+    _say(setup.hands, hand, ending + dry, "sticks" if is_hidden else None)
 
 
 @_told
@@ -171,7 +180,7 @@ def banker_ends(setup: Setup, node: int, to_beat: bool) -> None:
     ending = _ending(hands, BANKERS_HAND, facts[STANDING])
     if facts[MOVE] != STICK:
         ending = f"{ending}, as there is no card to be had" if to_beat else "has no need to draw"
-    tell("The banker turns up {} {}{} and {}.", RANK_NAMES[first], RANK_NAMES[second], twists, ending)
+    announce("The banker turns up {} {}{} and {}.", RANK_NAMES[first], RANK_NAMES[second], twists, ending)
 
 
 @_told
@@ -181,7 +190,12 @@ def settles(setup: Setup, hand: int, banker: int) -> None:
     won = hands[_first(hand), FIRST_STAKE] * setup.tables.winnings[facts[STAKED], facts[STANDING], banker]
     paid = _paid(won / setup.law.scale)
     unplayed = setup.law.banker_checks and banker == PONTOON
-    _say(hands, hand, f"{paid}, holding {_cards(hands, hand)}" if unplayed else paid)
+    _say(
+        hands,
+        hand,
+        f"{paid}, holding {_cards(hands, hand)}" if unplayed else paid,
+        None if setup.law.is_casino else paid,
+    )
 
 
 @_told
@@ -201,7 +215,7 @@ def insures(hands: Ints, hand: int) -> None:
 @_told
 def settles_insurance(setup: Setup, hand: int, payout: int) -> None:
     """Insurance is paid or collected."""
-    tell(
+    announce(
         "{:Seat} {} on insurance.",
         setup.hands[hand, SEAT],
         _paid(setup.hands[hand, FIRST_STAKE] * payout / setup.law.scale),

@@ -1,0 +1,150 @@
+"""A person's seat: it shows what they may know, reads their moves, and hears the coach out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from cardsim.engine.advising.coach import Coach, Turn, only_move, situation
+from cardsim.engine.advising.moves import choices_of, read_move, usual_move
+from cardsim.engine.playing.replay import Replay
+from cardsim.errors import CardsimError
+from cardsim.model.advice import Ranking
+from cardsim.model.estimate import critical_value
+from cardsim.model.measure import RESULT
+from cardsim.model.story import StoryEndedError
+from cardsim.model.tally import WEIGHT
+from cardsim.present.dialogue import Dialogue
+from cardsim.results.command_line import command_line
+from cardsim.results.played import Mistake, cost_of
+from cardsim.results.ranked import sentence, verdict
+from cardsim.results.wording import rules_in_words
+
+HELP = "Type a move, or: hint, undo, rules, quit."
+LEAST_COST = 0.0005
+FALSE_ALARMS = 5  # the coach's threshold allows for so many comparisons, since it judges move after move
+
+
+class Seat:
+    """Answers a replay's asks for a person. `undo` and `quit` end the replay, and leave word of which."""
+
+    def __init__(self, coach: Coach, talk: Dialogue, options: Mapping[str, Any], speaks: bool) -> None:
+        self.coach, self.talk, self._options, self.speaks = coach, talk, options, speaks
+        self.has_quit = self.goes_back = self.was_asked = False
+        self.last_round = 1  # how many more Results are wanted, which may end a sitting early
+        self.assumptions = ""
+        self._rankings: dict[tuple[Any, ...], Ranking | None] = {}
+        self.begin(0)
+
+    def begin(self, trial: int) -> None:
+        """Start a trial with no moves made."""
+        self.trial, self.made = trial, list[tuple[Turn, int]]()
+        self.rewind()
+
+    def rewind(self) -> None:
+        """Make ready to play the trial again from its start, in silence as far as the moves that stand."""
+        self._replayed, self._told, self.goes_back = 0, 0, False
+
+    def tell(self, played: Replay) -> None:
+        """Print what has happened since the last time."""
+        for line in played.lines[self._told :]:
+            self.talk.say(self.coach.game.words.say(line))
+        self._told = len(played.lines)
+
+    def __call__(self, played: Replay) -> int:
+        if played.table.cells[RESULT, WEIGHT] >= self.last_round:
+            raise StoryEndedError
+        if (move := only_move(self.coach.scenario.rules, played.asks[-1])) is not None:
+            return move
+        if self._replayed == len(self.made):
+            self._told = len(played.lines) if self._replayed and not self._told else self._told
+            self.tell(played)
+            self.choose(self.coach.turn(played))
+        self._replayed += 1
+        return self.made[self._replayed - 1][1]
+
+    def choose(self, turn: Turn) -> None:
+        """Ask until there is a legal move, and add it to those made."""
+        _, decision, view, _ = turn.ask
+        self.was_asked = True
+        self.talk.say()
+        for line in situation(turn.ask):
+            self.talk.say(f"  {line}")
+        question = f"{decision.question or decision.name.capitalize() + '?'} [{choices_of(decision, view)}]"
+        while True:
+            if (reply := self.talk.ask(question)) is None:
+                self._quit(turn)
+            elif command := self._commands().get(reply.lower()):
+                command(turn)
+            else:
+                try:
+                    self.made.append((turn, read_move(decision, view, reply)))
+                    break
+                except CardsimError as error:
+                    self.talk.say(f"{error} {HELP}", "yellow")
+        if self.speaks and (mistake := self.mistake(len(self.made) - 1)):
+            cost, why = cost_of(self.coach.scenario, mistake.made.loss), sentence(mistake.made.reason)
+            self.talk.say(f"Coach: {mistake.better.name} was better. {why} That cost {cost}.", "magenta")
+
+    def _commands(self) -> dict[str, Callable[[Turn], None]]:
+        helps = dict.fromkeys(["", "?", "help"], lambda turn: self.talk.say(HELP))
+        quits = dict.fromkeys(["quit", "q", "exit"], self._quit)
+        return {"hint": self._hint, "undo": self._undo, "rules": self._rules, **quits, **helps}
+
+    def _quit(self, turn: Turn) -> None:
+        self.has_quit = True
+        raise StoryEndedError
+
+    def _undo(self, turn: Turn) -> None:
+        if not self.made:
+            self.talk.say("There is no move of yours to take back yet.")
+            return
+        last, move = self.made.pop()
+        self.talk.say(f"Taken back: {last.ask.decision.said(last.ask.view, move)}.")
+        self.goes_back = True
+        raise StoryEndedError
+
+    def _rules(self, turn: Turn) -> None:
+        for line in rules_in_words(self.coach.game, self.coach.scenario.rules):
+            self.talk.say(f"  - {line}")
+
+    def _hint(self, turn: Turn) -> None:
+        scenario, (_, decision, view, _) = self.coach.imagined, turn.ask
+        if ranking := self._ranking(turn, self.made, None):
+            self.talk.say(" ".join(verdict(ranking)).replace("Best:", "Hint:", 1), "magenta")
+        else:
+            move = decision.said(view, usual_move(scenario, scenario.player, decision, view))
+            self.talk.say(f"Hint: {scenario.player.text} would answer {move}.", "magenta")
+
+    def _ranking(self, turn: Turn, before: Sequence[tuple[Turn, int]], move: int | None) -> Ranking | None:
+        """A hint's ranking is kept, so that the coach never finds fault with taking it."""
+        key = self.trial, *(each for _, each in before)
+        kept = self._rankings.get(key)
+        if kept is None or not (move is None or kept.of(move)):
+            self._rankings[key] = self.coach.rank(turn, move)
+        if ranking := self._rankings[key]:
+            self.assumptions = ranking.assumptions
+        return ranking
+
+    def is_judged(self, place: int) -> bool:
+        """Whether the coach can tell anything of one of the moves made."""
+        return self._ranking(self.made[place][0], self.made[:place], self.made[place][1]) is not None
+
+    def mistake(self, place: int) -> Mistake | None:
+        """One of the moves made, if it is clearly worse than the best."""
+        (turn, move), before = self.made[place], self.made[:place]
+        if not ((ranking := self._ranking(turn, before, move)) and (made := ranking.of(move))):
+            return None
+        if made.loss.mean <= max(
+            made.loss.margin, made.loss.se * critical_value(32, FALSE_ALARMS), LEAST_COST
+        ):
+            return None
+        return Mistake(self.trial, made, ranking.moves[0], self._command(ranking, before, made.name))
+
+    def _command(self, ranking: Ranking, before: Sequence[tuple[Turn, int]], move: str) -> str:
+        words = "solve", self.coach.game.typed_as
+        if ranking.question:
+            kept = {name: self._options.get(name) for name in ("rules", "set", "bank")}
+            return command_line(*words, **kept, **ranking.question)
+        moves = ", ".join(turn.ask.decision.said(turn.ask.view, each) for turn, each in before) or None
+        return command_line(
+            *words, **self._options, seed=self.coach.seed, deal=self.trial + 1, my_moves=moves, move=move
+        )

@@ -1,0 +1,118 @@
+"""The table at which a person plays, and the coach who judges their turns there."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from cardsim.compiler.views import Shape, leaves, shape_of
+from cardsim.engine.advising import ranking
+from cardsim.engine.advising.moment import Moment, moment_of, with_log
+from cardsim.engine.advising.moves import legal_moves
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.players import read_player
+from cardsim.engine.planning.study import read_scenarios
+from cardsim.engine.planning.variants import read_variants
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.replay import Ask, Replay, replay
+from cardsim.errors import CardsimError, notes
+from cardsim.inputs.values import spell
+from cardsim.model.advice import Ranking
+from cardsim.model.cards import Card
+from cardsim.model.game import Game
+from cardsim.model.player import Player
+from cardsim.model.scenario import Scenario
+
+
+class Turn(NamedTuple):
+    """One of a person's turns, kept so that it can be judged later."""
+
+    ask: Ask
+    history: Sequence[tuple[Any, int | None]]  # their views and moves, with this view last
+    moment: Moment | None
+
+
+def one_table(game: Game[Any], given: Options) -> Scenario:
+    """The one scenario that advice, or a game, is about. All play well unless told otherwise."""
+    rules = read_variants(game, given)[0].rules
+    adviser = game.advice.strategy(rules) or game.default_strategy
+    against = given.against or (None if given.seats or game.banked else adviser)
+    scenarios = read_scenarios(game, replace(given, strategy=given.strategy or (adviser,), against=against))
+    if len(scenarios) > 1 and not given.seats:
+        raise CardsimError("This takes one set of rules, and one strategy for each seat.")
+    return scenarios[0]
+
+
+def _text(value: Any, shape: Shape) -> str:
+    if not shape.is_number:
+        return (
+            " ".join(_text(item, shape.items[0] if shape.items else Shape(int)) for item in value) or "none"
+        )
+    return spell(shape.kind(value)) if hasattr(shape.kind, "__members__") else spell(value)
+
+
+def situation(ask: Ask) -> list[str]:
+    """What the player can see: as the game pictures it, or else each field of the view."""
+    if ask.decision.picture:
+        return ask.decision.picture(ask.view)
+    fields = leaves(shape_of(ask.decision.view))
+    values = ((name, eval(path, {"view": ask.view}), shape) for path, name, shape in fields)
+    return [" · ".join(f"{name.replace('_', ' ')}: {_text(value, shape)}" for name, value, shape in values)]
+
+
+def only_move(rules: Any, ask: Ask) -> int | None:
+    """The move to make without asking, where there is no real choice."""
+    moves = legal_moves(ask.decision, ask.view) if ask.decision.moves or ask.decision.answer is Card else []
+    return moves[0] if len(moves) == 1 else ask.decision.automatic(rules, ask.view)
+
+
+class Coach:
+    """Plays a scenario's trials with a person in the seat under study, and ranks that person's moves."""
+
+    def __init__(self, scenario: Scenario, seed: int, jobs: int) -> None:
+        self.scenario, self.seed, self._jobs = scenario, seed, jobs
+        self.game: Game[Any] = scenario.game
+        self.match = Match(scenario)
+        self._can_rank = True
+
+    def play(self, trial: int, person: Callable[[Replay], int]) -> Replay:
+        """One trial, from its start."""
+        table = (lambda table: table) if self.game.advice.judge else with_log
+        return replay(self.match, self.seed, trial, person=person, table=table)
+
+    def turn(self, played: Replay) -> Turn:
+        """The turn at which a replay stands."""
+        ask = played.asks[-1]
+        history = [(each.view, each.answer) for each in played.asks if each.seat == ask.seat]
+        return Turn(ask, history, None if self.game.advice.judge else moment_of(self.game, played))
+
+    @cached_property
+    def imagined(self) -> Scenario:
+        """Who plays imagined deals. A quick strategy stands in for one that searches."""
+        scenario = self.scenario
+        quick = read_player(
+            self.game, self.game.advice.strategy(scenario.rules) or self.game.default_strategy
+        )
+
+        def player(real: Player) -> Player:
+            return quick if any(each.strategy.slow for each in real.answers.values()) else real
+
+        others = tuple(map(player, scenario.others))
+        return replace(
+            scenario, player=player(scenario.player), against=player(scenario.against), others=others
+        )
+
+    def rank(self, turn: Turn, own: int | None = None, budget: int = ranking.FOR_A_COACH) -> Ranking | None:
+        """None where there is no telling."""
+        if self.game.advice.judge:
+            return self.game.advice.judge(self.scenario, turn.history)
+        if not (self._can_rank and turn.moment):
+            return None
+        try:
+            return ranking.rank(
+                self.imagined, self.seed, turn.moment, budget=budget, jobs=self._jobs, own=own
+            )
+        except CardsimError as error:
+            self._can_rank = False
+            notes.warning(f"The coach will be silent. {error}")
+            return None

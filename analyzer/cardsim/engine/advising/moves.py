@@ -1,0 +1,100 @@
+"""A decision's moves: listing them, and reading them as people type them."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Rng
+from cardsim.engine.playing.answers import MEMORY, BoundAnswer
+from cardsim.errors import CardsimError
+from cardsim.model.cards import SUIT_NAMES, Card, Cards, parse_cards
+from cardsim.model.decision import Decision
+from cardsim.model.player import Player
+from cardsim.model.scenario import Scenario
+
+MOST_LISTED, DRAWN = 1000, 1000
+_RANKS = (
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "jack",
+    "queen",
+    "king",
+    "ace",
+)
+_SIGNS = dict(zip(_RANKS, "23456789TJQKA", strict=True))
+_CARD_IN_WORDS = re.compile(rf"\b({'|'.join(_RANKS)}|10|[2-9jqka]) (?:of )?({'|'.join(SUIT_NAMES)})")
+_FILLERS = {"i", "the", "and", "to", "play", "lead", "pass", "name", "turn", "bet", "stake", "raise", "down"}
+
+
+def legal_moves(decision: Decision, view: Any, chance: Rng | None = None) -> list[int]:
+    """Every legal move or, where they cannot be listed, some that are drawn."""
+    if decision.moves:
+        return list(map(int, decision.moves(view)))[:MOST_LISTED]
+    if decision.answer is Card:
+        return [card for card in range(63) if decision.legal(view, card)]
+    return list(dict.fromkeys(int(decision.draw(view, chance)) for _ in range(DRAWN))) if chance else []
+
+
+def usual_move(scenario: Scenario, player: Player, decision: Decision, view: Any) -> int:
+    """What a strategy answers to one view, with nothing in its memory."""
+    bound = BoundAnswer(player.answers[decision], scenario.rules)
+    state = np.zeros(MEMORY + max(each.words for each in bound.strategies), np.int64)
+    return bound(view, state.ctypes.data, bound.data)
+
+
+def in_short(text: str) -> str:
+    """Text in small letters, with 'queen of spades' as 'qs'."""
+    return _CARD_IN_WORDS.sub(
+        lambda found: _SIGNS.get(found[1], found[1]) + found[2][0], text.lower()
+    ).lower()
+
+
+def _by_name(decision: Decision, view: Any, text: str) -> int | None:
+    """A name in full, or else the first legal move whose name begins so."""
+    names = {name.lower(): decision.meant(view, move) for name, move in decision.spellings.items()}
+    names |= {decision.said(view, move).lower(): move for move in legal_moves(decision, view)}
+    if decision.is_yes_or_no(view):
+        names = {"y": 1, "n": 0, "yes": 1, "no": 0} | names
+    if text in names or decision.answer is Card:
+        return names.get(text)
+    begun = (move for name, move in names.items() if text.isalpha() and name.startswith(text))
+    return next((move for move in begun if decision.legal(view, move)), None)
+
+
+def _understood(decision: Decision, view: Any, text: str) -> int | None:
+    words = re.findall(r"[^\s,;.!]+", in_short(text))
+    bare = " ".join(word for word in words if word not in _FILLERS)
+    if decision.answer is Cards:
+        return parse_cards(bare)
+    for said in filter(None, [" ".join(words), bare]):
+        if (move := _by_name(decision, view, said)) is not None:
+            return move
+    if number := re.fullmatch(r"(by |match |call )?(-?\d{1,15})", bare if decision.answer is int else ""):
+        base = _by_name(decision, view, "match") if number[1] == "by " else 0
+        return None if base is None else base + int(number[2])
+    return None
+
+
+def read_move(decision: Decision, view: Any, text: str) -> int:
+    """The legal move that some text means."""
+    move = _understood(decision, view, text)
+    if move is None or not decision.legal(view, move):
+        cause = "is no move that I know" if move is None else "is not allowed here"
+        raise CardsimError(f"'{text.strip()[:40]}' {cause}. You may choose: {choices_of(decision, view)}.")
+    return move
+
+
+def choices_of(decision: Decision, view: Any) -> str:
+    """The legal moves, as they may be typed."""
+    names = [decision.said(view, move) for move in legal_moves(decision, view)]
+    if decision.answer is not int or not names:
+        return decision.choices(view)
+    return ", ".join(names if len(names) <= 12 else [*names[:5], "…", *names[-2:]])

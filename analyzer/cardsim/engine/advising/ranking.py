@@ -1,0 +1,125 @@
+"""The moves of a moment, each played out on the same imagined deals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cardsim.compiler.primitives.rng import Ints, Rng
+from cardsim.engine.advising.chains import STEPS_APART, STRAYING
+from cardsim.engine.advising.moment import Moment
+from cardsim.engine.advising.moves import legal_moves, usual_move
+from cardsim.engine.advising.reasons import reason
+from cardsim.engine.advising.worlds import Worlds
+from cardsim.engine.playing.match import Match
+from cardsim.errors import CardsimError
+from cardsim.model.advice import OF_ROW, Heard, Ranking, Valued
+from cardsim.model.estimate import Estimate
+from cardsim.model.measure import RESULT, first_cells
+from cardsim.model.scenario import Scenario
+from cardsim.model.tally import VALUE, WEIGHT
+
+CHAINS, HEAT_CHAINS = 32, 8
+FOR_ADVICE, FOR_A_COACH = 20_000_000, 6_000_000  # decisions, which take about a second, and a third of one
+SLOWER = 300  # a strategy that searches, beside one that does not
+SETTING_UP = 12  # what a trial costs before its first decision, in decisions
+MOST_RANKED, MOST_DEALS = 17, 10_000_000
+MOST_JOBS = 8
+
+
+def _ratio(totals: Ints, scale: int) -> Estimate:
+    """From each chain's VALUE and WEIGHT. Deals within a chain are alike, so the error is between chains."""
+    values, weights = totals[:, VALUE] / scale, totals[:, WEIGHT]
+    mean = float(values.sum() / weights.sum())
+    se = float((values - mean * weights).std(ddof=1) / weights.mean() / len(totals) ** 0.5)
+    return Estimate.from_trials(mean, se if se > 1e-12 else 0.0, len(totals))
+
+
+def _figures(match: Match, totals: Ints) -> dict[str, Estimate]:
+    found = {}
+    for measure, cell in zip(match.measures, first_cells(match.measures), strict=False):
+        if not measure.rows and (weight := int(totals[:, cell, WEIGHT].sum())):
+            figure = _ratio(totals[:, cell], measure.scale)
+            found[measure.name] = figure.as_chance(weight) if measure.is_chance else figure
+        for place, row in enumerate(measure.rows if measure.how_often else (), cell):
+            often = np.column_stack([totals[:, place, WEIGHT], totals[:, RESULT, WEIGHT]])
+            found[f"{measure.name}{OF_ROW}{row}"] = _ratio(often, 1)
+    return found
+
+
+def assumptions(scenario: Scenario) -> str:
+    """Who plays the imagined deals out, and what is read into their moves so far."""
+    heard, others = set(scenario.game.advice.heard.values()), scenario.players[1:]
+    if scenario.game.seats(scenario.rules) == 1:
+        return f"You go on as {scenario.player.text} would. Hidden cards fit all that you have seen."
+    clues = "all that you have seen, given how they play"
+    if Heard.TELLINGLY in heard:
+        clues = f"their moves so far, though they may stray from that once in {1 / STRAYING:.0f}"
+    elif heard:
+        clues = "all that has been shown; nothing is read into which legal move anybody chose"
+    rivals = ", ".join(each.text for each in others)
+    return (
+        f"The others play {rivals}, and you go on as {scenario.player.text} would. Hidden cards fit {clues}."
+    )
+
+
+class _Ranker:
+    def __init__(self, match: Match, seed: int, moment: Moment, jobs: int, first: int) -> None:
+        self.match, self.worlds = match, Worlds(match, seed, moment, min(jobs, MOST_JOBS))
+        one = np.array([first], np.int64)
+        self.step = self.worlds.asks(16, 1, one) / 17 + SETTING_UP
+        self.deal = self.worlds.asks(0, 1, np.repeat(one, 4)) / 4 + SETTING_UP
+        self.warm_up = 100 + 25 * (moment.dealt + len(moment.rolls))
+
+    def totals(self, stage: str, chains: int, budget: float, moves: Sequence[int], deals: int = 0) -> Ints:
+        each = STEPS_APART * self.step + len(moves) * self.deal
+        deals = -(-deals // chains) or max(int(budget / chains / each), 1)
+        return self.worlds.totals(stage, chains, self.warm_up, deals, np.array(moves, np.int64))
+
+    def best_first(self, stage: str, budget: float, moves: Sequence[int]) -> list[int]:
+        totals = self.totals(stage, HEAT_CHAINS, budget, moves)[:, :, RESULT, VALUE].sum(axis=0)
+        merits = dict(zip(moves, map(self.match.scenario.merit, totals.tolist()), strict=True))
+        return sorted(moves, key=lambda move: -merits[move])
+
+
+def _valued(match: Match, moment: Moment, moves: Sequence[int], totals: Ints) -> list[Valued]:
+    scenario, (_, decision, view, _) = match.scenario, moment.ask
+    found = []
+    for index, move in enumerate(moves):
+        own, gaps = totals[:, index], totals[:, 0, RESULT].copy()
+        gaps[:, VALUE] -= own[:, RESULT, VALUE]
+        loss = _ratio(gaps, scenario.scale).times(scenario.merit(1))
+        value = _ratio(own[:, RESULT], scenario.scale)
+        found.append(Valued(move, decision.said(view, move), value, loss, _figures(match, own)))
+    best, others = found[0], sorted(found[1:], key=lambda each: each.loss.mean)
+    return [best, *(each._replace(reason=reason(scenario, best, each)) for each in others)]
+
+
+def rank(
+    scenario: Scenario,
+    seed: int,
+    moment: Moment,
+    *,
+    budget: int,
+    jobs: int,
+    own: int | None = None,
+    deals: int = 0,
+) -> Ranking:
+    """The favourite of some heats comes first, and all are scored on other deals. `own` is always kept."""
+    _, decision, view, _ = moment.ask
+    match = Match(replace(scenario, seat=moment.ask.seat))
+    if match.is_slow:
+        raise CardsimError("Moves can be ranked only where the game and its strategies can be compiled.")
+    if any(each.slow for bound in match.bound.values() for each in bound.strategies):
+        budget //= SLOWER
+    usual = usual_move(scenario, scenario.player, decision, view)
+    moves = list(dict.fromkeys([usual, *legal_moves(decision, view, Rng(np.array([seed], np.int64)))]))
+    ranker = _Ranker(match, seed, moment, jobs, usual)
+    if len(moves) > MOST_RANKED:
+        moves = list(dict.fromkeys([usual, *ranker.best_first("first heat", budget / 3, moves)[:12]]))
+    moves = ranker.best_first(
+        "heat", budget / 3, list(dict.fromkeys([*moves, usual if own is None else own]))
+    )
+    totals = ranker.totals("final", CHAINS, budget * 2 / 3, moves, deals)
+    played = int(totals[:, 0, RESULT, WEIGHT].sum())
+    return Ranking(_valued(match, moment, moves, totals), assumptions(scenario), played)

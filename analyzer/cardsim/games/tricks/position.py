@@ -1,0 +1,130 @@
+"""From the cards that have been played to hands that fit them, or else to the first card that cannot be."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from cardsim.compiler.primitives.bits import count
+from cardsim.engine.advising.moves import in_short
+from cardsim.errors import CardsimError
+from cardsim.games.tricks.trick import Trick, void_suits
+from cardsim.model.cards import SUIT_NAMES, Card, Cards, card_name, cards_in, holds, only, suit_of
+
+
+class Law(NamedTuple):
+    """A game's rules of play, for one deal."""
+
+    legal: Callable[[Trick, int], int]
+    after: Callable[[Trick, int], Trick]
+    take: Callable[[Trick], Trick]
+
+
+def law_of(module: Any, deal: Any) -> Law:
+    """From a game's `law` module."""
+    return Law(*(partial(each, deal) for each in (module.legal_cards, module.after, module.take)))
+
+
+def cards_in_order(text: str | None, option: str = "--so-far") -> list[int]:
+    """The cards that an option lists."""
+    cards = []
+    for number, name in enumerate(re.findall(r"[^\s,;/|]+", in_short(text or "")), 1):
+        try:
+            cards.append(int(Card(name)))
+        except CardsimError as error:
+            raise CardsimError(f"Card {number} of {option}: {error}") from None
+    return cards
+
+
+def tricks_before(law: Law, first: Trick, cards: Sequence[int]) -> list[Trick]:
+    """The trick as it stood before each card, and then as it stands now."""
+    tricks = [first]
+    for card in cards:
+        trick = law.after(tricks[-1], card)
+        tricks.append(trick if trick.waiting else law.take(trick))
+    return tricks
+
+
+def _shared_out(needs: Mapping[int, int], allowed: Mapping[int, int]) -> dict[int, int] | None:
+    """Who holds each card, if every seat can have as many as it needs of those that it is allowed."""
+    holders, lists = dict[int, int](), {seat: cards_in(cards) for seat, cards in allowed.items()}
+
+    def take_one(seat: int, tried: set[int]) -> bool:
+        """A free card, or one whose holder can take another in its place."""
+        for card in sorted(lists[seat], key=holders.__contains__):
+            if card not in tried and holders.get(card) != seat:
+                tried.add(card)
+                if card not in holders or take_one(holders[card], tried):
+                    holders[card] = seat
+                    return True
+        return False
+
+    fits = all(need >= 0 and all(take_one(seat, set()) for _ in range(need)) for seat, need in needs.items())
+    return holders if fits else None
+
+
+class _Hands:
+    """What is known of each hand, as the cards are played."""
+
+    def __init__(self, law: Law, pack: int, size: int, held: Mapping[int, int], you: int) -> None:
+        self.law, self.pack, self.size, self.held, self.you = law, pack, size, dict(held), you
+        self.barred = dict.fromkeys(held, 0)  # the cards that a seat has shown it lacks
+
+    def shared_out(self) -> dict[int, int] | None:
+        unknown = self.pack & ~sum(self.held.values())
+        needs = {seat: self.size - count(cards) for seat, cards in self.held.items()}
+        return _shared_out(needs, {seat: unknown & ~barred for seat, barred in self.barred.items()})
+
+    def objection(self, trick: Trick, card: int) -> str:
+        """Why this card cannot have been played, if it cannot. Otherwise it is noted."""
+        seat, who = trick.seat, "you" if trick.seat == self.you else f"seat {trick.seat + 1}"
+        holder = next((each for each, cards in self.held.items() if holds(cards, card)), seat)
+        if holds(trick.played, card) or not holds(self.pack, card):
+            return "it has been played already" if holds(trick.played, card) else "it is not in play"
+        if holder != seat:
+            return f"it is the turn of {who}, and it is in {'your' if holder == self.you else 'another'} hand"
+        if holds(self.barred[seat], card):
+            is_void = void_suits(trick, seat) >> suit_of(card) & 1
+            shown = f"no {SUIT_NAMES[suit_of(card)]}" if is_void else "no such card, by playing a barred one"
+            return f"{who} has shown earlier that it holds {shown}"
+        self.held[seat] |= only(card)
+        if not holds(legal := self.law.legal(trick, self.held[seat] & ~trick.played), card):
+            return f"{who} had to play one of {Cards(legal)}" if legal else "it may not be played then"
+        unplayed = cards_in(self.pack & ~trick.played)
+        self.barred[seat] |= sum(
+            only(c) for c in unplayed if not holds(self.law.legal(trick, only(c) | only(card)), card)
+        )
+        return (
+            ""
+            if self.shared_out() is not None
+            else "the cards that are left could not then make up the hands"
+        )
+
+
+def hands_that_fit(
+    law: Law,
+    tricks: Sequence[Trick],
+    cards: Sequence[int],
+    hand: int,
+    pack: int,
+    size: int,
+    held: Mapping[int, int],
+) -> list[list[int]]:
+    """Each seat's cards as dealt. `hand` is yours now, and `held` has any whose holder is known."""
+    you, players = tricks[-1].seat, count(tricks[0].seats)
+    if count(hand) != (left := size - len(cards) // players):
+        raise CardsimError(
+            f"After those {len(cards)} cards you hold {max(left, 0)}, and --hand has {count(hand)}."
+        )
+    hands = _Hands(law, pack, size, dict.fromkeys(range(players), 0) | dict(held), you)
+    taken = hand | sum(own for seat, own in held.items() if seat != you)
+    for place, card in enumerate(cards):
+        if tricks[place].seat == you and not holds(taken | tricks[place].played, card):
+            hands.held[you] |= only(card)
+    hands.held[you] |= hand
+    for number, (trick, card) in enumerate(zip(tricks, cards, strict=False), 1):
+        if why := "it is still in your hand" if holds(hand, card) else hands.objection(trick, card):
+            raise CardsimError(f"Move {number} of --so-far, the {card_name(card)}, is impossible: {why}.")
+    if (holders := hands.shared_out()) is None:
+        raise CardsimError("Some seat would have too many cards. Check what you have said of the hands.")
+    return [cards_in(own) + [c for c in holders if holders[c] == seat] for seat, own in hands.held.items()]

@@ -1,0 +1,68 @@
+"""A position in the middle of a game, and what is found of its moves."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from cardsim.model.estimate import Estimate
+
+OF_ROW = ": "  # joins a breakdown's name to a row's, to name how often that row comes
+
+
+class Heard(Enum):
+    """What the other players learn of a decision's answer. One that is not listed is made in secret."""
+
+    PLAINLY = "it is public, and nothing is read into it"
+    TELLINGLY = "it is public, and is a clue to the hand"
+    AS_CARDS = "it is a set of cards that only some see"
+
+
+class Position(NamedTuple):
+    """One way in which a game may have come to the turn that a question is about."""
+
+    seat: int
+    stack: Sequence[int]  # the cards in the order that they are dealt
+    answers: Sequence[int] = ()  # everybody's, in order
+    known: Sequence[int] = ()  # for `Table.given`
+    pinned: int = 0  # the cards whose places are known, beside those that `Advice.has_seen`
+    shuffles: int = 0  # how many come before the deal
+    remarks: Sequence[str] = ()
+
+
+class Valued(NamedTuple):
+    """One move."""
+
+    move: int
+    name: str
+    value: Estimate
+    loss: Estimate  # beside the best move: 0 or more
+    figures: Mapping[str, Estimate] = {}
+    reason: str = ""  # why the best move is better
+
+
+class Ranking(NamedTuple):
+    """The moves of a position, best first."""
+
+    moves: Sequence[Valued]
+    assumptions: str
+    deals: int = 0  # imagined for each move; 0 if the values are calculated
+    question: Mapping[str, str] = {}  # the options of `solve` that ask it again, if it has its own
+
+    def of(self, move: int) -> Valued | None:
+        """A move's entry, if it has one."""
+        return next((each for each in self.moves if each.move == move), None)
+
+
+class Reason(NamedTuple):
+    """A measure that can explain why one move beats another."""
+
+    phrase: str  # such as 'takes the Q♠'
+    is_good: bool
+
+
+class Thumb(NamedTuple):
+    """A rule of thumb, with a strategy that follows it and one that does not."""
+
+    words: str
+    strategy: str
+    without: str
