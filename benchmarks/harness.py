@@ -17,7 +17,8 @@ from cardsim.compiler.machine import processor
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import seated
-from cardsim.engine.playing.runner import Runner
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.runner import Play, Runner, plain_play
 from cardsim.model.measure import RESULT
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import WEIGHT
@@ -73,9 +74,18 @@ def baseline_command(rounds: int = 5_000_000) -> list[str]:
     return [_compiled("baseline"), str(rounds), "16"]
 
 
+def _seconds_each(name: str, number: str) -> float:
+    return 1 / float(json.loads(subprocess.check_output([_compiled(name), number]))["rounds_per_second"])
+
+
 def shoe_round() -> float:
     """The seconds that `shoe.c` takes for a round, just now."""
-    return 1 / float(json.loads(subprocess.check_output([_compiled("shoe"), "5e6"]))["rounds_per_second"])
+    return _seconds_each("shoe", "5e6")
+
+
+def hearts_deal() -> float:
+    """The seconds that `hearts.c` takes for a deal, just now."""
+    return _seconds_each("hearts", "5e5")
 
 
 def c_round() -> float:
@@ -124,10 +134,16 @@ def scenario(
     return seated(game, game.preset(preset).changed(keys), player, player, None if seat is None else seat + 1)
 
 
+def _in_a_long_run(match: Match) -> Play:
+    match.pace.expected = 10**9
+    return plain_play(match)
+
+
 def trial(*scenarios: Scenario, trials: int, by_round: bool = False) -> Timer:
     """Times a trial of these scenarios together, or one round of it, on one thread, once compiled."""
-    runner = Runner(scenarios)
-    runner.play(0, 0, min(trials, 10_000))
+    runner = Runner(scenarios, plainly=_in_a_long_run)
+    for _ in range(2):  # the second compiles the kernel for these rules
+        runner.play(0, 0, min(trials, 10_000))
     pieces = runner.play(1, 0, trials)[0].sums[RESULT, WEIGHT] if by_round else trials
     return timer(lambda: runner.play(1, 0, trials), pieces)
 

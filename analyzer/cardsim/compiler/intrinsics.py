@@ -93,6 +93,12 @@ def _call_frame(context: Any, builder: Any, code: Any, frame: Any) -> Any:
     return builder.zext(builder.call(callee, [frame]), WORD)
 
 
+@on_words(pointers.natural)
+def _natural(context: Any, builder: Any, number: Any) -> Any:
+    builder.assume(builder.icmp_signed(">=", number, WORD(0)))
+    return number
+
+
 def _array_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind = signature.return_type
     array = context.make_array(kind)(context, builder)

@@ -71,10 +71,10 @@ def hide_all_but(module: Any, symbol: str) -> None:
             value.linkage = "external" if value.name == symbol else "internal"
 
 
-def optimise(module: Any, level: int, wide: bool = False) -> None:
+def optimise(module: Any, level: int, wide: bool = False, vectors: bool = True) -> None:
     """Run LLVM's passes. Only level 3 works on loops."""
     options = binding.create_pipeline_tuning_options(speed_level=level)
-    options.loop_vectorization = options.loop_unrolling = level == 3
+    options.loop_vectorization, options.loop_unrolling = level == 3 and vectors, level == 3
     options.slp_vectorization = False
     passes = binding.create_pass_builder(target(wide), options)
     manager = passes.getModulePassManager()

@@ -54,8 +54,16 @@ def processor() -> tuple[str, str]:
     return name, features.flatten()
 
 
+@cache
+def _keep_conditional_moves() -> None:
+    """LLVM turns some into branches, and with shuffled cards no branch can be predicted."""
+    if binding.get_process_triple().startswith("x86"):
+        binding.set_option("cardsim", "-x86-cmov-converter=false")
+
+
 def target(wide: bool = False) -> Any:
     """LLVM's description of that processor, set up as numba sets it up."""
+    _keep_conditional_moves()
     name, features = processor()
     features += ",-prefer-256-bit" if wide and "+avx512bw" in features else ""
     binding.initialize_native_target()

@@ -108,7 +108,11 @@ def _nth(context: Any, builder: Any, cards: Any, index: Any) -> Any:
         shape = ir.FunctionType(WORD, [WORD, WORD])
         deposit = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.bmi.pdep.64")
         bit = builder.shl(WORD(1), builder.and_(index, WORD(63)))
-        return _lowest_bit(builder, builder.call(deposit, [bit, cards]))
+        found, place = builder.call(deposit, [bit, cards]), cgutils.alloca_once_value(builder, WORD(-1))
+        # A branch, since there is nearly always such a member, and later tests of it then drop out.
+        with cgutils.if_likely(builder, builder.icmp_unsigned("!=", found, WORD(0))):
+            builder.store(builder.cttz(found, cgutils.true_bit), place)
+        return builder.load(place)
     left = cgutils.alloca_once_value(builder, cards)
     with cgutils.for_range(builder, index):
         now = builder.load(left)

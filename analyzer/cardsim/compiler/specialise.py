@@ -118,7 +118,7 @@ def _build(symbol: str, general: Loaded, plan: Sequence[Word], answers: dict[str
     linking.link_text(module, _entry(symbol, general.symbol, plan))
     linking.hide_all_but(module, symbol)
     for level in (1, 3):
-        linking.optimise(module, level)
+        linking.optimise(module, level, vectors=False)  # loops over a few seats are quicker without
     return linking.assembled(module, general.returns)
 
 

@@ -51,10 +51,14 @@ def _as_number(answer: Any) -> Any:
     )
 
 
-define(
-    values.is_collection,
-    lambda answer: types.boolean,
-    lambda context, builder, signature, args: cgutils.bool_t(
-        int(isinstance(signature.args[0], _COLLECTIONS))
-    ),
-)
+def _tests_for(function: Any, kinds: Any) -> None:
+    """Define a test that an answer's type settles."""
+    define(
+        function,
+        lambda answer: types.boolean,
+        lambda context, builder, signature, args: cgutils.bool_t(int(isinstance(signature.args[0], kinds))),
+    )
+
+
+_tests_for(values.is_collection, _COLLECTIONS)
+_tests_for(values.is_text, types.UnicodeType)

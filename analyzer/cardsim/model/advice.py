@@ -4,8 +4,11 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from cardsim.model.estimate import Estimate
+from cardsim.model.estimate import Estimate, critical_value
 
+CHAINS = 32  # independent runs of imagined deals, between which the error is measured
+FEWEST_COMPARED = 5  # a coach judges move after move, so even two moves count as so many
+LEAST_LOSS = 0.0005
 OF_ROW = ": "  # joins a breakdown's name to a row's, to name how often that row comes
 
 
@@ -47,6 +50,11 @@ class Ranking(NamedTuple):
     assumptions: str
     deals: int = 0  # imagined for each move; 0 if the values are calculated
     question: Mapping[str, str] = {}  # the options of `solve` that ask it again, if it has its own
+
+    def is_worse(self, move: Valued) -> bool:
+        """Whether a move is clearly worse than the best, allowing for how many might have come first."""
+        reach = critical_value(CHAINS, max(len(self.moves) - 1, FEWEST_COMPARED))
+        return move.loss.mean > max(move.loss.margin, reach * move.loss.se, LEAST_LOSS)
 
     def of(self, move: int) -> Valued | None:
         """A move's entry, if it has one."""

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from cardsim.compiler.primitives.bits import Bits, Member, count, nth
+from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.errors import CardsimError
 
@@ -160,10 +161,10 @@ def pick(cards: int, rng: Rng) -> int:
 def draw(pack: int, number: int, rng: Rng) -> int:
     """Some of the pack, picked one after another. Taking all that is left needs no chance."""
     left, size = pack, count(pack)
-    if number == size:
+    if number >= size:
         return pack
     for taken in range(number):
-        left ^= only(nth(left, rng.integers(size - taken)))
+        left ^= only(natural(nth(left, rng.integers(size - taken))))
     return pack ^ left
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from cardsim.compiler.decorators import Namespace
 from cardsim.compiler.dependencies import reached
 from cardsim.compiler.primitives.faults import fault, is_a, is_checked, is_whole
-from cardsim.compiler.primitives.pointers import call, is_truth, whole
+from cardsim.compiler.primitives.pointers import call, is_truth, natural, whole
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.compiler.views import copier, shape_of
 from cardsim.errors import CardsimError
@@ -118,6 +118,7 @@ def _asker(number: int, kind: type, fit: Callable[[Any, int], int]) -> Callable[
         if is_checked():
             state[ASKED] += 1
         check_seat(table, seat)
+        seat = natural(seat)
         if is_checked() and not (is_a(view, kind) and answers[seat, number, CODE]):
             fault("this decision takes a view of another class, or its when= says that it does not arise")
         if is_checked() and state[ASKED] > state[ASK_LIMIT]:

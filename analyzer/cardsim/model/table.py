@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count, nth
 from cardsim.compiler.primitives.faults import fault, is_checked, is_whole
+from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Floats, Ints, Rng
 from cardsim.model import log, story
 from cardsim.model.cards import draw, holds, only
@@ -78,7 +79,7 @@ class Table(NamedTuple):
         if is_checked() and self.packs != 1:
             card = _one_of_several(self)
         else:
-            card = nth(self.pack[0], self.chance.integers(count(self.pack[0])))
+            card = natural(nth(self.pack[0], self.chance.integers(count(self.pack[0]))))
         card = dealt(self, card, to)
         if not is_checked() or self.packs == 1:
             self.pack[0] ^= only(card)
@@ -287,7 +288,7 @@ def add_result(table: Table, parts: int) -> None:
 def add_to_cell(table: Table, cell: int, parts: int, weight: int) -> None:
     """Add to both sides of a ratio, such as profit for each unit staked."""
     # The cell is always written down, and is counted in only the first time.
-    table.touched[table.state[TOUCHED]] = cell
+    cell = table.touched[natural(table.state[TOUCHED])] = natural(cell)
     table.state[TOUCHED] += 1 - table.cells[cell, LISTED]
     table.cells[cell, LISTED] = 1
     table.cells[cell, VALUE] += parts

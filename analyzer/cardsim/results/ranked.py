@@ -26,7 +26,7 @@ def verdict(ranking: Ranking, own: int | None = None) -> list[str]:
     best, *others = ranking.moves
     if not others:
         return [f"The only move is {best.name}."]
-    worse = [each for each in others if each.loss.low > 0]
+    worse = [each for each in others if ranking.is_worse(each)]
     level = [each.name for each in others if each not in worse]
     close = f", but not clearly ahead of {', '.join(level[:3])}{' and more' * (len(level) > 3)}" * bool(level)
     rival = next((each for each in worse if each.move == own), worse[0] if worse else None)

@@ -38,11 +38,10 @@ def test_the_charts_and_plots_are_whole(keys):
     done = []
     blocks = solve(SMALL | keys, progress=done.append).blocks
     assert done == sorted(done) and done[0] >= 0 and 0.9 < done[-1] <= 1
-    first, dealer = (block for block in blocks if isinstance(block, Chart))
-    assert first.rows[0].startswith("three")
-    assert first.rows[-1] == dealer.rows[-1] == "high card 4-3-2"
-    assert first.columns[0] == "none" and "X" not in first.cells[0][0]
-    assert not any("S" in row[0] or not row[0] for row in first.cells)
+    first, *others = (block for block in blocks if isinstance(block, Chart))
+    assert first.title == "As first player: your first turn" and "As dealer" in others[-1].title
+    assert "retire" not in first.cells[0][0] and not any("see" in row[0] for row in first.cells)
+    assert all(row[0].startswith(("retire", "match", "raise to", "see")) for c in others for row in c.cells)
     plots = [block for block in blocks if isinstance(block, Shares)]
     assert len(plots) >= 2
     for plot in plots:

@@ -90,7 +90,7 @@ def _session(seat: Seat, length: int) -> Played:
     usual = _usual(seat.coach.imagined) if results and judged else None
     notes = (
         [f"You had the count right {seat.right} of {counted(seat.asked, 'time')}."]
-        if isinstance(seat, _CountingSeat)
+        if isinstance(seat, _CountingSeat) and seat.asked
         else []
     )
     left = seat.trial if seat.has_quit and not finished else None

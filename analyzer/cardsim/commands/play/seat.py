@@ -8,7 +8,6 @@ from cardsim.engine.advising.moves import choices_of, read_move, usual_move
 from cardsim.engine.playing.replay import Replay
 from cardsim.errors import CardsimError
 from cardsim.model.advice import Ranking
-from cardsim.model.estimate import critical_value
 from cardsim.model.measure import RESULT
 from cardsim.model.story import StoryEndedError
 from cardsim.model.tally import WEIGHT
@@ -19,8 +18,6 @@ from cardsim.results.ranked import sentence, verdict
 from cardsim.results.wording import rules_in_words
 
 HELP = "Type a move, or: hint, undo, rules, quit."
-LEAST_COST = 0.0005
-FALSE_ALARMS = 5  # the coach's threshold allows for so many comparisons, since it judges move after move
 
 
 class Seat:
@@ -42,6 +39,7 @@ class Seat:
     def rewind(self) -> None:
         """Make ready to play the trial again from its start, in silence as far as the moves that stand."""
         self._replayed, self._told, self.goes_back = 0, 0, False
+        self._is_silent = bool(self.made)
 
     def tell(self, played: Replay) -> None:
         """Print what has happened since the last time."""
@@ -55,7 +53,7 @@ class Seat:
         if (move := only_move(self.coach.scenario.rules, played.asks[-1])) is not None:
             return move
         if self._replayed == len(self.made):
-            self._told = len(played.lines) if self._replayed and not self._told else self._told
+            self._told, self._is_silent = len(played.lines) if self._is_silent else self._told, False
             self.tell(played)
             self.choose(self.coach.turn(played))
         self._replayed += 1
@@ -133,9 +131,7 @@ class Seat:
         (turn, move), before = self.made[place], self.made[:place]
         if not ((ranking := self._ranking(turn, before, move)) and (made := ranking.of(move))):
             return None
-        if made.loss.mean <= max(
-            made.loss.margin, made.loss.se * critical_value(32, FALSE_ALARMS), LEAST_COST
-        ):
+        if not ranking.is_worse(made):
             return None
         return Mistake(self.trial, made, ranking.moves[0], self._command(ranking, before, made.name))
 

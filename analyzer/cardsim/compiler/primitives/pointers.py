@@ -52,6 +52,13 @@ def borrow(view: View) -> View:
 
 
 @primitive
+def natural(number: int) -> int:
+    """A number that is sure to be 0 or more. As an index, it spares compiled code the test for the end."""
+    assert number >= 0
+    return number
+
+
+@primitive
 def whole(answer: Any) -> int:
     """An answer as an integer. Anything but a whole number, a truth value or a move is an error."""
     return int(answer) if isinstance(answer, np.bool_) else int(operator.index(answer))

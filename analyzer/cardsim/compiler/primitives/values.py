@@ -54,6 +54,12 @@ def is_collection(answer: Any) -> bool:
 
 
 @primitive
+def is_text(answer: Any) -> bool:
+    """Whether an answer is text."""
+    return isinstance(answer, str)
+
+
+@primitive
 def as_number(answer: Any) -> int:
     """An answer as an integer. Text gives its key, and a collection the set of its members."""
     if isinstance(answer, str):

@@ -62,7 +62,7 @@ def _by_name(decision: Decision, view: Any, text: str) -> int | None:
     names = {name.lower(): decision.meant(view, move) for name, move in decision.spellings.items()}
     names |= {decision.said(view, move).lower(): move for move in legal_moves(decision, view)}
     if decision.is_yes_or_no(view):
-        names = {"y": 1, "n": 0, "yes": 1, "no": 0} | names
+        names = {"y": 1, "n": 0, "yes": 1, "no": 0, "true": 1, "false": 0} | names
     if text in names or decision.answer is Card:
         return names.get(text)
     begun = (move for name, move in names.items() if text.isalpha() and name.startswith(text))
@@ -79,7 +79,9 @@ def _understood(decision: Decision, view: Any, text: str) -> int | None:
             return move
     if number := re.fullmatch(r"(by |match |call )?(-?\d{1,15})", bare if decision.answer is int else ""):
         base = _by_name(decision, view, "match") if number[1] == "by " else 0
-        return None if base is None else base + int(number[2])
+        move = None if base is None else base + int(number[2])
+        is_number = move is not None and (decision.called(move) == str(move) or decision.is_yes_or_no(view))
+        return move if is_number else None  # a move that has a name is not typed as its code
     return None
 
 

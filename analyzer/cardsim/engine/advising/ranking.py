@@ -13,17 +13,19 @@ from cardsim.engine.advising.reasons import reason
 from cardsim.engine.advising.worlds import Worlds
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
-from cardsim.model.advice import OF_ROW, Heard, Ranking, Valued
+from cardsim.model.advice import CHAINS, OF_ROW, Heard, Ranking, Valued
+from cardsim.model.cards import Cards
 from cardsim.model.estimate import Estimate
 from cardsim.model.measure import RESULT, first_cells
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import VALUE, WEIGHT
 
-CHAINS, HEAT_CHAINS = 32, 8
-FOR_ADVICE, FOR_A_COACH = 20_000_000, 6_000_000  # decisions, which take about a second, and a third of one
+HEAT_CHAINS = 8
+FOR_ADVICE, FOR_A_COACH = 16_000_000, 5_000_000  # decisions, which take about a second, and a third of one
 SLOWER = 300  # a strategy that searches, beside one that does not
 SETTING_UP = 12  # what a trial costs before its first decision, in decisions
-MOST_RANKED, MOST_DEALS = 17, 10_000_000
+MOST_RANKED, SHORTLIST, FEWEST_IN_A_HEAT = 17, 8, 200
+MOST_DEALS = 10_000_000
 MOST_JOBS = 8
 
 
@@ -76,10 +78,15 @@ class _Ranker:
         deals = -(-deals // chains) or max(int(budget / chains / each), 1)
         return self.worlds.totals(stage, chains, self.warm_up, deals, np.array(moves, np.int64))
 
-    def best_first(self, stage: str, budget: float, moves: Sequence[int]) -> list[int]:
-        totals = self.totals(stage, HEAT_CHAINS, budget, moves)[:, :, RESULT, VALUE].sum(axis=0)
-        merits = dict(zip(moves, map(self.match.scenario.merit, totals.tolist()), strict=True))
-        return sorted(moves, key=lambda move: -merits[move])
+    def best_first(self, totals: Ints) -> Ints:
+        return np.argsort(-self.match.scenario.merit(totals[:, :, RESULT, VALUE].sum(axis=0)), kind="stable")
+
+    def shortlist(self, budget: float, moves: list[int], are_sets: bool) -> list[int]:
+        """The first move, and those that do best in a heat. A short heat has only the sets most like it."""
+        if are_sets and budget < FEWEST_IN_A_HEAT * len(moves) * self.deal:
+            moves = [cards for cards in moves if (cards ^ moves[0]).bit_count() <= 2]
+        order = self.best_first(self.totals("heat", HEAT_CHAINS, budget, moves))
+        return [moves[0], *(moves[place] for place in order[:SHORTLIST])]
 
 
 def _valued(match: Match, moment: Moment, moves: Sequence[int], totals: Ints) -> list[Valued]:
@@ -91,7 +98,7 @@ def _valued(match: Match, moment: Moment, moves: Sequence[int], totals: Ints) ->
         loss = _ratio(gaps, scenario.scale).times(scenario.merit(1))
         value = _ratio(own[:, RESULT], scenario.scale)
         found.append(Valued(move, decision.said(view, move), value, loss, _figures(match, own)))
-    best, others = found[0], sorted(found[1:], key=lambda each: each.loss.mean)
+    best, *others = found
     return [best, *(each._replace(reason=reason(scenario, best, each)) for each in others)]
 
 
@@ -105,7 +112,7 @@ def rank(
     own: int | None = None,
     deals: int = 0,
 ) -> Ranking:
-    """The favourite of some heats comes first, and all are scored on other deals. `own` is always kept."""
+    """Where the moves are many, a heat on other deals picks a few. `own` is always among them."""
     _, decision, view, _ = moment.ask
     match = Match(replace(scenario, seat=moment.ask.seat))
     if match.is_slow:
@@ -116,10 +123,9 @@ def rank(
     moves = list(dict.fromkeys([usual, *legal_moves(decision, view, Rng(np.array([seed], np.int64)))]))
     ranker = _Ranker(match, seed, moment, jobs, usual)
     if len(moves) > MOST_RANKED:
-        moves = list(dict.fromkeys([usual, *ranker.best_first("first heat", budget / 3, moves)[:12]]))
-    moves = ranker.best_first(
-        "heat", budget / 3, list(dict.fromkeys([*moves, usual if own is None else own]))
-    )
-    totals = ranker.totals("final", CHAINS, budget * 2 / 3, moves, deals)
-    played = int(totals[:, 0, RESULT, WEIGHT].sum())
-    return Ranking(_valued(match, moment, moves, totals), assumptions(scenario), played)
+        moves, budget = ranker.shortlist(budget / 2, moves, decision.answer is Cards), budget // 2
+    moves = list(dict.fromkeys([*moves, usual if own is None else own]))
+    totals = ranker.totals("final", CHAINS, budget, moves, deals)
+    order, played = ranker.best_first(totals), int(totals[:, 0, RESULT, WEIGHT].sum())
+    valued = _valued(match, moment, [moves[place] for place in order], totals[:, order])
+    return Ranking(valued, assumptions(scenario), played)

@@ -34,7 +34,7 @@ def answer(view, seat, data):
     numbers = floats_at(data, ({size},))
     given = function({arguments})
     move = as_number(given)
-    if move >= NAMED:
+    if (HAS_KEYS or is_text(given)) and move >= NAMED:
         move = meant(view, named(move))
     {deferring}
     if not legal(view, move) or (is_truth(given) and not is_yes_or_no(view)):
@@ -238,7 +238,12 @@ class BoundAnswer:
             arguments=", ".join(self._arguments),
         )
         names = {"Rng": Rng, "DEFER": DEFER, "record_at": record_at, "TAKES_SETS": decision.answer is Cards}
-        names |= {"function": values.returning_keys(self._function), "named": _by_name(decision)}
+        function = values.returning_keys(self._function)
+        names |= {
+            "function": function,
+            "HAS_KEYS": function is not self._function,
+            "named": _by_name(decision),
+        }
         names |= {name: getattr(decision, name) for name in ("legal", "is_yes_or_no", "meant")}
         strategy, adapters = self.answer.strategy, adapters_of(source, names | self._constants)
         self.interpreted()

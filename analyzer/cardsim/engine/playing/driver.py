@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from cardsim.compiler.decorators import unchecked
 from cardsim.compiler.kernel import Kernel
 from cardsim.compiler.primitives.faults import fault, is_checked
+from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints, word
 from cardsim.engine.playing.answers import CHANCE, MEMORY
 from cardsim.model.decision import MOST_ASKED, forced_at
@@ -144,7 +145,7 @@ def _accumulate_trial(workspace: Workspace) -> bool:
         _accumulate_by_length(workspace)
     size = table.state[SQUARES] | _accumulate_cell(workspace, RESULT)
     for index in range(table.state[TOUCHED]):
-        size |= _accumulate_cell(workspace, table.touched[index])
+        size |= _accumulate_cell(workspace, natural(table.touched[index]))
     table.state[TOUCHED] = 0
     return bool(size < NEARLY_FULL)
 

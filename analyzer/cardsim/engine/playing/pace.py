@@ -11,7 +11,7 @@ from cardsim.model.decision import Decision
 from cardsim.model.table import CODE
 
 # The processor seconds that a run must be going to take, for such a kernel to be looked for, and to be made.
-WORTH_LOADING, WORTH_COMPILING = 0.05, 3.0
+WORTH_LOADING, WORTH_COMPILING = 0.03, 0.6
 FEWEST_TIMED = 100  # trials; fewer say little of the pace
 
 

@@ -49,12 +49,12 @@ def opening(deal: Deal, world: Ints) -> Trick:
 def legal_cards(deal: Deal, trick: Trick, hand: int) -> int:
     """The cards of a hand that may be played."""
     cards = following(hand, trick)
-    if trick.played == trick.cards:
+    if not trick.earlier:
         if deal.lowest_club_opens:
             cards = prefer(cards, only(lowest_club(deal)))
         if deal.clean_first_trick:
             cards = prefer(cards, ~deal.penalties)
-    if deal.break_hearts and trick.led == NO_CARD and not trick.played & BREAKS_HEARTS:
+    if deal.break_hearts and trick.led == NO_CARD and not trick.earlier & BREAKS_HEARTS:
         cards = prefer(cards, ~ALL_HEARTS)
     return cards
 

@@ -4,11 +4,13 @@ from collections import Counter
 from enum import IntEnum
 from functools import cache
 from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
 from cardsim.compiler.primitives.bits import highest, lowest
+from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.model.cards import ACE, PACK, RANK_NAMES, only, rank_of, suit_of
 
@@ -16,6 +18,9 @@ HANDS = 22_100
 FIRST_CARD = lowest(PACK)
 CARDS = range(FIRST_CARD, highest(PACK) + 1)
 CLASS_BITS = 4
+_PAIRS_BELOW, _THREES_BELOW = (
+    np.array([comb(max(card - FIRST_CARD, 0), n) for card in range(64)]) for n in (2, 3)
+)
 
 
 class HandClass(IntEnum):
@@ -103,9 +108,8 @@ def value_name(value: Value) -> str:
 
 def hand_number(cards: int) -> int:
     """The place of a set of three cards among all such sets, in numerical order."""
-    cards >>= FIRST_CARD
-    high, middle, low = highest(cards), lowest(cards & (cards - 1)), lowest(cards)
-    return high * (high - 1) * (high - 2) // 6 + (middle * (middle - 1) >> 1) + low
+    high, middle, low = natural(highest(cards)), natural(lowest(cards & (cards - 1))), natural(lowest(cards))
+    return natural(_THREES_BELOW[high] + _PAIRS_BELOW[middle] + low - FIRST_CARD)
 
 
 def class_of(strength: int) -> int:

@@ -50,7 +50,9 @@ def is_safe(showdown: Showdown, card: int, gave_up: int) -> bool:
 
 def exchange(cards: Ints, place: int, swaps: int) -> None:
     """Swap with the next place if `swaps` is 1. No branch, for the processor could not predict it."""
-    cards[place], cards[place + swaps] = cards[place + swaps], cards[place]
+    change = (cards[place] ^ cards[place + 1]) * swaps
+    cards[place] ^= change
+    cards[place + 1] ^= change
 
 
 def losers(showdown: Showdown, cards: Ints, players: int, swapped: int) -> int:

@@ -63,7 +63,7 @@ DOG = GAME.decision(
     describe=lambda dog: (
         f"seat {dog.seat + 1} is a dog with the {dog.card}, and {dog.tricks_left} tricks follow."
     ),
-    omit=("trick.voids", "trick.scores", "trick.prized"),
+    omit=("trick.voids", "trick.scores", "trick.prized", "trick.earlier"),
     is_added=True,
 )
 

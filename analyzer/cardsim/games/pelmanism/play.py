@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.decorators import narrator
+from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.pelmanism.game import (
     GAME,
@@ -72,12 +73,12 @@ def play(setup: Setup, table: Table) -> None:
     while left and misses < setup.stalemate and stalls < setup.players:
         answer = TURN.ask(table, seat, layout_of(seen, NOWHERE, known_pair(seen), turn, misses, lead))
         stalls = stalls + 1 if answer == STALL else 0
-        first = first if stalls else answer
-        show(seen, first, setup.kind_of[setup.cards[first]], 2 * turn)
+        first = natural(first if stalls else answer)
+        show(seen, first, kind_at(setup, first), 2 * turn)
         if not stalls:
             tell_first(setup, table, seat, first)
             second = TURN.ask(table, seat, layout_of(seen, first, partner(seen, first), turn, misses, lead))
-        show(seen, second, setup.kind_of[setup.cards[second]], 2 * turn + 1)
+        show(seen, second, kind_at(setup, second), 2 * turn + 1)
 
         tell_turn(setup, seat, first, second, misses)
         turn += 1
@@ -95,6 +96,11 @@ def play(setup: Setup, table: Table) -> None:
     settle(setup, table, turn, left)
 
 
+def kind_at(setup: Setup, position: int) -> int:
+    """The kind of the card that lies there."""
+    return int(setup.kind_of[natural(setup.cards[natural(position)])])
+
+
 def layout_of(seen: Sightings, first: int, match: int, turn: int, misses: int, lead: int) -> Layout:
     """What the player to move can see."""
     return Layout(first, match, first_unseen(seen), turn, misses, lead, seen.kinds, seen.when, seen.unseen)
@@ -103,7 +109,7 @@ def layout_of(seen: Sightings, first: int, match: int, turn: int, misses: int, l
 def lay_out(setup: Setup, table: Table) -> None:
     """Shuffle: each card in turn takes a place among those laid, and any card there moves to the end."""
     for card in range(len(setup.cards)):
-        position = table.chance.integers(card + 1)
+        position = natural(table.chance.integers(card + 1))
         setup.cards[card] = setup.cards[position]
         setup.cards[position] = card
     for position in range(len(setup.cards) if table.is_watched else 0):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.pelmanism.views import NOWHERE, TAKEN, UNSEEN
 
@@ -38,22 +39,23 @@ def forget_all(seen: Sightings, sizes: Ints) -> None:
 
 def show(seen: Sightings, position: int, kind: int, turned: int) -> None:
     """Note a card that is turned up."""
+    position, kind = natural(position), natural(kind)
     seen.when[position] = turned
     if seen.kinds[position] == UNSEEN:
         seen.kinds[position] = kind
         seen.unseen[kind] -= 1
-        seen.places[kind, seen.known[kind]] = position
+        seen.places[kind, natural(seen.known[kind])] = position
         seen.known[kind] += 1
-        seen.paired[seen.paired[0] + 1] = kind
+        seen.paired[natural(seen.paired[0]) + 1] = kind
         seen.paired[0] += seen.known[kind] == 2
 
 
 def take(seen: Sightings, first: int, second: int) -> None:
     """Note a pair that leaves the table."""
-    kind, kept = seen.kinds[first], 0
+    kind, kept = natural(seen.kinds[first]), 0
     seen.kinds[first] = seen.kinds[second] = TAKEN
     for index in range(seen.known[kind]):
-        position = seen.places[kind, kept] = seen.places[kind, index]
+        position = seen.places[kind, natural(kept)] = natural(seen.places[kind, index])
         kept += seen.kinds[position] != TAKEN
     seen.known[kind] = kept
 
@@ -61,7 +63,7 @@ def take(seen: Sightings, first: int, second: int) -> None:
 def known_pair(seen: Sightings) -> int:
     """A seen card that pairs with another, or NOWHERE."""
     while seen.paired[0]:
-        kind = seen.paired[seen.paired[0]]
+        kind = natural(seen.paired[natural(seen.paired[0])])
         if seen.known[kind] >= 2:
             return int(seen.places[kind, 0])
         seen.paired[0] -= 1
@@ -70,14 +72,14 @@ def known_pair(seen: Sightings) -> int:
 
 def partner(seen: Sightings, position: int) -> int:
     """Another seen card that pairs with this one, or NOWHERE."""
-    kind = seen.kinds[position]
+    kind = natural(seen.kinds[position])
     other = int(seen.places[kind, int(seen.places[kind, 0] == position)])
     return other if seen.known[kind] >= 2 else NOWHERE
 
 
 def first_unseen(seen: Sightings) -> int:
     """The first position that has never been turned, or NOWHERE."""
-    position = int(seen.seen_up_to[0])
+    position = natural(seen.seen_up_to[0])
     while position < len(seen.kinds) and seen.kinds[position] != UNSEEN:
         position += 1
     seen.seen_up_to[0] = position

@@ -15,7 +15,7 @@ WORLD = 6 * MOST_SEATS
 
 def hand_of(trick: Trick, world: Ints) -> Cards:
     """The cards that the seat which is to play has left."""
-    return Cards(world[HAND + seat_to_play(trick)] & ~trick.played)
+    return Cards(world[HAND + seat_to_play(trick)] & ~trick.earlier)
 
 
 def note_hidden(trick: Trick, hand: int, unseen: int, world: Ints) -> None:

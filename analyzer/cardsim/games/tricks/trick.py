@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from cardsim.compiler.primitives.bits import count, highest, lowest
+from cardsim.compiler.primitives.bits import count, lowest
+from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.model.cards import PACK, Card, Cards, of_suit, only, suit_of
 
@@ -27,6 +28,9 @@ class Trick(NamedTuple):
     scores: int  # read by `score_of`
     takers: int = 0  # the seats that have taken a trick, as a set
     prized: int = 0  # those that have taken a card with a bonus, such as the J♦ of Hearts
+    # The cards of the earlier tricks. A follower's choices then wait for no card but the lead, so the
+    # processor can work on several at once.
+    earlier: int = 0
 
 
 def first_trick(seats: int, leader: int) -> Trick:
@@ -50,6 +54,7 @@ def _unled(seats: int, leader: int, played: int, past: tuple[int, int, int, int]
         scores,
         takers,
         prized,
+        played,
     )
 
 
@@ -61,7 +66,7 @@ def seat_to_play(trick: Trick) -> int:
 def seat_after(trick: Trick, seat: int) -> int:
     """The next seat to the left that is playing."""
     twice_round = trick.seats | trick.seats << MOST_SEATS
-    return lowest(twice_round & -(2 << seat)) & (MOST_SEATS - 1)
+    return natural(lowest(twice_round & -(2 << seat))) & (MOST_SEATS - 1)
 
 
 def void_suits(trick: Trick, seat: int) -> int:
@@ -76,7 +81,8 @@ def score_of(trick: Trick, seat: int) -> int:
 
 def one_has_all(trick: Trick) -> bool:
     """Whether just one seat has scored."""
-    return lowest(trick.scores) // _SCORE_BITS == highest(trick.scores) // _SCORE_BITS
+    first = lowest(trick.scores | 1 << 62) // _SCORE_BITS
+    return trick.scores >> _SCORE_BITS * first < 1 << _SCORE_BITS
 
 
 def prefer(cards: int, wanted: int) -> int:
@@ -92,7 +98,7 @@ def following(hand: int, trick: Trick) -> int:
 
 def lay(trick: Trick, card: int, beaters: int, must_follow: bool) -> Trick:
     """The trick with one more card. `beaters` are the cards that would beat this one, if it is winning."""
-    led = card if trick.led == NO_CARD else trick.led
+    led = natural(card) if trick.led == NO_CARD else trick.led
     wins = -((trick.beaters >> card) & 1)  # a mask, because a branch here is a coin toss to the processor
     shows_void = must_follow & (suit_of(card) != suit_of(led))
     return Trick(
@@ -109,6 +115,7 @@ def lay(trick: Trick, card: int, beaters: int, must_follow: bool) -> Trick:
         trick.scores,
         trick.takers,
         trick.prized,
+        trick.earlier,
     )
 
 
@@ -136,9 +143,22 @@ def gather(trick: Trick, worth: int, has_prize: bool = False) -> Trick:
 
 def with_turn(trick: Trick, seat: int, waiting: int) -> Trick:
     """The same trick, when it is another seat's turn."""
-    seats, _, _, led, best, winner, beaters, cards, played, voids, scores, takers, prized = trick
+    seats, _, _, led, best, winner, beaters, cards, played, voids, scores, takers, prized, earlier = trick
     return Trick(
-        seats, seat, waiting, led, best, winner, beaters, cards, played, voids, scores, takers, prized
+        seats,
+        seat,
+        waiting,
+        led,
+        best,
+        winner,
+        beaters,
+        cards,
+        played,
+        voids,
+        scores,
+        takers,
+        prized,
+        earlier,
     )
 
 

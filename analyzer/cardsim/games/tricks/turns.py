@@ -8,6 +8,7 @@ from typing import Any
 
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.tricks.trick import NO_CARD, Trick, card_at, move_of, score_of, seat_at, seat_to_play
 from cardsim.model.cards import Card, card_name, card_names, cards_in, holds, pick
@@ -71,7 +72,7 @@ def play_decision(
         draw=any_legal,
         choices=lambda turn: card_names(turn.legal),
         answer=Card,
-        omit=("history", "trick.voids", "trick.scores", "trick.prized", *omit),
+        omit=("history", "trick.voids", "trick.scores", "trick.prized", "trick.earlier", *omit),
         describe=describe,
         picture=picture,
     )
@@ -85,13 +86,19 @@ def asker(
     """A function that fills a trick by a game's rules, asking each seat in turn for its card."""
     ask = decision.ask
 
+    def next_card(setup: Any, table: Table, deal: Any, trick: Trick) -> Trick:
+        seat, played = seat_to_play(trick), count(trick.played)
+        card = natural(ask(table, seat, turn_of(deal, trick, setup.world, setup.history[:played])))
+        setup.history[played] = move_of(seat, card)
+        announce_in_play("{:Seat} plays {:card}.", seat, card)
+        return after(deal, trick, card)
+
     def fill(setup: Any, table: Table, deal: Any, trick: Trick) -> Trick:
+        trick = next_card(
+            setup, table, deal, trick
+        )  # the lead, compiled apart so that neither tests which it is
         while trick.waiting:
-            seat, played = seat_to_play(trick), count(trick.played)
-            card = ask(table, seat, turn_of(deal, trick, setup.world, setup.history[:played]))
-            setup.history[played] = move_of(seat, card)
-            announce_in_play("{:Seat} plays {:card}.", seat, card)
-            trick = after(deal, trick, card)
+            trick = next_card(setup, table, deal, trick)
         return trick
 
     return fill

@@ -61,7 +61,7 @@ def _blank(width: float, height: float) -> Figure:
 
 @_house_style()
 def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, page: bool = False) -> Figure:
-    """All the charts among the blocks, under the title, and the first plot. On a `page`, charts alone fill A4."""
+    """All the charts among the blocks, and the first plot. On a `page`, charts alone fill A4."""
     charts = [block for block in blocks if isinstance(block, Chart)]
     plot = next((block for block in blocks if isinstance(block, Plot)), None)
     if not charts:

@@ -59,6 +59,8 @@ def _reason(solution: Solution, best: str, other: str) -> str:
     for name, verb, sign in ("bust", "goes bust", -1), ("win", "wins", 1):
         if sign * (ours[name] - theirs[name]) > 0.01 and (name == "win" or ours["win"] >= theirs["win"]):
             return f"to {best} {verb} {ours[name]:.0%} of the time, against {theirs[name]:.0%} if you {other}"
+    if abs(ours["win"] - theirs["win"]) + abs(ours["loss"] - theirs["loss"]) < 0.01:
+        return f"either wins {ours['win']:.0%} of the time and loses {ours['loss']:.0%}, so the stake decides"
     chances = (f"wins {each['win']:.0%} and loses {each['loss']:.0%}" for each in (ours, theirs))
     return f"to {best} {next(chances)} of the time, and to {other} {next(chances)}, for what each stakes"
 
