@@ -1,5 +1,6 @@
 """Every example in the README and docs runs, with its -n cut down."""
 
+import io
 import re
 from pathlib import Path
 
@@ -12,11 +13,21 @@ from manual import PAGES, ROOT, examples, regenerated
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
+COMMANDS_THAT_PLAY = (
+    "higher.py",
+    "hearts",
+    "compare",
+    "league",
+    "tune",
+    "report",
+    "count",
+    "deals",
+    "decisions",
+)
+
+
 def shortened(line):
-    if (
-        line.split()[0] not in {*GAMES, "higher.py", "compare", "league", "tune", "report", "count"}
-        and "--hand" not in line
-    ):
+    if line.split()[0] not in {*GAMES, *COMMANDS_THAT_PLAY} and "--hand" not in line:
         return line
     line = re.sub(r" -n \S+", "", line)
     return f"{line} -n {20 if 'search' in line else 2000}"
@@ -33,6 +44,7 @@ def run_commands(code):
 @pytest.mark.slow
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("hint\n"))
     scope = {"__name__": "example"}
     for language, code in examples(page.read_text(encoding="utf-8")):
         if named := re.match(r"# (\S+\.(?:py|toml|csv))\b", code):

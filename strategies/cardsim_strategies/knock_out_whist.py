@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from cardsim import Between, Rng, strategy
-from cardsim.cards import PACK, above, count, highest, holds, lowest, of_suit, pick, rank_of, suit_of
+from cardsim.cards import PACK, Cards, above, count, highest, holds, lowest, of_suit, pick, suit_of
 from cardsim.games.knock_out_whist import (
     Deal,
     Dog,
@@ -45,10 +45,9 @@ def strongest_suit(naming: Naming, length: Annotated[int, Between(0, 30)] = 6) -
     """Name the suit whose ranks add up to most, with `length` more for each card."""
     best = 0
     for suit in range(4):
-        cards, strength = of_suit(naming.hand, suit), 0
-        while cards:
-            strength += rank_of(lowest(cards)) + length
-            cards &= cards - 1
+        strength = 0
+        for card in Cards(of_suit(naming.hand, suit)):
+            strength += card.rank + length
         best = max(best, 4 * strength + suit)
     return suit_of(best)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim import Between, Rng, kernel
-from cardsim.cards import PACK, below, highest, holds, lowest, of_suit, only, suit_of
+from cardsim.cards import PACK, Cards, below, highest, holds, of_suit, only
 from cardsim.games.tricks import WORLD, Trick
 
 View = TypeVar("View")
@@ -24,11 +24,9 @@ MOVES, TOTALS, SEARCH_MEMORY = (
 
 def distinct(cards: int, favourite: int, trick: Trick, special: int) -> int:
     """One of each run of cards that play alike, since all between them have gone. `special` ones are kept."""
-    live, kept, last = PACK & ~(trick.played ^ trick.cards), cards, cards
-    while last:
-        card = lowest(last)
-        last ^= only(card)
-        neighbour = highest(below(of_suit(live, suit_of(card)), card))
+    live, kept = PACK & ~(trick.played ^ trick.cards), cards
+    for card in Cards(cards):
+        neighbour = highest(below(of_suit(live, card.suit), card))
         if holds(cards, neighbour) and not special & (only(card) | only(neighbour)):
             keeps_lower = neighbour == favourite or not holds(kept, neighbour)
             kept ^= only(card if keeps_lower else neighbour)
@@ -37,10 +35,9 @@ def distinct(cards: int, favourite: int, trick: Trick, special: int) -> int:
 
 def list_moves(moves: int, favourite: int, memory: Memory) -> int:
     """Write down a favourite move and the other members of a set, and say how many moves that makes."""
-    memory[MOVES], listed, moves = favourite, 1, moves & ~only(favourite)
-    while moves:
-        memory[MOVES + listed] = lowest(moves)
-        moves &= moves - 1
+    memory[MOVES], listed = favourite, 1
+    for move in Cards(moves & ~only(favourite)):
+        memory[MOVES + listed] = move
         listed += 1
     return listed
 

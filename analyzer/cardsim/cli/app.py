@@ -6,9 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
+from typer.core import TyperGroup
 
 from cardsim.cli import BAD_INPUT, INTERRUPTED
 from cardsim.cli.options import give_up_on_output
@@ -53,11 +54,17 @@ COMMANDS = {
     "rules": Entry("studies", "List the games, or a game's rules, keys and presets.", "pontoon"),
     "strategies": Entry("studies", "List a game's strategies and their parameters.", "brag"),
 }
+GROUPS = {
+    "Compare and improve": ("compare", "league", "tune"),
+    "Play well": ("solve", "play", "count"),
+    "Data and pages": ("deals", "decisions", "report", "run", "show"),
+    "Look up": ("rules", "strategies", "check"),
+}
 _TAKE_FILES = ("run", "show")  # and no game
 EXAMPLES = (
     "cardsim pontoon --stick 16 -n 1e6",
     "cardsim pontoon --stick 15..19 -o stick.png",
-    "cardsim league brag",
+    "cardsim play hearts",
     "cardsim my_game.py",
     "cardsim pontoon --help",
 )
@@ -85,9 +92,20 @@ def _is_installed(word: str) -> bool:
     return names_a_game(word) and not is_file(word)
 
 
+class _Grouped(TyperGroup):
+    """Lists the games, and then the commands by what they are for."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        lines = {name: entry.summary for name, entry in COMMANDS.items()} | summaries()
+        for heading, names in {"Games: cardsim GAME simulates one": summaries(), **GROUPS}.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:<15}", lines[name]) for name in names])
+
+
 def _build(words: Sequence[str]) -> typer.Typer:
     """Only the command that is asked for gets its options, and only its game is loaded."""
     app = typer.Typer(
+        cls=_Grouped,
         callback=_root,
         epilog=_examples(EXAMPLES),
         rich_markup_mode=None,
