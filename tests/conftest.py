@@ -1,3 +1,4 @@
+import gc
 import os
 
 from hypothesis import settings
@@ -6,3 +7,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("COLUMNS", None)  # readline sets it for the workers of pytest, and output would then wrap
+
+gc.set_threshold(50_000)  # compiling leaves millions of objects, which are slow to go through often
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # or pytest goes through them five more times

@@ -54,7 +54,6 @@ MISTAKES = {
     "pontoon --strategy none.py:mine": "none.py",
     "black-maria --pass duck": "'duck' answers play, not 'pass'",
     "black-maria --exact": "cannot be calculated",
-    "solve black-maria": "tune",
     "league brag --against random": "--against",
     "brag --strategy percentile:step=1..99,stay-above=1..100,raise-above=1..100": "10,000",
 }

@@ -159,6 +159,7 @@ def test_a_closed_pipe_is_no_error_and_costs_no_file(tmp_path):
     assert json.loads((tmp_path / "rules.json").read_text())["game"] == "pontoon"
 
 
+@pytest.mark.slow
 def test_where_the_bank_passes_rows_are_judged_by_the_punters_edge():
     line = "pontoon --rules british-table --stick 16,20 --seed 1"
     assert "Best for you: stick=16." in succeeds(f"{line} -n 20k")
@@ -175,6 +176,7 @@ def test_a_house_edge_is_never_bounded_as_a_chance_is(seed):
 @pytest.mark.parametrize(
     ("game", "default"), [("black-maria", "danger+counter"), ("pelmanism", "crafty:fight=yes")]
 )
+@pytest.mark.slow
 def test_a_league_plays_the_default_under_its_whole_name(game, default):
     assert default in [each["strategy"] for each in as_json(f"league {game} -n 10 --seed 1")["ranking"]]
 

@@ -93,6 +93,7 @@ def test_a_write_that_runs_out_of_room_keeps_the_old_file(start, tmp_path, optio
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
 
 
+@pytest.mark.slow
 def test_first_runs_at_once_succeed_and_so_does_one_on_a_damaged_cache(start, tmp_path):
     expected = succeeds(SMALL)
     processes = [start(SMALL, CARDSIM_CACHE=tmp_path) for _ in range(2)]

@@ -87,6 +87,7 @@ def test_a_league_lists_no_strategy_twice_over(game, twin):
     assert twin not in {row["strategy"] for row in as_json(f"league {game} -n 2")["ranking"]}
 
 
+@pytest.mark.slow
 def test_advice_faces_opponents_who_stop_a_moon_and_shows_both_plans():
     best, *others = as_json(MOON)["results"]
     assert best["against"] == "danger+defender"
@@ -131,6 +132,7 @@ def test_a_keyword_of_the_wrong_kind_is_refused(option):
         api.simulate("pontoon", n=1, **option)
 
 
+@pytest.mark.slow
 def test_every_kind_of_result_can_be_pickled(tmp_path):
     (tmp_path / "mine.py").write_text("def mine(hand):\n    return int(hand.total < 16)")
     (tmp_path / "study.toml").write_text('game = "pontoon"\nn = 10\n[[question]]\nstick = 16')
@@ -240,6 +242,7 @@ FAULTY = {
 @pytest.mark.parametrize(
     ("fault", "setting"), [("out of range", "NUMBA_BOUNDSCHECK=0"), ("endless", "NUMBA_DISABLE_JIT=1")]
 )
+@pytest.mark.slow
 def test_a_fault_is_caught_whatever_numba_is_told(tmp_path, fault, setting):
     source, message = FAULTY[fault]
     (tmp_path / "mine.py").write_text(source)

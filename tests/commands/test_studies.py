@@ -55,6 +55,7 @@ def test_each_printed_command_gives_its_answer_again(capsys):
         assert json.loads(capsys.readouterr().out) == json.loads(answer.text("json"))
 
 
+@pytest.mark.slow
 def test_a_study_can_ask_for_a_league_a_tuning_and_a_report():
     questions = {
         "league": 'strategy = ["mimic", "book"]',

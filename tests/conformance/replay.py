@@ -40,7 +40,7 @@ class ScriptEndedError(Exception):
 def copy_of(view):
     """A view that later changes to the kernel's arrays cannot reach."""
     if isinstance(view, tuple):
-        return type(view)(*map(copy_of, view))
+        return getattr(view, "_make", tuple)(map(copy_of, view))
     return view.copy() if isinstance(view, np.ndarray) else view
 
 

@@ -7,6 +7,7 @@ from multiprocessing import get_context
 from operator import add
 
 import numpy as np
+import pytest
 
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.runner import Runner
@@ -14,6 +15,7 @@ from conformance.replay import SEED
 from conformance.subject import playing, results_in_order, tally_of
 
 
+@pytest.mark.slow
 def test_compiled_and_interpreted_play_agree(subject):
     scenarios = [scenario for scenario, _ in subject.each_strategy()]
     scenarios += [subject.scenario(rules, against="random", seat=0) for rules in subject.main_variants()]

@@ -30,3 +30,12 @@ def test_a_slow_start_is_not_taken_for_the_rate(clock, caplog):
         clock.now += 4 if step == 3 else 0.01  # a kernel that is compiled when it is first needed
         said.update(step, 1000)
     assert caplog.messages == []
+
+
+def test_compiling_is_not_taken_for_play(clock, caplog, monkeypatch):
+    monkeypatch.setattr(forecast, "seconds_compiling", lambda: 0.7 if clock.now > 0.7 else 0)
+    said = Forecast()
+    for step in range(1, 101):
+        clock.now += 0.701 if step == 40 else 0.001
+        said.update(step, 10_000)
+    assert caplog.messages == []

@@ -79,6 +79,7 @@ def test_huge_results_do_not_overflow_and_a_ratio_gets_a_ratios_error():
 
 
 @pytest.mark.parametrize("length", [{"n": 20_000}, {"precision": 0.008}])
+@pytest.mark.slow
 def test_about_95_in_100_intervals_hold_the_exact_value(length):
     seeds, held = 300, np.zeros(2)
     for seed in range(seeds):

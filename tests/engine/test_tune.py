@@ -177,6 +177,7 @@ def test_threads_do_not_change_a_tuning():
     assert one.parameters == {"swap_below": int(one.strategy.partition("=")[2])}
 
 
+@pytest.mark.slow
 def test_a_user_s_function_is_evolved_around_what_its_check_forbids():
     def check(rules, hard):
         if hard < rules.min_stick:

@@ -117,6 +117,7 @@ def test_an_edited_game_refuses_its_checkpoint():
     assert status == 2 and "game was edited" in err and Path("saved.json").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_exact_says_at_once_that_there_are_too_many_deals():
     edited()
     status, _, err = cardsim("game.py --players 6 --exact")
@@ -132,6 +133,7 @@ def test_check_finds_a_view_that_leaks(seen):
     assert status == 2 and "secret: FAILED" in out and "changes" in out
 
 
+@pytest.mark.slow
 def test_check_finds_a_hidden_card_and_allows_an_open_one():
     peek = "cards[seat]), changes)", "cards[seat]), top)"
     edited("    changes = 0\n", "    changes, top = 0, table.draw()\n", *peek)
@@ -156,6 +158,7 @@ def test_every_built_in_game_passes_check(name):
     assert "No check failed" in succeeds(f"check {name} -n 400 --seed 1")
 
 
+@pytest.mark.slow
 def test_generators_and_keys_are_compiled_and_mean_what_they_do_in_python():
     edited(
         BEST,

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
@@ -40,6 +41,12 @@ class Loaded(NamedTuple):
 
 DRAFT = ".draft"  # added to a symbol, for its draft's place in the cache
 _loaded: dict[str, Loaded] = {}
+_build_seconds: list[float] = []
+
+
+def seconds_compiling() -> float:
+    """How long this process has spent on it so far."""
+    return sum(_build_seconds)
 
 
 @cache
@@ -119,7 +126,9 @@ def _obtain(symbol: str, build: Callable[[str], Compiled], announced: bool) -> C
         return Compiled(code, *json.loads(header))
     if announced:
         _announce()
+    began = time.perf_counter()
     compiled = _on_another_thread(lambda: build(symbol))
+    _build_seconds.append(time.perf_counter() - began)
     if compiled.keep and compiled.draft:
         disk.store(symbol + DRAFT, compiled.draft)
     if compiled.keep:

@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from cardsim.compiler.machine import seconds_compiling
 from cardsim.errors import notes
 
 Item = TypeVar("Item")
 
 LONG_SECONDS = 60
-# The rate is taken over the later half of the steps, because the first ones are small, and compile. It is
+# The rate is taken over the later half of the steps, because the first ones are small. It is
 # trusted after so many steps and seconds, or after the longest wait if steps are slow.
 FEWEST_STEPS, SHORTEST_WAIT, LONGEST_WAIT = 24, 0.5, 5.0
 STEPS_KEPT = 1000
@@ -35,7 +36,7 @@ class Forecast:
         """Take note that so much of the work is done."""
         if self._said:
             return
-        self._steps.append((now := time.perf_counter(), done))
+        self._steps.append((now := time.perf_counter() - seconds_compiling(), done))
         then, before = self._steps[len(self._steps) // 2]
         wait = SHORTEST_WAIT if len(self._steps) >= FEWEST_STEPS else LONGEST_WAIT
         if now - then > wait and done > before:

@@ -59,11 +59,15 @@ def _never(view: Any) -> bool:
     return False
 
 
+def _check_kind(move: Any) -> None:
+    if not is_whole(move):
+        fault("a move must be a whole number, True or False, or an IntEnum, and not {!r}", move)
+
+
 def _is_listed(moves: Moves) -> Callable[[Any, int], bool]:
     def legal(view: Any, answer: int) -> bool:
         for move in moves(view):
-            if not is_whole(move):
-                fault("a move must be a whole number, True or False, or an IntEnum, and not {!r}", move)
+            _check_kind(move)
             if move == answer:
                 return True
         return False
@@ -74,6 +78,7 @@ def _is_listed(moves: Moves) -> Callable[[Any, int], bool]:
 def _lists_truths(moves: Moves) -> Callable[[Any], bool]:
     def is_yes_or_no(view: Any) -> bool:
         for move in moves(view):
+            _check_kind(move)
             return is_truth(move)
         return False
 

@@ -110,6 +110,7 @@ STRATEGY = st.fixed_dictionaries({"salt": st.integers(0, 999), "counts": st.inte
 @example(
     keys={"penetration": 100, "resplit-aces": True, "hole-card": "none"}, arguments={"salt": 7, "counts": 1}
 )
+@pytest.mark.slow
 def test_rounds_agree(game, keys, arguments):
     table = game.preset().changed({key: value for key, value in keys.items() if key in game.rules.declared()})
     table = table.changed({"sitting": 5}) if table.in_sittings else table

@@ -28,6 +28,7 @@ PONTOONS_WORDS = re.compile(r"\b(punter|banker|pontoon|stick|twist|buy|stake|pac
         "strategies blackjack",
     ],
 )
+@pytest.mark.slow
 def test_no_word_of_pontoons_is_used(command):
     assert PONTOONS_WORDS.findall(succeeds(command)) == []
 
@@ -146,6 +147,7 @@ def test_a_charts_surrenders_are_played_however_they_are_written(tmp_path):
     assert barred.nunique() == 1
 
 
+@pytest.mark.slow
 def test_the_report_has_what_an_analyst_hands_in():
     text = succeeds("report blackjack -n 1e5 --seed 1")
     for wanted in (

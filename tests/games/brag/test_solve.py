@@ -23,6 +23,7 @@ def solve(keys=SMALL, **question):
     return GAME.solver.solve(GAME.preset().changed(keys), Question(**question))
 
 
+@pytest.mark.slow
 def test_plain_solve_is_for_two_and_nearly_perfect():
     found = as_json("solve brag")
     first, dealer = found["results"]

@@ -32,6 +32,7 @@ def wary(bank: Bank):
     return Action.TWIST if bank.trick or bank.total < needed else Action.STICK
 
 
+@pytest.mark.slow
 def test_the_figures_of_a_linear_program_are_met():
     """For British rules with an infinite pack and no splits. A separate regret-matching solver agrees."""
     assert exact("optimal", "rule", **PLAIN)["mean"] == pytest.approx(0.06711274, abs=5e-9)

@@ -44,6 +44,7 @@ def test_the_price_of_the_bank_meets_its_calculated_value():
     ],
     ids=["table", "shoot", "counter"],
 )
+@pytest.mark.slow
 def test_intervals_from_sittings_hold_the_long_run_value_95_times_in_100(played, figures):
     seeds, sittings, runner = 300, 400, Runner([played])
     tallies = [runner.play(seed, 0, sittings)[0] for seed in range(seeds)]
@@ -81,6 +82,7 @@ def test_a_kitty_that_doubles_and_doubles_cannot_overflow():
     assert 10_000 <= np.abs(rounds).max() <= 20_002
 
 
+@pytest.mark.slow
 def test_shooting_by_the_odds_wins():
     never, by_odds, always = rows(
         *(scenario(f"optimal+{shots}", kitty=10) for shots in ("no-shoot", "odds", "odds:above=0")),

@@ -60,6 +60,7 @@ def test_the_cards_that_are_given_are_dealt():
     assert not sum(hands.values()) & parse_cards("3H")
 
 
+@pytest.mark.slow
 def test_bare_top_spades_are_passed_and_top_trumps_are_named():
     table = cardsim.solve("black-maria", hand=SEVENTEEN, n=2000, seed=1).table
     assert table.loc[table["mean"].idxmin(), "label"] == "Pass A♠ K♠ Q♠"

@@ -17,6 +17,7 @@ CLEAR = 3  # standard errors
         ("karnoeffel", "search", 1000, 0),
     ],
 )
+@pytest.mark.slow
 def test_search_beats_the_best_heuristic(game, strategy, trials, margin):
     played = scenario(game, strategy, scenario(game).player.text)
     mean, error = estimate(played, trials)

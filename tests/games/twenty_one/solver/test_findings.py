@@ -168,6 +168,7 @@ def test_what_cannot_be_calculated_is_refused(options, cause):
         cardsim.simulate("pontoon", exact=True, **options)
 
 
+@pytest.mark.slow
 def test_the_mistakes_of_a_strategy_that_uses_chance_are_sampled():
     def dithers(hand: Hand, rng, table):
         if (hand.total, hand.cards, hand.soft) == (20, 2, False) and rng.random() < 0.25:
