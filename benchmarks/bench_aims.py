@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from benchmarks.harness import Ratio, Timer, c_round, cardsim_command, hearts_deal, process, ratio
 
 GAMES = [
-    ("Brag, `threshold` all round: a deal", "brag", "threshold", 20e6, 2),
-    ("Chase the Face, `threshold` all round: a game", "chase-the-face", "threshold", 3e6, 20),
+    ("Brag, `threshold` all round: a deal", "brag", "threshold", 60e6, 2),
+    ("Chase the Face, `threshold` all round: a game", "chase-the-face", "threshold", 8e6, 20),
     ("Black Maria, `high-cards+lowest` all round: a deal", "black-maria", "high-cards+lowest", 6e6, 12),
     ("Karnoeffel, random: a deal", "karnoeffel", "random", 10e6, 7),
     ("Knock Out Whist, random: a game", "knock-out-whist", "random", 3e6, 19),

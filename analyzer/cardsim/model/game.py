@@ -122,6 +122,7 @@ class Game(Generic[GameRules]):
         self.own_seats: Callable[[GameRules, int], set[int]] = lambda rules, seat: {seat, *partners(seat)}
         self.house: parts.House | None = None
         self.fast_path: parts.FastPath | None = None
+        self.fast_from = 0  # the fewest trials that repay setting it up
         self.shorthand: Callable[[str], Mapping[str, Any] | None] = lambda text: None  # reads `--rules`
         # (options, those of `count` alone) gives the function of a progress callback that plays the shoes.
         self.counting: Callable[[Any, Mapping[str, Any]], Callable[..., parts.CountFindings]] | None = None

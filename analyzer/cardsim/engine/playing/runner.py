@@ -33,9 +33,14 @@ class Runner:
     """
 
     def __init__(
-        self, scenarios: Sequence[Scenario], fast: bool = True, plainly: Callable[[Match], Play] = plain_play
+        self,
+        scenarios: Sequence[Scenario],
+        fast: bool = True,
+        plainly: Callable[[Match], Play] = plain_play,
+        most_trials: int = 0,
     ) -> None:
         self.scenarios, fast_path = scenarios, scenarios[0].game.fast_path
+        fast = fast and most_trials >= scenarios[0].game.fast_from
         is_usual = not any(each.by or each.others for each in scenarios)
         groups: Sequence[Group] = fast_path(scenarios) if fast and fast_path and is_usual else []
         self._paired = [group for group in groups if group.is_paired]

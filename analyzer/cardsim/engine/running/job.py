@@ -50,6 +50,7 @@ class Job:
             length: Runner(
                 [study.scenarios[index] for index in group],
                 plainly=partial(_play_of, 0 if study.precision else study.n // length),
+                most_trials=study.n // length,
             )
             for length, group in self.groups.items()
         }

@@ -128,7 +128,7 @@ def _deal(setup: Setup, table: Table) -> int:
     for seat in range(table.seats):
         cards = table.deal_set(seat, 3)
         strength = setup.strength_of[hand_number(cards)]
-        setup.cards[seat], setup.strengths[seat], setup.paid[seat] = cards, strength, setup.terms.ante
+        setup.cards[seat], setup.strengths[seat] = cards, strength
         best = max(best, strength)
         _tell_hand(seat, cards, strength)
     return best
@@ -166,7 +166,7 @@ def _after_looking(setup: Setup, table: Table, now: Betting, seat: int, circuit:
     return Betting(now.still_in, now.blind ^ 1 << seat, now.pool, now.stake, 0)
 
 
-def _turn_of(setup: Setup, now: Betting, seat: int, circuit: int) -> Turn:
+def turn_of(setup: Setup, now: Betting, seat: int, circuit: int) -> Turn:
     """What a seat knows on its turn."""
     terms, blind, taken = setup.terms, now.blind & now.still_in, circuit * setup.terms.players + seat
     is_blind = blind >> seat & 1 == 1
@@ -197,23 +197,34 @@ def _turn_of(setup: Setup, now: Betting, seat: int, circuit: int) -> Turn:
     )
 
 
-def _after_turn(setup: Setup, table: Table, now: Betting, seat: int, circuit: int) -> Betting:
-    turn = _turn_of(setup, now, seat, circuit)
-    move = setup.bets[len(turn.bets)] = BET.ask(table, seat, turn)
-    _tell_move(turn, move)
-    cost = turn.see_cost if move == SEE else move * turn.price
+def after_move(setup: Setup, now: Betting, turn: Turn, move: int) -> Betting:
+    """Pay for a move, and note it."""
+    seat, cost = turn.seat, turn.see_cost if move == SEE else move * turn.price
+    setup.bets[len(turn.bets)] = move
     setup.paid[seat] += cost
     still_in = now.still_in ^ int(move == RETIRE) << seat
     return Betting(still_in, now.blind, now.pool + cost, max(now.stake, move), int(move == SEE) << seat)
 
 
+def open_betting(setup: Setup) -> Betting:
+    """Pay the antes and the dealer's stake."""
+    terms, everybody = setup.terms, (1 << setup.terms.players) - 1
+    for seat in range(terms.players):
+        setup.paid[seat] = terms.ante
+    setup.paid[terms.players - 1] += terms.opening_stake
+    pool = terms.opening_stake + terms.ante * terms.players
+    return Betting(everybody, everybody * terms.blind, pool, terms.opening_stake, 0)
+
+
+def is_over(now: Betting) -> bool:
+    """Whether somebody has paid to see, or is left alone."""
+    return (now.asker != 0) | (count(now.still_in) == 1)
+
+
 def _bet(setup: Setup, table: Table) -> Betting:
     """Go round until the betting ends."""
-    terms, everybody = setup.terms, (1 << setup.terms.players) - 1
-    pool = terms.opening_stake + terms.ante * terms.players
-    now = Betting(everybody, everybody * terms.blind, pool, terms.opening_stake, 0)
-    setup.paid[terms.players - 1] += terms.opening_stake
-    announce("The pool starts at {}. {:Seat} deals.", pool, terms.players - 1)
+    terms, now = setup.terms, open_betting(setup)
+    announce("The pool starts at {}. {:Seat} deals.", now.pool, terms.players - 1)
     for circuit in range(terms.circuits):
         for seat in range(terms.players):
             if not now.still_in >> seat & 1:
@@ -221,8 +232,11 @@ def _bet(setup: Setup, table: Table) -> Betting:
                 continue
             if now.blind >> seat & 1:
                 now = _after_looking(setup, table, now, seat, circuit)
-            now = _after_turn(setup, table, now, seat, circuit)
-            if (now.asker != 0) | (count(now.still_in) == 1):
+            turn = turn_of(setup, now, seat, circuit)
+            move = BET.ask(table, seat, turn)
+            _tell_move(turn, move)
+            now = after_move(setup, now, turn, move)
+            if is_over(now):
                 return now
     return now
 

@@ -39,6 +39,7 @@ GAME.advice = Advice(
     reasons={"round_loss": Reason("loses {} of the rounds at a full table, counting later ones", False)},
     naive=("threshold:swap-below=4", "threshold:swap-below=9"),
 )
+GAME.fast_path, GAME.fast_from = lazy(__package__, "fast:groups"), 300_000
 GAME.shortcuts = (
     Shortcut("swap-below", "Swap, or cut, any rank below this (ace 1, king 13).", strategy="threshold"),
 )

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from cardsim.compiler.kernel import Kernel
 from cardsim.compiler.primitives.rng import HALF_WORD, Ints, word
+from cardsim.engine.playing.lanes import LANES, new_rows
 from cardsim.games.twenty_one.round.shoe import RESERVED
 
-LANES = 512
 SLOTS = 2 * RESERVED  # the punter's cards are the even ones, and the banker's the odd
 CODE_BITS, ROW, NO_REPLY = 16, 64, 255  # a row of replies is a whole number of `ROW`s long
 SECONDS = 11  # a second card is one of ten values, or of the first card's very rank
@@ -55,9 +55,8 @@ class Lanes(NamedTuple):
 
 
 def new_work() -> Shorts:
-    """Working space that starts on a cache line, so that no vector straddles two."""
-    room = np.zeros(_WORK + 32, np.int16)
-    return room[-room.ctypes.data % 64 // 2 :][:_WORK]
+    """Working space."""
+    return new_rows(_WORK // LANES).ravel()
 
 
 def _draw_two(work: Shorts, slot: int, lane: int, bits: int, size: int, removes: int) -> None:

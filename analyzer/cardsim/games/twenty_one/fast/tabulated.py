@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints, stream_key
+from cardsim.engine.playing.lanes import LANES
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.counting.systems import counter_of, rounding_of, tags_of
 from cardsim.games.twenty_one.decisions import BANK, INSURE, keeps_to_rule, playing, staking
 from cardsim.games.twenty_one.fast.by_count import play_ahead, shoes_of
-from cardsim.games.twenty_one.fast.lanes import LANES, deal_lanes, new_work
+from cardsim.games.twenty_one.fast.lanes import deal_lanes, new_work
 from cardsim.games.twenty_one.fast.ledger import settle, sums_of
 from cardsim.games.twenty_one.fast.shoes import Played, Shoes, record_sitting
 from cardsim.games.twenty_one.fast.single_round import (
