@@ -60,7 +60,7 @@ def _cell(situation: Situation, band: slice, dealt: float) -> str:
     first, second = np.argsort(-kinds, kind="stable")[:2]
     if kinds[second] < SELDOM:
         return names[first]
-    return f"{names[first]}, but {names[second]} 1 time in {round(1 / kinds[second])}"
+    return f"{names[first]}, but 1 time in {round(1 / kinds[second])} {names[second]}"
 
 
 def _so_far(situation: Situation) -> str:
