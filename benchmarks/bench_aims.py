@@ -29,9 +29,7 @@ def all_round(game: str, strategy: str) -> str:
 
 def measure() -> Iterator[Ratio]:
     hearts = each_trial(all_round("hearts --set pass-cards=0", "random"), 5e6)
-    yield Ratio(
-        "Hearts, random, no passing: speed over `hearts.c`", ratio(hearts_deal, hearts, 2), at_least=1
-    )
+    yield Ratio("Hearts, random, no passing: speed over `hearts.c`", ratio(hearts_deal, hearts), at_least=1)
     pontoon = ratio(c_round, each_trial("pontoon --stick 16", 3e8), 2)
     yield Ratio("`pontoon --stick 16`: speed over `baseline.c`", pontoon, at_least=6)
     for what, game, strategy, trials, most in GAMES:
