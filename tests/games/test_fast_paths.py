@@ -90,3 +90,9 @@ def test_the_tallies_are_the_plain_rounds(game, options):
 def test_what_cannot_be_tabulated_is_declined(game, options):
     scenarios = scenarios_of(game, **options)
     assert not scenarios[0].game.fast_path(scenarios)
+
+
+def test_rows_that_would_take_too_much_memory_are_left_to_the_plain_round(monkeypatch):
+    monkeypatch.setattr("cardsim.games.brag.fast.MOST_BYTES", 1)
+    scenarios = scenarios_of("brag", strategy=["threshold", "percentile"], against="threshold")
+    assert [group.places for group in scenarios[0].game.fast_path(scenarios)] == [[0]]

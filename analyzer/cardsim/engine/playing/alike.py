@@ -17,7 +17,7 @@ from cardsim.model.measure import RESULT, first_cells
 from cardsim.model.table import SQUARES
 from cardsim.model.tally import SUMS, VALUE, WEIGHT, Tally
 
-MOST_CODES = 1 << 24
+MOST_CODES, USUAL_ROWS = 1 << 24, 10_000
 Codes = NDArray[np.uint32]
 Coder = Callable[[int, int, int], Codes]  # (seed, start, stop): a code for each trial
 
@@ -65,6 +65,7 @@ class Alike:
         # What one trial adds to each sum and then to the squares, with a column for each row.
         self._adds = np.zeros((first_cells(match.measures)[-1] * SUMS + 1, 1), np.int64)
         self._largest = 0
+        self.size = self._row_of.nbytes + USUAL_ROWS * self._adds.nbytes  # the bytes that it may come to hold
 
     def _added_by(self, seed: int, trials: Ints) -> Ints:
         match, workspace = self._match, self._match.workspace(seed, compiled=True)

@@ -22,6 +22,7 @@ from cardsim.model.parts import Group
 from cardsim.model.scenario import Scenario
 
 KIND_BITS = 16
+MOST_BYTES = 1 << 29  # for all the rows of a study
 Words = NDArray[np.uint32]
 
 
@@ -90,6 +91,10 @@ def _alike(match: Match) -> Alike | None:
 
 
 def groups(scenarios: Sequence[Scenario]) -> list[Group]:
-    """A group for each scenario that it can play."""
-    found = (_alike(Match(scenario)) for scenario in scenarios)
-    return [Group([place], alike.play) for place, alike in enumerate(found) if alike]
+    """A group for each scenario that it can play, while there is room."""
+    found, room = [], MOST_BYTES
+    for place, scenario in enumerate(scenarios):
+        if room > 0 and (alike := _alike(Match(scenario))):
+            found.append(Group([place], alike.play))
+            room -= alike.size
+    return found
