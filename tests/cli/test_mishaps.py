@@ -108,6 +108,7 @@ def test_first_runs_at_once_succeed_and_so_does_one_on_a_damaged_cache(start, tm
     assert output(start(SMALL, CARDSIM_CACHE=tmp_path)) == (expected, "")
 
 
+@pytest.mark.slow
 def test_a_home_that_cannot_be_written_to(start, tmp_path):
     home = tmp_path / "a file, so that not even root can write under it"
     home.touch()

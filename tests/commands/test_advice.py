@@ -27,6 +27,7 @@ def test_a_raise_is_read_as_the_opponent_plays():
     assert see["win"] == pytest.approx(exact, abs=CLEAR * see["win_se"])
 
 
+@pytest.mark.slow
 def test_a_first_lead_is_worth_what_fresh_deals_make_it():
     question = f'black-maria --players 4 --set pass-cards=0 --hand "{HAND} 3C" -n 2e4'
     dealt, sampled = rows_of(question), rows_of(f'{question} --so-far ""')

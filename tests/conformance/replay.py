@@ -49,7 +49,7 @@ def differences(view, other):
     return [
         name
         for name, ours, theirs in zip(view._fields, view, other, strict=True)
-        if (differences(ours, theirs) if isinstance(ours, tuple) else not np.array_equal(ours, theirs))
+        if (differences(ours, theirs) if hasattr(ours, "_fields") else not np.array_equal(ours, theirs))
     ]
 
 

@@ -26,6 +26,7 @@ def test_compiled_and_interpreted_play_agree(subject):
             assert match.play(SEED, trials) == match.play(SEED, trials, compiled=False)
 
 
+@pytest.mark.slow
 def test_chunks_and_threads_do_not_change_a_tally(subject):
     scenarios = [*subject.each_strategy()]
     scenarios += [
@@ -39,6 +40,7 @@ def test_chunks_and_threads_do_not_change_a_tally(subject):
             assert reduce(add, (chunk.result()[0] for chunk in chunks)) == whole
 
 
+@pytest.mark.slow
 def test_rules_played_earlier_leave_no_trace(subject):
     """A new process plays the same rules in the opposite order, so no cache can hide a stale value."""
     here = results_in_order(subject.game.name, backwards=False)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import count
 
 import numpy as np
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -201,6 +202,7 @@ CURIOUS = {"salt": 1, "detail": BY_TABLE}
 @example(CROWD, CURIOUS, None, 6)
 @example({"max-stake": 3, "banker-shows": True}, {"salt": 4, "detail": BY_CARDS}, None, 0)
 @example({"trick-cards": "none", "players": 2}, {"salt": 7, "detail": COARSE}, None, 0)
+@pytest.mark.slow
 def test_single_rounds_agree(keys, ours, theirs, seat):
     check(keys, ours, theirs, seat, trials=400)
 
