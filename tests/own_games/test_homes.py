@@ -85,8 +85,10 @@ def test_brag_for_three_gets_a_crib_that_beats_its_opponents(tmp_path):
     assert played["mean"] == learnt["mean"]
 
 
-def test_solve_refuses_views_that_are_too_many():
-    status, _, err = command("solve black-maria")
+def test_solve_refuses_views_that_are_too_many(tmp_path):
+    text = (ROOT / "examples" / "higher.py").read_text(encoding="utf-8")
+    (tmp_path / "fine.py").write_text(text.replace("changes: int ", "changes: float "), encoding="utf-8")
+    status, _, err = command(f"solve {tmp_path / 'fine.py'}")
     assert status == 2 and "too many to chart" in err
 
 
