@@ -6,6 +6,7 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from functools import lru_cache
+from tokenize import TokenError
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -101,7 +102,8 @@ def _warn(strategy: Strategy, view: type) -> None:
             continue
         try:
             slips = dict.fromkeys(_Source(function, view, function is first and not leading).slips())
-        except (OSError, SyntaxError):  # its source is not at hand, or is a lambda within a longer line
+        except (OSError, SyntaxError, TokenError):
+            # Its source is not at hand, or has changed, or is a lambda within a longer line.
             continue
         for line, slip in slips:
             place = f"{code.co_filename}, line {code.co_firstlineno + line - 1}"
