@@ -93,6 +93,12 @@ class Pontoon:
             return self.odds("twenty-one-pays") if mine == 21 else 1
         return 0 if mine == his and self.rules["ties"] == "push" else -1
 
+    def wins(self, mine, his, units):
+        """What a hand wins with so many first stakes on it."""
+        if his == "bust" and mine != "bust" and self.rules["banker-bust-pays"] == "first-stake":
+            return self.pays(mine, his)
+        return units * self.pays(mine, his)
+
     def moves(self, hand, hands):
         """'stick', 'split', or the price of a card: 0 to twist. None if the hand has ended."""
         rules, (cards, prices, split) = self.rules, hand
@@ -153,7 +159,7 @@ class Pontoon:
                 if waiting:
                     return play(fresh, waiting - 1, done, shown, shoe)
                 for his, chance in self.ends(shown, shoe):
-                    spread[sum(units * self.pays(mine, his) for mine, units in done)] += chance
+                    spread[sum(self.wins(mine, his, units) for mine, units in done)] += chance
                 return spread
             for card, chance, rest in self.draws(shoe):
                 cards = hand.cards[0], *sorted((*hand.cards[1:], card))
@@ -172,8 +178,8 @@ class Pontoon:
     def worth(self, hand, move, shown, shoe):
         """A move's profit with best play after it, times the chance that the round is played out."""
         if move == "stick":
-            mine = self.rank(hand.cards)
-            return (1 + sum(hand.prices)) * sum(p * self.pays(mine, his) for his, p in self.ends(shown, shoe))
+            mine, units = self.rank(hand.cards), 1 + sum(hand.prices)
+            return sum(p * self.wins(mine, his, units) for his, p in self.ends(shown, shoe))
         return sum(
             chance
             * self.best(Hand(tuple(sorted((*hand.cards, card))), (*hand.prices, move), False), shown, rest)

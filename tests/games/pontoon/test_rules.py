@@ -4,6 +4,7 @@ import pytest
 
 from cardsim import CardsimError
 from cardsim.games.pontoon import GAME
+from games.pontoon.support import single
 
 
 def rules(preset=None, **keys):
@@ -56,3 +57,8 @@ def test_every_variation_is_allowed_and_changes_the_rules_in_words(preset):
     for key, values in GAME.bank.variations(base).items():
         for changed in {base.changed({key: value}) for value in values} - {base}:
             assert GAME.words.rules(changed) != GAME.words.rules(base), key
+
+
+@pytest.mark.parametrize(("preset", "profit"), [("family", 1), ("british", 3)])
+def test_a_bust_bank_pays_the_family_game_on_the_first_stake_alone(preset, profit):
+    assert single("569", "T6K", "Bs", preset=preset).profit == profit

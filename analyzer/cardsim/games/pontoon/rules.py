@@ -204,6 +204,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "pontoon-ties": "punter",
         "pontoon-pays": 3,
         "twenty-one-pays": 2,
+        "banker-bust-pays": "first-stake",
         "banker-checks": False,
         "buy-shrinks": False,
         "split": "none",
