@@ -54,6 +54,7 @@ class Estimate:
 
     A chance that was 0 or 1 in every trial has no error to measure, so has a `bound` on how far off it is.
     One that was seldom seen has unequal arms: `ends` holds its interval, and `margin` the longer arm.
+    A calculation that only comes near a value, such as an equilibrium's, has `proved` it to lie between two.
     """
 
     mean: float
@@ -61,6 +62,7 @@ class Estimate:
     margin: float = 0.0
     bound: float = 0.0
     ends: tuple[float, float] | None = None
+    proved: tuple[float, float] | None = None
 
     @classmethod
     def from_trials(cls, mean: float, se: float, trials: int) -> Self:
@@ -93,15 +95,15 @@ class Estimate:
     @property
     def low(self) -> float:
         """The lower end of the interval."""
-        if self.ends:
-            return self.ends[0]
+        if ends := self.ends or self.proved:
+            return ends[0]
         return self.mean - self.margin - (self.bound if self.mean else 0)
 
     @property
     def high(self) -> float:
         """The upper end of the interval."""
-        if self.ends:
-            return self.ends[1]
+        if ends := self.ends or self.proved:
+            return ends[1]
         return self.mean + self.margin + (0 if self.mean else self.bound)
 
     @property
@@ -120,18 +122,39 @@ class Estimate:
             margin=self.margin * size,
             bound=self.bound * size,
             ends=self.ends and (low, high),
+            proved=self.proved and (low, high),
         )
+
+    def minus(self, other: "Estimate") -> "Estimate":
+        """The difference from an estimate that shares no trials with this one."""
+        mean, margin = self.mean - other.mean, math.hypot(self.margin, other.margin)
+        if (self.proved or other.proved) and not margin:
+            return Estimate(mean, proved=(self.low - other.high, self.high - other.low))
+        slack = sum(each.high - each.low for each in (self, other) if each.proved)
+        return Estimate(mean, math.hypot(self.se, other.se), margin + slack)
 
     def places(self, percent: bool = False) -> int:
         """The decimal places that the interval supports: its first digit, or two if that is 1."""
-        width = (self.margin or self.bound) * (100 if percent else 1)
+        scale, most = (100, 4) if percent else (1, 6)
+        if self.proved and (gap := (self.high - self.low) * scale) > 0:
+            return min(max(0, math.floor(-math.log10(gap))), most)
+        width = (self.margin or self.bound) * scale
         if not width > 0:
-            return 4 if percent else 6
+            return most
         return max(0, -math.floor(math.log10(width / 1.95)))
+
+    def range_text(self, percent: bool = False, signed: bool = False) -> str:
+        """Such as '3.77% to 3.83%': the ends of what is proved, to the first place in which they differ."""
+        places = self.places(percent) + 1
+        return " to ".join(number(end, places, percent, signed) for end in (self.low, self.high))
 
     def text(self, percent: bool = False, signed: bool = False, places: int | None = None) -> str:
         """Such as '16.5% ± 0.2%'."""
         shown = self.places(percent) if places is None else places
+        if self.proved:
+            shown = min(shown, self.places(percent))
+            low, high = (number(end, shown, percent, signed) for end in self.proved)
+            return low if low == high else self.range_text(percent, signed)
         if self.bound:
             end = number(self.low or self.high, self.places(percent), percent)
             return f"over {end}" if self.mean else f"under {end}"

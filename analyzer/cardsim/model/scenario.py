@@ -46,6 +46,7 @@ class Scenario:
     for_banker: bool = False  # results are worded and ranked from the bank's side
     others: tuple[Player, ...] = ()  # a mixed table, in order from the player's left; `against` is the first
     by: Split | None = None
+    second_bank: str = ""  # where the user left the bank open: the other one that he may have meant
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -83,6 +84,9 @@ class Exact:
     caveat: str = ""  # what is approximated, and the bound on the error
     chances: Mapping[float, float] = field(default_factory=dict)  # of each Result, where they were listed
     se: float = 0.0  # above 0 only if a strategy's use of chance had to be sampled
+    # Where the play only comes near an equilibrium: what the game's value is proved to lie between.
+    bounds: tuple[float, float] | None = None
+    figure_bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
 
 def breakdown_of(often: Floats, totals: Floats) -> list[tuple[float, float]]:
