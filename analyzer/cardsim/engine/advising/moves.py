@@ -8,29 +8,13 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.engine.playing.answers import MEMORY, BoundAnswer
 from cardsim.errors import CardsimError
-from cardsim.model.cards import SUIT_NAMES, Card, Cards, parse_cards
+from cardsim.inputs.cards import in_short
+from cardsim.model.cards import Card, Cards, parse_cards
 from cardsim.model.decision import Decision
 from cardsim.model.player import Player
 from cardsim.model.scenario import Scenario
 
 MOST_LISTED, DRAWN = 1000, 1000
-_RANKS = (
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "jack",
-    "queen",
-    "king",
-    "ace",
-)
-_SIGNS = dict(zip(_RANKS, "23456789TJQKA", strict=True))
-_CARD_IN_WORDS = re.compile(rf"\b({'|'.join(_RANKS)}|10|[2-9jqka]) (?:of )?({'|'.join(SUIT_NAMES)})")
 _FILLERS = {"i", "the", "and", "to", "play", "lead", "pass", "name", "turn", "bet", "stake", "raise", "down"}
 
 
@@ -48,13 +32,6 @@ def usual_move(scenario: Scenario, player: Player, decision: Decision, view: Any
     bound = BoundAnswer(player.answers[decision], scenario.rules)
     state = np.zeros(MEMORY + max(each.words for each in bound.strategies), np.int64)
     return bound(view, state.ctypes.data, bound.data)
-
-
-def in_short(text: str) -> str:
-    """Text in small letters, with 'queen of spades' as 'qs'."""
-    return _CARD_IN_WORDS.sub(
-        lambda found: _SIGNS.get(found[1], found[1]) + found[2][0], text.lower()
-    ).lower()
 
 
 def _by_name(decision: Decision, view: Any, text: str) -> int | None:

@@ -1,19 +1,18 @@
 """Karnoeffel in words, and the opening leads that `solve --hand` ranks."""
 
-import re
 from collections.abc import Mapping, Sequence
 
-from cardsim.compiler.primitives.bits import lowest
 from cardsim.errors import CardsimError
 from cardsim.games.karnoeffel.game import GAME, PLAY
 from cardsim.games.karnoeffel.ranking import DEVIL
 from cardsim.games.karnoeffel.rules import KarnoeffelRules
 from cardsim.games.karnoeffel.views import ALL_CARDS, CARDS_EACH, SEATS
 from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
+from cardsim.games.tricks.position import cards_in_order
 from cardsim.games.tricks.turns import has_seen
 from cardsim.model.advice import Heard, Reason, Thumb
 from cardsim.model.blocks import Block, Text
-from cardsim.model.cards import SUIT_NAMES, card_name, make_card, of_rank, only, parse_cards, rank_of, suit_of
+from cardsim.model.cards import SUIT_NAMES, card_name, make_card, of_rank, only, rank_of, suit_of
 from cardsim.model.estimate import Row
 from cardsim.model.parts import Advice, Words, lazy
 from cardsim.model.scenario import Opening, Question, Scenario
@@ -42,17 +41,13 @@ def rules_in_words(rules: KarnoeffelRules) -> list[str]:
     ]
 
 
-def _in_order(text: str) -> list[int]:
-    return [lowest(parse_cards(name)) for name in re.findall(r"[^\s,;/]+", text)]
-
-
 def _read_question(question: Question) -> tuple[int, list[int]]:
     """The hand that is asked about, and the face-up cards that are known, from seat 0."""
     hand = read_cards(question.hand or "", "--hand", ALL_CARDS, range(CARDS_EACH, CARDS_EACH + 1))
     others = question.options.get("shown")
     if others is not None:
         read_cards(others, "--shown", ALL_CARDS, range(SEATS - 1, SEATS), hand)
-    return hand, _in_order(question.hand or "")[:1] + _in_order(others or "")
+    return hand, cards_in_order(question.hand, "--hand")[:1] + cards_in_order(others, "--shown")
 
 
 def _chosen(shown: Sequence[int]) -> int:

@@ -1,14 +1,13 @@
 """From the cards that have been played to hands that fit them, or else to the first card that cannot be."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from cardsim.compiler.primitives.bits import count
-from cardsim.engine.advising.moves import in_short
 from cardsim.errors import CardsimError
 from cardsim.games.tricks.trick import Trick, void_suits
+from cardsim.inputs.cards import card_words
 from cardsim.model.cards import SUIT_NAMES, Card, Cards, card_name, cards_in, holds, only, suit_of
 
 
@@ -28,7 +27,7 @@ def law_of(module: Any, deal: Any) -> Law:
 def cards_in_order(text: str | None, option: str = "--so-far") -> list[int]:
     """The cards that an option lists."""
     cards = []
-    for number, name in enumerate(re.findall(r"[^\s,;/|]+", in_short(text or "")), 1):
+    for number, name in enumerate(card_words(text or ""), 1):
         try:
             cards.append(int(Card(name)))
         except CardsimError as error:
