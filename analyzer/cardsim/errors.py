@@ -2,11 +2,14 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import SequenceMatcher, get_close_matches
 
 # Things a user should hear that are not results. The command prints them on standard error.
 notes = logging.getLogger("cardsim")
+_cautions: ContextVar[list[str]] = ContextVar("cautions")
 
 _FILLERS = ("", "number", "num", "n", "nb", "of", "count", "the", "total", "amount")
 
@@ -17,6 +20,22 @@ class CardsimError(ValueError):
 
 class ForbiddenError(CardsimError):
     """A well-formed value that the rules do not allow. A range skips these."""
+
+
+def caution(text: str) -> None:
+    """A note that bears on the figures, such as what a file was taken to mean. Their data gets it too."""
+    notes.warning(text)
+    _cautions.get([]).append(text)
+
+
+@contextmanager
+def cautions_into(kept: list[str]) -> Iterator[None]:
+    """Keep each caution that this thread gives."""
+    token = _cautions.set(kept)
+    try:
+        yield
+    finally:
+        _cautions.reset(token)
 
 
 def _is_typo(typed: str, word: str) -> bool:

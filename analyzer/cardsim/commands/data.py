@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from cardsim.commands.running import keeping_cautions
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import plan, read_scenarios
@@ -19,6 +20,7 @@ USUAL_N, MOST_N = 10_000, 10**9
 _IDLE = ("precision", "exact", "show", "trials", "cluster", "checkpoint")
 
 
+@keeping_cautions
 def tabulation(kind: str, game: GameLike, **options: Any) -> "Callable[[], Data]":
     """Refuse bad input, and give the function that makes the table of this kind."""
     from cardsim.engine.watching.tables import Deals, Decisions

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from cardsim.commands.running import carry_out
+from cardsim.commands.running import carry_out, keeping_cautions
 from cardsim.engine.league import plan_league
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
@@ -12,6 +12,7 @@ from cardsim.model.game import GameLike
 from cardsim.results.league import League
 
 
+@keeping_cautions
 def league(game: GameLike, **options: Any) -> Callable[[], League]:
     """`cardsim league`."""
     played = find_game(game)

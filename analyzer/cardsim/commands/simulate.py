@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from cardsim.commands.running import carry_out
+from cardsim.commands.running import carry_out, keeping_cautions
 from cardsim.engine.planning.options import SPECIAL, Options
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import Study, plan, read_scenarios
@@ -33,6 +33,7 @@ def _with_verdict(study: Study, given: Options, own: dict[str, Any]) -> Callable
     return work
 
 
+@keeping_cautions
 def simulation(game: GameLike, plot: str | None = None, **options: Any) -> Callable[[], Results]:
     """`cardsim GAME`."""
     played, own = find_game(game), {name: options.pop(name, None) for name in ("observed", "over")}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from cardsim.commands.running import Interrupted
+from cardsim.commands.running import Interrupted, keeping_cautions
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.tuning.tuner import Tuner
@@ -35,6 +35,7 @@ def _carry_out(tuner: Tuner, given: Options) -> Tuning:
     return Tuning(outcome, tuner.search)
 
 
+@keeping_cautions
 def tuning(
     game: GameLike, budget: Any = None, start: Any = None, ranges: Any = None, **options: Any
 ) -> Callable[[], Tuning]:

@@ -15,7 +15,7 @@ from cardsim.engine.running.run import Progress, Run
 from cardsim.engine.running.trials import trials_file
 from cardsim.engine.running.workers import Workers, threads
 from cardsim.engine.statistics.rows import exact_rows, simulated_rows
-from cardsim.errors import CardsimError, notes
+from cardsim.errors import CardsimError, caution
 from cardsim.model.estimate import Row
 from cardsim.model.scenario import Exact
 
@@ -126,6 +126,6 @@ def execute(
         partial = True
     seconds = time.perf_counter() - starts[0] if starts and not resumed else 0.0
     if study.precision and not run.precise and not partial:
-        notes.warning(f"The cap of {study.n:,} came before the precision was confirmed. Raise -n to go on.")
+        caution(f"The cap of {study.n:,} came before the precision was confirmed. Raise -n to go on.")
     rows = simulated_rows(study.scenarios, run.progress.tallies)
     return Outcome(study, rows, run.progress, seconds, partial, stories)
