@@ -1,0 +1,44 @@
+"""Files that release 0.2 stored. `inputs.json` and `checkpoints.json` have the figures that it gave."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from command import as_json, succeeds
+
+SAMPLES = Path(__file__).parent / "samples" / "release-0.2"
+INPUTS = json.loads((SAMPLES / "inputs.json").read_text())
+CHECKPOINTS = json.loads((SAMPLES / "checkpoints.json").read_text())
+GOING_ON = [name for name in CHECKPOINTS if not name.startswith("corrected")]
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(SAMPLES, tmp_path / "copy"))
+
+
+def means(line):
+    return [row["mean"] for row in as_json(line)["results"]]
+
+
+@pytest.mark.parametrize("name", sorted(each.name for each in (SAMPLES / "results").iterdir()))
+def test_results_open_whole(name):
+    shown = succeeds(f"show results/{name} -o again.json")
+    assert "Saved by cardsim 0.2.0" in shown
+    assert json.loads(Path("again.json").read_text()) == json.loads(Path("results", name).read_text())
+
+
+@pytest.mark.parametrize("name", INPUTS)
+def test_charts_indices_rules_and_studies_give_the_same_figures(name):
+    assert means(INPUTS[name]["command"]) == pytest.approx(INPUTS[name]["means"], abs=1e-12)
+
+
+@pytest.mark.parametrize("name", GOING_ON)
+def test_a_checkpoint_goes_on_to_the_same_figures(name):
+    saved, path = CHECKPOINTS[name], Path("checkpoints", f"{name}.json")
+    line, _, n = saved["command"].rpartition(" -n ")
+    assert means(f"{line} -n {n} --checkpoint {path}") == saved["means"]
+    assert means(f"{line} -n {2 * int(n)} --checkpoint {path}") == saved["means_at_twice"]
+    assert json.loads(path.read_text())["done"] == 2 * int(n)
