@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from cardsim.commands.reply import best_reply
-from cardsim.commands.running import carry_out
+from cardsim.commands.running import carry_out, keeping_cautions
 from cardsim.commands.thumbs import crib_sheet
 from cardsim.engine.forecast import Forecast, forecasting
 from cardsim.engine.planning.options import Options
@@ -106,13 +106,15 @@ def _taken(options: dict[str, Any], names: Iterable[str]) -> dict[str, str]:
     return {name: str(value) for name, value in listed.items() if value is not None}
 
 
+@keeping_cautions
 def solution(game: GameLike, hand: str | None = None, **options: Any) -> Callable[[], Output]:
     """`cardsim solve`."""
     played = find_game(game)
     advice = played.advice
     extra, own = _taken(options, [*advice.options, *advice.facts]), _taken(options, MID_GAME)
     given = Options.read(played, options, ["seats"] * bool(own))
-    is_listed = advice.judge and hand is not None and list(own) == ["move"]  # its solver values every move
+    # Where there is no position to read, the solver values every move of a hand.
+    is_listed = advice.judge and not advice.position and hand is not None and list(own) == ["move"]
     if is_listed and (move := own.pop("move")).lower() not in played.decisions[0].spellings:
         raise unknown("move", move, played.decisions[0].names)
     variants = read_variants(played, given, played.solver.defaults if hand is None and not own else {})

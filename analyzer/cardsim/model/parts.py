@@ -72,6 +72,7 @@ class Advice(NamedTuple):
     thumbs: Callable[[Any], Sequence[Thumb]] | None = None  # by rules, for a crib sheet
     # (scenario, your views and moves so far) calculates the last view's moves, in place of any sampling.
     judge: Callable[[Scenario, Sequence[tuple[Any, int | None]]], Ranking | None] | None = None
+    can_judge: Callable[[Scenario], bool] = lambda scenario: True  # where it cannot, deals are sampled
     naive: Sequence[str] = ()  # strategies that go wrong as people do. `--drill` deals their mistakes
     count_of: Callable[[Any, Any], int | None] = lambda rules, view: None  # the running count, for a drill
 

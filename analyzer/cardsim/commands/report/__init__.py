@@ -6,7 +6,7 @@ from typing import Any
 
 from cardsim.commands.report import changes, common, design, edge, evening, seats
 from cardsim.commands.report.draft import Draft, Section
-from cardsim.commands.running import Interrupted
+from cardsim.commands.running import Interrupted, keeping_cautions
 from cardsim.engine.evenings import MOST_ROUNDS
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
@@ -51,13 +51,14 @@ FOR_A_DESIGNER: dict[Section, tuple[Section, ...]] = {
 }
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Report(Output):
     """What `report` gives back. `table` has every result in it, by section."""
 
     _draft: Draft
     _sections: Sequence[Sequence[Block]]
     _abridged: bool = False
+    cautions: Sequence[str] = ()
 
     def abridged(self) -> "Report":
         """The same report, of which a terminal is shown only the first section."""
@@ -136,6 +137,7 @@ def _main_study(game: Game[Any], given: Options) -> Study:
     return plan([scenario], given)
 
 
+@keeping_cautions
 def reporting(
     game: GameLike, bankroll: Any = None, rounds: Any = None, only: Any = None, **options: Any
 ) -> Callable[[], Report]:
