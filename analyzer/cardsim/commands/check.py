@@ -1,6 +1,7 @@
 """`cardsim check`: the checks that any game should pass."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from cardsim.engine.checking.checks import CHECKS, outcome
@@ -35,7 +36,9 @@ def check(game: GameLike, *, only: Sequence[str] = (), **options: Any) -> Checke
             name,
             outcome(CHECKS[name], each, given.seed, max(deals // played.sittings.length(each.rules), 1)),
         )
-        for each in read_scenarios(played, given)
+        for each in read_scenarios(
+            played, replace(given, strategy=given.strategy or (played.default_strategy,))
+        )
         for name in only or CHECKS
     ]
     return Checked(found, given.seed)

@@ -32,6 +32,9 @@ def record(game: Game[Any], rules: Rules, row: Row, label: str, strategy: str) -
     }
     for name, figure in row.figures.items():
         fields |= {name: figure.mean, f"{name}_se": figure.error}
+    for name, figure in {"value": result, **row.figures}.items():
+        if figure.proved:
+            fields |= {f"{name}_low": figure.low, f"{name}_high": figure.high}
     return fields | {"approximation": row.caveat or None}
 
 

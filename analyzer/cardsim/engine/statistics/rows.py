@@ -117,9 +117,7 @@ def _for_few_differences(delta: Estimate, differing: int, row: Row) -> Estimate:
 
 def unpaired(row: Row, first: Row) -> Estimate:
     """One Result less another, as if they shared no deals."""
-    ours, theirs = row.result, first.result
-    margin = math.hypot(ours.margin, theirs.margin)
-    return Estimate(ours.mean - theirs.mean, math.hypot(ours.se, theirs.se), margin)
+    return row.result.minus(first.result)
 
 
 def _breakdown(tally: Tally, start: int, measure: Measure) -> list[Cell]:
@@ -234,11 +232,11 @@ def exact_row(exact: Exact, measures: Sequence[Measure]) -> Row:
         for name, cells in exact.breakdowns.items()
     }
     figures = {
-        name: Estimate(float(exact.figures[name]))
+        name: Estimate(float(exact.figures[name]), proved=exact.figure_bounds.get(name))
         for name in [*labels, *exact.figures]
         if name in exact.figures
     }
-    result = Estimate.from_trials(float(exact.mean), exact.se, 10**9)
+    result = replace(Estimate.from_trials(float(exact.mean), exact.se, 10**9), proved=exact.bounds)
     return Row(result, sd=exact.sd, figures=figures, breakdowns=breakdowns, caveat=exact.caveat)
 
 
@@ -296,8 +294,11 @@ def best_rows(scenarios: Sequence[Scenario], rows: Sequence[Row], among: Sequenc
     order.sort(key=lambda index: -scenarios[index].merit(rows[index].result.mean))
     best = rows[order[0]]
     reach = reach_for_pairs(best.trials, len(order)) if best.trials else 0.0
-    return [
-        index
-        for index in order
-        if not abs(best.result.mean - rows[index].result.mean) > reach * gap_error(best, rows[index]) + 1e-12
-    ]
+
+    def is_close(row: Row) -> bool:
+        gap = best.result.minus(row.result)
+        if gap.proved:
+            return not gap.is_clear
+        return not abs(gap.mean) > reach * gap_error(best, row) + 1e-12
+
+    return [index for index in order if is_close(rows[index])]
