@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from cardsim.commands.running import keeping_cautions
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
 from cardsim.errors import CardsimError
@@ -14,6 +15,7 @@ OWN = ("system", "spread", "bankroll", "ramp", "leave", "indices", "rounding")
 _SHARED = ("rules", "set", "players", "removed", "n", "seed", "jobs", "progress")
 
 
+@keeping_cautions
 def counting(game: GameLike, plot: str | None = None, **options: Any) -> Callable[[], Counted]:
     """Refuse bad input, and give the function that does the work of `count`."""
     played = find_game(game)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 from pydantic import PlainSerializer, PlainValidator, model_validator
 
 from cardsim.errors import CardsimError
+from cardsim.inputs.cards import card_words
 from cardsim.model.cards import RANK_NAMES
 from cardsim.model.rules import Rules, key
 
@@ -21,13 +22,12 @@ FEWEST_LEFT = 26  # cards in a shoe from which some are removed, so that a round
 NEVER = 1 << 62  # as the cards dealt before a shuffle is due
 _LARGEST_SUM = 2**31  # a trial's sums are squared in 64 bits
 _RANKS = {RANK_NAMES[rank]: rank for rank in range(1, 14)} | {"T": 10, "1": 1, "11": 1}
-_RANKS |= {"ACE": 1, "TEN": 10, "JACK": 11, "QUEEN": 12, "KING": 13}
 
 
 def read_ranks(text: str, option: str) -> list[int]:
-    """The ranks in text such as '5,4,3,3', 'A 7' or 'KS QH'. Suits make no difference."""
+    """The ranks in text such as '5,4,3,3', 'A7' or 'KS QH'. Suits make no difference."""
     ranks = []
-    for name in re.findall(r"[^\s,;/+-]+", text.upper()):
+    for name in card_words(text):
         rank = _RANKS.get(name) or _RANKS.get(re.sub("[CDHS♣♦♥♠]$", "", name))
         if not rank:
             raise CardsimError(
