@@ -52,12 +52,14 @@ class Data(Output):
     def _batches(self) -> Iterator[pa.Table]:
         labels, schema = [each.scenario.label for each in self._rows], None
         done, trials = 0, sum(each.trials for each in self._rows)
+        warning = " ".join(dict.fromkeys(self.cautions))
         with progress_bar(self._progress) as update:
             for place, rows in enumerate(self._rows):
                 for played, columns in rows:
                     own = np.full(len(columns["trial"]), place)
                     label = {"label": categories(own, labels.__getitem__, labels)} if labels[1:] else {}
-                    batch = pa.table(label | columns)
+                    warned = {"warning": categories(own, lambda _: warning)} if warning else {}
+                    batch = pa.table(label | columns | warned)
                     if (schema := schema or batch.schema) != batch.schema:
                         raise CardsimError(
                             f"{labels[0]} and {labels[place]} have different columns. Ask apart."

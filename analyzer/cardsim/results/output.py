@@ -53,6 +53,8 @@ def _unpickled(kind: "type[Output]", state: bytes) -> "Output":
 class Output(ABC):
     """Print it to read it. `table` is a DataFrame, `plot()` a figure, and `save(path)` writes a file."""
 
+    cautions: Sequence[str] = ()  # those that were given while it was made
+
     @abstractmethod
     def title(self) -> str:
         """What it is about, in a line."""
@@ -69,6 +71,16 @@ class Output(ABC):
     def _fields(self) -> dict[str, Any]:
         """The other fields of the JSON: `game`, `seed`, and any more."""
 
+    def _warned_records(self) -> list[dict[str, Any]]:
+        """The records, each with the cautions added to its own `warning`."""
+
+        def warned(record: dict[str, Any]) -> dict[str, Any]:
+            own = record.get("warning") or ""
+            others = [each for each in dict.fromkeys(self.cautions) if each not in own]
+            return record | {"warning": " ".join([own, *others]).strip()}
+
+        return list(map(warned, self._records())) if self.cautions else self._records()
+
     def _pictures(self, kind: str | None) -> Sequence[Block]:
         """The blocks from which a plot of this kind is drawn."""
         if kind is not None:
@@ -80,7 +92,7 @@ class Output(ABC):
         """One row for each result."""
         import pandas as pd
 
-        return pd.DataFrame(self._records())
+        return pd.DataFrame(self._warned_records())
 
     def plot(self, kind: str | None = None, ax: "Axes | None" = None) -> "Figure":
         """The plot that suits these results, or the kind that `--plot` would name. It may go on your `ax`."""
@@ -93,9 +105,10 @@ class Output(ABC):
         if format == "json":
             head = {"format": JSON_FORMAT, "version": __version__, **self._fields()}
             front = {key: head.pop(key) for key in ("format", "version", "game", "seed")}
-            return json.dumps(_without_nan({**front, "results": self._records(), **head}), indent=1) + "\n"
+            results = self._warned_records()
+            return json.dumps(_without_nan({**front, "results": results, **head}), indent=1) + "\n"
         if format == "csv":
-            records = _without_nan(self._records())
+            records = _without_nan(self._warned_records())
             columns = list(dict.fromkeys(name for record in records for name in record))
             cells = ([record.get(name) for name in columns] for record in records)
             return csv_text(

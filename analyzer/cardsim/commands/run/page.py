@@ -53,7 +53,11 @@ class StudyPage(Output):
 
     def _records(self) -> list[dict[str, Any]]:
         numbered = enumerate(self.answers, 1)
-        return [record | {"question": number} for number, answer in numbered for record in answer._records()]
+        return [
+            record | {"question": number}
+            for number, answer in numbered
+            for record in answer._warned_records()
+        ]
 
     def _fields(self) -> dict[str, Any]:
         questions = [
