@@ -58,6 +58,10 @@ def _from_history(
     own = _own_move(moment.ask, move)
 
     def work() -> Ranked:
+        if judge := ranking.judge_of(scenario):
+            found = judge(scenario, [(moment.ask.view, None)])
+            assert found, "a game that reads positions judges them all"
+            return Ranked(scenario, given.seed, found, own, situation(moment.ask))
         found = ranking.rank(
             scenario,
             given.seed,

@@ -1,6 +1,6 @@
 """The moves of a moment, each played out on the same imagined deals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -60,9 +60,18 @@ def assumptions(scenario: Scenario) -> str:
     elif heard:
         clues = "all that has been shown; nothing is read into which legal move anybody chose"
     rivals = ", ".join(each.text for each in others)
-    return (
+    said = (
         f"The others play {rivals}, and you go on as {scenario.player.text} would. Hidden cards fit {clues}."
     )
+    if scenario.game.advice.judge:
+        said += " This is no equilibrium: against other play, another move may be best."
+    return said
+
+
+def judge_of(scenario: Scenario) -> Callable[..., Ranking | None] | None:
+    """What calculates the moves at this table, if they need not be sampled."""
+    advice = scenario.game.advice
+    return advice.judge if advice.judge and advice.can_judge(scenario) else None
 
 
 class _Ranker:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.primitives.bits import count
-from cardsim.errors import CardsimError, ForbiddenError
+from cardsim.errors import CardsimError
 from cardsim.games.brag.crib import SEATS
 from cardsim.games.brag.game import BET
 from cardsim.games.brag.hands import hand_number, value_name
@@ -14,7 +14,7 @@ from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.situations import Situation, common_situations, move_name
 from cardsim.games.brag.solve import Solved, solved
 from cardsim.games.brag.solve import solve as solve_for_two
-from cardsim.games.brag.solver.equilibrium import check_solvable, house_rule_of
+from cardsim.games.brag.solver.equilibrium import house_rule_of, why_unsolved
 from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.cards import card_names, parse_cards
@@ -57,11 +57,7 @@ def _moves(game: Solved, situation: Situation, cards: int) -> list[tuple[str, fl
 def solve_hand(rules: BragRules, question: Question) -> Solution | None:
     """The first moves of a hand against the equilibrium, or None if they must be simulated."""
     cards = cards_of(question)
-    try:
-        check_solvable(rules)
-    except ForbiddenError:
-        return None
-    if question.player:
+    if question.player or why_unsolved(rules):
         return None
     game, best_hand = solved(rules, question.progress), sum(against_one(rules, cards))
     first_turns = [each for each in common_situations(game.found) if len(each.stakes) < 2]
@@ -84,7 +80,8 @@ def solve_hand(rules: BragRules, question: Question) -> Solution | None:
     )
     method = Text(
         f"{caveat} Profit is for the whole deal, with your best play afterwards. Moves that are nearly level"
-        " should be mixed, or a watchful opponent will read your hand.",
+        " should be mixed, or a watchful opponent will read your hand. For a later turn, or a raise, add"
+        ' the bets: --so-far "raise 2".',
         aside=True,
     )
     details: dict[str, Any] = {"best_hand": best_hand, "exploitability": game.exploitability}
@@ -92,7 +89,7 @@ def solve_hand(rules: BragRules, question: Question) -> Solution | None:
 
 
 def solve(rules: BragRules, question: Question) -> Solution | None:
-    """The equilibrium for two. More players have none that we can find, so the engine learns a best reply."""
+    """The equilibrium for two. More players have none that we can find, so the engine learns a chart."""
     if question.hand is not None:
         return solve_hand(rules, question)
     return solve_for_two(rules, question) if rules.players == 2 and not house_rule_of(rules) else None

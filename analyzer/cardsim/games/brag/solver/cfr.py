@@ -127,13 +127,17 @@ def _bucket_odds(field: Field, starts: Ints) -> NDArray[np.float32]:
 
 
 def minimise_regret(
-    tree: Tree, field: Field, starts: Ints, iterations: int, progress: Callable[[float], None]
+    tree: Tree, field: Field, starts: Ints, ranges: Floats, iterations: int, progress: Callable[[float], None]
 ) -> Floats:
-    """The average strategy: by [node, bucket], the chance of the move that leads to the node."""
+    """The average strategy: by [node, bucket], the chance of the move that leads to the node.
+
+    ranges: by [seat, bucket], how likely the seat is to come to this game with such a hand.
+    """
     nodes, buckets, odds = len(tree.end), len(starts), _bucket_odds(field, starts)
     regret, policy, total, value = np.zeros((4, nodes, buckets))
     reach = np.ones((tree.depth.max() // 2 + 2, buckets))
-    against = np.tile(odds.sum(axis=0, dtype=np.float64), (len(reach), 1))
+    against = np.zeros((len(reach), odds.shape[1]))
+    at_first = (ranges[:, :, None] * odds).sum(axis=1)
     work = Work(
         odds, regret, policy, total, reach, against, value, np.zeros(nodes, np.int64), np.zeros(buckets)
     )
@@ -141,6 +145,7 @@ def minimise_regret(
         # No pow(): its last digit differs between machines, and the iterations would magnify that.
         age = done * sqrt(done)
         for learner in range(2):
+            reach[0], against[0] = ranges[1 - learner], at_first[1 - learner]
             _learn(tree, work, learner, age / (age + 1), float((done + 1) ** 3))
         progress((done + 1) / iterations)
     chances = np.ones((nodes, buckets))

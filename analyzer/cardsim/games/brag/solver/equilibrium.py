@@ -12,7 +12,7 @@ from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.solver.cfr import minimise_regret
 from cardsim.games.brag.solver.response import Progress, Response, part_of
 from cardsim.games.brag.solver.showdown import Field, field_of
-from cardsim.games.brag.solver.tree import OVER, Tree, betting_tree, children, tree_size
+from cardsim.games.brag.solver.tree import OVER, ROOT, Tree, betting_tree, children, tree_size
 
 ITERATIONS = 500
 # A bucket's most hands, and its most as a share of all better hands: big pools are fought among the best.
@@ -27,21 +27,27 @@ def house_rule_of(rules: BragRules) -> str:
     return next((key for key, is_set in keys.items() if is_set), "")
 
 
-def check_solvable(rules: BragRules) -> None:
-    """Refuse, before any work, a game that is not for two or would not fit in memory."""
+def why_unsolved(rules: BragRules) -> str:
+    """Why these rules have no equilibrium here, or nothing if they have one."""
     if rules.players != 2:
-        raise ForbiddenError(f"Brag can be solved for two players, not {rules.players}. Add --players 2.")
+        return f"Brag can be solved for two players, not {rules.players}. Add --players 2."
     if unsolved := house_rule_of(rules):
-        raise ForbiddenError(f"Brag's equilibrium is not worked out with {unsolved}.")
+        return f"Brag's equilibrium is not worked out with {unsolved}."
     if (size := tree_size(rules.max_stake, rules.circuits)) <= MOST_NODES:
-        return
+        return ""
     stakes = [stake for stake in range(1, rules.max_stake) if tree_size(stake, rules.circuits) <= MOST_NODES]
     circuits = [each for each in range(1, rules.circuits) if tree_size(rules.max_stake, each) <= MOST_NODES]
-    raise ForbiddenError(
+    return (
         f"With max-stake={rules.max_stake} and circuits={rules.circuits} the betting has {size:,}"
         f" positions, and only {MOST_NODES:,} fit in the solver's 2 GB."
         f" Use --set max-stake={stakes[-1]} or --set circuits={circuits[-1]}, or less."
     )
+
+
+def check_solvable(rules: BragRules) -> None:
+    """Refuse, before any work, a game that is not for two or would not fit in memory."""
+    if cause := why_unsolved(rules):
+        raise ForbiddenError(cause)
 
 
 def hands_of(rules: BragRules) -> Field:
@@ -69,6 +75,7 @@ class Equilibrium:
     hands: Field
     starts: Ints  # [bucket]: its first hand
     chances: Floats  # [node, bucket]: of the move that leads to the node
+    ranges: Floats  # [seat, bucket]: the chance that such a hand comes to this game at all
 
     @property
     def sizes(self) -> Ints:
@@ -78,6 +85,8 @@ class Equilibrium:
     def reach(self) -> Floats:
         """By [node, bucket]: the chance that whoever moves to the node makes all their moves on the way."""
         reach = self.chances.copy()
+        reach[ROOT] = self.ranges[1]  # as if the dealer's move led to it
+        reach[list(children(self.tree, ROOT))] *= self.ranges[0]
         for node in np.flatnonzero(self.tree.actor != OVER).tolist():
             for child in children(self.tree, node):
                 reach[list(children(self.tree, child))] *= reach[node]
@@ -93,10 +102,13 @@ class Equilibrium:
         return first_moves, taken
 
 
-def find_equilibrium(tree: Tree, hands: Field, starts: Ints, progress: Progress) -> Equilibrium:
-    """Solve any game with this tree and these hands."""
-    chances = minimise_regret(tree, hands, starts, ITERATIONS, progress)
-    return Equilibrium(tree, hands, starts, chances)
+def find_equilibrium(
+    tree: Tree, hands: Field, starts: Ints, progress: Progress, ranges: Floats | None = None
+) -> Equilibrium:
+    """Solve any game with this tree and these hands. Without `ranges`, each seat may hold any."""
+    ranges = np.ones((2, len(starts))) if ranges is None else ranges
+    chances = minimise_regret(tree, hands, starts, ranges, ITERATIONS, progress)
+    return Equilibrium(tree, hands, starts, chances, ranges)
 
 
 _last: dict[BragRules, Equilibrium] = {}

@@ -21,6 +21,12 @@ def part_of(progress: Progress, start: float, share: float) -> Progress:
     return lambda done: progress(start + share * done)
 
 
+def _means(worths: Floats, against: Floats) -> Floats:
+    """From sums over the opposing hands."""
+    met = against[MEETS]
+    return np.asarray(np.divide(worths, met, out=np.zeros_like(worths), where=met > 0))
+
+
 class Response:
     """A player in one seat, who learns the opponent's strategy but never sees their cards."""
 
@@ -35,6 +41,14 @@ class Response:
         """The profit a deal from the best play against an opponent; or after `commit`, from the same play."""
         against = showdown(self.hands, np.ones(len(self.hands.cards)))
         return float(self._worth(ROOT, against, opponent, progress).sum() / self.hands.deals)
+
+    def moves_at(self, node: int, held: Floats, opponent: Opponent) -> Floats:
+        """By [child, hand], the mean profit at one of our turns, where the opponent's hands are `held`."""
+        against = showdown(self.hands, held)
+        after = children(self.tree, node)
+        return _means(
+            np.array([self._worth(each, against, opponent, lambda done: None) for each in after]), against
+        )
 
     def commit(self) -> None:
         """Stop learning, and keep to the play that was best against the last opponent."""
@@ -67,6 +81,5 @@ class Response:
         if self._learning:
             self._plan[node] = worths.argmax(axis=0).astype(np.uint8)
         if tree.depth[node] == self.seat:
-            met = against[MEETS]
-            self.first_moves[node] = np.divide(worths, met, out=np.zeros_like(worths), where=met > 0)
+            self.first_moves[node] = _means(worths, against)
         return np.asarray(worths[self._plan.get(node, UNPLANNED), np.arange(len(total))])

@@ -69,10 +69,12 @@ def grow(antes: tuple[int, int], costs: Callable[[tuple[int, ...]], Mapping[int,
     return Tree(end, depth, actor, move, paid, gain, np.where(move == RETIRE, 0, paid.sum(axis=1) / 2))
 
 
-def betting_tree(terms: Terms) -> Tree:
-    """The tree of two-player Brag."""
+def betting_tree(terms: Terms, made: tuple[int, ...] = ()) -> Tree:
+    """The tree of two-player Brag, in which the first bets are those already `made`."""
 
     def costs(moves: tuple[int, ...]) -> dict[int, int]:
+        if len(moves) < len(made):
+            return {made[len(moves)]: made[len(moves)]}
         stake = moves[-1] if moves else FIRST_STAKE
         if stake in (RETIRE, SEE) or len(moves) == 2 * terms.circuits:
             return {}
