@@ -97,8 +97,13 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'cardsim' has no attribute '{name}'")
-    globals()[name] = getattr(import_module(f"cardsim.{_HOMES[name]}"), name)
-    return globals()[name]
+    found = getattr(import_module(f"cardsim.{_HOMES[name]}"), name)
+    if _HOMES[name].startswith(("api", "commands")) and not isinstance(found, type):
+        from cardsim.inputs.workspace import one_command
+
+        found = one_command()(found)
+        found.__module__ = __name__  # where pickle will look for it
+    return globals().setdefault(name, found)
 
 
 def __dir__() -> list[str]:

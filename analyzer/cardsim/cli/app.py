@@ -15,6 +15,7 @@ from cardsim.cli import BAD_INPUT, INTERRUPTED
 from cardsim.cli.options import give_up_on_output
 from cardsim.engine.planning.registry import find_game, game_name, is_file, names_a_game, summaries
 from cardsim.errors import CardsimError, notes, unknown
+from cardsim.inputs.workspace import one_command
 from cardsim.version import __version__
 
 
@@ -147,6 +148,7 @@ def _spelt_right(words: list[str]) -> list[str]:
     return [game_name(first), *words[1:]]
 
 
+@one_command()
 def run(words: Sequence[str]) -> int:
     """Carry out a command line, and give its exit status."""
     handler = logging.StreamHandler(sys.stderr)

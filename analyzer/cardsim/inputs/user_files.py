@@ -6,13 +6,15 @@ The file is run again once anything that it read, code or data, has changed.
 
 import builtins
 import importlib
+import io
 import os
 import site
 import sys
 import sysconfig
 import threading
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from hashlib import blake2b, file_digest
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -22,14 +24,16 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from cardsim.errors import CardsimError
+from cardsim.inputs import workspace
 from cardsim.inputs.files import read_text
+from cardsim.inputs.openings import Openings
 
 OUR_PACKAGES = ("cardsim", "cardsim_strategies")
 PRIVATE = "cardsim_plugin_"  # how the name of every private package begins
 _OWNER = "__cardsim_file__"  # among the built-in names that a user's code sees
 
 _loading = threading.RLock()
-_hashing = threading.local()
+_finding = threading.Lock()
 _loaded: dict[Path, "UserFile"] = {}
 _owners: dict[str, "UserFile"] = {}  # by private package
 
@@ -84,14 +88,11 @@ def neighbour(name: str, folder: Path) -> list[Path]:
 
 def hash_of(path: str | Path) -> str:
     """A hash of a file's content, or nothing if it cannot be read."""
-    _hashing.now = True
     try:
-        with Path(path).open("rb") as file:
+        with io.FileIO(path) as file:  # unlike `open`, it is not taken for the user's doing
             return file_digest(file, "sha256").hexdigest()
     except OSError:
         return ""
-    finally:
-        _hashing.now = False
 
 
 class UserFile:
@@ -99,6 +100,7 @@ class UserFile:
 
     def __init__(self, path: Path) -> None:
         self.path, self.read = path.resolve(), dict[str, str]()
+        self.workspace = workspace.current()  # of the latest command to load it
         self._packages: dict[Path, str] = {}
         self._builtins = vars(builtins) | {"__import__": self._import, _OWNER: self}
         self.module = ModuleType(f"{self._package(self.path.parent)}.__plug_in__")
@@ -110,7 +112,11 @@ class UserFile:
 
     def is_current(self) -> bool:
         """Whether all that it read is as it was."""
-        return all(hash_of(name) == digest for name, digest in list(self.read.items()))
+        return all(hash_of(self.place(name)) == digest for name, digest in list(self.read.items()))
+
+    def place(self, name: str) -> Path:
+        """Where a file is that its code opens by this name."""
+        return self.workspace.folder / name
 
     def _package(self, folder: Path) -> str:
         """The private package that stands for a folder. Any earlier run's is forgotten."""
@@ -132,7 +138,10 @@ class UserFile:
         elif level > 1 and level > scope["__package__"].count(".") + 1:  # from a folder further up
             folder = Path(scope["__file__"]).resolve().parents[level - 1]
             scope, level = {"__package__": self._package(folder)}, 1
-        return builtins.__import__(name, scope, local, fromlist, level)
+        if level == 0:
+            return builtins.__import__(name, scope, local, fromlist, level)
+        with _private_imports():
+            return builtins.__import__(name, scope, local, fromlist, level)
 
     def run(self, module: ModuleType) -> None:
         """Run the file, or a neighbour, from its text: Python's own cache can miss a quick edit."""
@@ -143,17 +152,20 @@ class UserFile:
 
 
 class _PrivateLoader(SourceFileLoader):
-    """Finds and runs the modules of private packages."""
-
-    @classmethod
-    def find_spec(cls, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.startswith(PRIVATE) else None
-        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = cls(name, spec.origin)
-        return spec
+    """Runs the modules of private packages."""
 
     def exec_module(self, module: ModuleType) -> None:
         _owners[self.name.partition(".")[0]].run(module)
+
+
+class _PrivateFinder:
+    """Finds them."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name.startswith(PRIVATE) else None
+        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _PrivateLoader(name, spec.origin)
+        return spec
 
 
 def _opener(frame: FrameType | None) -> UserFile | None:
@@ -166,21 +178,33 @@ def _opener(frame: FrameType | None) -> UserFile | None:
     return None
 
 
-def _note_opening(event: str, args: tuple[Any, ...]) -> None:
-    if event != "open" or isinstance(args[0], int) or args[2] & (os.O_WRONLY | os.O_RDWR):
-        return
-    owner = None if getattr(_hashing, "now", False) else _opener(sys._getframe(1))
-    if owner and (name := os.fsdecode(args[0])) not in owner.read:
-        path = Path(name)
+def _note_opening(name: str, mode: str, frame: FrameType) -> str:
+    owner = _opener(frame)
+    if owner is None:
+        return name
+    path = owner.place(name)
+    if name not in owner.read and not set(mode) & set("wax+"):
         is_data = not (path.exists() and not path.is_file()) and not name.startswith(("/proc/", "/sys/"))
         if is_data and not is_library(path):
             owner.read[name] = hash_of(path)
+            owner.workspace.note_read(path)
+    return name if path == Path(name) else str(path)
 
 
-@cache
-def _install() -> None:
-    sys.meta_path.insert(0, _PrivateLoader)
-    sys.addaudithook(_note_opening)
+_openings = Openings(_note_opening)
+
+
+@contextmanager
+def _private_imports() -> Iterator[None]:
+    """A new list each time, because another thread may be going through the old one."""
+    finder = _PrivateFinder()
+    with _finding:
+        sys.meta_path = [finder, *sys.meta_path]
+    try:
+        yield
+    finally:
+        with _finding:
+            sys.meta_path = [each for each in sys.meta_path if each is not finder]
 
 
 def _forget_shared(user_file: UserFile, before: Mapping[str, Any], folders: Sequence[str]) -> None:
@@ -193,12 +217,12 @@ def _forget_shared(user_file: UserFile, before: Mapping[str, Any], folders: Sequ
 
 def _run(path: Path) -> UserFile:
     read_text(path)  # so that a missing file is reported as that, and not as a fault in its code
-    _install()
     importlib.invalidate_caches()
     user_file, before, usual = UserFile(path), dict(sys.modules), list(sys.path)
     sys.path.append(beside := str(user_file.path.parent))
     try:
-        user_file.run(user_file.module)
+        with _private_imports():
+            user_file.run(user_file.module)
     except (Exception, SystemExit) as error:
         raise CardsimError(f"Cannot load {blame(error)}") from None
     finally:
@@ -211,9 +235,15 @@ def load(path: Path) -> UserFile:
     """A user's file as it now stands."""
     if "\0" in str(path):
         raise CardsimError(f"Cannot read {str(path)!r}: no file can have that name.")
-    with _loading:
+    if (clean_ups := workspace.clean_ups()) is not None:
+        clean_ups.enter_context(_openings.heard())  # its functions may open files too, as they play
+    with _loading, _openings.heard():
         known = _loaded.get(path.resolve())
+        if known:
+            known.workspace = workspace.current()
         if known is None or not known.is_current():
             _loaded.pop(path.resolve(), None)
             known = _loaded[path.resolve()] = _run(path)
+        for name in list(known.read):
+            known.workspace.note_read(known.place(name))
         return known

@@ -8,6 +8,7 @@ from typing import Any
 
 from cardsim.errors import CardsimError
 from cardsim.inputs.user_files import blame
+from cardsim.inputs.workspace import Workspace, current, working_in
 from cardsim.model.decision import Decision
 from cardsim.model.rules import Rules
 from cardsim.model.strategy import Parameter, Strategy
@@ -22,6 +23,7 @@ class Answer:
     arguments: Mapping[str, Any]
     fallback: "Answer | None" = None  # what is asked when the strategy defers
     rival: "Player | None" = None  # whom it replies to, across the table from a bank
+    workspace: Workspace = field(default_factory=current)  # its hooks may be called on any thread
 
     @property
     def replies(self) -> bool:
@@ -34,7 +36,8 @@ class Answer:
         wanted = inspect.signature(hook).parameters
         offered = {"rival": self.rival, **self.arguments}
         try:
-            return hook(rules, **{name: value for name, value in offered.items() if name in wanted})
+            with working_in(self.workspace):
+                return hook(rules, **{name: value for name, value in offered.items() if name in wanted})
         except CardsimError:
             raise
         except Exception as error:
@@ -63,6 +66,7 @@ class Part:
     path: Path | None = None
     is_bank: bool = False  # it was given as --bank
     player: str = ""  # the name of the player that it is a part of, if that has one
+    workspace: Workspace = field(default_factory=current, compare=False)  # where it was named
 
     @property
     def text(self) -> str:
@@ -84,7 +88,7 @@ class Part:
             each.name: each.parse(self.settings[name]) if name in self.settings else each.default
             for name, each in strategy.parameters.items()
         }
-        return Answer(decision, strategy, arguments)
+        return Answer(decision, strategy, arguments, workspace=self.workspace)
 
 
 @dataclass(frozen=True)

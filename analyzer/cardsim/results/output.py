@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardsim.engine.execute import MOST_WARNINGS
 from cardsim.errors import CardsimError, notes, unknown
+from cardsim.inputs import workspace
 from cardsim.inputs.files import check_writable, path_of, replacing
 from cardsim.inputs.spreadsheet import csv_text
 from cardsim.model.blocks import Block
@@ -27,11 +28,16 @@ SUFFIXES = (".json", ".csv", ".md", ".html", ".png", ".svg", ".pdf")
 DATA_SUFFIXES = (".csv", ".parquet", ".json", ".md", ".html")  # of a table of deals or decisions
 
 
-def check_destination(path: Path, suffixes: Sequence[str] = SUFFIXES) -> None:
-    """Refuse a file that could not be written, before any long work is done for it."""
+def _check_name(path: Path, suffixes: Sequence[str]) -> None:
     if path.suffix.lower() not in suffixes:
         raise CardsimError(f"Cannot write {path}. {unknown('kind of file', path.suffix, suffixes)}")
     check_writable(path)
+
+
+def check_destination(path: Path, suffixes: Sequence[str] = SUFFIXES) -> None:
+    """Refuse a file that could not be written, or that is an input, before any long work is done for it."""
+    _check_name(path, suffixes)
+    workspace.current().will_write(path)
 
 
 def _without_nan(value: Any) -> Any:
@@ -145,7 +151,8 @@ class Output(ABC):
     def save(self, path: str | Path, plot: str | None = None) -> None:
         """Write a .json, .csv, .md, .html, .png, .svg or .pdf file, whole or not at all."""
         path = path_of("path", path)
-        check_destination(path)
+        _check_name(path, SUFFIXES)
+        workspace.current().check()  # a user's code may have caught the refusal
         suffix = path.suffix.lower()
         if suffix in (".json", ".csv"):
             with replacing(path) as draft:

@@ -160,6 +160,6 @@ class DataFiles:
         for plug_in, hashes in zip(self._plug_ins, saved, strict=False):
             for name, content in hashes.items():
                 path = name.replace("{beside}", str(plug_in.path.parent), 1)
-                if user_files.hash_of(path) != content:
+                if user_files.hash_of(plug_in.place(path)) != content:
                     return path
         return None

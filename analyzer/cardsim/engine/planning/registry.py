@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.values import dashed
+from cardsim.inputs.workspace import located
 
 if TYPE_CHECKING:
     from cardsim.model.game import Game
@@ -91,8 +92,8 @@ def _game_among(values: Any, where: object) -> "Game[Any]":
 def _from_file(path: Path) -> "Game[Any]":
     from cardsim.inputs import user_files
 
-    game = _game_among(vars(user_files.load(path.expanduser()).module).values(), path)
-    game.file, game.typed_as = path.expanduser().resolve(), str(path)
+    game = _game_among(vars(user_files.load(located(path)).module).values(), path)
+    game.file, game.typed_as = located(path).resolve(), str(path)
     return game
 
 

@@ -4,7 +4,6 @@ import inspect
 import re
 from collections.abc import Callable, Iterator
 from enum import IntEnum
-from pathlib import Path
 from typing import Any
 
 from cardsim.compiler.views import leaves, shape_of
@@ -12,6 +11,7 @@ from cardsim.engine.planning import plugins
 from cardsim.engine.planning.players import decision_of
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.values import dashed
+from cardsim.inputs.workspace import located
 from cardsim.model.cards import SUIT_NAMES, Card
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
@@ -65,7 +65,7 @@ def read_split(game: Game[Any], rules: Any, by: Any) -> Split:
     if callable(by):
         function = strategy_of(by)
     elif named := re.fullmatch(r"(.+\.py)(?::([\w-]+))?", str(by), re.I | re.S):
-        path = Path(named[1]).expanduser()
+        path = located(named[1])
         function = plugins.from_file(path, named[2])[0]
     else:
         return _of_a_field(decisions, str(by))

@@ -10,6 +10,7 @@ from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.planning.study import Study
 from cardsim.engine.running.job import Chunk
 from cardsim.errors import CardsimError
+from cardsim.inputs import workspace
 from cardsim.inputs.files import check_writable, replacing
 from cardsim.inputs.spreadsheet import csv_text
 from cardsim.model.scenario import Scenario
@@ -38,6 +39,7 @@ def trials_file(path: Path, study: Study) -> Iterator[Callable[[Chunk], None]]:
     if len({game.sittings.length(scenario.rules) for scenario in scenarios}) > 1:
         raise CardsimError("--trials needs the trials of every row to be of one length, and these are not.")
     check_writable(path)
+    workspace.current().will_write(path)
     names = (
         [each.label for each in scenarios] if len(scenarios) > 1 else [game.result(scenarios[0].rules).name]
     )
