@@ -138,6 +138,7 @@ class Played(Output):
                 "total": self.total,
                 **skill,
                 "luck": self.luck,
+                "assumption": self.assumptions or None,
             }
         ]
 

@@ -50,7 +50,7 @@ class _CountingSeat(Seat):
 def _usual(scenario: Scenario) -> float | None:
     """What the computer averages in your seat."""
     with suppress(CardsimError):
-        if scenario.game.advice.judge:
+        if scenario.game.advice.judge and scenario.game.solver.exact:
             return float(scenario.game.solver.exact(scenario).mean)
         return float(averages(scenario, -1, 0, USUAL_TRIALS).mean())
     return None

@@ -37,7 +37,9 @@ def one_table(game: Game[Any], given: Options) -> Scenario:
     rules = read_variants(game, given)[0].rules
     adviser = game.advice.strategy(rules) or game.default_strategy
     against = given.against or (None if given.seats or game.banked else adviser)
-    scenarios = read_scenarios(game, replace(given, strategy=given.strategy or (adviser,), against=against))
+    # Where the adviser is the judge's equilibrium, it would play on poorly against anybody else.
+    own = game.default_strategy if game.advice.judge and against != adviser else adviser
+    scenarios = read_scenarios(game, replace(given, strategy=given.strategy or (own,), against=against))
     if len(scenarios) > 1 and not given.seats:
         raise CardsimError("This takes one set of rules, and one strategy for each seat.")
     return scenarios[0]
@@ -73,18 +75,18 @@ class Coach:
         self.scenario, self.seed, self._jobs = scenario, seed, jobs
         self.game: Game[Any] = scenario.game
         self.match = Match(scenario)
-        self._can_rank = True
+        self._judge, self._can_rank = ranking.judge_of(scenario), True
 
     def play(self, trial: int, person: Callable[[Replay], int]) -> Replay:
         """One trial, from its start."""
-        table = (lambda table: table) if self.game.advice.judge else with_log
+        table = (lambda table: table) if self._judge else with_log
         return replay(self.match, self.seed, trial, person=person, table=table)
 
     def turn(self, played: Replay) -> Turn:
         """The turn at which a replay stands."""
         ask = played.asks[-1]
         history = [(each.view, each.answer) for each in played.asks if each.seat == ask.seat]
-        return Turn(ask, history, None if self.game.advice.judge else moment_of(self.game, played))
+        return Turn(ask, history, None if self._judge else moment_of(self.game, played))
 
     @cached_property
     def imagined(self) -> Scenario:
@@ -104,8 +106,8 @@ class Coach:
 
     def rank(self, turn: Turn, own: int | None = None, budget: int = ranking.FOR_A_COACH) -> Ranking | None:
         """None where there is no telling."""
-        if self.game.advice.judge:
-            return self.game.advice.judge(self.scenario, turn.history)
+        if self._judge:
+            return self._judge(self.scenario, turn.history)
         if not (self._can_rank and turn.moment):
             return None
         try:
