@@ -1,7 +1,7 @@
 """From presets, rules files and settings to the sets of rules that a study plays."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ class Variant:
     rules: Any
     varied: Mapping[str, str] = field(default_factory=dict)
     ranged: bool = False  # it came from a range, so may be skipped
+    named: frozenset[str] = frozenset()  # the keys that the user set, even to the preset's own values
 
 
 class Skips:
@@ -54,6 +55,10 @@ def _from_table(game: Game[Any], table: Mapping[str, Any], defaults: Mapping[str
     return rules
 
 
+def _keys(table: Mapping[str, Any]) -> frozenset[str]:
+    return frozenset(dashed(str(key)) for key in table)
+
+
 def _is_file(source: Any) -> bool:
     return isinstance(source, Path) or any(sign in source for sign in "./\\")
 
@@ -61,16 +66,15 @@ def _is_file(source: Any) -> bool:
 def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Variant:
     """The rules that a preset, a rules file or a mapping of keys gives."""
     if isinstance(source, Mapping):
-        return Variant(
-            ",".join(f"{key}={value}" for key, value in source.items()), _from_table(game, source, defaults)
-        )
+        label = ",".join(f"{key}={value}" for key, value in source.items())
+        return Variant(label, _from_table(game, source, defaults), named=_keys(source))
     if isinstance(source, str) and dashed(source) not in game.presets and (keys := game.shorthand(source)):
         return Variant(" ".join(source.upper().replace(",", " ").split()), _from_table(game, keys, defaults))
     if not _is_file(source):
         return Variant(dashed(source), _from_table(game, {"preset": source or "''"}, defaults))
     table = read_toml(Path(source).expanduser(), ["preset", *game.rules.declared()])
     try:
-        return Variant(str(source), _from_table(game, table, defaults))
+        return Variant(str(source), _from_table(game, table, defaults), named=_keys(table))
     except CardsimError as error:
         raise CardsimError(f"{source}: {error}") from None
 
@@ -96,7 +100,8 @@ def _changed(
         shown = {key: value for key, value in chosen.items() if key in varied or key in named}
         label = ",".join(filter(None, [base.label, *(f"{key}={value}" for key, value in shown.items())]))
         try:
-            yield Variant(label, base.rules.changed(chosen), {**base.varied, **shown}, ranged)
+            rules = base.rules.changed(chosen)
+            yield Variant(label, rules, {**base.varied, **shown}, ranged, base.named | _keys(chosen))
         except ForbiddenError as error:
             skips.add(label, error, ranged)
 
@@ -121,10 +126,10 @@ def read_variants(
             )
         else:
             base = read_rules(game, source, defaults or {})
-            named = Variant(base.label, base.rules, {"rules": base.label})
-            variants += _changed(
-                named if len(sources) > 1 else Variant("", base.rules), options.set, (), skips
+            base = (
+                replace(base, varied={"rules": base.label}) if len(sources) > 1 else replace(base, label="")
             )
+            variants += _changed(base, options.set, (), skips)
         check_size(len(variants))
     skips.report(variants)
     return variants
