@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.engine.planning.options import Options
-from cardsim.errors import CardsimError, ForbiddenError, notes
+from cardsim.errors import CardsimError, ForbiddenError, caution
 from cardsim.inputs.files import read_toml
 from cardsim.inputs.sweep import check_size, sweep
 from cardsim.inputs.values import dashed, split_settings
@@ -45,7 +45,7 @@ class Skips:
         if not kept:
             raise first
         named = "; ".join(labels[:5]) + (f" and {len(labels) - 5} more" if len(labels) > 5 else "")
-        notes.warning(f"Skipped {named}. {first}")
+        caution(f"Skipped {named}. {first}")
 
 
 def _from_table(game: Game[Any], table: Mapping[str, Any], defaults: Mapping[str, Any]) -> Rules:
@@ -59,6 +59,11 @@ def _keys(table: Mapping[str, Any]) -> frozenset[str]:
     return frozenset(dashed(str(key)) for key in table)
 
 
+def _is_preset(game: Game[Any], source: Any) -> bool:
+    """A preset's name may look like anything else, as `pays-1.5` and `6/5` look like files."""
+    return isinstance(source, str) and dashed(source) in game.presets
+
+
 def _is_file(source: Any) -> bool:
     return isinstance(source, Path) or any(sign in source for sign in "./\\")
 
@@ -68,9 +73,9 @@ def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Var
     if isinstance(source, Mapping):
         label = ",".join(f"{key}={value}" for key, value in source.items())
         return Variant(label, _from_table(game, source, defaults), named=_keys(source))
-    if isinstance(source, str) and dashed(source) not in game.presets and (keys := game.shorthand(source)):
+    if isinstance(source, str) and not _is_preset(game, source) and (keys := game.shorthand(source)):
         return Variant(" ".join(source.upper().replace(",", " ").split()), _from_table(game, keys, defaults))
-    if not _is_file(source):
+    if _is_preset(game, source) or not _is_file(source):
         return Variant(dashed(source), _from_table(game, {"preset": source or "''"}, defaults))
     table = read_toml(Path(source).expanduser(), ["preset", *game.rules.declared()])
     try:
@@ -85,11 +90,14 @@ def _sources(game: Game[Any], given: Sequence[Any]) -> Iterator[Any]:
             yield source
         else:
             text = str(source)
-            yield from [text] if _is_settings(text) or game.shorthand(text) else text.split(",")
+            is_one = _is_preset(game, text) or _is_settings(game, text) or game.shorthand(text)
+            yield from [text] if is_one else text.split(",")
 
 
-def _is_settings(source: Any) -> bool:
-    return isinstance(source, str) and "=" in source and not source.lower().endswith(".toml")
+def _is_settings(game: Game[Any], source: Any) -> bool:
+    if not isinstance(source, str) or _is_preset(game, source):
+        return False
+    return "=" in source and not source.lower().endswith(".toml")
 
 
 def _changed(
@@ -114,12 +122,12 @@ def read_variants(
     `defaults` lie over the presets, and under whatever the user has set.
     """
     sources = list(_sources(game, options.rules)) or [next(iter(game.presets))]
-    first = read_rules(game, {} if _is_settings(sources[0]) else sources[0], defaults or {}).rules
-    first_settings = split_settings(sources[0]) if _is_settings(sources[0]) else {}
+    first = read_rules(game, {} if _is_settings(game, sources[0]) else sources[0], defaults or {}).rules
+    first_settings = split_settings(sources[0]) if _is_settings(game, sources[0]) else {}
     variants: list[Variant] = []
     skips = Skips()
     for source in sources:
-        if _is_settings(source):
+        if _is_settings(game, source):
             own = split_settings(source)
             variants += _changed(
                 Variant("", first), {**options.set, **first_settings, **own}, list(own), skips
