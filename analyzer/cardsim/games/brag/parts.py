@@ -84,11 +84,23 @@ def remarks(scenario: Scenario, row: Row) -> list[Block]:
     ]
 
 
-GAME.words = Words(heading, rules_in_words, meaning, remarks)
+def assumptions(scenario: Scenario) -> list[str]:
+    if not scenario.opening:
+        return []
+    return [
+        f"The others play {scenario.against.text}, and you go on as {scenario.player.text} would."
+        " Against other play, another move may be best."
+    ]
+
+
+GAME.words = Words(heading, rules_in_words, meaning, remarks, assumptions=assumptions)
 GAME.solver = Solver(solve=lazy(__package__, "advice:solve"), defaults={"players": 2})
 GAME.advice = Advice(
     lazy(__package__, "advice:openings"),
     lazy(__package__, "advice:standing"),
+    strategy=lazy(__package__, "coaching:adviser"),
+    judge=lazy(__package__, "coaching:judge"),
+    can_judge=lazy(__package__, "coaching:can_judge"),
     position=lazy(__package__, "position:position"),
     needs_position=lambda rules: rules.blind,
     heard={"bet": Heard.TELLINGLY, "look": Heard.PLAINLY},
