@@ -13,9 +13,28 @@ _cautions: ContextVar[list[str]] = ContextVar("cautions")
 
 _FILLERS = ("", "number", "num", "n", "nb", "of", "count", "the", "total", "amount")
 
+# Control characters but tab and newline, and those that turn the text after them round.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def without_controls(text: str) -> str:
+    """Text with a space for each character that a terminal or a page would obey, and not show."""
+    return _CONTROLS.sub(" ", text)
+
+
+def _as_plain_text(note: logging.LogRecord) -> bool:
+    note.msg, note.args = without_controls(note.getMessage()), ()
+    return True
+
+
+notes.addFilter(_as_plain_text)
+
 
 class CardsimError(ValueError):
     """Bad input. The message is complete: it names the cause, and is shown without a traceback."""
+
+    def __str__(self) -> str:
+        return without_controls(super().__str__())
 
 
 class ForbiddenError(CardsimError):
