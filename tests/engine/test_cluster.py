@@ -1,17 +1,20 @@
 """A real scheduler, and workers in processes of their own, all on loopback."""
 
+import asyncio
 import socket
 import sys
 import time
 from contextlib import ExitStack
 
+import distributed
 import psutil
 import pytest
 
 import cardsim
 from cardsim import CardsimError
 from cardsim.engine.cluster import scheduler as cluster
-from cardsim.engine.cluster.scheduler import LOOPBACK, cluster_workers, worker_process
+from cardsim.engine.cluster.local import LOOPBACK, empty_cluster, keys, worker_process
+from cardsim.engine.cluster.scheduler import cluster_workers
 from cardsim.engine.execute import execute
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
@@ -35,15 +38,13 @@ def wait_until(condition):
 
 
 class Hub:
-    def __init__(self, stack, folder):
-        self.stack, self.folder = stack, str(folder)
-        self.cluster = stack.enter_context(cluster.empty_cluster())
+    def __init__(self, stack):
+        self.stack = stack
+        self.cluster = stack.enter_context(empty_cluster())
         self.address, self.scheduler = self.cluster.scheduler_address, self.cluster.scheduler
 
     def add(self, name, *options):
-        process = self.stack.enter_context(
-            worker_process(self.address, self.folder, f"--name={name}", *options)
-        )
+        process = self.stack.enter_context(worker_process(self.address, f"--name={name}", *options))
         wait_until(lambda: name in self.scheduler.aliases)
         return process
 
@@ -52,9 +53,9 @@ class Hub:
 
 
 @pytest.fixture
-def hub(tmp_path):
+def hub():
     with ExitStack() as stack:
-        yield Hub(stack, tmp_path)
+        yield Hub(stack)
 
 
 def study_of(strategy="threshold", **options):
@@ -90,6 +91,29 @@ def test_every_kind_of_study_is_the_same_as_on_one_thread(tmp_path):
         assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {LOOPBACK}
         assert findings(tmp_path / "there.csv", cluster=address) == expected
     assert not any(process.is_running() for process in processes[1:])
+
+
+def test_a_local_cluster_serves_nobody_without_its_key(hub):
+    worker = hub.add("only")
+    addresses = [hub.address, hub.worker("only").address]
+    ports = {int(each.rpartition(":")[2]) for each in addresses}
+    sockets = psutil.Process().net_connections() + psutil.Process(worker.pid).net_connections()
+    assert {each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN} == ports  # no HTTP
+
+    async def ask(address, security):
+        arguments = security.get_connection_args("client")
+        async with distributed.rpc(address, connection_args=arguments, timeout=1) as server:
+            return (await server.identity())["type"]
+
+    ours = keys[hub.address]
+    for address, kind in zip(addresses, ["Scheduler", "Worker"], strict=True):
+        assert asyncio.run(ask(address, ours)) == kind
+        with pytest.raises(OSError):
+            asyncio.run(ask(address.replace("tls:", "tcp:"), distributed.Security()))
+        other = distributed.Security.temporary()
+        other.tls_ca_file = ours.tls_ca_file  # it trusts the server, so the refusal is the server's
+        with pytest.raises(OSError):
+            asyncio.run(ask(address, other))
 
 
 def test_no_trial_is_lost_or_counted_twice_as_workers_die_and_join(hub, tmp_path, monkeypatch):
@@ -132,7 +156,7 @@ def test_a_worker_of_another_version_is_refused_by_name(hub, tmp_path, joins):
     study = study_of(n=1000)
     if joins == "before":
         join()
-    refusal = pytest.raises(CardsimError, match=r"Worker 'attic' at tcp://127.0.0.1:\d+ has cardsim 0.0.1")
+    refusal = pytest.raises(CardsimError, match=r"Worker 'attic' at tls://127.0.0.1:\d+ has cardsim 0.0.1")
     with refusal, cluster_workers(study, hub.address, 1) as workers:
         assert joins == "during"
         join()

@@ -100,6 +100,7 @@ class UserFile:
 
     def __init__(self, path: Path) -> None:
         self.path, self.read = path.resolve(), dict[str, str]()
+        self.read_on_loading = dict[str, str]()
         self.workspace = workspace.current()  # of the latest command to load it
         self._packages: dict[Path, str] = {}
         self._builtins = vars(builtins) | {"__import__": self._import, _OWNER: self}
@@ -228,6 +229,7 @@ def _run(path: Path) -> UserFile:
     finally:
         _forget_shared(user_file, before, [beside, *(each for each in sys.path if each not in usual)])
         sys.path[:] = [each for each in sys.path if each is not beside]
+    user_file.read_on_loading = dict(user_file.read)
     return user_file
 
 

@@ -22,6 +22,10 @@ class Workspace:
     read: set[Path] = field(default_factory=set)
     written: dict[Path, Path] = field(default_factory=dict)  # each whole path, and its name as it was typed
 
+    def located(self, name: str | Path) -> Path:
+        """Where the input file is that a user named."""
+        return self.folder / os.path.expanduser(name)  # noqa: PTH111 (pathlib's raises for an unknown user)
+
     def note_read(self, path: Path) -> None:
         """Refuse an input that is also an output."""
         self.read.add(path.absolute())
@@ -72,8 +76,8 @@ def found_from(folder: Path) -> Iterator[None]:
 
 
 def located(name: str | Path) -> Path:
-    """Where the input file is that a user named."""
-    return current().folder / os.path.expanduser(name)  # noqa: PTH111 (pathlib's raises for an unknown user)
+    """Where the input file is that a user named to the command in hand."""
+    return current().located(name)
 
 
 def clean_ups() -> ExitStack | None:

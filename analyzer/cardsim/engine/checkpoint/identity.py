@@ -144,12 +144,12 @@ class DataFiles:
         paths = dict.fromkeys([*map(_plug_in, _parts(study)), study.game.file])
         self._plug_ins = [user_files.load(path) for path in paths if path]
 
-    def hashes(self) -> list[dict[str, str]]:
-        """For each plug-in, what it has read so far."""
+    def hashes(self, on_loading: bool = False) -> list[dict[str, str]]:
+        """For each plug-in, what it has read so far, or only as it was loaded."""
         return [
             {
                 name.replace(str(each.path.parent), "{beside}", 1): content
-                for name, content in list(each.read.items())
+                for name, content in list((each.read_on_loading if on_loading else each.read).items())
                 if not name.endswith(".py")
             }
             for each in self._plug_ins

@@ -1,6 +1,7 @@
 """A study as one text, for a worker that has none of the user's files."""
 
 import json
+import os
 import pickle
 from dataclasses import replace
 from functools import cache
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.engine import pickles
+from cardsim.engine.checkpoint.identity import DataFiles
 from cardsim.engine.planning import plugins
 from cardsim.engine.planning.players import assemble, part_of, read_bank, read_parts
 from cardsim.engine.planning.registry import find_game, is_built_in
@@ -16,13 +18,18 @@ from cardsim.engine.planning.splits import read_split
 from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import CHARTS, Files, digest, files_of, write_file
 from cardsim.errors import CardsimError
+from cardsim.inputs.files import read_bytes, replacing
 from cardsim.inputs.user_files import OUR_PACKAGES
+from cardsim.inputs.values import dashed
+from cardsim.inputs.workspace import Workspace
 from cardsim.model.game import Game
-from cardsim.model.player import Part
+from cardsim.model.player import Answer, Part, Player
+from cardsim.model.rules import Rules
 from cardsim.model.scenario import Opening, Scenario, Split
 from cardsim.version import __version__
 
 PASSED = "an object that was passed directly"
+MOST_ATTACHED = 100_000_000  # bytes, in a file that a parameter names
 
 
 @cache
@@ -70,22 +77,52 @@ def _packed_split(by: Split) -> tuple[Files, str, str]:
     return _pickled(by, f"--by {by.name}"), PASSED, by.name
 
 
+def _names_a_file(part: Part, answer: Answer, text: str, rules: Rules) -> bool:
+    """A bare word, such as `best`, may be a file's name by chance. It counts if the table is made from it."""
+    path = part.workspace.located(text)
+    if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises if the text is too long for a name)
+        return False
+    if path.suffix or path.name != text:
+        return True
+    apart = Workspace(part.workspace.folder)
+    replace(answer, workspace=apart).table(rules)
+    return path.absolute() in apart.read
+
+
+def _named_files(part: Part, player: Player, rules: Rules) -> dict[str, Path]:
+    """The files that a part's parameters name, as they are set or by default."""
+    return {
+        dashed(name): part.workspace.located(value)
+        for decision, answer in player.answers.items()
+        if answer.strategy is part.strategies.get(decision)
+        for name, value in answer.arguments.items()
+        if isinstance(value, str | Path) and _names_a_file(part, answer, str(value), rules)
+    }
+
+
 def pack(study: Study) -> str:
     """The study, as JSON."""
     places: dict[tuple[Any, ...], int] = {}
     sources: list[tuple[Files, str, bool]] = []
+    attached: dict[str, tuple[str, str]] = {}  # each file's name and bytes, by its place here
 
-    def packed(part: Part) -> tuple[int, dict[str, str]]:
+    def packed(part: Part, player: Player, rules: Rules) -> tuple[int, dict[str, str], dict[str, str]]:
         key = part.source, part.is_bank, *(strategy.function for strategy in part.strategies.values())
         if key not in places:
             places[key] = len(sources)
             sources.append((*_packed_source(study.game, part), part.is_bank))
-        return places[key], dict(part.settings)
+        named = _named_files(part, player, rules)
+        for path in named.values():
+            if str(path) not in attached:
+                attached[str(path)] = path.name, read_bytes(path, MOST_ATTACHED).hex()
+        return places[key], dict(part.settings), {name: str(path) for name, path in named.items()}
 
     scenarios = [
         {
             "rules": each.rules.settings(),
-            "players": [[packed(part) for part in player.parts] for player in each.players],
+            "players": [
+                [packed(part, player, each.rules) for part in player.parts] for player in each.players
+            ],
             "is_mixed": bool(each.others),
             "by": each.by and _packed_split(each.by),
             "seat": each.seat,
@@ -95,7 +132,15 @@ def pack(study: Study) -> str:
         for each in study.scenarios
     ]
     whole = {"game": _packed_game(study.game), "seed": study.seed, "n": study.n, "pools": study.pools}
-    return json.dumps(whole | {"sources": sources, "scenarios": scenarios})
+    return json.dumps(
+        whole
+        | {
+            "sources": sources,
+            "attached": attached,
+            "data": DataFiles(study).hashes(on_loading=True),
+            "scenarios": scenarios,
+        }
+    )
 
 
 def _written(files: Files, home: Path) -> Path:
@@ -105,6 +150,15 @@ def _written(files: Files, home: Path) -> Path:
     for name, content in files.items():
         write_file(folder / name, content)
     return folder
+
+
+def _copy(name: str, content: str, home: Path) -> str:
+    """Where an attached file is written."""
+    path = home / digest(content)[:16] / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:  # another study's thread may be reading it
+        draft.write_bytes(bytes.fromhex(content))
+    return str(path)
 
 
 def _unpacked_game(files: Files, text: str, home: Path) -> Game[Any]:
@@ -135,11 +189,17 @@ def unpack(packed_study: str, home: Path) -> Study:
     data = json.loads(packed_study)
     game = _unpacked_game(data["game"][0], data["game"][1], home)
     sources = [_unpacked_source(game, files, text, is_bank, home) for files, text, is_bank in data["sources"]]
+    copies = {place: _copy(name, content, home) for place, (name, content) in data["attached"].items()}
+
+    def part(place: int, settings: dict[str, str], named: dict[str, str]) -> Part:
+        return replace(
+            sources[place], settings=settings | {name: copies[file] for name, file in named.items()}
+        )
+
     scenarios = []
     for each in data["scenarios"]:
         player, against, *others = (
-            assemble(game, [replace(sources[place], settings=settings) for place, settings in parts])
-            for parts in each["players"]
+            assemble(game, [part(*packed) for packed in parts]) for parts in each["players"]
         )
         rules = game.rules.of(each["rules"])
         if game.house:
@@ -156,4 +216,10 @@ def unpack(packed_study: str, home: Path) -> Study:
                 by=each["by"] and _unpacked_split(game, rules, each["by"], home),
             )
         )
-    return Study(tuple(scenarios), data["seed"], data["n"], pools=tuple(map(tuple, data["pools"])))
+    study = Study(tuple(scenarios), data["seed"], data["n"], pools=tuple(map(tuple, data["pools"])))
+    if changed := DataFiles(study).changed(data["data"]):
+        raise CardsimError(
+            f"{changed}, which your Python opens, is not the same here. Copy it, or have a strategy's"
+            " parameter name it: then it is sent."
+        )
+    return study

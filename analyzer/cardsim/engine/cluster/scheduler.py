@@ -1,12 +1,8 @@
 """`--cluster`: play chunks on the workers of a Dask scheduler."""
 
 import logging
-import os
 import pkgutil
 import re
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -31,21 +27,14 @@ except ImportError:
         " In a copy of cardsim's source, run: pip install '.[cluster]'"
     ) from None
 
+from cardsim.engine.cluster import local
 from cardsim.engine.cluster import worker as remote
 
-LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 5
-START_SECONDS = 120
 CHUNK_SECONDS = 0.5
 MOST_CHUNKS_A_SECOND = 50  # with more threads than this keeps busy, chunks grow instead
 CHUNKS_A_THREAD = 3
 RECOUNT_SECONDS = 1.0
-_WORKER_SETTINGS = {
-    "OPENBLAS_NUM_THREADS": "1",
-    # Watching itself a hundred times a second would cost a worker some 3%.
-    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
-    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
-}
 
 
 @contextmanager
@@ -58,58 +47,14 @@ def _quiet() -> Iterator[None]:
         yield
 
 
-def _apart() -> dict[str, Any]:
-    """How to start a process so that it does not hear Ctrl-C, which is ours to answer."""
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"start_new_session": True}
-
-
-@contextmanager
-def worker_process(address: str, folder: str, *options: str) -> Iterator[subprocess.Popen[bytes]]:
-    """A worker of one thread, on loopback. It ends with the block, or when its scheduler does."""
-    command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker", address, *options]
-    command += ["--nthreads=1", "--no-nanny", "--memory-limit=0", f"--death-timeout={START_SECONDS}"]
-    command += [f"--host={LOOPBACK}", "--no-dashboard", f"--dashboard-address={LOOPBACK}:0"]
-    command += [f"--local-directory={folder}"]
-    quiet, environment = subprocess.DEVNULL, {**_WORKER_SETTINGS, **os.environ}
-    with subprocess.Popen(
-        command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, **_apart()
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def empty_cluster() -> distributed.LocalCluster:
-    """A scheduler in this process, on loopback. Dask's own workers would import the user's script again."""
-    return distributed.LocalCluster(
-        n_workers=0,
-        host=LOOPBACK,
-        silence_logs=False,
-        dashboard_address=f"{LOOPBACK}:0",  # it serves its health there even without a dashboard
-        scheduler_kwargs={"dashboard": False},
-    )
-
-
 @contextmanager
 def scheduler(address: str, jobs: int) -> Iterator[str]:
     """The address of a scheduler. For `local`, one is started on loopback, with so many workers."""
     if str(address).strip().lower() != "local":
         yield str(address).strip()
         return
-    with _quiet(), ExitStack() as stack:
-        folder = stack.enter_context(
-            tempfile.TemporaryDirectory(prefix="cardsim-", ignore_cleanup_errors=True)
-        )
-        hub = stack.enter_context(empty_cluster())
-        processes = [stack.enter_context(worker_process(hub.scheduler_address, folder)) for _ in range(jobs)]
-        while len(hub.scheduler_info["workers"]) < jobs:
-            if any(process.poll() is not None for process in processes):
-                raise CardsimError("A local worker would not start. Leave out --cluster to play on threads.")
-            time.sleep(0.02)
-        yield hub.scheduler_address
+    with _quiet(), local.local_cluster(jobs) as started:
+        yield started
 
 
 def _connect(address: str) -> distributed.Client:
@@ -117,7 +62,9 @@ def _connect(address: str) -> distributed.Client:
     if not match or not 0 < int(match[1]) < 2**16:
         raise CardsimError(f"--cluster cannot be '{address:.60}': it takes HOST:PORT, or local.")
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(
+            address, timeout=CONNECT_SECONDS, set_as_default=False, security=local.keys.get(address)
+        )
     except (TypeError, ValueError) as error:  # such as tls:// without certificates
         raise CardsimError(f"Cannot connect to {address}: {error}") from None
     except OSError:
