@@ -182,7 +182,7 @@ class Round:
 
     def play(self):
         self.deal()
-        if self.rules["hole-card"] != "none" and self.is_natural(self.dealer):
+        if self.rules["hole-card"] == "peek" and self.is_natural(self.dealer):
             for spot in self.spots if self.rules["surrender"].startswith("early") else ():
                 self.move(spot, spot.hands[0])
             return
@@ -226,6 +226,11 @@ class Round:
         won = [
             (name, pays * hand.stake * spot.bet) for hand in spot.hands for name, pays in [self.outcome(hand)]
         ]
+        if self.rules["hole-card"] == "original-bets" and self.is_natural(self.dealer):
+            owed = spot.bet  # all that the hands can lose between them
+            for place, (name, amount) in enumerate(won):
+                if amount < 0 and name != "You surrender":
+                    won[place], owed = ("Dealer's blackjack", -owed), 0
         if spot.insured:
             won.append(("Insurance", Fraction(spot.bet, 2) * (2 if self.is_natural(self.dealer) else -1)))
         profit = sum(amount for _, amount in won)

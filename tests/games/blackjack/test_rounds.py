@@ -93,6 +93,7 @@ SPANISH = {
     "super-bonus": st.sampled_from([0, 50]),
     **dict.fromkeys(["rescue", "redouble", "bonuses"], st.booleans()),
 }
+ORIGINAL_BETS = {"hole-card": "original-bets", "charlie": 5, "removed": "2 3 4 5 6 9 " * 20}
 STRATEGY = st.fixed_dictionaries({"salt": st.integers(0, 999), "counts": st.integers(0, 2)})
 
 
@@ -110,6 +111,9 @@ STRATEGY = st.fixed_dictionaries({"salt": st.integers(0, 999), "counts": st.inte
 @example(
     keys={"penetration": 100, "resplit-aces": True, "hole-card": "none"}, arguments={"salt": 7, "counts": 1}
 )
+@example(keys=ORIGINAL_BETS, arguments={"salt": 2, "counts": 0})
+@example(keys=ORIGINAL_BETS | {"players": 3}, arguments={"salt": 3, "counts": 2})
+@example(keys=ORIGINAL_BETS | {"penetration": "40%", "bonuses": False}, arguments={"salt": 4, "counts": 1})
 @pytest.mark.slow
 def test_rounds_agree(game, keys, arguments):
     table = game.preset().changed({key: value for key, value in keys.items() if key in game.rules.declared()})

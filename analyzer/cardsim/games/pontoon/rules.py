@@ -51,6 +51,7 @@ class PontoonRules(TwentyOneRules):
     OF_THE_TABLE: ClassVar[tuple[str, ...]] = "players", "shuffle", "bank_passes", "kitty", "sitting"
     spots: ClassVar[int] = 1
     insurance: ClassVar[bool] = False
+    original_bets_only: ClassVar[bool] = False
     no_surrender_against: ClassVar[int] = -1
 
     decks: Annotated[int, Field(ge=1, le=8)] | Literal["infinite"] = key(

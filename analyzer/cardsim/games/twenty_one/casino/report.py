@@ -14,7 +14,7 @@ _VARIATIONS: dict[str, Sequence[Any]] = {
     "double": ("any", "9-11", "10-11", "none"),
     "max-hands": (1, 2, 4),
     "surrender": ("none", "late", "early", "early-ten"),
-    "hole-card": ("peek", "none"),
+    "hole-card": ("peek", "none", "original-bets"),
     "charlie": ("none", 5, 6, 7),
 }
 

@@ -81,7 +81,10 @@ class BlackjackRules(TwentyOneRules):
     hit_split_aces: bool = key(False, YES_NO, "A split ace plays on after its second card.")
     surrender: Surrender = surrender_key("none")
     hole_card: Literal["peek", "none", "original-bets"] = key(
-        "peek", "peek, none, original-bets", "With none, the dealer's blackjack takes doubles and splits too."
+        "peek",
+        "peek, none, original-bets",
+        "With none, the dealer's blackjack takes doubles and splits too. With original-bets he has no hole"
+        " card either, but takes only the first bet.",
     )
     charlie: Literal[5, 6, 7, "none"] = key("none", "none, 5–7", "So many cards without busting win at once.")
     insurance: bool = key(
@@ -124,8 +127,11 @@ class BlackjackRules(TwentyOneRules):
 
     @property
     def banker_checks(self) -> bool:
-        """To lose only the first bet to a blackjack comes to the same as being shown it at once."""
-        return self.hole_card != "none"
+        return self.hole_card == "peek"
+
+    @property
+    def original_bets_only(self) -> bool:
+        return self.hole_card == "original-bets"
 
     @property
     def no_surrender_against(self) -> int:
@@ -193,6 +199,8 @@ class BlackjackRules(TwentyOneRules):
         return {name: odds for name, odds in lines.items() if odds is not None}
 
     def outcome(self, punter: int, banker: int) -> str:
+        if punter == BUST and banker == PONTOON and self.original_bets_only:
+            return "Dealer's blackjack"
         if punter in (BUST, TRICK):
             return "You bust" if punter == BUST else "Your Charlie"
         if punter == SURRENDERED and (banker != PONTOON or self.surrender.startswith("early")):

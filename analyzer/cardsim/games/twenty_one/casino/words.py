@@ -126,7 +126,8 @@ def _dealing(rules: BlackjackRules) -> Iterator[str]:
     yield {
         "peek": "The dealer checks for a blackjack before anybody plays.",
         "none": "The dealer takes no hole card, and a blackjack then takes doubles and splits too.",
-        "original-bets": "The dealer takes no hole card, but a blackjack takes only the first bet.",
+        "original-bets": "The dealer takes no hole card, but a blackjack takes only the first bet. Doubles"
+        " and splits are given back, even if they are bust.",
     }[rules.hole_card]
     yield f"The dealer hits 16, and {'hits' if rules.h17 else 'stands on'} a soft 17."
     pays = (

@@ -23,6 +23,7 @@ from cardsim.games.twenty_one.round.measures import (
     WAGERED_EDGE,
     WIN,
 )
+from cardsim.games.twenty_one.round.settlement import is_given_back
 from cardsim.games.twenty_one.round.setup import Law
 from cardsim.games.twenty_one.standings import PONTOON, SURRENDERED
 from cardsim.games.twenty_one.views import SPLIT
@@ -117,9 +118,11 @@ def _add(sums: Ints, row: int, amount: int) -> None:
     sums[row & HALF_WORD] += (amount << COUNT_BITS) + 1
 
 
-def _settle_hand(shoes: Shoes, sums: Ints, stake: int, ending: int, banker: int) -> int:
-    """A hand's entry in `settled`."""
+def _settle_hand(shoes: Shoes, sums: Ints, stake: int, ending: int, banker: int, has_lost: bool) -> int:
+    """A hand's entry in `settled`. `has_lost` is whether another hand of its split has."""
     settled = _at(shoes.settled, ending + banker)
+    if is_given_back(shoes.law.original_bets_only, banker, settled >> 16, has_lost):
+        settled &= 0xFFFF
     if stake:
         _add(sums, OUTCOME_ROWS + (settled & 255), stake * (settled >> 16))
         sums[WAGERED] += stake * (ending >> 11)
@@ -196,11 +199,12 @@ def _play_slowly(
         place, hands, endings, awaits = _play_hands(shoes, start, node)
     while awaits and _at(steps, banker + DRAWS):
         banker, place = _at(steps, banker + _next_rank(shoes, place)), place + LANES
-    won = settled = 0
+    won, settled, has_lost = 0, 0, False
     for hand in range(hands):
         ending = endings >> ENDING_BITS * hand & (1 << ENDING_BITS) - 1
-        settled = _settle_hand(shoes, sums, stake, ending, _standing(shoes, banker))
+        settled = _settle_hand(shoes, sums, stake, ending, _standing(shoes, banker), has_lost)
         won += settled >> 16
+        has_lost |= settled < 0
     if is_insured:
         payout = law.scale if is_natural else -law.scale // 2
         won += payout
@@ -283,7 +287,7 @@ def _play_rounds(shoes: Shoes, sittings: Ints) -> bool:
     for number in range(over):
         lane = work[_OVER + number] & LANES - 1
         sums, stake, ending = sittings[lane], work[_STAKE + lane], _at(steps, work[_NODE + lane] + ENDING)
-        settled = _settle_hand(shoes, sums, stake, ending, _standing(shoes, work[_BANKER + lane]))
+        settled = _settle_hand(shoes, sums, stake, ending, _standing(shoes, work[_BANKER + lane]), False)
         _settle_round(shoes, sums, work[_SEEN + lane], stake, settled >> 16, settled >> 8 & 255)
         work[_START + lane] = work[_NEXT + lane]
     for number in range(slow):

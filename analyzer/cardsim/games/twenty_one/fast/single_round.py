@@ -12,6 +12,7 @@ from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.graph import ASK, MOVE, PAIRED, STAKED, STANDING
 from cardsim.games.twenty_one.round.holding import draw_made, is_pair
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
+from cardsim.games.twenty_one.round.settlement import is_given_back
 from cardsim.games.twenty_one.round.setup import Law, Tables, at
 from cardsim.games.twenty_one.round.shoe import (
     BANKER,
@@ -120,13 +121,16 @@ def _bankers_standing(single: SingleRound, deal: Rng, node: int) -> int:
 
 
 def _settle(
-    tables: Tables, table: Table, stake: int, hands: int, endings: int, banker: int, kind: int
+    single: SingleRound, table: Table, stake: int, hands: int, endings: int, banker: int, kind: int
 ) -> None:
-    profit = wagered = 0
+    tables, profit, wagered, has_lost = single.tables, 0, 0, False
     for hand in range(hands):
         ending = endings >> ENDING_BITS * hand & (1 << ENDING_BITS) - 1
         staked, standing = ending >> STANDING_BITS, ending & STANDING_MASK
         payout = stake * tables.winnings[staked, standing, banker]
+        if is_given_back(single.law.original_bets_only, banker, payout, has_lost):
+            payout = 0
+        has_lost |= payout < 0
         record_parts(table, OUTCOME, tables.outcomes[standing, banker], payout, 1)
         profit, wagered = profit + payout, wagered + stake * staked
     add_result(table, profit)
@@ -152,7 +156,7 @@ def play_single_round(single: SingleRound, table: Table) -> None:
         add_result(table, 0)
     elif hands > 1 or stake > len(counts):
         kind = WAS_CHECKED if checked else WAS_SPLIT if hands > 1 else endings & STANDING_MASK
-        _settle(tables, table, stake, hands, endings, banker, kind)
+        _settle(single, table, stake, hands, endings, banker, kind)
     else:
         add_result(table, stake * tables.winnings[endings >> STANDING_BITS, endings & STANDING_MASK, banker])
         counts[stake - 1, endings, banker] += 1

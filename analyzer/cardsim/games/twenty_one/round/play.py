@@ -26,6 +26,7 @@ from cardsim.games.twenty_one.round.holding import (
     turn_up,
 )
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
+from cardsim.games.twenty_one.round.settlement import is_given_back
 from cardsim.games.twenty_one.round.setup import (
     BANKERS_HAND,
     DRAWS,
@@ -272,7 +273,7 @@ def play_cards(setup: Setup, table: Table) -> int:
 def settle(setup: Setup, table: Table, first: int, banker: int, measured: bool) -> tuple[int, int]:
     """What a punter's hands win, and what was staked on them, each for a unit of first stake."""
     tables, hands = setup.tables, setup.hands
-    won = staked = 0
+    won, staked, has_lost = 0, 0, False
     measured = measured and hands[first, FIRST_STAKE] > 0
     for hand in range(first, first + hands[first, HANDS]):
         standing, stake = (
@@ -280,7 +281,10 @@ def settle(setup: Setup, table: Table, first: int, banker: int, measured: bool) 
             at(tables.nodes, hands[hand, NODE], STAKED),
         )
         payout = tables.winnings[stake, standing, banker]
-        story.settles(setup, hand, banker)
+        if is_given_back(setup.law.original_bets_only, banker, payout, has_lost):
+            payout = 0
+        has_lost |= payout < 0
+        story.settles(setup, hand, banker, payout)
         if measured:
             record_parts(
                 table, OUTCOME, tables.outcomes[standing, banker], payout * hands[first, FIRST_STAKE], 1

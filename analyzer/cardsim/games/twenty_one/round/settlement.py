@@ -46,7 +46,19 @@ def winnings(rules: TwentyOneRules) -> Ints:
     won: Ints = np.arange(STAKES)[:, None, None] * odds
     if rules.banker_bust_pays == "first-stake":
         won[1:, BUST + 1 :, BUST] = odds[BUST + 1 :, BUST]
+    if rules.original_bets_only:
+        won[..., PONTOON] = won[..., PONTOON].clip(min=-scale)
     return won
+
+
+def is_given_back(original_bets_only: bool, banker: int, payout: int, has_lost: bool) -> bool:
+    """Whether a split hand's loss is waived, since the banker's pontoon has had the first stake already."""
+    return original_bets_only and banker == PONTOON and payout < 0 and has_lost
+
+
+def beats_a_pontoon(rules: TwentyOneRules) -> Ints:
+    """By standing: 1 for a hand that wins even against the banker's pontoon."""
+    return np.array(winnings(rules)[1, :, PONTOON] > 0, np.int64)
 
 
 def awaits_banker(rules: TwentyOneRules) -> Ints:

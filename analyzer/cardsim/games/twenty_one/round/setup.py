@@ -54,6 +54,7 @@ class Law(NamedTuple):
     most_hands: int
     banker_shows: bool
     banker_checks: bool
+    original_bets_only: bool
     scale: int
     rounds: int
     cut: int  # how many cards are dealt before a shuffle is due
@@ -175,6 +176,7 @@ def new_setup(rules: TwentyOneRules, tables: Tables) -> Setup:
         most_hands=rules.most_hands,
         banker_shows=rules.banker_shows,
         banker_checks=rules.banker_checks,
+        original_bets_only=rules.original_bets_only,
         scale=rules.scale,
         rounds=rules.rounds,
         cut=rules.cut,

@@ -6,7 +6,7 @@ from typing import ParamSpec
 
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.twenty_one.round.graph import MAX_PRICE, MIN_PRICE, MOVE, STAKED, STANDING
+from cardsim.games.twenty_one.round.graph import MAX_PRICE, MIN_PRICE, MOVE, STANDING
 from cardsim.games.twenty_one.round.setup import (
     BANKERS_HAND,
     FIRST_STAKE,
@@ -184,11 +184,10 @@ def banker_ends(setup: Setup, node: int, to_beat: bool) -> None:
 
 
 @_told
-def settles(setup: Setup, hand: int, banker: int) -> None:
+def settles(setup: Setup, hand: int, banker: int, payout: int) -> None:
     """A hand is paid or collected."""
-    hands, facts = setup.hands, setup.tables.nodes[setup.hands[hand, NODE] :]
-    won = hands[_first(hand), FIRST_STAKE] * setup.tables.winnings[facts[STAKED], facts[STANDING], banker]
-    paid = _paid(won / setup.law.scale)
+    hands = setup.hands
+    paid = _paid(hands[_first(hand), FIRST_STAKE] * payout / setup.law.scale)
     unplayed = setup.law.banker_checks and banker == PONTOON
     _say(
         hands,

@@ -1,5 +1,6 @@
 """What is approximated, and by how much. docs/games/pontoon-solver.md says how each bound was measured."""
 
+from cardsim.games.twenty_one.round.settlement import beats_a_pontoon
 from cardsim.games.twenty_one.round.shoe import may_run_out
 from cardsim.games.twenty_one.rules import TwentyOneRules
 
@@ -9,6 +10,11 @@ _MOST_GAIN = {6: 0.00001, 2: 0.00005, 1: 0.0002}  # from seeing other split hand
 def most_gain(rules: TwentyOneRules) -> float:
     """What best play could add to a round's profit by looking at the punter's other split hands."""
     return next(gain for packs, gain in _MOST_GAIN.items() if rules.packs >= packs)
+
+
+def _splits_may_all_win(rules: TwentyOneRules) -> bool:
+    """Whether a split keeps its original bet if every hand wins at once, which ties the hands together."""
+    return rules.original_bets_only and bool(rules.hand.trick_cards or beats_a_pontoon(rules)[21])
 
 
 def of_a_value(rules: TwentyOneRules, splits: float, watched: bool = False) -> str:
@@ -26,8 +32,9 @@ def of_a_value(rules: TwentyOneRules, splits: float, watched: bool = False) -> s
             " error."
         )
     elif splits and rules.packs:
+        exactly = "to within 0.001%" if _splits_may_all_win(rules) else "exactly"
         said.append(
-            "The edge allows for splits exactly. The chances of winning and losing a round are approximate"
+            f"The edge allows for splits {exactly}. The chances of winning and losing a round are approximate"
             " (to 0.05%), and so is the standard deviation (to 1 part in 100)."
         )
     return " ".join(said)

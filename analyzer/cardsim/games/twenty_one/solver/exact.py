@@ -18,7 +18,7 @@ from cardsim.games.twenty_one.solver.chances import Problem, chances_of
 from cardsim.games.twenty_one.solver.flow import Moves, chance_of, made
 from cardsim.games.twenty_one.solver.pack import shoe_of
 from cardsim.games.twenty_one.solver.punter import Punter
-from cardsim.games.twenty_one.solver.splits import KINDS, PAIRING, Ending, endings
+from cardsim.games.twenty_one.solver.splits import KINDS, PAIRING
 from cardsim.games.twenty_one.solver.spread import Spread, gathered, of_a_split
 from cardsim.games.twenty_one.solver.tree import ORIGINS
 from cardsim.games.twenty_one.solver.walk import Round
@@ -27,6 +27,7 @@ from cardsim.games.twenty_one.views import SPLIT, STICK, SURRENDER
 from cardsim.model.scenario import Exact, breakdown_of
 
 _NOISE = 1e-15  # what subtraction leaves of a chance of 0
+_MORE_THAN_THE_HANDS = 8  # of a split, so that one sum can hold what they win and how many lose
 
 
 def _share_out_busts(ends: Floats) -> None:
@@ -72,16 +73,18 @@ def split_totals(played: Round, ends: Floats, results: Ints) -> Iterator[tuple[I
     if not len(value):
         return
     value += 1
-    pairs, again = played.chances.pairs[value, :, banker], played.again[value, banker, None]
-    counts: dict[Ending, Floats] = {}
-    for most_hands, applies in (2, ~again), (played.rules.most_hands, again):
-        for ending, term in endings(most_hands).items():
-            counts[ending] = counts.get(ending, 0) + (term @ pairs) * applies
-    for end in np.flatnonzero(pairs.any(axis=(0, 1))):
+    for end in np.flatnonzero(played.chances.pairs[value, :, banker].any(axis=(0, 1))):
         hands, amounts = by_value[value, :, :, banker, end].transpose(1, 2, 0), results[..., end].ravel()
+        loses_once = played.rules.original_bets_only and played.chances.standings[end] == PONTOON
+        if loses_once:
+            amounts = np.where(amounts < 0, 1, amounts * _MORE_THAN_THE_HANDS)
         unpaired, paired = gathered(amounts, hands[:PAIRING].sum(axis=0)), gathered(amounts, hands[PAIRING])
-        total = of_a_split(unpaired, paired, {ending: chance[:, end] for ending, chance in counts.items()})
-        yield total.results, total.chances.sum(axis=1)
+        ways = {ending: chance[value, banker, end] for ending, chance in played.split_endings.items()}
+        totals, chances = of_a_split(unpaired, paired, ways)
+        if loses_once:
+            won, losing_hands = np.divmod(totals, _MORE_THAN_THE_HANDS)
+            totals = won - played.rules.scale * (losing_hands > 0)
+        yield totals, chances.sum(axis=1)
 
 
 class _Account(NamedTuple):
@@ -120,6 +123,10 @@ def _account(played: Round, moves: Moves, cards: Floats) -> _Account:
         np.bincount(lines, each.sum(axis=0).ravel(), len(rules.payouts()))
         for each in (hands, hands * results)
     ]
+    if rules.original_bets_only:  # each split hand has been charged for his pontoon, but only one pays
+        given_back = sum(totals @ chances for totals, chances in splits) - by_hand[1, WAS_SPLIT]
+        by_hand[1, WAS_SPLIT] += given_back
+        by_outcome[1][outcomes(rules)[BUST, PONTOON]] += given_back
     totals, chances = map(
         np.concatenate, zip((results.ravel(), (whole + checked).ravel()), *splits, strict=True)
     )

@@ -1,7 +1,8 @@
 """Back over the tree, from the last card to the first, to value the hands.
 
 A hand's *return* is what comes back to the punter, less what he has yet to add to the stake, times the hand's
-chance. A bust returns nothing, so the tree need not hold one.
+chance. A bust returns nothing, so the tree need not hold one. Where the banker's pontoon takes original bets
+only, what it gives back of a bust is added as the card is drawn.
 """
 
 from dataclasses import dataclass
@@ -12,10 +13,11 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import PAIR, STAKED, STANDING
-from cardsim.games.twenty_one.round.settlement import suits, winnings
+from cardsim.games.twenty_one.round.settlement import beats_a_pontoon, suits, winnings
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.chances import AGAIN, ONCE, Chances
 from cardsim.games.twenty_one.solver.flow import Flow
+from cardsim.games.twenty_one.solver.splits import KINDS, PAIRING, Ending, endings
 from cardsim.games.twenty_one.solver.tree import DRAWS, Bools
 from cardsim.games.twenty_one.standings import RESCUED, SIX_SEVEN_EIGHT, STAKES, SURRENDERED
 from cardsim.games.twenty_one.views import MOVES, SPLIT, STICK, SURRENDER, TWIST
@@ -69,6 +71,60 @@ class Round(Flow):
         return winnings(self.rules)[:, :, self.chances.standings] / self.rules.scale
 
     @cached_property
+    def split_endings(self) -> dict[Ending, Floats]:
+        """[value, banker, standing]: the chance of each pair, and of each way that splitting it can go."""
+        chances: dict[Ending, Floats] = {}
+        for most_hands, applies in (2, ~self.again), (max(self.rules.most_hands, 2), self.again):
+            for ending, term in endings(most_hands).items():
+                chance = np.einsum("k,vkbs->vbs", term, self.chances.pairs) * applies[..., None]
+                chances[ending] = chances.get(ending, 0) + chance
+        return chances
+
+    @cached_property
+    def _with_pontoon(self) -> Floats:
+        """[hand, banker]: the part of `chance` in which the banker goes on to turn up a pontoon."""
+        chance: Floats = self.joint[self.chances.row, :, -1]
+        chance[0] = 0
+        return chance
+
+    @cached_property
+    def _beating_pontoon(self) -> Floats:
+        """That chance, for the split hands that have won at once."""
+        has_won = beats_a_pontoon(self.rules)[self.tree.fact(STANDING)] * (self.tree.split > 0)
+        chance: Floats = self._with_pontoon * has_won[:, None]
+        return chance
+
+    def _given_back_if_bust(self, move: int, hands: Ints) -> Floats:
+        """Under original bets only: all but a first stake, if the card busts and he has a pontoon."""
+        tree, chance = self.tree, self._with_pontoon
+        busts = chance[hands] - chance.take(tree.children[move - TWIST].take(hands, axis=1), axis=0).sum(0)
+        returned: Floats = busts * (tree.fact(STAKED)[hands] + tree.prices[move, hands] - 1)[:, None]
+        return returned
+
+    def _given_back_to_splits(self, moves: Ints) -> Floats:
+        """[value, banker], under original bets only.
+
+        Every split hand has been charged a first stake for his pontoon. The split owes only one, and none if
+        all its hands win at once. For that last chance the hands are taken as independent.
+        """
+        tree, winning = self.tree, self._beating_pontoon.copy()
+        for layer in reversed(tree.layers):
+            for move in DRAWS:
+                drawn = winning.take(tree.children[move - TWIST, :, layer], axis=0).sum(axis=0)
+                winning[layer] = np.where(moves[layer] == move, drawn, winning[layer])
+        pairs = (tree.deals.origin % KINDS == PAIRING)[:, None]
+        wins, hands = (
+            np.array([self.by_first_card(each[tree.roots] * kind, split=True) for kind in (~pairs, pairs)])
+            for each in (winning, self._with_pontoon)
+        )
+        unpaired, paired = wins / np.where(hands > 0, hands, 1)
+        owed = sum(
+            chance[..., -1] * (1 - unpaired**ending.unpaired * paired**ending.paired)
+            for ending, chance in self.split_endings.items()
+        )
+        return np.where(hands.any(axis=0), hands.sum(axis=0) - owed, 0)
+
+    @cached_property
     def _sticking(self) -> Floats:
         tree, row = self.chances[:2]
         stake, standing = tree.fact(STAKED), tree.fact(STANDING)
@@ -78,6 +134,8 @@ class Round(Flow):
         if len(bonuses := np.flatnonzero(standing >= SIX_SEVEN_EIGHT)):
             odds = self.won[1, :, 0]  # they win whatever he holds
             returns[bonuses] = (1 + suits(self.rules) @ odds)[standing[bonuses]] * self.chance[bonuses]
+        if self.rules.original_bets_only:
+            returns -= self._beating_pontoon  # a charge that `_given_back_to_splits` settles
         returns[0] = 0
         return returns
 
@@ -132,9 +190,13 @@ class Round(Flow):
             for move in DRAWS:
                 hands = layer.start + np.flatnonzero(legal[move, layer])
                 drawn = returns.take(tree.children[move - TWIST].take(hands, axis=1), axis=0).sum(axis=0)
+                if self.rules.original_bets_only:
+                    drawn += self._given_back_if_bust(move, hands)
                 by_move[move, hands] = drawn - tree.prices[move, hands, None] * self.chance[hands]
             choose(layer, legal)
         splits = self.by_first_card(returns[tree.roots] - self.chance[tree.roots], split=True)
+        if self.rules.original_bets_only:
+            splits += self._given_back_to_splits(made)
         legal[SPLIT] = tree.legal[SPLIT] & (tree.split == 0)
         pairs = np.flatnonzero(legal[SPLIT])
         worth = splits if best_splits is None else best_splits
