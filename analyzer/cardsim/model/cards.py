@@ -12,6 +12,7 @@ from cardsim.compiler.primitives.bits import Bits, Member, count, nth
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.errors import CardsimError
+from cardsim.inputs.cards import card_words
 
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 JACK, QUEEN, KING, ACE = range(11, 15)
@@ -197,16 +198,18 @@ def card_names(cards: int) -> str:
     return " ".join(map(card_name, sorted(held, key=lambda card: (-suit_of(card), -card)))) or "nothing"
 
 
-def _one_card(name: str) -> int:
-    if name[:-1].upper() not in _RANKS or name[-1].upper() not in _SUITS:
-        raise CardsimError(f"'{name[:20]}' is not a card. Write its rank and then its suit: QS, 10H, 4D.")
-    return make_card(_RANKS[name[:-1].upper()], _SUITS[name[-1].upper()])
+def _one_card(text: str) -> int:
+    name = " ".join(card_words(text))
+    if name[:-1] not in _RANKS or name[-1] not in _SUITS:
+        cause = "has no suit" if name in _RANKS else "is not a card"
+        raise CardsimError(f"'{text[:20]}' {cause}. Write its rank and then its suit: QS, 10H, 4D.")
+    return make_card(_RANKS[name[:-1]], _SUITS[name[-1]])
 
 
 def parse_cards(text: str) -> int:
-    """The set of cards in text such as 'QS AS 10d' or 'Q♠,A♠', as a plain integer. Aces are high."""
+    """The set of cards in text such as 'QS AS 10d', 'QsAs' or 'Q♠,A♠', as a plain integer. Aces are high."""
     cards = 0
-    for card in map(_one_card, re.findall(r"[^\s,;/]+", text.upper())):
+    for card in map(_one_card, card_words(text)):
         if holds(cards, card):
             raise CardsimError(f"The {card_name(card)} is named twice.")
         cards |= only(card)

@@ -99,7 +99,7 @@ class Game(Generic[GameRules]):
         self.higher_is_better: Callable[[GameRules], bool] = by_rules(higher_is_better)
         self.par: Callable[[GameRules], float | None] = by_rules(par)
         self.pack: Callable[[GameRules], int] = by_rules(pack)
-        self._seats, self.partners, self._scale = seats, partners, scale
+        self._seats, self._partners, self._scale = seats, partners, scale
         self.unit, self.default_n, self.default_strategy, self.checked = (
             unit,
             default_n,
@@ -244,6 +244,10 @@ class Game(Generic[GameRules]):
         if not (isinstance(seats := self._seats(rules), int) and 1 <= seats <= MOST_SEATS):
             raise ForbiddenError(f"players cannot be '{seats}': a table has 1 to {MOST_SEATS} seats.")
         return seats
+
+    def partners(self, seat: int) -> list[int]:
+        """The other seats of this one's side. A game may well name the whole side."""
+        return [each for each in self._partners(seat) if each != seat]
 
     def packs(self, rules: GameRules) -> int:
         """How many packs are shuffled together, or 0 for an endless supply."""
