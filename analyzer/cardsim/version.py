@@ -1,6 +1,6 @@
 """The release number, which results and cluster workers carry."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def release(version: str) -> list[int]:
