@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.errors import CardsimError
+from cardsim.inputs import workspace
+from cardsim.inputs.termination import temporary
 
 MOST_BYTES = 1_000_000
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -43,7 +45,8 @@ def path_of(name: str, value: object) -> Path:
 
 
 def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
-    """The content of an input file, which may be a pipe."""
+    """The content of an input file, which may be a pipe. The command will not write over it."""
+    workspace.current().note_read(path)
     try:
         with path.open("rb") as file:
             data = file.read(most + 1)
@@ -111,9 +114,8 @@ def check_writable(path: Path) -> None:
         elif target.exists() and not os.access(target, os.W_OK):
             problem = "it is read-only"
         else:
-            draft = _draft_beside(target)
-            draft.touch()
-            draft.unlink()
+            with temporary(_draft_beside(target)) as draft:
+                draft.touch()
             return
     except (OSError, ValueError) as error:
         problem = _cause(error)
@@ -122,17 +124,13 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def _drafting(target: Path) -> Iterator[Path]:
-    draft = _draft_beside(target)
-    try:
+    with temporary(_draft_beside(target)) as draft:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())  # a full disk may only show here, and a power cut must not empty the file
         with suppress(OSError):
             shutil.copymode(target, draft)
         draft.replace(target)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.files import WORKBOOKS
 from cardsim.inputs.sweep import sweep
 from cardsim.inputs.values import dashed, split_settings
+from cardsim.inputs.workspace import located
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
 from cardsim.model.player import Part, Player
@@ -69,7 +70,7 @@ def read_chart(game: Game[Any], path: Path) -> list[Strategy]:
 def _locate(game: Game[Any], text: str) -> tuple[str, Sequence[Strategy], str | None, Path | None]:
     """A part's source, its functions, the text of its settings, and its file."""
     if match := _PYTHON_FILE.fullmatch(text):
-        path = Path(match["path"]).expanduser()
+        path = located(match["path"])
         source = ":".join(filter(None, [match["path"], match["name"]]))
         return source, plugins.from_file(path, match["name"]), match["settings"], path
     name, _, settings = text.partition(":")
@@ -77,7 +78,7 @@ def _locate(game: Game[Any], text: str) -> tuple[str, Sequence[Strategy], str | 
     if dashed(name.partition("@")[0]) in installed:
         return dashed(name), installed[dashed(name.partition("@")[0])], settings, None
     if text.lower().endswith(CHART_SUFFIXES) or (text and _is_folder(text)):
-        return text, read_chart(game, Path(text).expanduser()), None, Path(text).expanduser()
+        return text, read_chart(game, located(text)), None, located(text)
     if re.search(r"\.[a-z]\w{1,6}$", text, re.I) and ":" not in text[2:]:
         raise CardsimError(
             f"Cannot play {text[:200]}: a strategy is a name, a .py file, or a chart in one of these kinds of"
@@ -100,7 +101,7 @@ def charts_in(folder: Path) -> list[Path]:
 
 def _is_folder(text: str) -> bool:
     try:
-        return Path(text).is_dir()
+        return located(text).is_dir()
     except OSError:
         return False
 

@@ -10,6 +10,7 @@ from cardsim.errors import CardsimError, ForbiddenError, caution
 from cardsim.inputs.files import read_toml
 from cardsim.inputs.sweep import check_size, sweep
 from cardsim.inputs.values import dashed, split_settings
+from cardsim.inputs.workspace import located
 from cardsim.model.game import Game
 from cardsim.model.rules import Rules
 
@@ -77,7 +78,7 @@ def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Var
         return Variant(" ".join(source.upper().replace(",", " ").split()), _from_table(game, keys, defaults))
     if _is_preset(game, source) or not _is_file(source):
         return Variant(dashed(source), _from_table(game, {"preset": source or "''"}, defaults))
-    table = read_toml(Path(source).expanduser(), ["preset", *game.rules.declared()])
+    table = read_toml(located(source), ["preset", *game.rules.declared()])
     try:
         return Variant(str(source), _from_table(game, table, defaults), named=_keys(table))
     except CardsimError as error:
