@@ -1,6 +1,7 @@
 """From strategy text, such as `high-cards+duck` or `threshold:stick=15..19`, to players."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -88,7 +89,7 @@ def _locate(game: Game[Any], text: str) -> tuple[str, Sequence[Strategy], str | 
 
 
 def charts_in(folder: Path) -> list[Path]:
-    """The files that make a folder's chart: those in plain text, if it has any. None is hidden."""
+    """The files that make a folder's chart: those in plain text, if it has enough. None is hidden."""
     try:
         files = [each for each in sorted(folder.iterdir()) if each.name[0] not in ".~"]
     except OSError as error:
@@ -96,7 +97,7 @@ def charts_in(folder: Path) -> list[Path]:
     plain, others = (
         [each for each in files if each.suffix.lower() in kinds] for kinds in (_PLAIN, CHART_SUFFIXES)
     )
-    return plain or others
+    return plain if len(plain) >= 3 else others
 
 
 def _is_folder(text: str) -> bool:
@@ -158,6 +159,27 @@ def _joined_parts(game: Game[Any], joined: Joined) -> tuple[Part, ...]:
     )
 
 
+def _is_one_path(text: str) -> bool:
+    """Whether every + in this is in the name of a file or folder that exists."""
+    for name in [text, *re.split("[=:,]", text)]:
+        for path in name.strip(), name.rpartition("/")[0]:
+            if path.count("+") == text.count("+") and os.path.lexists(located(path)):
+                return True
+    return False
+
+
+def _split_parts(game: Game[Any], text: str) -> Iterator[str]:
+    """The text between each + that joins strategies. One in a path, as in a+b/chart.csv, does not."""
+    pieces = _JOIN.split(text)
+    if all(dashed(piece) in plugins.installed(game) for piece in pieces):
+        yield from pieces
+        return
+    while pieces:
+        size = next((n for n in range(len(pieces), 1, -1) if _is_one_path("+".join(pieces[:n]))), 1)
+        yield "+".join(pieces[:size])
+        del pieces[:size]
+
+
 def read_parts(game: Game[Any], strategy: StrategyLike) -> tuple[Part, ...]:
     """The parts of a strategy, given as text, as a function or as `cardsim.player` joined them."""
     if isinstance(strategy, Joined):
@@ -167,7 +189,7 @@ def read_parts(game: Game[Any], strategy: StrategyLike) -> tuple[Part, ...]:
         return (part_of(game, marked.label, [marked]),)
     if isinstance(strategy, Path):
         return (_read_part(game, str(strategy)),)
-    return tuple(_read_part(game, text) for text in _JOIN.split(str(strategy)))
+    return tuple(_read_part(game, text) for text in _split_parts(game, str(strategy)))
 
 
 def as_bank(game: Game[Any], part: Part) -> Part:
