@@ -11,6 +11,7 @@ from typing import Any
 
 from cardsim.errors import CardsimError
 from cardsim.inputs import workspace
+from cardsim.inputs.loose_toml import TitleCheck, parse
 from cardsim.inputs.termination import temporary
 
 MOST_BYTES = 1_000_000
@@ -82,14 +83,14 @@ def read_text(path: Path, most: int = MOST_BYTES) -> str:
     raise CardsimError(f"Cannot read {path}: it is not text in UTF-8, UTF-16 or Windows-1252.")
 
 
-def read_toml(path: Path, keys: Collection[str] | None = None) -> dict[str, Any]:
+def read_toml(
+    path: Path, keys: Collection[str] | None = None, check_title: TitleCheck | None = None
+) -> dict[str, Any]:
     """A rules file or a study, with every key in lower case and dashed.
 
     If the top-level `keys` are given, any other is refused with its line.
     """
-    from cardsim.inputs.loose_toml import parse
-
-    return parse(read_text(path), str(path), keys)
+    return parse(read_text(path), str(path), keys, check_title)
 
 
 def _is_stream(path: Path) -> bool:

@@ -4,10 +4,10 @@ import json
 import re
 import tomllib
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from cardsim.errors import CardsimError, notes, unknown
+from cardsim.errors import CardsimError, caution, suggestion, unknown
 from cardsim.inputs.values import dashed
 
 DEEPEST = 20
@@ -15,10 +15,15 @@ LARGEST = 10**30
 
 _STRING = r'''"""(?:\\[\s\S]|[^\\])*?"{3,5}|\'\'\'[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+\''''
 _TOKEN = re.compile(rf"{_STRING}|“[^“”\n]*+”|#.*|[^][{{}}\n\"'“#;,=]+|[\s\S]")
-_SETTING = re.compile(r"""([\w.-]++(?: ++[\w-]++)*+)\s*+=(.*)|"?([\w-]++)"? *+[:;,\t](.*)""", re.S)
+_SETTING = re.compile(
+    r""""?(?P<key>[\w.-]++(?: ++[\w-]++)*+)"?(?P<sign>\s*+=| *+[:;,\t])(?P<value>.*)""", re.S
+)
 _ITEM = re.compile(rf"""({_STRING})|([^][{{}},="'\s][^][{{}},="'\n]*+)(=?)""")
 _CURLY_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 _PADDING = " \t;,"  # what a spreadsheet leaves in empty cells
+
+# Given a title and the settings below it: the setting that the title may be meant as, if any.
+TitleCheck = Callable[[str, dict[str, Any]], str | None]
 
 
 class _LineError(CardsimError):
@@ -76,8 +81,14 @@ def _value(text: str) -> str:
     return _ITEM.sub(lambda item: item[0] if item[3] else _scalar((item[1] or item[2]).strip()), text)
 
 
-def _mended(statement: str) -> str | None:
+def _key(text: str) -> str:
+    return "-".join(dashed(text).split())
+
+
+def _mended(statement: str, keys: Collection[str], may_be_title: bool) -> str | None:
     """A statement as TOML, or None if it is neither a setting nor the header of a table."""
+    if (quoted := re.match(r'"([\w -]+)"(?=\s*=)', statement)) and _key(quoted[1]) in keys:
+        statement = _key(quoted[1]) + statement[quoted.end() :]
     if _loaded(statement) is not None:
         return statement
     statement = "".join(" " if unicodedata.category(c) == "Zs" else c for c in statement).rstrip(_PADDING)
@@ -87,10 +98,13 @@ def _mended(statement: str) -> str | None:
         return statement
     if not (match := _SETTING.fullmatch(statement)):
         return None
-    key, value = match[1] or match[3], (match[2] or match[4] or "").strip()
+    key, value = match["key"], match["value"].strip()
+    is_phrase = "=" not in match["sign"] and re.search("[ .]", key)
+    if is_phrase and may_be_title and _key(key) not in keys and not suggestion(_key(key), keys):
+        return None  # such as 'Friday night: house rules'
     if not value:
         raise CardsimError(f"{key[:40]} has no value.")
-    return f"{'-'.join(dashed(key).split())} = {_value(value)}"
+    return f"{_key(key)} = {_value(value)}"
 
 
 def _is_title(statement: str, keys: Collection[str]) -> bool:
@@ -122,14 +136,14 @@ def _respelt(statement: str) -> str:
     return re.sub(r"^[\[\w .-]+", lambda key: key[0].lower().replace("_", "-"), statement)
 
 
-def _lines(text: str, name: str, keys: Collection[str] | None) -> Iterator[tuple[int, str]]:
-    """The lines of a true TOML document, each with the number that it has in the file."""
+def _lines(text: str, keys: Collection[str] | None, titles: dict[int, str]) -> Iterator[tuple[int, str]]:
+    """The lines of a true TOML document, each with its number in the file. Any others go into `titles`."""
     begun = in_table = False
     for line, statement in _statements(text):
         try:
-            mended = _mended(statement)
+            mended = _mended(statement, keys or (), may_be_title=not begun)
             if mended is None and not begun and _is_title(statement, keys or ()):
-                notes.warning(f"{name}, line {line}: taking '{statement[:60]}' as a title. Put # before it.")
+                titles[line] = statement.rstrip(_PADDING)
                 continue
             if mended is None or (loaded := _loaded(mended)) is None:
                 raise CardsimError(f"cannot read '{statement[:60]}'. Write a setting as key = value.")
@@ -142,10 +156,13 @@ def _lines(text: str, name: str, keys: Collection[str] | None) -> Iterator[tuple
         yield from enumerate(_respelt(mended).split("\n"), line)
 
 
-def parse(text: str, name: str, keys: Collection[str] | None = None) -> dict[str, Any]:
+def parse(
+    text: str, name: str, keys: Collection[str] | None = None, check_title: TitleCheck | None = None
+) -> dict[str, Any]:
     """The settings in the text of the file with this name."""
+    titles: dict[int, str] = {}
     try:
-        lines = list(_lines(text, name, keys))
+        lines = list(_lines(text, keys, titles))
         settings: dict[str, Any] = _tidied(tomllib.loads("".join(f"{text}\n" for _, text in lines)))
     except tomllib.TOMLDecodeError as error:
         # Each statement is sound on its own, so the fault is a clash between two.
@@ -155,6 +172,13 @@ def parse(text: str, name: str, keys: Collection[str] | None = None) -> dict[str
         ) from None
     except CardsimError as error:
         raise CardsimError(f"{name}{',' if isinstance(error, _LineError) else ':'} {error}") from None
+    for line, title in titles.items():
+        if check_title and (setting := check_title(title, settings)):
+            raise CardsimError(
+                f"{name}, line {line}: '{title[:60]}' could be a title or a setting."
+                f" Write {setting}, or put # before a title."
+            )
+        caution(f"{name}, line {line}: taking '{title[:60]}' as a title. Put # before it.")
     if not settings:
         raise CardsimError(f"{name} has no settings. Write each on a line of its own, as key = value.")
     return settings

@@ -1,7 +1,10 @@
 """From presets, rules files and settings to the sets of rules that a study plays."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +72,19 @@ def _is_file(source: Any) -> bool:
     return isinstance(source, Path) or any(sign in source for sign in "./\\")
 
 
+def _meant_by(game: Game[Any], title: str, settings: Mapping[str, Any]) -> str | None:
+    """The setting that the title of a rules file may be meant as, unless the file has that setting anyway."""
+    words = "-" + "-".join(re.findall(r"\w+", dashed(title))) + "-"
+    if presets := [name for name in game.presets if f"-{name}-" in words]:
+        preset = max(presets, key=len)
+        if "preset" not in settings and preset != next(iter(game.presets)):
+            return f'preset = "{preset}"'
+    keys = [key for key in game.rules.declared() if f"-{key}-" in words]
+    with suppress(CardsimError):
+        keys += game.shorthand(title) or ()
+    return next((f"{key} = VALUE" for key in keys if key not in settings), None)
+
+
 def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Variant:
     """The rules that a preset, a rules file or a mapping of keys gives."""
     if isinstance(source, Mapping):
@@ -78,7 +94,7 @@ def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Var
         return Variant(" ".join(source.upper().replace(",", " ").split()), _from_table(game, keys, defaults))
     if _is_preset(game, source) or not _is_file(source):
         return Variant(dashed(source), _from_table(game, {"preset": source or "''"}, defaults))
-    table = read_toml(located(source), ["preset", *game.rules.declared()])
+    table = read_toml(located(source), ["preset", *game.rules.declared()], partial(_meant_by, game))
     try:
         return Variant(str(source), _from_table(game, table, defaults), named=_keys(table))
     except CardsimError as error:
