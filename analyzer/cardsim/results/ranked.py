@@ -98,6 +98,7 @@ class Ranked(Output):
                 "against": scenario.against.text,
                 "is_yours": each.move == self._own,
                 "reason": each.reason or None,
+                "assumption": self._ranking.assumptions,
             }
             found.append(record(scenario.game, scenario.rules, row, each.name, scenario.player.text) | more)
         return found

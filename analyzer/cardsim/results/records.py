@@ -1,8 +1,10 @@
 """Rows as plain data, for JSON, CSV and pandas. Scripts rely on these names."""
 
+from dataclasses import replace
 from typing import Any
 
-from cardsim.model.estimate import Cell, Estimate, Row
+from cardsim.engine.statistics.long_odds import never_varied
+from cardsim.model.estimate import Cell, Estimate, Row, Z, unseen_bound
 from cardsim.model.game import Game
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
@@ -20,7 +22,7 @@ def record(game: Game[Any], rules: Rules, row: Row, label: str, strategy: str) -
         "label": label,
         "strategy": strategy,
         "rules": rules.settings(),
-        "n": row.n,
+        "n": None if result.se and not row.n else row.n,  # 0 would say that it was calculated
         "metric": game.result(rules).name,
         "mean": result.mean,
         "se": result.error,
@@ -45,12 +47,27 @@ def _intervals(scenario: Scenario, row: Row) -> dict[str, float]:
     }
 
 
+def _with_some_error(scenario: Scenario, row: Row) -> Row:
+    """An error of 0 means a calculation. Results that were all alike get the least that they may have."""
+
+    def unsure(estimate: Estimate) -> Estimate:
+        margin = unseen_bound(row.trials) * max(abs(estimate.mean), 1)
+        return estimate if estimate.error else Estimate(estimate.mean, margin / Z, margin)
+
+    lead = scenario.game.headline
+    figures = {name: unsure(each) if name == lead else each for name, each in row.figures.items()}
+    return replace(row, result=unsure(row.result), figures=figures)
+
+
 def result_record(scenario: Scenario, row: Row) -> dict[str, Any]:
     """One scenario's record, with who else played and where."""
+    row = _with_some_error(scenario, row) if never_varied(scenario, row) else row
     fields = record(scenario.game, scenario.rules, row, scenario.label, scenario.player.text)
+    assumed = " ".join(scenario.game.words.assumptions(scenario))
     if scenario.game.house:
-        assumed = " ".join(scenario.game.words.assumptions(scenario))
-        fields |= {"bank": scenario.player.bank, "assumption": assumed or None}
+        fields["bank"] = scenario.player.bank
+    if scenario.game.house or assumed:
+        fields["assumption"] = assumed or None
     return (
         fields
         | {

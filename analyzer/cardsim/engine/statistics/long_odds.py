@@ -6,18 +6,38 @@ enough. That is so once one more of them would move the average by a small part 
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.playing.match import Match
-from cardsim.model.estimate import Row
-from cardsim.model.measure import OUTCOME, cells_of
+from cardsim.model.estimate import Estimate, Row, Z, unseen_bound
+from cardsim.model.measure import OUTCOME, RESULT, cells_of
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED, Tally
 
 PILOT = 200_000  # deals
 _pilots: dict[object, float] = {}
 PARTS = 5  # of the standard error; a payout that makes all of the swing must then have come 25 times
+TOO_SHORT = (
+    "This run is too short for its rare large payouts, so its intervals may be too narrow and miss the"
+    " truth. Raise -n, or give --precision, which waits for them."
+)
+ALL_ALIKE = "Every {unit} had the same result, and a rarer result would not show. Try --exact or a larger -n."
+
+
+class Payout(NamedTuple):
+    """A large one: as it was usually paid or, if it never was, the most that it could be."""
+
+    size: float
+    was_seen: bool
+    outcome: str = ""
+
+
+def never_varied(scenario: Scenario, row: Row) -> bool:
+    """Whether all the results were alike, in a game that may have others for all that we know."""
+    return row.trials > 1 and row.sd == 0 and not is_built_in(scenario.game)
 
 
 def _largest_in_a_pilot(scenario: Scenario) -> float:
@@ -31,15 +51,27 @@ def _largest_in_a_pilot(scenario: Scenario) -> float:
     return _pilots[key]
 
 
-def _largest_payout(scenario: Scenario, tally: Tally) -> float:
-    """As each was usually paid or, if it never was, the most that it could be."""
-    is_undeclared = scenario.game.banked and scenario.game.is_plain
-    sizes = [_largest_in_a_pilot(scenario) if is_undeclared else 0.0]
-    for outcome, most in scenario.game.bank.long_odds(scenario.rules).items():
-        sums = tally.sums[cells_of(scenario.game.measures(scenario.rules), OUTCOME)[outcome]]
+def _payouts(scenario: Scenario, tally: Tally, row: Row) -> list[Payout]:
+    game, found = scenario.game, []
+    for outcome, most in game.bank.long_odds(scenario.rules).items():
+        sums = tally.sums[cells_of(game.measures(scenario.rules), OUTCOME)[outcome]]
         seen = sums[WEIGHT] > 0
-        sizes.append(math.sqrt(sums[VALUE_SQUARED] / sums[WEIGHT_SQUARED]) / scenario.scale if seen else most)
-    return max(sizes)
+        size = math.sqrt(sums[VALUE_SQUARED] / sums[WEIGHT_SQUARED]) / scenario.scale if seen else most
+        found.append(Payout(size, seen, outcome))
+    is_undeclared = (game.banked and game.is_plain) or never_varied(scenario, row)
+    if is_undeclared and (size := _largest_in_a_pilot(scenario)):
+        # Even one of them would have made more swing than this.
+        is_missing = (row.sd or 0) * math.sqrt(tally.sums[RESULT, WEIGHT]) < size / 2
+        found.append(Payout(size, not is_missing))
+    return found
+
+
+def unseen_reach(scenario: Scenario, tally: Tally, row: Row) -> float:
+    """How far a payout that has never come could move the average, at its highest plausible chance."""
+    unseen = [each for each in _payouts(scenario, tally, row) if not each.was_seen]
+    never = scenario.game.bank.impossible(scenario) if unseen else ()
+    sizes = (each.size for each in unseen if (OUTCOME, each.outcome) not in never)
+    return max(sizes, default=0.0) * unseen_bound(row.n)
 
 
 def growth_needed(scenario: Scenario, tally: Tally, row: Row) -> float:
@@ -47,15 +79,29 @@ def growth_needed(scenario: Scenario, tally: Tally, row: Row) -> float:
     headline = row.figures.get(scenario.game.headline)
     errors = [row.result.se or (headline.se if headline else 0.0)]
     errors += [row.delta.se] if row.delta and row.differing else []
-    shift = _largest_payout(scenario, tally) / row.n
+    shift = max((each.size for each in _payouts(scenario, tally, row)), default=0.0) / row.n
     return max(((PARTS * shift / se) ** 2 for se in errors if se > 0), default=0.0)
 
 
-def warnings(scenario: Scenario, tally: Tally, row: Row) -> list[str]:
-    """A warning, if the run was too short."""
-    if growth_needed(scenario, tally, row) <= 1:
-        return []
-    return [
-        "This run is too short for its rare large payouts, so its intervals may be too narrow and miss the"
-        " truth. Raise -n, or give --precision, which waits for them."
-    ]
+def _widened(estimate: Estimate, reach: float) -> Estimate:
+    return Estimate(estimate.mean, reach / Z, reach) if estimate.margin < reach else estimate
+
+
+def allowed_for(scenario: Scenario, tally: Tally, row: Row) -> Row:
+    """The row, with intervals that hold what was never seen, and a warning if the run was too short."""
+    name, reach = scenario.game.headline, unseen_reach(scenario, tally, row)
+    is_level = bool(row.sd) and not row.result.se  # what one seat wins the others lose, however large
+    lead = row.figures.get(name, row.result) if is_level else row.result
+    if lead.margin < reach:
+        return replace(
+            row,
+            result=row.result if is_level else _widened(row.result, reach),
+            figures={
+                key: _widened(each, reach) if key == name else each for key, each in row.figures.items()
+            },
+            delta=row.delta and _widened(row.delta, reach),
+            warnings=[TOO_SHORT],
+        )
+    if never_varied(scenario, row):
+        return replace(row, warnings=[ALL_ALIKE.format(unit=scenario.unit)])
+    return replace(row, warnings=[TOO_SHORT]) if growth_needed(scenario, tally, row) > 1 else row

@@ -193,7 +193,8 @@ def _row(scenario: Scenario, tally: Tally, in_full: bool) -> Row:
 
 def _finished(scenario: Scenario, tally: Tally, row: Row) -> Row:
     """The row as it is shown, with its warnings."""
-    warnings = [*long_odds.warnings(scenario, tally, row), *scenario.game.words.cautions(scenario, row)]
+    row = long_odds.allowed_for(scenario, tally, row)
+    warnings = [*row.warnings, *scenario.game.words.cautions(scenario, row)]
     return replace(_without_the_impossible(scenario, row), warnings=warnings)
 
 
