@@ -59,4 +59,5 @@ def crib_sheet(game: Game[Any], rules: Any, given: Options) -> Solution:
         words: Exact(gain.mean, se=gain.se, caveat=f"A simulated gain. {note}")
         for words, gain in gains.items()
     }
-    return Solution(blocks, values, {"seed": given.seed}, by_strategy=True)  # type: ignore[arg-type]
+    fields = {words: {"n": row.n} for words in gains}
+    return Solution(blocks, values, {"seed": given.seed}, by_strategy=True, fields=fields)  # type: ignore[arg-type]

@@ -73,12 +73,17 @@ def _chart(
     )
 
 
+def left_out(learnt: Learnt, scenario: Scenario) -> list[str]:
+    """A sentence for each decision that has no chart."""
+    default = scenario.game.default_strategy
+    return [f"One decision is left to {default}: {cause}." for cause in learnt.left_out.values()]
+
+
 def crib(learnt: Learnt, scenario: Scenario) -> Iterator[Block]:
     """A chart for each decision, and how to read them."""
     default = scenario.game.default_strategy
     for decision, choices in learnt.policy.items():
         yield _chart(scenario, decision, choices, learnt.close[decision])
-    for cause in learnt.left_out.values():
-        yield Text(f"One decision is left to {default}: {cause}.")
+    yield from map(Text, left_out(learnt, scenario))
     close = "? marks a close call: another move may be as good. " * any(learnt.close.values())
     yield Text(f"{close}A blank was seldom or never met, and is left to {default}.", aside=True)

@@ -6,14 +6,14 @@ from statistics import NormalDist
 
 import numpy as np
 
-from cardsim.commands.reply import playing
+from cardsim.commands.reply import doubt, playing
 from cardsim.commands.report.draft import Draft
 from cardsim.commands.report.variations import variations
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.study import seated
 from cardsim.engine.playing.match import Match
-from cardsim.errors import CardsimError, notes
+from cardsim.errors import CardsimError, caution
 from cardsim.model.blocks import Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate
 from cardsim.model.scenario import Scenario
@@ -54,6 +54,12 @@ def _careless(scenario: Scenario) -> Scenario:
     return replace(scenario, player=read_player(scenario.game, "random"), label="random")
 
 
+def _is_careless(scenario: Scenario) -> bool:
+    """Whether the player answers every decision at random."""
+    answers, asked = scenario.player.answers, scenario.game.asked(scenario.rules)
+    return all(answers[each].strategy.name == "random" for each in asked)
+
+
 def skill(draft: Draft) -> Iterator[Block]:
     """The gap between good and random play, against the swing of one deal."""
     game, own = draft.game, draft.scenario
@@ -61,10 +67,21 @@ def skill(draft: Draft) -> Iterator[Block]:
     if not game.decisions:
         yield Text("Nobody has a choice to make, so it is all luck.", strong=True)
         return
-    scenarios = [_careless(own), own, *([playing(draft.learnt, own)] if draft.learnt else [])]
+    scenarios = [_careless(own)]
+    if not _is_careless(own):
+        scenarios.append(own)
+    if draft.learnt:
+        scenarios.append(playing(draft.learnt, own))
+    if len(scenarios) == 1:
+        yield Text("Skill was not measured: there is no strategy to set against random play.", strong=True)
+        yield Text("No chart could be learnt for this game. Write a strategy, and name it with --strategy.")
+        return
     rows = draft.on_the_side(scenarios).rows
+    if draft.learnt and (said := doubt(draft.learnt, own)):
+        rows = [*rows[:-1], replace(rows[-1], warnings=[*rows[-1].warnings, said])]
     draft.keep("skill", scenarios, rows)
-    careless, good, name, measure = rows[0], rows[-1], scenarios[-1].player.text, game.result(own.rules)
+    ahead = max(range(1, len(rows)), key=lambda place: own.merit(rows[place].result.mean))
+    careless, good, name, measure = rows[0], rows[ahead], scenarios[ahead].player.text, game.result(own.rules)
     gap, luck = good.delta or Estimate(0), ((careless.sd or 0) ** 2 + (good.sd or 0) ** 2) / 2
     if gap.is_clear and own.merit(gap.mean) > 0:
         share, deals = gap.mean**2 / (gap.mean**2 + 4 * luck), max(2 * luck * (SURE / gap.mean) ** 2, 1)
@@ -76,7 +93,7 @@ def skill(draft: Draft) -> Iterator[Block]:
             f"After about {deals:,.0f} {draft.scenario.unit}s, {name} leads random play 19 times in 20."
         )
     else:
-        yield Text(f"{name} is not clearly better than random play, so no skill was found.", strong=True)
+        yield Text(f"{name} is not clearly better than random play. Another strategy may be.", strong=True)
     lines = [
         [each.player.text, written(measure, row.result), f"{row.sd or 0:.3g}"]
         for each, row in zip(scenarios, rows, strict=True)
@@ -97,6 +114,8 @@ def best_reply(draft: Draft) -> Iterator[Block]:
     if draft.learnt:
         yield Heading("How to play")
         yield from crib(draft.learnt, draft.scenario)
+        if said := doubt(draft.learnt, draft.scenario):
+            yield Text(said, aside=True)
 
 
 def _profile(draft: Draft, scenario: Scenario) -> list[str]:
@@ -108,6 +127,8 @@ def _profile(draft: Draft, scenario: Scenario) -> list[str]:
         "rules", [*ends, replace(pair[0], label=scenario.label), scenario], [first, last, careless, usual]
     )
     gap = (usual.delta or Estimate(0)).text(measure.percent, signed=True)
+    if _is_careless(scenario):
+        gap = "not measured"
     lasts = Estimate.of_samples(_lengths(draft, scenario)).text()
     return [
         scenario.label,
@@ -127,7 +148,7 @@ def rule_changes(draft: Draft) -> Iterator[Block]:
         try:
             lines.append(_profile(draft, replace(seated(game, rules, player, player, None), label=label)))
         except CardsimError as error:  # the game's author may never have meant this value
-            notes.warning(f"The report leaves out {label}. {error}")
+            caution(f"The report leaves out {label}. {error}")
     if len(lines) > 1:
         yield Heading("What each rule changes")
         yield Listing(["Rules", "First seat", "Last seat", "Decisions", "Lead over random", "Swing"], lines)

@@ -13,6 +13,7 @@ from cardsim.engine.solving.notebook import (
     CHOSEN,
     COUNT,
     FILLED,
+    LONGEST,
     MOST_TRAIL,
     MOST_VIEWS,
     NONE,
@@ -36,13 +37,14 @@ NOTHING = 1e-9
 
 @dataclass(frozen=True)
 class Learnt:
-    """A best reply."""
+    """A chart. Unless it `is_exact`, another may do better."""
 
     policy: Policy
     close: Mapping[Decision, set[Fields]]  # the views at which another choice may be as good
     left_out: Mapping[str, str]  # why, by the name of the decision
     value: float | None  # its Result, if every deal was gone through
     is_settled: bool  # whether the last round found nothing to change
+    is_exact: bool  # whether it is proved to be the best reply
 
 
 class Learner:
@@ -102,6 +104,7 @@ class Learner:
 
     def learnt(self, left_out: Mapping[str, str], value: float | None, is_settled: bool) -> Learnt:
         """What the notebook holds."""
+        is_exact = value is not None and is_settled and not left_out and self._leaves_nothing_untried()
         views, policy, close = self.book.views, {}, {}
         for decision in self.decisions:
             lines = {
@@ -112,7 +115,16 @@ class Learner:
                     view: int(views[line, CHOICES + views[line, CHOSEN]]) for view, line in lines.items()
                 }
                 close[decision] = {view for view, line in lines.items() if self.close[line]}
-        return Learnt(policy, close, left_out, value, is_settled)
+        return Learnt(policy, close, left_out, value, is_settled, is_exact)
+
+    def _leaves_nothing_untried(self) -> bool:
+        """Whether, after a round through every deal, the best move at each view makes the best chart.
+
+        With a second decision in a deal, two changes may gain together where neither does alone.
+        """
+        state = self.book.state
+        sees_all = state[FILLED] < MOST_VIEWS and not any(decision.coarse for decision in self.decisions)
+        return bool(sees_all and state[LONGEST] == 1)
 
 
 def _chartable(scenario: Scenario, left_out: dict[str, str]) -> list[Decision]:
@@ -138,7 +150,7 @@ def _chartable(scenario: Scenario, left_out: dict[str, str]) -> list[Decision]:
 
 
 def learn(scenario: Scenario, seed: int, deals: int, progress: Callable[[float], None]) -> Learnt:
-    """The best reply to a scenario's opponents, in each decision whose views are few."""
+    """A reply to a scenario's opponents, in each decision whose views are few."""
     left_out: dict[str, str] = {}
     while True:
         learner = Learner(scenario, _chartable(scenario, left_out))

@@ -33,8 +33,9 @@ COLUMNS = CHOICES + MOST_CHOICES
     SALT,  # which random answers those are
     TARGET,  # the decision at which another choice is tried, or NONE
     TRIED,
+    LONGEST,  # the most decisions in any deal that has been gone through by calculation
     TRAIL,  # from here on, the line of each decision's view
-) = range(7)
+) = range(8)
 
 
 class Notebook(NamedTuple):

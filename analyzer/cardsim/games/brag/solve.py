@@ -78,7 +78,8 @@ def _judged(rules: BragRules, question: Question, game: Solved, progress: Progre
         else ""
     )
     certainty = "Its use of chance made no difference in any sample." if judge.samples else EXACT
-    headline = f"A perfect opponent takes {text(taken).lstrip('+')} units a deal from {question.player.text}."
+    amount = ("at least " if taken.se else "") + text(taken).lstrip("+")
+    headline = f"A perfect opponent takes {amount} units a deal from {question.player.text}."
     return Solution(
         [
             Text(headline, strong=True),
