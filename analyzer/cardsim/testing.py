@@ -9,6 +9,7 @@ from typing import Any
 
 from cardsim.commands.check import check
 from cardsim.engine.checking import checks
+from cardsim.errors import notes
 from cardsim.model.game import GameLike
 
 __all__ = ["CHECKS", "assert_conforms"]
@@ -19,9 +20,13 @@ CHECKS = tuple(checks.CHECKS)
 def assert_conforms(game: GameLike, *names: str, seed: int = 0, **options: Any) -> None:
     """Raise `AssertionError` if a game fails any of these checks, or of them all. Options are `check`'s.
 
+    A check that had nothing to try is logged as not tested. To insist on it, see `check(...).not_tested`.
+
     >>> assert_conforms("brag", "repeatable", players=3)
     """
     __tracebackhide__ = True  # pytest then points at the caller
     checked = check(game, only=names, seed=seed, **options)
     if not checked.passed:
         raise AssertionError(checked.text())
+    if checked.not_tested:
+        notes.warning(checked.text())

@@ -21,7 +21,7 @@ IN_PYTHON = 50  # what is played in plain Python gets this many times fewer tria
 
 
 class Finding(NamedTuple):
-    """How a check came out. `passed` is None if it does not apply."""
+    """How a check came out. `passed` is None if nothing was tested."""
 
     passed: bool | None
     text: str
@@ -68,7 +68,7 @@ def legal(scenario: Scenario, seed: int, trials: int) -> Finding:
 def repeatable(scenario: Scenario, seed: int, trials: int) -> Finding:
     """A deal follows from its seed alone, whatever was played before it."""
     for match in Match(scenario), Match(_at_random(scenario)):
-        order = np.arange(_affordable(match, trials), dtype=np.int64)
+        order = np.arange(max(_affordable(match, trials), 2), dtype=np.int64)  # one deal has no other order
         forwards, backwards = match.play(seed, order), match.play(seed, order[::-1].copy())
         assert forwards.results is not None and backwards.results is not None
         if not (_same(forwards, backwards) and (forwards.results == backwards.results[::-1]).all()):
@@ -96,8 +96,8 @@ def compiled(scenario: Scenario, seed: int, trials: int) -> Finding:
 
 def secret(scenario: Scenario, seed: int, trials: int) -> Finding:
     """No view gives away a card that its player could not know."""
-    if not (scenario.game.decisions and scenario.game.pack(scenario.rules)):
-        return Finding(None, "The game has no decisions, or deals no cards from the table's pack.")
+    if not scenario.game.asked(scenario.rules):
+        return Finding(None, "The game has no decisions, so nobody has a view.")
     found = [
         each
         for match in (Match(scenario), Match(_at_random(scenario)))
@@ -105,7 +105,18 @@ def secret(scenario: Scenario, seed: int, trials: int) -> Finding:
     ]
     if leak := first_leak(found):
         return Finding(False, f"{leak} If the card is meant to be seen, call table.show(card) when it is.")
-    text = f"{len(found):,} cards were changed, one at a time, and none was seen to leak."
+    if not found:
+        return Finding(
+            None,
+            "No card was drawn from the table's pack, and only those can be changed to look for a leak.",
+        )
+    if not (tried := sum(each.could_leak for each in found)):
+        return Finding(
+            None,
+            "No card that was changed had to be kept from a player who then had a view. Where one seat alone"
+            " is asked, only a card given to table.hide can be tested.",
+        )
+    text = f"{tried:,} cards were changed, one at a time, and none was seen to leak."
     if shared := sorted(shared_fields(found)):
         text += f" Several players see one card through {', '.join(shared)}: make sure that is meant."
     if not scenario.game.seats(scenario.rules) > 1:

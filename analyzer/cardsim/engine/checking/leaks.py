@@ -80,6 +80,14 @@ class Sighting(NamedTuple):
     fields: dict[int, frozenset[str]]  # by seat: those of its view that differed first
     owners: frozenset[int]
     is_hidden: bool
+    asked: frozenset[int]  # the seats that had a view before then
+
+    @property
+    def could_leak(self) -> bool:
+        """Whether any view at all could have failed the check."""
+        if self.is_hidden:
+            return bool(self.asked)
+        return len(self.asked) > 1 if NOBODY in self.owners else bool(self.asked - self.owners)
 
 
 def _changes(log: Log, pack: int, rng: np.random.Generator) -> dict[int, int]:
@@ -125,9 +133,11 @@ def sightings(match: Match, seed: int, trials: int, changes_each: int = 4) -> It
                 each.shown.get(place, len(asks)) for each in (log, changed) for place in changed.changes
             )
             owners = frozenset(log.dealt[place].owner for place in changed.changes)
-            yield Sighting(
-                trial, _noticed(asks[:secret], others), owners, changed.changes.keys() <= log.hidden
+            is_hidden, asked = (
+                changed.changes.keys() <= log.hidden,
+                frozenset(int(a.seat) for a in asks[:secret]),
             )
+            yield Sighting(trial, _noticed(asks[:secret], others), owners, is_hidden, asked)
 
 
 def _seen(sighting: Sighting, seat: int) -> str:
