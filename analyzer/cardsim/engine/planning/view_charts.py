@@ -111,12 +111,29 @@ def field_text(kind: type, value: int) -> str:
     return spell(kind(value) if is_member or kind is bool or (kind is Card and Card(value).exists) else value)
 
 
+def _distinct(header: Sequence[str]) -> list[str]:
+    """The names of the columns. The first `decision` and the last `move` are the chart's own, and a field
+    whose name is already taken is told apart by a prefix."""
+    keys, names = list(map(dashed, header)), list(header)
+    own = keys.index("decision"), max(place for place, key in enumerate(keys) if key == "move")
+    taken = {"decision", "move"}
+    for place in range(len(names)):
+        while place not in own and names[place] and dashed(names[place]) in taken:
+            names[place] = f"view_{names[place]}"
+        taken.add(dashed(names[place]))
+    return names
+
+
+def _header(decision: Decision) -> list[str]:
+    return _distinct(["decision", *outline(decision).names, "move"])
+
+
 def write(policy: Policy, moves: Mapping[Decision, Mapping[int, str]]) -> str:
     """The text of the file. `moves` names the choices."""
     lines: list[Sequence[object]] = [[TITLE, f"version {FORMAT}"]]
     for decision, choices in policy.items():
-        names, kinds = outline(decision)[:2]
-        lines += [[], ["decision", *names, "move"]]
+        kinds = outline(decision).kinds
+        lines += [[], _header(decision)]
         for view, choice in sorted(choices.items()):
             texts = [*map(field_text, kinds, view), moves[decision][choice]]
             lines.append([decision.name, *(int(t) if re.fullmatch(r"-\d+", t) else t for t in texts)])
@@ -155,7 +172,7 @@ def _entry(game: Game[Any], row: Mapping[str, str]) -> tuple[Decision, Fields, i
     named = {decision.name: decision for decision in game.decisions}
     if (decision := named.get(dashed(row["decision"]))) is None:
         raise unknown("decision", row["decision"], named)
-    names, kinds = outline(decision)[:2]
+    names, kinds = _header(decision)[1:-1], outline(decision).kinds
     if missing := [name for name in (*names, "move") if not row.get(dashed(name))]:
         raise CardsimError(f"there is no value for '{missing[0]}'.")
     view = tuple(
@@ -179,7 +196,7 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     for number, line in enumerate(text.split("\n"), 1):
         cells = [cell.strip() for cell in next(csv.reader([line[:10_000]], delimiter=separator), [])]
         if {"decision", "move"} <= set(map(dashed, cells)):
-            header = list(map(dashed, cells))
+            header = list(map(dashed, _distinct(cells)))
         elif header and any(cells) and not line.startswith("#"):
             yield number, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
 

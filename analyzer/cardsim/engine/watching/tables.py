@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property, partial
 
 import numpy as np
@@ -32,8 +32,15 @@ from cardsim.model.scenario import Scenario
 from cardsim.model.tally import VALUE, WEIGHT
 
 WHOSE = ("hand", "bank", "cards")
-_TAKEN = ("label", "trial", "seat", "round", "result")
+_TAKEN = ("label", "trial", "seat", "round", "result", "warning")
 Columns = dict[str, pa.Array]
+
+
+def _unused(name: str, taken: Collection[str], prefix: str) -> str:
+    """A user's name for a column, with a prefix if another column has it."""
+    while name in taken:
+        name = prefix + name
+    return name
 
 
 def _averages(amounts: Ints, scale: int) -> pa.Array:
@@ -101,17 +108,31 @@ class Deals(Rows):
         found["result"] = _averages(rounds.amounts[:, RESULT], self.scenario.scale)
         found |= {WHOSE[whose]: self._cards(rounds, whose) for whose in sorted(dealt)}
 
-        def named(measure: Measure) -> str:
-            return f"measure_{measure.name}" if measure.name in (*_TAKEN, *WHOSE) else measure.name
+        def named(name: str) -> str:
+            return _unused(name, (*_TAKEN, *WHOSE, *found), "measure_")
 
         for place, measure in enumerate(reader.figures, 1):
-            found[named(measure)] = _averages(rounds.amounts[:, place], measure.scale)
+            found[named(measure.name)] = _averages(rounds.amounts[:, place], measure.scale)
             if place in weighted:
-                found[f"{measure.name}_weight"] = pa.array(rounds.amounts[:, place, WEIGHT])
+                found[named(f"{measure.name}_weight")] = pa.array(rounds.amounts[:, place, WEIGHT])
         for place, measure in enumerate(reader.breakdowns):
             name = partial(_rows_named, measure)
-            found[named(measure)] = columns.categories(rounds.rows[:, place], name, measure.rows)
+            found[named(measure.name)] = columns.categories(rounds.rows[:, place], name, measure.rows)
         return found
+
+
+def _field_names(decisions: list[Decision]) -> dict[tuple[Decision, str], str]:
+    """The column of each field. Decisions share one where they have a field of the same name and kind."""
+    fields = [(each, field, shape) for each in decisions for _, field, shape in columns_of(each)]
+    kinds = Counter(field for field, _ in {(field, shape) for _, field, shape in fields})
+    taken, shared, names = {*_TAKEN, "step", "decision", "move"}, dict[str, str](), {}
+    for decision, field, _ in fields:
+        wanted = field if kinds[field] == 1 else f"{decision.name} {field}"
+        if wanted not in shared:
+            shared[wanted] = _unused(wanted.replace(" ", "_").replace("-", "_"), taken, "view_")
+            taken.add(shared[wanted])
+        names[decision, field] = shared[wanted]
+    return names
 
 
 class Decisions(Rows):
@@ -122,28 +143,21 @@ class Decisions(Rows):
             each for each in scenario.game.asked(scenario.rules) if self._is_put(scenario, each)
         ]
         super().__init__(scenario, seed, trials, self._decisions)
-        kinds = {(name, shape) for each in self._decisions for _, name, shape in columns_of(each)}
-        self._kinds_of_name = Counter(name for name, _ in kinds)
+        self._names = _field_names(self._decisions)
 
     @staticmethod
     def _is_put(scenario: Scenario, decision: Decision) -> bool:
         house = scenario.game.house
         return not (house and decision is house.decision and scenario.player.bank == house.default)
 
-    def _name(self, decision: Decision, field: str) -> str:
-        name = field.replace(" ", "_")
-        if self._kinds_of_name[field] > 1:
-            return f"{decision.name}_{name}".replace("-", "_")
-        return f"view_{name}" if name in (*_TAKEN, "step", "decision", "move") else name
-
     def _of_decision(self, decision: Decision, entries: Ints, at: Ints) -> Columns:
         moves, found = entries[at], dict[str, pa.Array]()
         at = at + 1
         for _, field, shape in columns_of(decision):
             if shape.is_number:
-                found[self._name(decision, field)], at = columns.of_kind(entries[at], shape), at + 1
+                found[self._names[decision, field]], at = columns.of_kind(entries[at], shape), at + 1
             else:
-                found[self._name(decision, field)] = columns.lists_at(entries, at, shape)
+                found[self._names[decision, field]] = columns.lists_at(entries, at, shape)
                 at = at + 1 + entries[at]
         if decision.answer is Cards:
             return found | {"move": columns.of_kind(moves, Shape(Cards)).dictionary_encode()}
