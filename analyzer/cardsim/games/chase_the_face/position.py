@@ -51,7 +51,7 @@ def position(scenario: Scenario, question: Question) -> Position:
         source -= 1
     if (source < you) != ("gave-up" in facts):
         raise CardsimError("--gave-up names your card if, and only if, the player before you swapped for it.")
-    dealt = {source: card} | ({you: read_card(facts["gave-up"])} if source < you else {})
+    dealt = {source: card} | ({you: read_card(facts["gave-up"], card)} if source < you else {})
     if len(set(dealt.values())) < len(dealt):
         raise CardsimError("--gave-up is the card that you hold.")
     dealt |= dict(zip(kings, cards_in(of_rank(ACE_LOW_PACK, KING)), strict=False))

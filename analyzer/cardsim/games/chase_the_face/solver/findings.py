@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -22,6 +23,7 @@ from cardsim.model.player import Player
 from cardsim.model.scenario import Exact, Question, Scenario, Solution
 
 GAMES = 200_000  # played to value a strategy, at a table of three to five
+ROUND_BY_ROUND = "The chart saves lives round by round, whatever lives are left."
 TITLES = {
     OWN: "With the card that you were dealt",
     PASSED: "Passed a card that does not beat the one you gave up",
@@ -135,5 +137,8 @@ def solve(game: Game[ChaseRules], rules: ChaseRules, question: Question) -> Solu
         best = Exact(1 / rules.players) if question.seat is None else shares[question.seat]
         verdict = f"Against it, {question.player.text} wins {_percent(judged)} of games"
         blocks.insert(1, Text(f"{verdict}, where the chart wins {_percent(best)}.", strong=True))
-    note = "The chart saves lives round by round, whatever lives are left. Play it with --strategy optimal."
-    return Solution([*blocks, Text(note, aside=True)], values, _details(chart, gains))
+    note = f"{ROUND_BY_ROUND} Play it with --strategy optimal."
+    if rules.players > 2:
+        values = {label: replace(each, caveat=f"{each.caveat} {finding}") for label, each in values.items()}
+    fields = {label: {"assumption": ROUND_BY_ROUND} for label in values}
+    return Solution([*blocks, Text(note, aside=True)], values, _details(chart, gains), fields=fields)

@@ -1,5 +1,6 @@
 """`solve --hand`: what each legal move is worth on the cards that a punter names."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -36,6 +37,18 @@ class _History(NamedTuple):
         return ", ".join(map(move_name, self.moves))
 
 
+def _own_ranks(text: str, faces_a_card: bool) -> list[int]:
+    """The cards of `--hand`. A lone number that a card could be is a total, if the hand must be complete."""
+    lowest = 2 if faces_a_card else 11
+    number = re.fullmatch(r"(HARD|SOFT|TOTAL|[HS])?[ -]?(\d{1,2})", text.strip().upper())
+    if number and (number[1] or lowest <= int(number[2]) <= 21):
+        raise CardsimError(
+            f"--hand {text.strip()[:20]} is a total, and the best move can depend on the cards that make it."
+            " Name them, as in --hand 10,6 or --hand A,7."
+        )
+    return read_ranks(text, "--hand")
+
+
 def _bankers_rank(rules: TwentyOneRules, text: str | None, cards: int) -> list[int]:
     if text is None:
         if rules.banker_shows and cards > 1:
@@ -46,7 +59,10 @@ def _bankers_rank(rules: TwentyOneRules, text: str | None, cards: int) -> list[i
             "The banker's card is hidden under these rules. Leave out --banker, or --set banker-shows=yes."
         )
     if cards == 1:
-        raise CardsimError("The first stake is made before the banker's card shows. Leave out --banker.")
+        raise CardsimError(
+            "--hand has one card, and the first stake is made before the banker's card shows. Name your other"
+            " cards too, or leave out --banker."
+        )
     if len(ranks := read_ranks(text, "--banker")) > 1:
         raise CardsimError("--banker takes one card: the one that shows.")
     return ranks
@@ -140,8 +156,9 @@ def _habit(problem: Problem, question: Question, histories: list[_History], bank
 def advise(problem: Problem, question: Question) -> Solution:
     """The value of each move. Where it matters how the cards came, there is a line for each way."""
     rules = problem.rules
-    ranks = read_ranks(question.hand or "", "--hand")
-    shown = _bankers_rank(rules, question.options.get(rules.say("banker")), len(ranks))
+    faced = question.options.get(rules.say("banker"))
+    ranks = _own_ranks(question.hand or "", faced is not None)
+    shown = _bankers_rank(rules, faced, len(ranks))
     _check_cards(rules, ranks, shown)
     if len(ranks) == 1:
         return _first_card(problem, min(ranks[0], 10))
