@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from cardsim.commands.running import with_cautions
 from cardsim.engine.checking.checks import CHECKS, outcome
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
@@ -15,6 +16,7 @@ from cardsim.results.checked import Checked
 MOST_DEALS = 10**7
 
 
+@with_cautions
 def check(game: GameLike, *, only: Sequence[str] = (), **options: Any) -> Checked:
     """Check that a game is legal, repeatable, the same when compiled, and keeps its secrets.
 

@@ -60,7 +60,7 @@ def _is_beaten(scenario: Scenario, reply: Row) -> bool:
 
 def _warnings(scenario: Scenario, learnt: Learnt, reply: Row) -> list[str]:
     found = [doubt(learnt, scenario)]
-    if not learnt.is_settled:
+    if not (learnt.is_settled or learnt.is_exact):
         found.append("It was still changing at the end, so a larger -n should find more.")
     if _is_beaten(scenario, reply):
         found.append(f"{scenario.player.text} does better than the chart. It sees more, or -n is too low.")
@@ -97,12 +97,13 @@ def _fields(scenario: Scenario, learnt: Learnt, usual: Row, reply: Row) -> dict[
     assumed = [*left_out(learnt, scenario), *_assumptions(scenario)]
     chart = {
         "strategy": NAME,
-        "n": 0 if learnt.is_exact else reply.n,
+        "n": reply.n,
         "is_exact": learnt.is_exact,
+        "exact": learnt.value,
         "assumption": " ".join(assumed) or None,
         "warning": " ".join(_warnings(scenario, learnt, reply)) or None,
     }
-    own = {"n": usual.n, "is_exact": False, "assumption": None, "warning": " ".join(usual.warnings) or None}
+    own = {"n": usual.n, "is_exact": False, "warning": " ".join(usual.warnings) or None}
     return {LABEL: chart, scenario.player.text: own}
 
 
@@ -126,8 +127,6 @@ def best_reply(scenario: Scenario, given: Options, progress: Callable[[float], N
         name: Exact(row.result.mean, row.sd, caveat=caveat, se=row.result.error)
         for name, row in ((LABEL, reply), (scenario.player.text, usual))
     }
-    if learnt.is_exact and learnt.value is not None:
-        values[LABEL] = Exact(learnt.value)
     return Solution(
         [*_findings(scenario, learnt, usual, reply), Text(f"Repeat with --seed {given.seed}.", aside=True)],
         values,

@@ -55,6 +55,19 @@ def keeping_cautions(planner: Callable[Asked, Callable[[], Found]]) -> Callable[
     return plan
 
 
+def with_cautions(command: Callable[Asked, Found]) -> Callable[Asked, Found]:
+    """The same, for a command that has only one step."""
+
+    @wraps(command)
+    def carried_out(*args: Asked.args, **options: Asked.kwargs) -> Found:
+        with cautions_into(said := list[str]()):
+            found = command(*args, **options)
+        found.cautions = said
+        return found
+
+    return carried_out
+
+
 def carry_out(study: Study, options: Options, present: Callable[[Outcome], Found]) -> Found:
     """Play a study behind a progress bar."""
     with progress_bar(options.progress) as update:

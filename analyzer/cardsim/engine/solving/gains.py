@@ -18,7 +18,6 @@ from cardsim.engine.solving.notebook import (
     CHOSEN,
     COUNT,
     LINES,
-    LONGEST,
     MOST_CHOICES,
     MOST_TRAIL,
     NONE,
@@ -124,7 +123,6 @@ class _Notes(NamedTuple):
 
 def _note(notes: _Notes, score: int, chance: float) -> None:
     state = notes.book.state
-    state[LONGEST] = max(state[LONGEST], state[ASKS])
     if state[TARGET] != NONE and state[ASKS] > state[TARGET]:
         line = state[TRAIL + state[TARGET]]
         if state[TRIED] < notes.book.views[line, COUNT]:

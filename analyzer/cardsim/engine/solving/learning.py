@@ -7,13 +7,13 @@ import numpy as np
 
 from cardsim.engine.planning.view_charts import Fields, Policy, outline
 from cardsim.engine.playing.match import Match
+from cardsim.engine.solving.ceiling import ceiling
 from cardsim.engine.solving.gains import Gains, calculated, enumeration, simulated
 from cardsim.engine.solving.notebook import (
     CHOICES,
     CHOSEN,
     COUNT,
     FILLED,
-    LONGEST,
     MOST_TRAIL,
     MOST_VIEWS,
     NONE,
@@ -90,21 +90,36 @@ class Learner:
         if any("rng" in each.supplied for bound in others for each in bound.strategies):
             return False
         longest = int(np.count_nonzero(self.book.state[TRAIL : TRAIL + MOST_TRAIL]))
-        passes = (longest * self.book.views[:, COUNT].max() + 1) * len(self.match.heroes)
+        passes = longest * self.book.views[:, COUNT].max() + 1
+        return bool(passes < self._rounds_afforded())
+
+    def _rounds_afforded(self) -> float:
+        """How many rounds through every deal are quick."""
         try:
             size = enumeration(self.match, self.book, Gains.new(), np.zeros(1)).size()
         except CardsimError:  # one deal has too many draws
-            return False
-        return bool(size * passes < MOST_EXACT_DEALS / (SLOWER if self.match.is_slow else 1))
+            return 0
+        return MOST_EXACT_DEALS / (SLOWER if self.match.is_slow else 1) / size / len(self.match.heroes)
 
     def value(self) -> float:
         """The notebook's Result, from every deal."""
         totals = enumeration(self.match, self.book, Gains.new(), np.zeros(1)).run()
         return float(totals.cells[RESULT, VALUE]) / len(self.match.heroes) / self.match.scenario.scale
 
-    def learnt(self, left_out: Mapping[str, str], value: float | None, is_settled: bool) -> Learnt:
+    def is_best(self, value: float, progress: Callable[[], None]) -> bool:
+        """Whether it can be proved that no strategy has a better Result than this."""
+        if any(decision.coarse for decision in self.decisions):
+            return False
+        try:
+            most = ceiling(self.match, self.book, self._rounds_afforded(), progress)
+        except CardsimError:  # some other line of play has too many deals
+            return False
+        return most is not None and self._sign * (most - value) < NOTHING
+
+    def learnt(
+        self, left_out: Mapping[str, str], value: float | None, is_settled: bool, is_exact: bool = False
+    ) -> Learnt:
         """What the notebook holds."""
-        is_exact = value is not None and is_settled and not left_out and self._leaves_nothing_untried()
         views, policy, close = self.book.views, {}, {}
         for decision in self.decisions:
             lines = {
@@ -116,15 +131,6 @@ class Learner:
                 }
                 close[decision] = {view for view, line in lines.items() if self.close[line]}
         return Learnt(policy, close, left_out, value, is_settled, is_exact)
-
-    def _leaves_nothing_untried(self) -> bool:
-        """Whether, after a round through every deal, the best move at each view makes the best chart.
-
-        With a second decision in a deal, two changes may gain together where neither does alone.
-        """
-        state = self.book.state
-        sees_all = state[FILLED] < MOST_VIEWS and not any(decision.coarse for decision in self.decisions)
-        return bool(sees_all and state[LONGEST] == 1)
 
 
 def _chartable(scenario: Scenario, left_out: dict[str, str]) -> list[Decision]:
@@ -164,7 +170,9 @@ def learn(scenario: Scenario, seed: int, deals: int, progress: Callable[[float],
         gains = calculated(learner.match, learner.book, lambda: progress(1))
         if is_settled := not learner.improve(gains, exact=True):
             break
-    return learner.learnt(left_out, learner.value(), is_settled)
+    value = learner.value()
+    is_exact = not left_out and learner.is_best(value, lambda: progress(1))
+    return learner.learnt(left_out, value, is_settled, is_exact)
 
 
 def _simulate(learner: Learner, seed: int, deals: int, progress: Callable[[float], None]) -> bool | None:

@@ -18,6 +18,7 @@ from cardsim.model.strategy import DEFER, Strategy
 
 MOST_VIEWS, MOST_CHOICES = 8000, 16
 MOST_TRAIL = 200  # a deal's later decisions are played, and nothing is learnt from them
+MOST_PLANNED = 12
 LINES = 1 << 14  # of a hash table, with line 0 for whatever does not fit
 NONE = -1
 
@@ -33,9 +34,10 @@ COLUMNS = CHOICES + MOST_CHOICES
     SALT,  # which random answers those are
     TARGET,  # the decision at which another choice is tried, or NONE
     TRIED,
-    LONGEST,  # the most decisions in any deal that has been gone through by calculation
-    TRAIL,  # from here on, the line of each decision's view
+    PLANS,  # whether every choice is that of a plan
+    PLAN,  # from here on, its choice for each decision in turn
 ) = range(8)
+TRAIL = PLAN + MOST_PLANNED  # from here on, the line of each decision's view
 
 
 class Notebook(NamedTuple):
@@ -90,6 +92,8 @@ def _choose(book: Notebook, line: int) -> int:
     state[ASKS] += 1
     if ask < MOST_TRAIL and (state[TARGET] == NONE or state[TARGET] == ask):
         state[TRAIL + ask] = line
+    if state[PLANS] and count:
+        return int(state[PLAN + ask] % count) if ask < MOST_PLANNED else 0
     if ask == state[TARGET] and state[TRIED] < count:
         return int(state[TRIED])
     if ask < state[WANDER] and count:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import count
 
-from cardsim.errors import CardsimError, ForbiddenError, notes, unknown
+from cardsim.errors import CardsimError, ForbiddenError, caution, unknown
 from cardsim.inputs.values import expand_range, is_range, spell
 from cardsim.model.decision import Decision
 from cardsim.model.player import Part
@@ -73,7 +73,7 @@ def _given(parameter: Parameter, text: str) -> list[str]:
             if ends[0] > ends[1]:
                 raise ForbiddenError(f"{parameter.name} cannot be {text}: it takes {parameter.values}.")
             if ends != (min(low, high), max(low, high)):
-                notes.warning(f"Searching only part of {text}: {parameter.name} takes {parameter.values}.")
+                caution(f"Searching only part of {text}: {parameter.name} takes {parameter.values}.")
             low, high = ends
         return _steps(low, high, parameter.kind)
     values = (value for item in text.split(",") for value in expand_range(item))
@@ -103,7 +103,7 @@ def _axes(parts: Sequence[Part], start: dict[str, str], asked: Sequence[Decision
                 for item in first if parameter.kind is tuple else [first]:
                     yield Axis(index, name, values, spell(item))
             elif not (text or named):
-                notes.warning(f"{name} declares no range, so it stays at {spell(parameter.default)}.")
+                caution(f"{name} declares no range, so it stays at {spell(parameter.default)}.")
 
 
 def _with_ranges(parts: Sequence[Part], ranges: dict[str, str]) -> list[Part]:
