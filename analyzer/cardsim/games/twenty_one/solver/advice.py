@@ -17,6 +17,7 @@ from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.outlook import Outlook, ends_table, outlook
 from cardsim.games.twenty_one.solver.pack import shoe_of
 from cardsim.games.twenty_one.solver.players import play_of
+from cardsim.games.twenty_one.solver.punter import Punter
 from cardsim.games.twenty_one.solver.tree import DRAWS, Tree
 from cardsim.games.twenty_one.solver.wording import move_name, signed
 from cardsim.games.twenty_one.standings import PONTOON, TRICK, VALUES
@@ -24,6 +25,8 @@ from cardsim.games.twenty_one.views import BUY, MOVES, SPLIT, SURRENDER, TWIST, 
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.cards import RANK_NAMES
 from cardsim.model.scenario import Exact, Question, Solution
+
+_SELDOM = 0.02  # a move that is made less often is left out of a mix
 
 
 class _History(NamedTuple):
@@ -128,7 +131,7 @@ def _verdict(name: str, worth: dict[str, float], ended_as: int | None) -> str:
 
 
 def _moves_table(worth: dict[str, float], outlooks: dict[str, Outlook]) -> Listing:
-    top = max(worth.values())
+    top = next(iter(worth.values()))
     rows = [
         (
             move,
@@ -153,8 +156,25 @@ def _habit(problem: Problem, question: Question, histories: list[_History], bank
     return [Text(f"{question.player.text} would have stopped or split before it held these cards.")]
 
 
-def advise(problem: Problem, question: Question) -> Solution:
-    """The value of each move. Where it matters how the cards came, there is a line for each way."""
+def _of_a_mix(mix: dict[str, float], worth: dict[str, float]) -> list[Block]:
+    """Why the move that is worth most against this very banker is not always the one to make."""
+    said, split = [], move_name(SPLIT)
+    if len(mix) > 1:
+        shares = ", ".join(f"{move} {share:.0%}" for move, share in mix.items())
+        said.append(f"Vary your play here, or he will learn to read your hand: {shares}.")
+    if worth.get(split, -np.inf) > next(iter(worth.values())):
+        said.append(
+            "A split is worth that much only because this banker then goes by the pair alone. One who watches"
+            " each split hand takes more, so the equilibrium does not split."
+        )
+    return [Text(each) for each in said]
+
+
+def advise(problem: Problem, question: Question, equilibrium: Punter | None = None) -> Solution:
+    """The value of each move. Where it matters how the cards came, there is a line for each way.
+
+    Against the equilibrium banker, the punter's side of the `equilibrium` says when to mix, and to split.
+    """
     rules = problem.rules
     faced = question.options.get(rules.say("banker"))
     ranks = _own_ranks(question.hand or "", faced is not None)
@@ -176,8 +196,13 @@ def advise(problem: Problem, question: Question) -> Solution:
         raise CardsimError("With those cards out of the shoe, the banker is sure to have a pontoon.")
     unchecked = 1 - checked / (checked + played.chance[root, banker])
 
+    def mix(history: _History) -> dict[str, float]:
+        shares = equilibrium.moves(tree, 1)[:, history.hands[-1], 0].tolist() if equilibrium else []
+        return {move_name(move): share for move, share in enumerate(shares) if share >= _SELDOM}
+
     def worth(history: _History) -> dict[str, float]:
         hand = history.hands[-1]
+        shuns_split = equilibrium is not None and move_name(SPLIT) not in mix(history)
         profits = (
             (by_move[:, hand] / played.chance[hand, banker] - tree.fact(STAKED)[hand]) * unchecked
             + unchecked
@@ -188,9 +213,8 @@ def advise(problem: Problem, question: Question) -> Solution:
             for move in np.flatnonzero(tree.legal[:, hand]).tolist()
             if move != SURRENDER or played.may_surrender[hand, banker]
         ]
-        return {
-            move_name(move): float(profits[move]) for move in sorted(legal, key=lambda move: -profits[move])
-        }
+        legal.sort(key=lambda move: (move == SPLIT and shuns_split, -profits[move]))
+        return {move_name(move): float(profits[move]) for move in legal}
 
     def openness(history: _History) -> tuple[bool, bool, int]:
         hand = history.hands[-1]
@@ -212,7 +236,7 @@ def advise(problem: Problem, question: Question) -> Solution:
     table, ends = ends_table(
         played.chances.standings, case, "How the banker ends, if you stick and he plays on"
     )
-    blocks += [_moves_table(main, outlooks), table]
+    blocks += [_moves_table(main, outlooks), *_of_a_mix(mix(histories[0]), main), table]
     if len(histories) > 1:
         blocks.append(Text(f"That is if the cards after the second came by: {histories[0].words}. Or else:"))
         blocks.append(_other_ways([(each.words, worth(each)) for each in histories[1:]]))
@@ -227,6 +251,8 @@ def advise(problem: Problem, question: Question) -> Solution:
     )
     blocks += [*_habit(problem, question, histories, banker), Text(small_print.strip(), aside=True)]
     ways = [{"came_by": list(map(move_name, each.moves)), "moves": worth(each)} for each in histories]
+    if equilibrium:
+        ways = [way | {"mix": mix(each)} for way, each in zip(ways, histories, strict=True)]
     values = {move: Exact(value, caveat=caveat) for move, value in main.items()}
     fields = {move: each._asdict() for move, each in outlooks.items()}
     return Solution(blocks, values, {"ways": ways, "bankers_ends": ends}, fields=fields)
