@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from reference.pontoon import BANKER, Hand, Pack, counted, odds, value
+from reference.pontoon import BANKER, Hand, Pack, SittingOut, counted, odds, value
 
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = 0, 1, 2, 4, 5
 
@@ -21,7 +21,8 @@ class Spot:
 
 
 class Round:
-    def __init__(self, rules, pack, decide, choose):
+    def __init__(self, rules, pack, decide, choose, sitting_out):
+        self.sitting_out = sitting_out
         self.rules, self.pack, self.decide, self.choose = rules, pack, decide, choose
         self.spanish = "bonuses" in rules
         self.spots, self.dealer = [Spot(seat) for seat in range(rules["players"])], Hand([], [])
@@ -37,7 +38,8 @@ class Round:
         return counted((Counter(self.pack.seen) - Counter(hand.cards)).elements())
 
     def ask(self, spot, decision, legal, **knows):
-        return self.decide(spot.seat, decision, legal, tuple(knows.items()))
+        decide = self.decide if spot.bet else self.sitting_out.stand_in
+        return decide(spot.seat, decision, legal, tuple(knows.items()))
 
     def is_natural(self, hand):
         return len(hand.cards) == 2 and hand.total == 21 and not hand.split
@@ -253,7 +255,7 @@ class Round:
             self.pack.shuffle()
 
 
-def play(rules, choose, decide, record, hero=0, overtime=10_000):
+def play(rules, choose, decide, record, hero=0, overtime=10_000, sitting_out=None):
     """What the hero's spots win in one trial, at his seat. A sitting may run on for `overtime` rounds."""
     ranks = [rank for rank in range(1, 14) if rank != 10 or "bonuses" not in rules]
     pack, profit = Pack({**rules, "shuffle": "cut"}, choose, ranks), 0
@@ -265,7 +267,7 @@ def play(rules, choose, decide, record, hero=0, overtime=10_000):
     for number in range(rounds + overtime * (not is_single)):
         if number >= rounds and pack.dealt == 0:
             break
-        this = Round(rules, pack, decide, choose)
+        this = Round(rules, pack, decide, choose, sitting_out or SittingOut())
         this.play()
         for spot in this.spots:
             is_own = spot.seat in own

@@ -60,6 +60,19 @@ class Punter:
     plays: bool = True  # if he sits out, a stand-in plays his cards for a unit that is never paid
 
 
+@dataclass
+class SittingOut:
+    counters: tuple = ()  # the seats that stake before they look at their card
+    charted: object = None  # a `decide` for stand-ins who have their punter's chart
+
+    def stand_in(self, seat, decision, legal, knows):
+        """Without a chart he plays as a dealer does, and never insures."""
+        if self.charted:
+            return self.charted(seat, decision, legal, knows)
+        twists = decision == "play" and (dict(knows)["total"] < 17 or STICK not in legal)
+        return TWIST if twists else STICK
+
+
 class Pack:
     def __init__(self, rules, choose, ranks=range(1, 14)):
         self.rules, self.choose = rules, choose
@@ -129,7 +142,8 @@ class Pack:
 
 
 class Round:
-    def __init__(self, rules, pack, decide, seats, kitty, chooser=None):
+    def __init__(self, rules, pack, decide, seats, kitty, chooser, sitting_out):
+        self.sitting_out = sitting_out
         self.chooser = chooser  # the banker's seat, if he has no fixed rule
         self.rules, self.pack, self.decide, self.kitty = rules, pack, decide, kitty
         self.punters = [Punter(seat, []) for seat in seats]
@@ -153,7 +167,8 @@ class Round:
         return counted((cards - Counter((hand or punter.hands[0]).cards)).elements())
 
     def ask(self, punter, decision, legal, **knows):
-        return self.decide(punter.seat, decision, legal, tuple(knows.items()))
+        decide = self.decide if punter.plays else self.sitting_out.stand_in
+        return decide(punter.seat, decision, legal, tuple(knows.items()))
 
     def offer_shot(self, punter, hand, decision, /, **knows):
         live = [each for other in self.punters for each in other.hands if each.total <= 21]
@@ -168,11 +183,12 @@ class Round:
             punter.hands.append(hand)
             self.give(hand, punter.seat)
             if most > 1:
-                card = 0 if self.rules["stake-first"] else value(hand.cards[0])
+                has_looked = not self.rules["stake-first"] and punter.seat not in self.sitting_out.counters
+                card = value(hand.cards[0]) if has_looked else 0
                 knows = {"card": card, "max_stake": most, "seen": self.known(punter)}
                 results = self.pack.results.get(punter.seat, [0])
                 knows |= {"last": float(results[-1]), "profit": float(sum(results))}
-                least = int(bool(self.rules["kitty"] or self.rules["bank-passes"]))
+                least = int(bool(has_looked or self.rules["kitty"] or self.rules["bank-passes"]))
                 units = self.ask(punter, "stake", range(least, most + 1), min_stake=least, **knows)
                 punter.first_stake, punter.plays = units or 1, units > 0
             hand.stake = punter.first_stake
@@ -403,7 +419,7 @@ class Round:
         return seats[0] if seats and won and self.rules["bank-passes"] else None
 
 
-def play_sitting(rules, pack, decide, record, overtime, choosers, rounded):
+def play_sitting(rules, pack, decide, record, overtime, choosers, rounded, sitting_out):
     players, passes = rules["players"], rules["bank-passes"]
     profits, holder, kitty = [0] * (players + 1), players, 0
     for number in range(rules["sitting"] + overtime):
@@ -415,12 +431,8 @@ def play_sitting(rules, pack, decide, record, overtime, choosers, rounded):
         ):
             break
         seats = [(holder + step) % (players + 1) for step in range(1, players + 1)]
-        count, this = (
-            rounded(pack.true_count()),
-            Round(
-                rules, pack, decide, seats, kitty or rules["kitty"], holder if holder in choosers else None
-            ),
-        )
+        count, chooser = rounded(pack.true_count()), holder if holder in choosers else None
+        this = Round(rules, pack, decide, seats, kitty or rules["kitty"], chooser, sitting_out)
         this.play()
         banked = 0
         for punter in this.punters:
@@ -431,7 +443,11 @@ def play_sitting(rules, pack, decide, record, overtime, choosers, rounded):
             banked -= won + shots
             if passes:
                 record(punter.seat, "as_punter", 0, won + shots)
-            if rules["shuffle"] != "every-round" and not pack.infinite:
+            if (
+                rules["shuffle"] != "every-round"
+                and not pack.infinite
+                and (punter.plays or sitting_out.charted)
+            ):
                 record(punter.seat, "by_true_count", min(max(count, -6), 6) + 6, per_unit)
         profits[holder] += banked
         taker = this.takes_the_bank()
@@ -445,14 +461,14 @@ def play_sitting(rules, pack, decide, record, overtime, choosers, rounded):
     return profits
 
 
-def play(rules, choose, decide, record, hero=0, overtime=10_000, choosers=(), rounded=int):
+def play(rules, choose, decide, record, hero=0, overtime=10_000, choosers=(), rounded=int, sitting_out=None):
     """Each seat's profit from one trial. A sitting may run on for `overtime` rounds.
 
     `choosers` are the seats that are asked when they bank. A bank that never passes sits after the punters.
     """
-    pack = Pack(rules, choose)
+    pack, sitting_out = Pack(rules, choose), sitting_out or SittingOut()
     if rules["shuffle"] != "every-round" or rules["bank-passes"] or rules["kitty"]:
-        return play_sitting(rules, pack, decide, record, overtime, choosers, rounded)
+        return play_sitting(rules, pack, decide, record, overtime, choosers, rounded, sitting_out)
     pack.reserve(hero)
     this = Round(
         rules,
@@ -461,6 +477,7 @@ def play(rules, choose, decide, record, hero=0, overtime=10_000, choosers=(), ro
         range(rules["players"]),
         0,
         rules["players"] if rules["players"] in choosers else None,
+        sitting_out,
     )
     this.play()
     return [sum(this.settle(punter, record)) if punter.plays else 0 for punter in this.punters]

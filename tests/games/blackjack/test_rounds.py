@@ -16,6 +16,7 @@ from cardsim.model.scenario import Scenario
 from cardsim.model.strategy import strategy_of
 from games.pontoon.test_reference import SEED, random_halves, stir, view_of
 from reference import blackjack as reference
+from reference.pontoon import SittingOut
 
 
 def move(hand: Hand, salt: int = 0, counts: int = 0) -> int:
@@ -73,7 +74,8 @@ def by_reference(played, trial, hero):
     def choose(cards):
         return cards[next(halves) * len(cards) >> 32]
 
-    return reference.play(keys.settings(), choose, decide, lambda *what: None, hero, 12)[hero]
+    sitting_out = SittingOut(charted=decide if answers["play"].arguments["counts"] < 2 else None)
+    return reference.play(keys.settings(), choose, decide, lambda *what: None, hero, 12, sitting_out)[hero]
 
 
 KEYS = {
@@ -114,6 +116,8 @@ STRATEGY = st.fixed_dictionaries({"salt": st.integers(0, 999), "counts": st.inte
 @example(keys=ORIGINAL_BETS, arguments={"salt": 2, "counts": 0})
 @example(keys=ORIGINAL_BETS | {"players": 3}, arguments={"salt": 3, "counts": 2})
 @example(keys=ORIGINAL_BETS | {"penetration": "40%", "bonuses": False}, arguments={"salt": 4, "counts": 1})
+@example(keys={"penetration": "50%", "players": 3, "max-bet": 2}, arguments={"salt": 1, "counts": 1})
+@example(keys={"penetration": "50%", "players": 3, "max-bet": 2}, arguments={"salt": 1, "counts": 2})
 @pytest.mark.slow
 def test_rounds_agree(game, keys, arguments):
     table = game.preset().changed({key: value for key, value in keys.items() if key in game.rules.declared()})

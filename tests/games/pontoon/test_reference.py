@@ -120,7 +120,7 @@ def view_of(kind, knows, rules):
     return kind(**fields | ({"hand": view_of(Hand, fields["hand"], rules)} if "hand" in fields else {}))
 
 
-def by_reference(played, trial, hero, totals, overtime):
+def by_reference(played, trial, hero, totals, overtime, counters=(), charted=False):
     rules, decisions = played.rules, {each.name: each for each in GAME.decisions}
     halves, rows = random_halves(trial, not rules.in_sittings), {m.name: m.rows for m in GAME.measures(rules)}
 
@@ -138,7 +138,9 @@ def by_reference(played, trial, hero, totals, overtime):
     def choose(cards):
         return cards[next(halves) * len(cards) >> 32]
 
-    return reference.play(rules.settings(), choose, decide, record, hero, overtime, choosers(played, hero))[
+    sitting_out = reference.SittingOut(counters, decide if charted else None)
+    banks = choosers(played, hero)
+    return reference.play(rules.settings(), choose, decide, record, hero, overtime, banks, int, sitting_out)[
         hero
     ]
 

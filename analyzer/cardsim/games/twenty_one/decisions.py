@@ -42,6 +42,16 @@ def _describe_card(view: Stake | FirstShoot | SplitShoot) -> str:
     return f"the first card is {value_name(view.card)}" if view.card else "no card is dealt yet"
 
 
+def _stakes_allowed(view: Stake) -> str:
+    allowed = f"a whole number from {view.min_stake} to {view.max_stake}"
+    if not view.card:
+        return allowed
+    return (
+        f"{allowed}. Nobody who has seen a card may stake 0. To sit out, go by true_count alone, or add"
+        " --set stake-first=yes"
+    )
+
+
 def _describe_bank(bank: Bank) -> str:
     own = f"{'soft' if bank.soft else 'hard'} {bank.total} in {bank.cards} cards"
     return f"{own}, against {'a trick' if bank.trick else f'a hand of {bank.punter_cards} cards'}"
@@ -89,7 +99,7 @@ STAKE = Decision(
     moves=lambda view: range(view.min_stake, view.max_stake + 1),
     legal=lambda view, units: view.min_stake <= units <= view.max_stake,
     when=lambda rules: rules.max_stake > 1,
-    choices=lambda view: f"a whole number from {view.min_stake} to {view.max_stake}",
+    choices=_stakes_allowed,
     describe=_describe_card,
     picture=_picture(_describe_card),
 )

@@ -198,6 +198,11 @@ class TwentyOneRules(Rules):
         return self.cut > 0
 
     @property
+    def allows_sitting_out(self) -> bool:
+        """Whether a stake of 0 may be made, before any card is seen. A stand-in may not shoot, or bank."""
+        return self.IS_CASINO or (self.max_stake > 1 and not self.kitty and not self.bank_passes)
+
+    @property
     def seats(self) -> int:
         """The punters, and the banker too if the bank passes among them."""
         return self.players + self.bank_passes

@@ -15,7 +15,15 @@ from cardsim.compiler.primitives.rng import Ints
 from cardsim.engine.playing.answers import checked_answer, refuse_own_chance
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.round.bags import bag_of
-from cardsim.games.twenty_one.round.graph import Graph, Place, Policy, TooManyHandsError, policy_graph
+from cardsim.games.twenty_one.round.counts import COUNTS, MOST
+from cardsim.games.twenty_one.round.graph import (
+    BY_COUNT,
+    Graph,
+    Place,
+    Policy,
+    TooManyHandsError,
+    policy_graph,
+)
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.standings import VALUES
 from cardsim.model.player import Answer
@@ -23,6 +31,9 @@ from cardsim.model.player import Answer
 _OF_THE_TABLE = frozenset({"seen", "shot", "first_stake"})
 OF_THE_PAST = frozenset({"seen", "last", "profit"})
 _DETAILS = frozenset({"split", "held", "draws"})
+_EVERY_COUNT = range(-MOST, MOST + 1)
+_MOST_BY_COUNT = 3000  # situations in which the count is looked at
+NEVER_INSURES = np.zeros((COUNTS, 11, 11), np.int64)
 
 
 class Reached(BaseException):
@@ -130,15 +141,77 @@ def tabulate_play(answer: Answer, rules: TwentyOneRules) -> Graph | None:
     return graph_of(rules, policy)
 
 
+@lru_cache(maxsize=4)
+def play_by_count(answer: Answer, rules: TwentyOneRules) -> tuple[Graph, list[tuple[int, ...]]] | None:
+    """A graph whose `BY_COUNT` nodes number the rows of moves that come with it."""
+    if graph := tabulate_play(answer, rules):
+        return graph, []
+    rows: dict[tuple[int, ...], int] = {}
+
+    def policy(withheld: frozenset[str]) -> Policy:
+        blind, seeing = Asker(answer, rules, withheld | {"true_count"}), Asker(answer, rules, withheld)
+        asked = set()
+
+        def move(place: Place) -> int:
+            fields = hand_fields(rules, place)
+            try:
+                return blind(*fields, 0)
+            except Reached as reached:
+                asked.add(place)
+                if reached.args[0] != "true_count" or len(asked) > _MOST_BY_COUNT:
+                    raise
+            moves = tuple(seeing(*fields, count) for count in _EVERY_COUNT)
+            return moves[0] if len(set(moves)) == 1 else BY_COUNT - rows.setdefault(moves, len(rows))
+
+        return move
+
+    found = graph_of(rules, policy)
+    return (found, list(rows)) if found else None
+
+
+def _by_count(
+    table: Ints | None, answer: Answer, rules: TwentyOneRules, at: Callable[..., Ints]
+) -> Ints | None:
+    """A table for each count: the one that there is, if the answer takes no notice of the count."""
+    if table is not None:
+        return np.array([table] * COUNTS)
+    try:
+        ask = Asker(answer, rules, OF_THE_PAST)
+        return np.array([at(ask, rules, count) for count in _EVERY_COUNT])
+    except Reached:
+        return None
+
+
 def stakes_at(ask: Asker, rules: TwentyOneRules, count: int) -> Ints:
     """The first stake by the first card's value, at one count."""
     facts = rules.max_stake, rules.packs, 0, 0, 0, count
     if rules.IS_CASINO:
         return np.full(11, ask(*facts), np.int64)
-    least = int(rules.kitty > 0 or rules.bank_passes)
     if rules.stake_first:
-        return np.full(11, ask(0, *facts, least), np.int64)
-    return np.array([1, *(ask(card, *facts, least) for card in VALUES)], np.int64)
+        return np.full(11, ask(0, *facts, int(not rules.allows_sitting_out)), np.int64)
+    return np.array([1, *(ask(card, *facts, 1) for card in VALUES)], np.int64)
+
+
+def blind_stakes(answer: Answer, rules: TwentyOneRules) -> Ints | None:
+    """By count: the stakes of a counter who sits out at some, where the rules would show him his card first.
+
+    He must go by the count alone, and so can be asked before he looks. None for anybody else.
+    """
+    if rules.stake_first or not (rules.allows_sitting_out and rules.carries_cards_over):
+        return None
+    try:
+        ask = Asker(answer, rules, OF_THE_PAST | {"card"})
+        stakes = np.array([ask(0, rules.max_stake, rules.packs, 0, 0, 0, count, 0) for count in _EVERY_COUNT])
+    except (Reached, CardsimError):  # play itself reports a fault, if it ever meets it
+        return None
+    return stakes if stakes.any() and not stakes.all() else None
+
+
+def stakes_by_count(answer: Answer, rules: TwentyOneRules) -> Ints | None:
+    """[count from the lowest, first card]: the first stake. None if this answer must be asked each time."""
+    if (blind := blind_stakes(answer, rules)) is not None:
+        return blind[:, None].repeat(11, axis=1)
+    return _by_count(tabulate_stake(answer, rules), answer, rules, stakes_at)
 
 
 def tabulate_stake(answer: Answer, rules: TwentyOneRules) -> Ints | None:
@@ -175,3 +248,8 @@ def tabulate_insurance(answer: Answer, rules: TwentyOneRules) -> Ints | None:
         return insurance_at(Asker(answer, rules, OF_THE_PAST | _counted(rules)), rules, 0)
     except Reached:
         return None
+
+
+def insurance_by_count(answer: Answer, rules: TwentyOneRules) -> Ints | None:
+    """The same for each count, from the lowest."""
+    return _by_count(tabulate_insurance(answer, rules), answer, rules, insurance_at)

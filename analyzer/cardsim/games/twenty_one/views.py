@@ -49,14 +49,14 @@ class Hand(NamedTuple):
 class Stake(NamedTuple):
     """A punter's first card, before the first stake."""
 
-    card: int  # 0 if the rules have the stake come first
+    card: int  # 0 if the stake comes first: by the rules, or for a counter who sits out
     max_stake: int
     packs: int
     seen: int
     last: float = 0.0  # what the seat won in its last round of this sitting
     profit: float = 0.0  # and in all of them
     true_count: int = 0
-    min_stake: int = 1  # 0 where a punter may sit the round out
+    min_stake: int = 1  # 0 where he may sit the round out, which is never once he has seen his card
 
 
 class FirstShoot(NamedTuple):

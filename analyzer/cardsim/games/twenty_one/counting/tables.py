@@ -47,11 +47,7 @@ def check_count(rules: TwentyOneRules, system: str, ramp: str, leave: int | None
         raise ForbiddenError(
             f"The ramp goes up to {max(bets)}, and {key} is {rules.max_stake}. Add --set {key}={max(bets)}."
         )
-    if (
-        (leave is not None or not all(bets))
-        and not rules.IS_CASINO
-        and (rules.kitty or rules.bank_passes or rules.max_stake == 1)
-    ):
+    if (leave is not None or not all(bets)) and not rules.allows_sitting_out:
         raise ForbiddenError("A punter cannot sit out with a kitty, a bank that passes, or max-stake=1.")
 
 

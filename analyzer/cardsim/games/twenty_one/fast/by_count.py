@@ -1,6 +1,5 @@
-"""Make the tables for `shoes`, by putting every situation to a strategy at every count that it looks at."""
+"""Make the tables for `shoes`, from a strategy's tables by the count."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,63 +12,22 @@ from cardsim.games.twenty_one.fast.shoes import Shoes
 from cardsim.games.twenty_one.round import graph
 from cardsim.games.twenty_one.round.bags import how_many, imbalance
 from cardsim.games.twenty_one.round.counts import COUNTS, MOST, whole_count
-from cardsim.games.twenty_one.round.graph import BY_COUNT, Graph, Place, Policy, banker_graph
+from cardsim.games.twenty_one.round.graph import BY_COUNT, Graph, banker_graph
 from cardsim.games.twenty_one.round.measures import MOST_COUNT, WAS_CHECKED, WAS_SPLIT
 from cardsim.games.twenty_one.round.setup import Plan, Sitting, Tables
 from cardsim.games.twenty_one.rules import NEVER, TwentyOneRules
 from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, PONTOON, STANDINGS, VALUES
 from cardsim.games.twenty_one.tabulate import (
-    OF_THE_PAST,
-    Asker,
-    Reached,
-    graph_of,
-    hand_fields,
-    insurance_at,
-    stakes_at,
+    NEVER_INSURES,
+    insurance_by_count,
+    play_by_count,
+    stakes_by_count,
 )
 from cardsim.games.twenty_one.views import BUY_MAX, STICK, TWIST
-from cardsim.model.player import Answer, Player
+from cardsim.model.player import Player
 
-_EVERY_COUNT = range(-MOST, MOST + 1)
 _VALUES = np.arange(16).clip(1, 10)  # by rank
-_MOST_BY_COUNT = 3000  # situations in which the count is looked at
 _MOST_TAGS, _MOST_WON = 1 << 11, 1 << 15  # what the kernel has bits for
-
-
-def _play_by_count(answer: Answer, rules: TwentyOneRules) -> tuple[Graph, list[tuple[int, ...]]] | None:
-    """A graph whose `BY_COUNT` nodes number the rows of moves that come with it."""
-    rows: dict[tuple[int, ...], int] = {}
-
-    def policy(withheld: frozenset[str]) -> Policy:
-        blind, seeing, asked = (
-            Asker(answer, rules, withheld | {"true_count"}),
-            Asker(answer, rules, withheld),
-            set(),
-        )
-
-        def move(place: Place) -> int:
-            fields = hand_fields(rules, place)
-            try:
-                return blind(*fields, 0)
-            except Reached as reached:
-                asked.add(place)
-                if reached.args[0] != "true_count" or len(asked) > _MOST_BY_COUNT:
-                    raise
-            moves = tuple(seeing(*fields, count) for count in _EVERY_COUNT)
-            return moves[0] if len(set(moves)) == 1 else BY_COUNT - rows.setdefault(moves, len(rows))
-
-        return move
-
-    found = graph_of(rules, policy)
-    return (found, list(rows)) if found else None
-
-
-def _by_count(table: Ints | None, answer: Answer, rules: TwentyOneRules, at: Callable[..., Ints]) -> Ints:
-    """A table for each count: the one that there is, if the answer takes no notice of the count."""
-    if table is not None:
-        return np.array([table] * COUNTS)
-    ask = Asker(answer, rules, OF_THE_PAST)
-    return np.array([at(ask, rules, count) for count in _EVERY_COUNT])
 
 
 def _steps(nodes: Ints, first: int, awaits: Ints) -> Ints:
@@ -133,14 +91,11 @@ def shoes_of(rules: TwentyOneRules, player: Player, plan: Plan, sitting: Sitting
         or np.abs(tables.winnings).max() >= _MOST_WON
     ):
         return None
-    try:
-        stakes = _by_count(plan.stakes, staking(player), rules, stakes_at)
-        insures = (
-            _by_count(plan.insures, player.answers[INSURE], rules, insurance_at) if rules.insurance else None
-        )
-    except Reached:
+    stakes = stakes_by_count(staking(player), rules)
+    insures = insurance_by_count(player.answers[INSURE], rules) if rules.insurance else NEVER_INSURES
+    if stakes is None or insures is None:
         return None
-    if not (found := (plan.play, []) if plan.play else _play_by_count(playing(player), rules)):
+    if not (found := (plan.play, []) if plan.play else play_by_count(playing(player), rules)):
         return None
     (play, rows), bank = found, banker_graph(rules)
     steps = np.vstack(
@@ -158,7 +113,6 @@ def shoes_of(rules: TwentyOneRules, player: Player, plan: Plan, sitting: Sitting
     # Node 0 is a bust, which no choice leads to at once, so 0 can stand for no choice.
     choices = np.concatenate([np.zeros(COUNTS, np.int64), *chosen]) * shoes.WIDTH
     counts, count_rows = _count_tables(sitting, rules, tags, unit, reach)
-    insures = np.zeros((COUNTS, 11, 11), np.int64) if insures is None else insures
     return Shoes(
         law=law,
         overtime=sitting.overtime,

@@ -147,14 +147,15 @@ def play_single_round(single: SingleRound, table: Table) -> None:
     stake = tables.stakes[1, card]
     if stake == ASK:
         stake = ask_stake(law, table, 0, card, shoe.packs, shoe.removed, 0, single.profits)
+    if not stake:  # nobody else needs the cards, so no stand-in plays them
+        add_result(table, 0)
+        return
     checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
     hands, endings = _play_hands(
         single, table, own, value_of(bankers & 15) * law.banker_shows, checked, stake
     )
     banker = _bankers_standing(single, table.chance, node)
-    if not stake:
-        add_result(table, 0)
-    elif hands > 1 or stake > len(counts):
+    if hands > 1 or stake > len(counts):
         kind = WAS_CHECKED if checked else WAS_SPLIT if hands > 1 else endings & STANDING_MASK
         _settle(single, table, stake, hands, endings, banker, kind)
     else:

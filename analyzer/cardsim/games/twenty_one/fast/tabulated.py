@@ -27,9 +27,18 @@ from cardsim.games.twenty_one.round.counts import IS_TRUE
 from cardsim.games.twenty_one.round.measures import places
 from cardsim.games.twenty_one.round.play import play_round
 from cardsim.games.twenty_one.round.settlement import surrenders_early
-from cardsim.games.twenty_one.round.setup import Plan, Sitting, Tables, new_setup, new_sitting, new_tables
+from cardsim.games.twenty_one.round.setup import (
+    Plan,
+    Sitting,
+    StandIn,
+    Tables,
+    new_setup,
+    new_sitting,
+    new_tables,
+)
 from cardsim.games.twenty_one.round.sitting import play_sitting
 from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.sitting_out import stand_in_for
 from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, STAKES
 from cardsim.games.twenty_one.tabulate import tabulate_insurance, tabulate_play, tabulate_stake
 from cardsim.model.measure import RESULT
@@ -48,6 +57,15 @@ def _sitting(scenario: Scenario, tables: Tables, scores_everyone: bool = False, 
     )
 
 
+def _stand_ins(scenario: Scenario, against: Player) -> list[StandIn]:
+    """For each seat, from that of the strategy under study."""
+    rules = scenario.rules
+    others = scenario.others or [scenario.player] * (rules.spots - 1) + [against] * (
+        rules.seats - rules.spots
+    )
+    return [stand_in_for(each, rules) for each in (scenario.player, *others)]
+
+
 def program(scenario: Scenario) -> Program:
     """The round in its plainest form, which puts every choice to its strategy, and a new setup."""
     rules = scenario.rules
@@ -58,7 +76,7 @@ def program(scenario: Scenario) -> Program:
         Plan(keeps_to_rule=keeps_to_rule(each), counter=counter_of(each, rules))
         for each in (scenario.player, counting[0] if counting else scenario.against)
     )
-    tables = new_tables(rules, ours, theirs)
+    tables = new_tables(rules, ours, theirs, _stand_ins(scenario, scenario.against))
     return (
         (play_sitting, _sitting(scenario, tables))
         if rules.in_sittings
@@ -101,14 +119,16 @@ class Planner:
             counter_of(player, rules),
         )
 
-    def tables(self, rules: TwentyOneRules, ours: Plan, theirs: Plan) -> Tables:
+    def tables(self, rules: TwentyOneRules, ours: Plan, theirs: Plan, stand_ins: list[StandIn]) -> Tables:
         """The kernel's tables for two of this planner's plans."""
         key = (
             rules,
             *(id(each) for plan in (ours, theirs) for each in plan[:-1]),
+            *(id(each) if each.may_sit_out else None for each in stand_ins),
             repr([ours.counter, theirs.counter]),
         )
-        tables: Tables = self._once(key, partial(new_tables, rules, ours, theirs))
+        # The stand-ins are kept with the tables, so that no others can take their ids.
+        tables: Tables = self._once(key, lambda: (new_tables(rules, ours, theirs, stand_ins), stand_ins))[0]
         return tables
 
 
@@ -133,7 +153,9 @@ class Planned:
 
     @cached_property
     def _tables(self) -> Tables:
-        return self._planner.tables(self.scenario.rules, self.ours, self.theirs)
+        scenario = self.scenario
+        stand_ins = _stand_ins(scenario, scenario.player if self.theirs is self.ours else scenario.against)
+        return self._planner.tables(scenario.rules, self.ours, self.theirs, stand_ins)
 
     def _match_on(self, play: Callable[..., None]) -> Match:
         """A match on one form of the round. It compiles no answer that is in a table."""

@@ -5,14 +5,17 @@ from typing import NamedTuple
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.decisions import BET, CASINO_PLAY, PLAY, STAKE
-from cardsim.games.twenty_one.round.counts import count_of
+from cardsim.games.twenty_one.round.counts import MOST, count_of
 from cardsim.games.twenty_one.round.graph import (
+    ASK,
+    BY_COUNT,
     CAN_STICK,
     CAN_SURRENDER,
     CAN_TWIST,
     CARDS,
     CHOSEN,
     MAX_PRICE,
+    MOVE,
     PAIR,
     SOFT,
     STAKED,
@@ -124,7 +127,7 @@ def ask_stake(
     last, profit = profits[LAST_ROUND] / law.scale, profits[ALL_ROUNDS] / law.scale
     if law.is_casino:
         return BET.ask(table, seat, casino.Bet(law.max_stake, packs, seen, last, profit, count))
-    least = int(law.kitty > 0 or law.bank_passes)  # a stand-in may not shoot, or take the bank
+    least = 0 if law.allows_sitting_out and not card else 1
     return STAKE.ask(table, seat, Stake(card, law.max_stake, packs, seen, last, profit, count, least))
 
 
@@ -145,6 +148,32 @@ def known_of(setup: Setup, table: Table, first: int, hand: int) -> Known:
     return Known(
         setup.bank[SHOWN_CARD], shoe.packs, split, held, seen, shot, hands[first, FIRST_STAKE], draws, count
     )
+
+
+def place_of(law: Law, table: Table, seat: int) -> int:
+    """How far a seat is to the left of the strategy under study."""
+    return seat - table.you if seat >= table.you else seat - table.you + law.players + law.bank_passes
+
+
+def start_of(setup: Setup, table: Table, first: int, split: int) -> int:
+    """Where a punter's hand begins, or one that he split. If he sits out, it is his stand-in's."""
+    law, tables, _, hands, bank = setup[:5]
+    if hands[first, FIRST_STAKE]:
+        return int(tables.starts[side_of(law, table, hands[first, SEAT]), bank[SHOWN_CARD], split])
+    return int(tables.stand_ins.starts[place_of(law, table, hands[first, SEAT]), bank[SHOWN_CARD], split])
+
+
+def after_choosing(setup: Setup, table: Table, first: int, hand: int, node: int) -> int:
+    """The node that makes a hand's next move, which may have to be asked for or looked up by the count."""
+    law, tables, seat = setup.law, setup.tables, setup.hands[first, SEAT]
+    move = at(tables.nodes, node, MOVE)
+    if move == ASK:
+        return after_asking(law, tables.nodes, table, seat, node, known_of(setup, table, first, hand))
+    if move <= BY_COUNT:
+        count = known_of(setup, table, first, hand).true_count
+        move = tables.stand_ins.moves[place_of(law, table, seat), BY_COUNT - move, MOST + count]
+        return at(tables.nodes, node, CHOSEN + move)
+    return node
 
 
 def side_of(law: Law, table: Table, seat: int) -> int:

@@ -206,6 +206,17 @@ def rules_graph(rules: TwentyOneRules) -> Graph:
 
 
 @lru_cache(maxsize=64)
+def _dealers_way(rules: HandRules) -> Graph:
+    enough = max(17, rules.min_stick)
+    return _Explorer(rules, lambda place: TWIST if place.state.total < enough else STICK).graph(range(1))
+
+
+def dealers_way(rules: TwentyOneRules) -> Graph:
+    """A punter's hands when he twists below 17, or until he may stick, and makes no other move."""
+    return _dealers_way(rules.hand)
+
+
+@lru_cache(maxsize=64)
 def _fixed_graph(rules: HandRules, twisted: frozenset[tuple[int, bool]]) -> Graph:
     return _Explorer(rules, lambda at: TWIST if (at.state.total, at.state.soft) in twisted else STICK).graph(
         range(1)

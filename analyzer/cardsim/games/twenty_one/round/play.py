@@ -4,15 +4,18 @@ from cardsim.games.twenty_one.casino_views import Insurance
 from cardsim.games.twenty_one.decisions import FIRST_SHOOT, FOURTH_SHOOT, INSURE, SPLIT_SHOOT
 from cardsim.games.twenty_one.round import story
 from cardsim.games.twenty_one.round.asking import (
-    after_asking,
+    after_choosing,
     ask_stake,
     count_for,
     hand_view,
     known_of,
+    place_of,
     side_of,
+    start_of,
 )
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.banking import play_banker
+from cardsim.games.twenty_one.round.counts import MOST
 from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, STAKED, STANDING, SUITS
 from cardsim.games.twenty_one.round.holding import (
     add_card,
@@ -83,7 +86,8 @@ def _deal(setup: Setup, table: Table) -> None:
     for first in range(0, end, MOST_HANDS):
         seat = 0 if seat == law.players else seat + 1
         start_hand(hands, first, draw(shoe, table.chance, HERO if seat == table.you else ANYONE), True)
-        card = 0 if law.stake_first else value_of(hands[first, RANKS])
+        is_blind = law.stake_first or tables.stand_ins.may_sit_out[place_of(law, table, seat)] != 0
+        card = 0 if is_blind else value_of(hands[first, RANKS])
         stake = tables.stakes[side_of(law, table, seat), card]
         if stake == ASK:
             count = count_for(setup, table, seat, shoe.state[SEEN])
@@ -97,7 +101,7 @@ def _deal(setup: Setup, table: Table) -> None:
             stake,
             0,
         )
-        story.stakes(hands, first, law.stake_first)
+        story.stakes(hands, first, is_blind)
     for first in range(0, end * (law.kitty > 0), MOST_HANDS):
         if room_to_shoot(bank):
             view = FirstShoot(
@@ -112,11 +116,7 @@ def _deal(setup: Setup, table: Table) -> None:
     for first in range(0, end, MOST_HANDS):
         ours = hands[first, SEAT] == table.you
         add_card(hands, first, draw(shoe, table.chance, HERO if ours else ANYONE))
-        node = at(
-            tables.nodes,
-            tables.starts[side_of(law, table, hands[first, SEAT]), bank[SHOWN_CARD], 0],
-            value_of(hands[first, RANKS]),
-        )
+        node = at(tables.nodes, start_of(setup, table, first, 0), value_of(hands[first, RANKS]))
         hands[first, NODE] = at(tables.nodes, node, second_card(setup, first, first))
         turn_up(shoe, hands, first, hands[first, FACE_DOWN] * law.is_casino)
     rank = draw(shoe, table.chance, BANKER)
@@ -129,22 +129,21 @@ def _offer_insurance(setup: Setup, table: Table, first: int) -> None:
     law, tables, shoe, hands, _ = setup[:5]
     seat, one, other = hands[first, SEAT], value_of(hands[first, RANKS]), value_of(hands[first, RANKS + 1])
     insures = tables.insures[side_of(law, table, seat), one, other]
-    if insures == ASK:
+    if insures == ASK or not hands[first, FIRST_STAKE]:
         total, seen = one + other + 10 * (min(one, other) == 1), seen_from(shoe, hands, first, first)
         count = count_for(setup, table, seat, seen + hands[first, HELD])
-        insures = INSURE.ask(table, seat, Insurance(total, shoe.packs, hands[first, HELD], seen, count))
+        if hands[first, FIRST_STAKE]:
+            insures = INSURE.ask(table, seat, Insurance(total, shoe.packs, hands[first, HELD], seen, count))
+        else:
+            insures = tables.stand_ins.insures[place_of(law, table, seat), MOST + count, one, other]
     hands[first, INSURED] = insures
     story.insures(hands, first)
 
 
 def _offer_early_surrender(setup: Setup, table: Table, first: int) -> None:
     """The banker is about to show a pontoon, so no other move comes to anything."""
-    nodes, node = setup.tables.nodes, setup.hands[first, NODE]
-    if at(nodes, node, MOVE) == ASK:
-        node = after_asking(
-            setup.law, nodes, table, setup.hands[first, SEAT], node, known_of(setup, table, first, first)
-        )
-    if at(nodes, node, STANDING) == SURRENDERED:
+    node = after_choosing(setup, table, first, first, setup.hands[first, NODE])
+    if at(setup.tables.nodes, node, STANDING) == SURRENDERED:
         setup.hands[first, NODE] = node
 
 
@@ -167,8 +166,8 @@ def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> 
     law, tables, shoe, hands, bank = setup[:5]
     seat = hands[first, SEAT]
     while True:
-        if at(tables.nodes, node, MOVE) == ASK:
-            node = after_asking(law, tables.nodes, table, seat, node, known_of(setup, table, first, hand))
+        if at(tables.nodes, node, MOVE) <= ASK:
+            node = after_choosing(setup, table, first, hand, node)
         move = at(tables.nodes, node, MOVE)
         if move == SUITS:
             return _with_suits(setup, table, node)
@@ -235,7 +234,7 @@ def _play_punter(setup: Setup, table: Table, first: int) -> bool:
                 seen = seen_from(shoe, hands, first, hand)
                 view = SplitShoot(card, bank[SHOWN_CARD], room_to_shoot(bank), shoe.packs, seen)
                 shoot(hands, bank, hand, SPLIT_SHOOT.ask(table, seat, view))
-        node = tables.starts[side_of(setup.law, table, seat), bank[SHOWN_CARD], card]
+        node = start_of(setup, table, first, card)
 
 
 def _log_cards(setup: Setup, table: Table) -> None:

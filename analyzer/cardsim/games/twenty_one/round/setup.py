@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import HALF_WORD, Floats, Ints
-from cardsim.games.twenty_one.round.counts import ROUNDING
+from cardsim.games.twenty_one.round.counts import COUNTS, ROUNDING
 from cardsim.games.twenty_one.round.graph import (
     ASK,
     CHOSEN,
@@ -51,6 +51,7 @@ class Law(NamedTuple):
     is_casino: bool
     max_stake: int
     stake_first: bool
+    allows_sitting_out: bool
     most_hands: int
     banker_shows: bool
     banker_checks: bool
@@ -65,6 +66,26 @@ class Law(NamedTuple):
     surrenders_early: bool
     no_surrender_against: int
     super_against: int
+
+
+class StandIn(NamedTuple):
+    """How a punter's cards are played when he sits out. A count is numbered from the lowest."""
+
+    play: Graph
+    moves: list[tuple[int, ...]]  # [row of a `BY_COUNT` node, count]
+    insures: Ints  # [count, first card, second card]
+    plays_alike: bool  # every move is the punter's own
+    may_sit_out: bool  # and so the punter is not shown his card until he has staked
+
+
+class StandIns(NamedTuple):
+    """The same as arrays, by how far a seat is to the left of the strategy under study."""
+
+    starts: Ints
+    moves: Ints
+    insures: Ints
+    plays_alike: Ints
+    may_sit_out: Ints
 
 
 class Tables(NamedTuple):
@@ -82,6 +103,7 @@ class Tables(NamedTuple):
     winnings: Ints
     outcomes: Ints
     row_of_kind: Ints
+    stand_ins: StandIns
 
 
 class Setup(NamedTuple):
@@ -127,30 +149,40 @@ def at(nodes: Ints, node: int, column: int) -> int:
 
 def _joined(graphs: Sequence[Graph]) -> tuple[Ints, list[Ints]]:
     """Several graphs in one flat array, and where each one's hands start. A node becomes its row's offset."""
-    parts, starts, offset = [], [], 0
-    for graph in graphs:
+    parts, starts, offset = [], {}, 0
+    for graph in {id(each): each for each in graphs}.values():
         parts.append(graph.nodes.copy())
         for links in parts[-1][:, 1 : PAIRED + 1], parts[-1][:, CHOSEN:]:
             links[:] = links * COLUMNS + offset
-        starts.append(graph.starts * COLUMNS + offset)
+        starts[id(graph)] = graph.starts * COLUMNS + offset
         offset += graph.nodes.size
-    return np.concatenate(parts).ravel(), starts
+    return np.concatenate(parts).ravel(), [starts[id(graph)] for graph in graphs]
 
 
-def new_tables(rules: TwentyOneRules, ours: Plan, theirs: Plan) -> Tables:
+def _as_arrays(stand_ins: Sequence[StandIn], starts: Sequence[Ints]) -> StandIns:
+    moves = np.zeros((len(stand_ins), max(len(each.moves) for each in stand_ins), COUNTS), np.int64)
+    for rows, each in zip(moves, stand_ins, strict=True):
+        rows[: len(each.moves)] = np.reshape(each.moves, (-1, COUNTS))
+    return StandIns(
+        np.array(starts),
+        moves,
+        np.array([each.insures for each in stand_ins]),
+        np.array([each.plays_alike for each in stand_ins], np.int64),
+        np.array([each.may_sit_out for each in stand_ins], np.int64),
+    )
+
+
+def new_tables(rules: TwentyOneRules, ours: Plan, theirs: Plan, stand_ins: Sequence[StandIn]) -> Tables:
     """The tables for two sides. Whatever a plan leaves out is asked as it arises."""
     plans = theirs, ours
     graphs = [plan.play or rules_graph(rules) for plan in plans]
-    distinct = graphs[:1] if graphs[0] is graphs[1] else graphs
     banks = [banker_graph(rules, chooses=not plan.keeps_to_rule) for plan in plans]
-    banks = banks[:1] if banks[0] is banks[1] else banks
-    nodes, starts = _joined([*banks, *distinct])
-    bankers, starts = starts[: len(banks)], starts[len(banks) :]
+    nodes, starts = _joined([*banks, *graphs, *(each.play for each in stand_ins)])
     unplanned = np.full(11, 1 if rules.max_stake == 1 and not rules.IS_CASINO else ASK)
     return Tables(
         nodes,
-        np.array([starts[0], starts[-1]]),
-        np.array([bankers[0][0, 0], bankers[-1][0, 0]]),
+        np.array(starts[2:4]),
+        np.array([each[0, 0] for each in starts[:2]]),
         np.array([unplanned if plan.stakes is None else plan.stakes for plan in plans]),
         np.array([np.full((11, 11), ASK) if plan.insures is None else plan.insures for plan in plans]),
         np.array([np.zeros(ROUNDING + 1) if plan.counter is None else plan.counter for plan in plans]),
@@ -162,6 +194,7 @@ def new_tables(rules: TwentyOneRules, ours: Plan, theirs: Plan) -> Tables:
         winnings(rules),
         outcomes(rules),
         row_of_kind(rules),
+        _as_arrays(stand_ins, starts[4:]),
     )
 
 
@@ -173,6 +206,7 @@ def new_setup(rules: TwentyOneRules, tables: Tables) -> Setup:
         is_casino=rules.IS_CASINO,
         max_stake=rules.max_stake,
         stake_first=rules.stake_first,
+        allows_sitting_out=rules.allows_sitting_out,
         most_hands=rules.most_hands,
         banker_shows=rules.banker_shows,
         banker_checks=rules.banker_checks,

@@ -1,7 +1,7 @@
 """Pontoon at the table: a run of rounds in which the pack, the bank and the kitty carry over."""
 
 from cardsim.games.twenty_one.round import story
-from cardsim.games.twenty_one.round.asking import side_of
+from cardsim.games.twenty_one.round.asking import place_of, side_of
 from cardsim.games.twenty_one.round.bags import true_count
 from cardsim.games.twenty_one.round.counts import MOST, count_of, note_count
 from cardsim.games.twenty_one.round.graph import STANDING
@@ -86,7 +86,8 @@ def _settle_punter(sitting: Sitting, table: Table, first: int, banker: int, coun
             _score(sitting, table, profit)
         if places.bank:
             record_parts(table, places.bank + AS_PUNTER, 0, profit, 1)
-        if places.true_count:
+        is_own_play = stake > 0 or setup.tables.stand_ins.plays_alike[place_of(setup.law, table, seat)] != 0
+        if places.true_count and is_own_play:
             record_parts(table, places.true_count, count_row, won, 1)
         if shot:
             record_parts(table, places.shoot, 0, shots_won, shot)

@@ -83,7 +83,8 @@ def _say(hands: Ints, hand: int, words: str, heard: str | None = None) -> None:
         words = heard
     which = f", hand {hand - first + 1}," if hands[first, HANDS] > 1 else ""
     if words:
-        announce("{:Seat}{} {}.", hands[first, SEAT], which, words)
+        who = "{:Seat}" if hands[first, FIRST_STAKE] else "The stand-in for {:seat}"
+        announce(who + "{} {}.", hands[first, SEAT], which, words)
 
 
 def _ending(hands: Ints, hand: int, standing: int) -> str:
@@ -115,8 +116,10 @@ def round_begins(setup: Setup, number: int) -> None:
 def stakes(hands: Ints, hand: int, stake_first: bool) -> None:
     """A punter has a first card and a first stake."""
     dealt, staked = f"is dealt {_a_card(hands[hand, RANKS])}", f"stakes {hands[hand, FIRST_STAKE]}"
-    staked = staked if hands[hand, FIRST_STAKE] else "sits out, with a stand-in,"
-    _say(hands, hand, f"{staked} and {dealt}" if stake_first else f"{dealt} and {staked}", staked.strip(","))
+    if hands[hand, FIRST_STAKE]:
+        _say(hands, hand, f"{staked} and {dealt}" if stake_first else f"{dealt} and {staked}", staked)
+    else:
+        announce("{:Seat} sits out.", hands[hand, SEAT])
 
 
 @_told
@@ -187,6 +190,8 @@ def banker_ends(setup: Setup, node: int, to_beat: bool) -> None:
 def settles(setup: Setup, hand: int, banker: int, payout: int) -> None:
     """A hand is paid or collected."""
     hands = setup.hands
+    if not hands[_first(hand), FIRST_STAKE]:
+        return
     paid = _paid(hands[_first(hand), FIRST_STAKE] * payout / setup.law.scale)
     unplayed = setup.law.banker_checks and banker == PONTOON
     _say(
@@ -207,13 +212,15 @@ def settles_shot(hands: Ints, hand: int, gain: int) -> None:
 @_told
 def insures(hands: Ints, hand: int) -> None:
     """A punter has been offered insurance."""
-    if hands[hand, INSURED]:
+    if hands[hand, INSURED] and hands[hand, FIRST_STAKE]:
         _say(hands, hand, "takes insurance")
 
 
 @_told
 def settles_insurance(setup: Setup, hand: int, payout: int) -> None:
     """Insurance is paid or collected."""
+    if not setup.hands[hand, FIRST_STAKE]:
+        return
     announce(
         "{:Seat} {} on insurance.",
         setup.hands[hand, SEAT],
