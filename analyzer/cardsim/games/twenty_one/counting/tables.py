@@ -12,6 +12,8 @@ from cardsim.games.twenty_one.counting.plays import ALWAYS, INSURE, IndexPlay, w
 from cardsim.games.twenty_one.counting.systems import counter_for, tags_named
 from cardsim.games.twenty_one.round.counts import MOST
 from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.inputs.files import read_bytes
+from cardsim.inputs.workspace import located
 
 
 def read_ramp(text: str) -> tuple[int, ...]:
@@ -73,12 +75,11 @@ def index_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str)
         return [
             each.play for each in best_plays(rules, counter_for(rules, tags_named(rules, system), rounding))
         ]
-    if not (path := Path(indices).expanduser()).is_file():
+    if not (path := located(indices)).is_file():
         raise CardsimError(
             f"indices cannot be '{indices[:200]}': it takes none, best, or the name of a file that exists."
         )
-    with path.open("rb") as file:  # an edited file is read again
-        return _typed(rules, path, file.read(1 << 21))
+    return _typed(rules, path, read_bytes(path))  # an edited file is read again
 
 
 def count_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str) -> Floats:
