@@ -92,6 +92,7 @@ def name_the_die(rules, table):
         table.score(0, 1 if GUESS.ask(table, 0, Guess(die, move, 5)) == die ^ move else -1)
 
 
+@pytest.mark.slow
 def test_a_chart_keeps_fields_that_are_named_as_its_own_columns(tmp_path):
     solved = cardsim.solve(DICE, n=2000, seed=1)
     solved.save(chart := tmp_path / "chart.csv")
@@ -126,6 +127,7 @@ def recall_the_die(rules, table):
     table.score(0, SAY.ask(table, 0, Turn(2)) == die)
 
 
+@pytest.mark.slow
 def test_a_chart_that_memory_would_beat_is_only_a_lower_bound():
     solved = cardsim.solve(FORGETFUL, n=2000, seed=1)
     row, text = first(solved), " ".join(solved.text().split())
