@@ -34,7 +34,8 @@ SECONDS_APART = 2.0
 MOST_TIME_SAVING = 0.02  # as a share of the run
 
 
-def _check_identity(path: Path, saved: dict[str, Any], ours: dict[str, Any]) -> None:
+def _check_identity(path: Path, saved: dict[str, Any], ours: dict[str, Any], study: Study) -> None:
+    house = study.game.house
     for aspect, theirs in {**saved, SPLIT: saved.get(SPLIT)}.items():
         if theirs == ours.get(aspect):
             continue
@@ -47,6 +48,12 @@ def _check_identity(path: Path, saved: dict[str, Any], ours: dict[str, Any]) -> 
         if aspect == "tables":
             raise refusal(
                 path, "was saved before a strategy's table, or the data that it is made from, changed"
+            )
+        if aspect == "strategies" and house and any(s.second_bank == house.default for s in study.scenarios):
+            raise refusal(
+                path,
+                "was saved with different strategies. If that was against the fixed banker, as a run that"
+                f" named nobody was before cardsim 0.3, add --bank {house.default} to go on with it",
             )
         if aspect in ("rules", "strategies", "seating"):
             raise refusal(path, f"belongs to another study, with different {aspect}")
@@ -74,7 +81,7 @@ def _change_since(path: Path, saved: dict[str, Any], study: Study, progress: Pro
         ours["code"], replays = theirs["code"], THOROUGH_REPLAYS
     elif theirs["code"] != ours["code"] and saved["format"] == 1:
         ours["code"], change = code_of(study, shared_helpers=True), "gave several plug-ins one's helpers"
-    _check_identity(path, theirs, ours)
+    _check_identity(path, theirs, ours, study)
     try:
         return change or ("" if _plays_alike(study, progress, replays) else "played this study differently")
     except CardsimError as error:
@@ -130,7 +137,7 @@ class Checkpoint:
         if changed := self._data.changed(self._data_before):
             raise refusal(path, f"was saved before {changed}, which a strategy reads, was changed")
         if version == __version__:
-            _check_identity(path, saved["study"], self._identity)
+            _check_identity(path, saved["study"], self._identity, study)
             if has_user_code(study) and not _plays_alike(study, progress, REPLAYS):
                 raise refusal(
                     path, "was saved when a strategy played differently, so its code or data has changed"
