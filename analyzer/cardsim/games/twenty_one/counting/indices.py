@@ -1,6 +1,6 @@
 """Index plays for a system at a table, by solving the shoe that is typical of each count.
 
-That shoe is halfway to the cut, and its cards are out of balance in proportion to their tags.
+That shoe's cards are out of balance in proportion to their tags.
 """
 
 from collections.abc import Iterator
@@ -28,6 +28,7 @@ COUNTS = np.arange(-counted.MOST, counted.MOST + 1)
 _GRID = np.array(
     [-3, -1.5, -0.6, 0, 0.6, 1.5, 3, 4.5]
 )  # the shoes solved, in standard deviations of the count
+_FEW_PACKS = 2
 _MOST_PLAYS, _LEAST_WORTH = 40, 2e-7  # a play that is kept earns this much a round, on a flat stake
 
 
@@ -44,15 +45,19 @@ class _Typical:
     def __init__(self, rules: TwentyOneRules, counter: Floats) -> None:
         self._counter, whole = counter, np.array(shoe_of(rules).counts, np.float64)
         self.shares, self.pack = whole / whole.sum(), counter[counted.PACK]
-        self.left = whole.sum() - min(rules.cut, 0.75 * whole.sum()) / 2
+        self.size = whole.sum()
+        self.left = self.size - min(rules.cut, 0.75 * self.size) / 2  # halfway to the cut
+        # A card that is drawn moves the count as one of those left, but the ranks that share a tag as one of
+        # the whole shoe. With few packs that shows, so a shoe between the two is solved.
+        self.solved_size = 2 / (1 / self.left + 1 / self.size) if rules.packs <= _FEW_PACKS else self.left
         self.tags = counter[:10] - self.shares @ counter[:10]
         self._spread = self.shares @ self.tags**2
-        self.deviation = self.pack * np.sqrt(self._spread * (1 / self.left - 1 / whole.sum()))
+        self.deviation = self.pack * np.sqrt(self._spread * (1 / self.left - 1 / self.size))
 
-    def shoe(self, count: float) -> Floats:
-        """How many cards are left of each value."""
+    def shoe(self, count: float, size: float) -> Floats:
+        """How many cards there are of each value, out of so many."""
         return np.asarray(
-            self.left * self.shares * (1 - count * self.tags / (self.pack * self._spread))
+            size * self.shares * (1 - count * self.tags / (self.pack * self._spread))
         ).clip(0)
 
     def middles(self) -> Floats:
@@ -66,6 +71,20 @@ class _Typical:
             counter[counted.START] + counter[counted.DRIFT] * (counter[counted.SIZE] - self.left) / self.pack
         )
         return np.asarray((COUNTS - drift) * self.pack / self.left)
+
+    def averages(self) -> Floats:
+        """Likewise, but a running count is weighed over all the depths at which it may come."""
+        counter, left = self._counter, np.arange(2 * self.left - self.size, self.size)[:, None]
+        if counter[counted.IS_TRUE]:
+            return self.middles()
+        excess = COUNTS - counter[counted.START] - counter[counted.DRIFT] * (self.size - left) / self.pack
+        variance = self._spread * left * (self.size - left) / self.size
+        often = np.exp(-0.5 * excess**2 / variance) / np.sqrt(variance)
+        return np.asarray(np.average(excess * self.pack / left, axis=0, weights=often + 1e-300))
+
+    def before(self, counts: Floats, tags: float, cards: float, size: float) -> Floats:
+        """Some true counts at a decision, without the cards that are in view."""
+        return np.asarray((counts * (size - cards) - self.pack * tags) / size)
 
     def frequencies(self) -> Floats:
         """Roughly how often each count comes: the normal curve of this depth, and a wider one for later."""
@@ -96,7 +115,8 @@ def _solved(rules: TwentyOneRules, typical: _Typical) -> Arrays:
     gains = np.zeros((len(_GRID), MOVES, len(KINDS) * 110, chart_play.moves.shape[1]))
     weights, tags, cards = np.zeros((3, *gains.shape[1:]))
     for number, count in enumerate(_GRID * typical.deviation):
-        played, values = best_values(rules, work_out(rules, Shoe(tuple(typical.shoe(count).tolist()), True)))
+        shoe = Shoe(tuple(typical.shoe(count, typical.solved_size).tolist()), True)
+        played, values = best_values(rules, work_out(rules, shoe))
         tree, reach = played.tree, played.reach(chart_play.moves, np.ones(11))
         worth = np.where(tree.legal[..., None], values.by_move, -np.inf)
         worth[SURRENDER, ~played.may_surrender] = -np.inf
@@ -146,7 +166,7 @@ def _of_hands(rules: TwentyOneRules, counter: Floats, typical: _Typical) -> Iter
         kind, number, size = map(int, np.unravel_index(place, (len(KINDS), 22, 5)))
         # The count at the decision takes in the cards in view, and the shoes were solved without them.
         tags, cards = solved["tags"][move, place, banker], solved["cards"][move, place, banker]
-        before = (middles * (typical.left - cards) - typical.pack * tags) / typical.left
+        before = typical.before(middles, tags, cards, typical.solved_size)
         gains, card = (
             np.interp(before, grid, by_shoe[:, move, place, banker]),
             (banker + 1) * rules.banker_shows,
@@ -160,8 +180,10 @@ def _of_hands(rules: TwentyOneRules, counter: Floats, typical: _Typical) -> Iter
 
 
 def _of_insurance(typical: _Typical) -> Iterator[Found]:
-    shoes = np.array([typical.shoe(count) / typical.left for count in typical.middles()])
-    at, is_below, added = _play(False, typical.shares[0] * (1.5 * shoes[:, 9] - 0.5), typical.frequencies())
+    """The dealer's ace is in the count, and is one card of the whole shoe that cannot be in the hole."""
+    counts = typical.before(typical.averages(), typical.tags[0], 1, typical.size)
+    ten = np.array([typical.shoe(count, typical.size)[9] for count in counts]) / (typical.size - 1)
+    at, is_below, added = _play(False, typical.shares[0] * (1.5 * ten - 0.5), typical.frequencies())
     if abs(at) < counted.MOST:
         yield Found(IndexPlay(None, 0, 1, INSURE, at, is_below), added)
 
