@@ -42,3 +42,24 @@ def test_a_checkpoint_goes_on_to_the_same_figures(name):
     assert means(f"{line} -n {n} --checkpoint {path}") == saved["means"]
     assert means(f"{line} -n {2 * int(n)} --checkpoint {path}") == saved["means_at_twice"]
     assert json.loads(path.read_text())["done"] == 2 * int(n)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("corrected-family", "on the whole stake in the family game"),
+        ("corrected-obo", "as if the dealer peeked"),
+        ("corrected-spanish-obo", "as if the dealer peeked"),
+    ],
+)
+def test_a_checkpoint_whose_figures_were_corrected_is_shown_and_never_extended(name, cause):
+    saved, path = CHECKPOINTS[name], Path("checkpoints", f"{name}.json")
+    before = path.read_bytes()
+    (row,) = as_json(f"{saved['command']}0 --checkpoint {path}")["results"]
+    assert ([row["mean"]], row["n"], path.read_bytes()) == (saved["means"], 2000, before)
+    assert cause in row["warning"] and "cannot be extended" in row["warning"]
+
+
+def test_the_family_game_goes_on_under_its_old_rule_if_that_is_asked_for():
+    line = "pontoon --rules family --set banker-bust-pays=whole-stake --stick 16 -n 4000"
+    assert means(f"{line} --checkpoint checkpoints/corrected-family.json") == means(f"{line} --seed 7")

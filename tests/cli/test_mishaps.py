@@ -135,3 +135,28 @@ def test_ctrl_c_ends_a_solver_a_tuning_and_a_search_cleanly(start, line):
         "import os, signal, threading; threading.Timer(1.5, os.kill, [os.getpid(), signal.SIGINT]).start()"
     )
     output(start(line, press), status=130)
+
+
+@pytest.mark.parametrize(
+    ("line", "first", "number"),
+    [
+        (f"{ENDLESS} --trials old.csv", "pass", signal.SIGTERM),
+        ("deals pontoon --stick 16 -n 1e9 -o old.csv", "pass", signal.SIGHUP),
+        (
+            "",
+            "import cardsim; cardsim.simulate('pontoon', stick=16, n=1e13, trials='old.csv')",
+            signal.SIGTERM,
+        ),
+    ],
+)
+def test_a_signal_to_end_leaves_no_temporary_file(start, tmp_path, monkeypatch, line, first, number):
+    monkeypatch.chdir(tmp_path)
+    old = tmp_path / "old.csv"
+    old.write_text("kept")
+    process, seen = start(line, f"import signal; signal.signal({number}, signal.SIG_DFL); {first}"), set()
+    while not seen & (seen := set(tmp_path.glob(".*.tmp"))):  # one that lasts, so is no mere trial
+        assert process.poll() is None
+        time.sleep(0.1)
+    process.send_signal(number)
+    output(process, -number)
+    assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "kept")

@@ -125,7 +125,7 @@ def test_a_fault_in_any_file_stops_the_run_before_any_work(text, message):
 def test_a_study_never_writes_over_what_it_reads():
     cardsim.solve("pontoon", rules="simple").save("chart.csv")
     study = 'game = "pontoon"\n[[question]]\nstrategy = "./chart.csv"\noutput = "chart.csv"'
-    with pytest.raises(CardsimError, match="a study reads that file"):
+    with pytest.raises(CardsimError, match="this command reads that file"):
         cardsim.run(saved("study.toml", study))
 
 

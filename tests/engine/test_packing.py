@@ -41,8 +41,8 @@ def in_a_cell(hand, nerve: Nerve = Nerve.LOW):
 BY_CARDS = np.array([0, 0, 15, 17, 19, 21])
 
 
-def study_of(strategy, **options):
-    game = find_game("pontoon")
+def study_of(strategy, game="pontoon", **options):
+    game = find_game(game)
     given = Options.read(game, {"strategy": strategy, "seed": 3} | options)
     return plan(read_scenarios(game, given), given)
 
@@ -153,3 +153,37 @@ def test_helpers_of_one_name_stay_apart_and_may_lie_further_up(tmp_path):
     study = study_of([f"{tmp_path}/club/{folder}/mine.py:mine" for folder in ("one", "two")])
     tallies = assert_travels(study, tmp_path / "worker", then=lambda: shutil.rmtree(tmp_path / "club"))
     assert tallies == Job(study_of("threshold:stick=16,19")).play(0, 2000).tallies
+
+
+def test_an_index_file_travels_whatever_the_worker_has_of_that_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "none").write_text("A file that only happens to have the name of a value")
+    for name in "mine.csv", "bare", str(tmp_path / "whole.csv"):
+        (tmp_path / name).write_text("hand,dealer,move,index\n16,10,stand,-20")
+        strategies = [f"count:indices={name}", "count:indices=none"]
+        study = study_of(strategies, game="blackjack", set="penetration=75%")
+        edit = partial((tmp_path / name).write_text, "hand,dealer,move,index\n16,10,stand,20")
+        with_it, without = assert_travels(study, tmp_path / "worker", edit)
+        assert with_it != without
+
+
+def test_a_file_that_any_parameter_names_travels(tmp_path):
+    np.save(tmp_path / "limit.npy", [17.0])
+
+    @strategy(prepare=lambda rules, limits: np.load(limits))
+    def mine(hand, table, limits=str(tmp_path / "limit.npy")):
+        return Action.STICK if hand.total >= table[0] else Action.TWIST
+
+    assert_travels(study_of(mine), tmp_path / "worker", (tmp_path / "limit.npy").unlink)
+
+
+def test_a_worker_whose_data_file_differs_refuses(tmp_path):
+    data = tmp_path / "limit.txt"
+    data.write_text("16")
+    (tmp_path / "mine.py").write_text(
+        f"LIMIT = int(open({str(data)!r}).read())\ndef mine(hand):\n    return int(hand.total < LIMIT)"
+    )
+    packed_study = pack(study_of(f"{tmp_path / 'mine.py'}:mine"))
+    data.write_text("19")
+    with pytest.raises(CardsimError, match=r"limit\.txt, which your Python opens, is not the same here"):
+        unpack(packed_study, tmp_path / "worker")

@@ -11,12 +11,12 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def _prepare_streams() -> None:
-    """Make sure that there is somewhere to print, and that no character is an error there."""
+    """Make sure that there is somewhere to print, and that no character is an error in any stream."""
     if sys.stderr is None:
         sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115 (it lasts as long as the process)
     if sys.stdout is None:  # it was closed, so writing must fail, as it would on a full disk
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
 

@@ -14,7 +14,7 @@ from typer.core import TyperGroup
 from cardsim.cli import BAD_INPUT, INTERRUPTED
 from cardsim.cli.options import give_up_on_output
 from cardsim.engine.planning.registry import find_game, game_name, is_file, names_a_game, summaries
-from cardsim.errors import CardsimError, notes, unknown
+from cardsim.errors import CardsimError, notes, unknown, without_controls
 from cardsim.inputs.workspace import one_command
 from cardsim.version import __version__
 
@@ -86,7 +86,7 @@ def _root(
 
 
 def _examples(commands: Sequence[str]) -> str:
-    return "\b\nExamples:\n" + "\n".join(f"  {each}" for each in commands)
+    return "\b\nExamples:\n" + "\n".join(f"  {without_controls(each)}" for each in commands)
 
 
 def _is_installed(word: str) -> bool:
@@ -116,7 +116,9 @@ def _build(words: Sequence[str]) -> typer.Typer:
     asked = words[0] if words else ""
     named = next(filter(names_a_game, words[:2]), None) or next(filter(_is_installed, words), None)
     game = find_game(named) if named and asked not in _TAKE_FILES else None
-    unlisted = {asked: summaries().get(game.name) or game.about} if game and asked == named else {}
+    unlisted = (
+        {asked: summaries().get(game.name) or without_controls(game.about)} if game and asked == named else {}
+    )
     for name, summary in (summaries() | unlisted).items():
         if game and name == asked:
             play = import_module("cardsim.cli.studies").play(game)
@@ -151,7 +153,7 @@ def _spelt_right(words: list[str]) -> list[str]:
 @one_command()
 def run(words: Sequence[str]) -> int:
     """Carry out a command line, and give its exit status."""
-    handler = logging.StreamHandler(sys.stderr)
+    handler, level = logging.StreamHandler(sys.stderr), notes.level
     notes.addHandler(handler)
     notes.setLevel(logging.INFO)
     try:
@@ -162,7 +164,7 @@ def run(words: Sequence[str]) -> int:
         return int(_build(words)(words, "cardsim", standalone_mode=False) or 0)
     except (CardsimError, typer.TyperException) as error:
         message = error.format_message() if isinstance(error, typer.TyperException) else error
-        print(f"Error: {message}", file=sys.stderr)
+        print(without_controls(f"Error: {message}"), file=sys.stderr)
         return BAD_INPUT
     except OSError as error:
         if error.errno != errno.EBADF:
@@ -173,3 +175,4 @@ def run(words: Sequence[str]) -> int:
         return INTERRUPTED
     finally:
         notes.removeHandler(handler)
+        notes.setLevel(level)

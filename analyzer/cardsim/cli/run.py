@@ -1,6 +1,7 @@
 """`cardsim run`."""
 
 from collections.abc import Callable
+from contextlib import chdir
 from typing import Annotated, Any
 
 import typer
@@ -32,7 +33,8 @@ def run(game: object) -> Callable[..., None]:
         if folder is None and form not in FORMATS:
             raise unknown("format to print,", form, FORMATS)
         try:
-            for page in pages(studies, folder, form, **options):
+            # The process is our own, so a study's Python can have its folder as the current one.
+            for page in pages(studies, folder, form, chdir, **options):
                 if folder is None:
                     print_results(page, form)
         except Interrupted as stop:

@@ -105,7 +105,8 @@ class UserFile:
         self._packages: dict[Path, str] = {}
         self._builtins = vars(builtins) | {"__import__": self._import, _OWNER: self}
         self.module = ModuleType(f"{self._package(self.path.parent)}.__plug_in__")
-        self.module.__package__, self.module.__file__ = self._package(self.path.parent), str(path)
+        self.module.__package__ = self._package(self.path.parent)
+        self.module.__file__ = str(path.absolute())  # so that what lies beside it is found from any folder
         sys.modules[self.module.__name__] = self.module
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -144,9 +145,8 @@ class UserFile:
         with _private_imports():
             return builtins.__import__(name, scope, local, fromlist, level)
 
-    def run(self, module: ModuleType) -> None:
+    def run(self, module: ModuleType, path: Path) -> None:
         """Run the file, or a neighbour, from its text: Python's own cache can miss a quick edit."""
-        path = Path(module.__file__ or "")
         self.read[str(path.resolve())] = hash_of(path)
         vars(module)["__builtins__"] = self._builtins
         exec(compile(read_text(path), path, "exec", dont_inherit=True), vars(module))
@@ -156,7 +156,7 @@ class _PrivateLoader(SourceFileLoader):
     """Runs the modules of private packages."""
 
     def exec_module(self, module: ModuleType) -> None:
-        _owners[self.name.partition(".")[0]].run(module)
+        _owners[self.name.partition(".")[0]].run(module, Path(self.path))
 
 
 class _PrivateFinder:
@@ -223,7 +223,7 @@ def _run(path: Path) -> UserFile:
     sys.path.append(beside := str(user_file.path.parent))
     try:
         with _private_imports():
-            user_file.run(user_file.module)
+            user_file.run(user_file.module, path)
     except (Exception, SystemExit) as error:
         raise CardsimError(f"Cannot load {blame(error)}") from None
     finally:

@@ -16,7 +16,7 @@ from cardsim.inputs.termination import tidy_termination
 
 @dataclass(frozen=True)
 class Workspace:
-    """`read` has each file that was really opened, whatever named it."""
+    """`read` has each file that was really opened, whatever named it, and each that a parameter may name."""
 
     folder: Path = Path()
     read: set[Path] = field(default_factory=set)

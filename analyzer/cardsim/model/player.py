@@ -88,6 +88,9 @@ class Part:
             each.name: each.parse(self.settings[name]) if name in self.settings else each.default
             for name, each in strategy.parameters.items()
         }
+        for value in arguments.values():  # a hook may read it only once other work is done, and written
+            if isinstance(value, str | Path):
+                self.workspace.note_read(self.workspace.located(value))
         return Answer(decision, strategy, arguments, workspace=self.workspace)
 
 

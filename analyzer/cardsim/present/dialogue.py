@@ -14,10 +14,8 @@ _RED, _BLACK = (rf"(?:10|[2-9JQKA])[{suits}]" for suits in ("♥♦", "♠♣"))
 
 
 def _typed() -> Iterator[str]:
-    """Lines of standard input. One that is too long is cut short, and bytes that are no text are replaced."""
+    """Lines of standard input. One that is too long is cut short."""
     stream = sys.stdin
-    if hasattr(stream, "reconfigure"):
-        stream.reconfigure(errors="replace")
     while stream and (line := stream.readline(LONGEST_LINE)):
         rest = line
         while len(rest) == LONGEST_LINE and not rest.endswith("\n"):

@@ -7,6 +7,7 @@ from itertools import count
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from cardsim.errors import without_controls
 from cardsim.model.blocks import Block, Heading, Plot, is_figure
 from cardsim.present.charts import with_sheets
 from cardsim.version import __version__
@@ -46,10 +47,11 @@ def to_html(blocks: Sequence[Block], title: str) -> str:
         if isinstance(block, Heading) and block.level == 1
     }
     salts = count()
-    return templates.get_template("page.html").render(
+    page = templates.get_template("page.html").render(
         title=title,
         version=__version__,
         parts=parts,
         sections=sections if len(sections) >= FEWEST_SECTIONS_TO_LIST else {},
         svg=lambda plot, narrow: _inline_svg(plot, narrow, next(salts)),
     )
+    return without_controls(page)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from cardsim.errors import without_controls
 from cardsim.model.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text
 from cardsim.present.charts import Sheet, with_sheets
 
@@ -14,7 +15,7 @@ _STARTS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>]|[-+=]+(?: |$)))")
 
 def escape(text: str) -> str:
     """Text on one line that Markdown shows as it is, within a paragraph, a heading or a cell."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(without_controls(text).split()))
 
 
 def _line(text: str) -> str:
@@ -24,9 +25,10 @@ def _line(text: str) -> str:
 def _text(block: Text) -> str:
     if block.verbatim:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
-        return f"{fence}text\n{block.text}\n{fence}"
+        return f"{fence}text\n{without_controls(block.text)}\n{fence}"
+    lines = without_controls(block.text).splitlines()
     mark = "**" if block.strong else "*" if block.aside else ""
-    return "\\\n".join(f"{mark}{_line(line)}{mark}" for line in block.text.splitlines() if line.strip())
+    return "\\\n".join(f"{mark}{_line(line)}{mark}" for line in lines if line.strip())
 
 
 def _table(title: str, rows: Sequence[Sequence[str]], rulers: Sequence[str]) -> str:

@@ -10,6 +10,7 @@ from typing import TextIO
 
 from rich.cells import cell_len
 
+from cardsim.errors import without_controls
 from cardsim.model.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text, is_figure
 from cardsim.present.charts import Sheet, with_sheets
 
@@ -28,14 +29,16 @@ def printable(text: str, encoding: str | None) -> str:
     """Text that this encoding can write, with nothing in it that a terminal would obey."""
 
     def stand_in(character: str) -> str:
-        if unicodedata.category(character) == "Cc":
-            return character if character == "\n" else " "
+        if character == "\t":
+            return " "
         if character.encode(encoding or "utf-8", "ignore"):
             return character
         bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
         return _STAND_INS.get(character, bare or "?")
 
-    return text if text.isascii() and text.isprintable() else "".join(map(stand_in, text))
+    if text.isascii() and text.isprintable():
+        return text
+    return "".join(map(stand_in, without_controls(text)))
 
 
 def _wrap(text: str, width: int) -> list[str]:

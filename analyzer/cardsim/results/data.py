@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -16,7 +16,7 @@ import pyarrow.csv
 from cardsim.engine.planning.study import Study
 from cardsim.engine.watching.columns import categories
 from cardsim.engine.watching.tables import Rows
-from cardsim.errors import CardsimError
+from cardsim.errors import CardsimError, without_controls
 from cardsim.inputs.files import path_of, replacing
 from cardsim.inputs.spreadsheet import csv_text
 from cardsim.inputs.values import counted, spell
@@ -36,6 +36,9 @@ def _as_text(column: pa.Array) -> pa.Array:
     """Text that a spreadsheet would run as a formula gets an apostrophe, as in every CSV of ours."""
     if not (pa.types.is_dictionary(column.type) or pa.types.is_string(column.type)):
         return column
+    if pa.types.is_dictionary(column.type):  # only these hold users' words, and they are few
+        names = [without_controls(str(name)) for name in column.dictionary.to_pylist()]
+        column = pa.array(names, pa.string()).take(column.indices)
     text = column.cast(pa.string())
     firsts = pc.utf8_slice_codeunits(text, 0, 1)
     if not pc.any(pc.is_in(firsts, pa.array(list("=+-@ \t")))).as_py():
@@ -78,17 +81,21 @@ class Data(Output):
     @cached_property
     def table(self) -> "pd.DataFrame":
         """Every row. A column of whole numbers or truths that has gaps keeps its kind."""
+        whole = self._whole(MOST_HELD)
+        return self._frame(whole, [name for name in whole.column_names if whole[name].null_count])
+
+    def _frame(self, rows: pa.Table, with_gaps: Collection[str]) -> "pd.DataFrame":
         import pandas as pd
 
-        whole, nullable = self._whole(MOST_HELD), {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
-        table = pd.DataFrame(
+        nullable = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+        frame = pd.DataFrame(
             {
-                name: column.to_pandas(types_mapper=nullable.get if column.null_count else None)
-                for name, column in zip(whole.column_names, whole.columns, strict=True)
+                name: rows[name].to_pandas(types_mapper=nullable.get if name in with_gaps else None)
+                for name in rows.column_names
             }
         )
-        table.attrs.update(self._fields())
-        return table
+        frame.attrs.update(self._fields())
+        return frame
 
     def title(self) -> str:
         return summary.setting(self._study.scenarios)
@@ -121,9 +128,12 @@ class Data(Output):
     def _csv(self) -> Iterator[bytes]:
         for place, batch in enumerate(self._batches()):
             page = io.BytesIO()
-            texts = pa.table(list(map(_as_text, batch.columns)), names=batch.column_names)
+            texts = pa.table(
+                [_as_text(each.combine_chunks()) for each in batch.columns], names=batch.column_names
+            )
             pyarrow.csv.write_csv(texts, page, pyarrow.csv.WriteOptions(include_header=False))
-            yield csv_text([batch.column_names] * (place == 0)).encode(errors="replace") + page.getvalue()
+            header = csv_text([batch.column_names]) if place == 0 else ""
+            yield header.encode(errors="replace") + page.getvalue()
 
     def show(self, format: str = "table") -> None:
         if format == "csv":
@@ -134,13 +144,18 @@ class Data(Output):
             print(self.text(format), end="")
 
     def _write_parquet(self, path: Path) -> None:
-        import pyarrow.parquet
+        from pyarrow.parquet import ParquetWriter
 
         batches = self._batches()
         first, about = next(batches), {name: str(value) for name, value in self._fields().items()}
+        # Unless it is told, pandas reads whole numbers with gaps as floats, which hold only 53 bits.
+        with_gaps = {name for rows in self._rows for name in rows.columns_with_gaps()}
+        about |= pa.Schema.from_pandas(
+            self._frame(first.slice(0, 1), with_gaps), preserve_index=False
+        ).metadata
         with (
             path.open("wb") as raw,
-            pyarrow.parquet.ParquetWriter(raw, first.schema.with_metadata(about)) as file,
+            ParquetWriter(raw, first.schema.with_metadata(about)) as file,
         ):
             for batch in chain([first], batches):
                 file.write_table(batch)

@@ -3,7 +3,7 @@
 import glob
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import chdir, contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,13 +14,14 @@ from cardsim.commands.data import tabulation
 from cardsim.commands.league import league
 from cardsim.commands.report import reporting
 from cardsim.commands.run.page import StudyPage
-from cardsim.commands.run.reading import Ask, StudyFile, in_question, read_study
+from cardsim.commands.run.reading import Ask, Enter, StudyFile, in_question, read_study
 from cardsim.commands.simulate import simulation
 from cardsim.commands.solve import solution
 from cardsim.commands.tune import tuning
 from cardsim.errors import CardsimError, notes, unknown
-from cardsim.inputs.files import path_of
+from cardsim.inputs.files import check_writable, path_of
 from cardsim.inputs.values import dashed
+from cardsim.inputs.workspace import found_from
 from cardsim.present.save import make_folder
 from cardsim.results.output import DATA_SUFFIXES, SUFFIXES, Output, check_destination
 
@@ -37,7 +38,6 @@ _PLANNERS: dict[str, Callable[..., Callable[[], Output]]] = {
     "deals": partial(tabulation, "deals"),
     "decisions": partial(tabulation, "decisions"),
 }
-_INPUTS = ("strategy", "bank", "against", "rules", "variants", "indices", "seats", "by")
 _SIDE_FILES = ("trials", "checkpoint")
 
 
@@ -46,15 +46,15 @@ class Task(NamedTuple):
 
     work: Callable[[], Output]
     outputs: Sequence[Path]
-    side_files: Sequence[Path]
+    side_files: Mapping[str, Path]
     suffixes: Sequence[str]
 
 
 @contextmanager
-def _at_question(study: StudyFile, number: int) -> Iterator[None]:
+def _at_question(study: StudyFile, number: int, enter: Enter) -> Iterator[None]:
     """Work in the study's folder, so that its paths and labels stay as they were typed."""
     try:
-        with chdir(study.path.parent):
+        with enter(study.path.parent):
             yield
     except CardsimError as error:
         raise in_question(study.path, number, error) from None
@@ -71,48 +71,39 @@ def _plan(ask: Ask, folder: Path, shared: Mapping[str, Any]) -> Task:
     is_data = ask.command in ("deals", "decisions")
     shared = {**shared, "cluster": None} if is_data else shared
     work = _PLANNERS[ask.command](ask.game, *options.pop("variants", ()), **options | side_files, **shared)
-    return Task(work, outputs, list(side_files.values()), DATA_SUFFIXES if is_data else SUFFIXES)
+    return Task(work, outputs, side_files, DATA_SUFFIXES if is_data else SUFFIXES)
 
 
-def _plan_study(study: StudyFile, folder: Path, shared: Mapping[str, Any]) -> list[Task]:
+def _plan_study(study: StudyFile, folder: Path, shared: Mapping[str, Any], enter: Enter) -> list[Task]:
     tasks = []
     for number, ask in enumerate(study.questions, 1):
-        with _at_question(study, number):
+        with _at_question(study, number, enter):
             tasks.append(_plan(ask, folder, shared))
     return tasks
 
 
-def _is_read_by(study: StudyFile, path: Path) -> bool:
-    values = (ask.options.get(key, "") for ask in study.questions for key in _INPUTS)
-    texts = " ".join(" ".join(value) if isinstance(value, list) else value for value in values)
-    if not path.exists():
-        return False
-    names = [os.path.realpath(path)]
-    with suppress(ValueError):  # on another drive, it has no name that is relative to the study
-        names.append(os.path.relpath(names[0], study.path.parent.resolve()))
-    return path.samefile(study.path) or any(name in texts for name in names)
-
-
-def _check_files(studies: Sequence[StudyFile], pages: Sequence[Path], tasks: Sequence[Task]) -> None:
+def _check_files(pages: Sequence[Path], tasks: Sequence[Task]) -> None:
     """Refuse a file that cannot be written, that would be written twice, or that a study reads."""
     outputs = [(path, SUFFIXES) for path in pages] + [(p, t.suffixes) for t in tasks for p in t.outputs]
-    side_files = [path for task in tasks for path in task.side_files]
-    places: set[str] = set()
-    for path, suffixes in [*outputs, *((path, [path.suffix.lower()]) for path in side_files)]:
+    trials = [task.side_files["trials"] for task in tasks if "trials" in task.side_files]
+    checkpoints = [task.side_files["checkpoint"] for task in tasks if "checkpoint" in task.side_files]
+    for path, suffixes in [*outputs, *((path, [path.suffix.lower()]) for path in trials)]:
         check_destination(path, suffixes)
+    for path in checkpoints:  # these are read too
+        check_writable(path)
+    places: set[str] = set()
+    for path in [*(path for path, _ in outputs), *trials, *checkpoints]:
         if os.path.realpath(path).casefold() in places:
             raise CardsimError(
                 f"{path} would be written twice. Give each study and each output its own name."
             )
-        if any(_is_read_by(study, path) for study in studies):
-            raise CardsimError(f"Cannot write {path}: a study reads that file.")
         places.add(os.path.realpath(path).casefold())
 
 
-def _answer(study: StudyFile, tasks: Sequence[Task]) -> StudyPage:
+def _answer(study: StudyFile, tasks: Sequence[Task], enter: Enter) -> StudyPage:
     answers = []
     for number, (ask, task) in enumerate(zip(study.questions, tasks, strict=True), 1):
-        with _at_question(study, number):
+        with _at_question(study, number, enter):
             answers.append(task.work())
             for path in task.outputs:
                 answers[-1].save(path, ask.options.get("plot"))
@@ -127,21 +118,25 @@ def _matching(pattern: str | Path) -> list[Path]:
 
 
 def pages(
-    paths: Sequence[str | Path], output: str | Path | None, format: str, **shared: Any
+    paths: Sequence[str | Path],
+    output: str | Path | None,
+    format: str,
+    enter: Enter = found_from,
+    **shared: Any,
 ) -> Iterator[StudyPage]:
     """Each study's page as soon as it is done, and saved if there is a folder for it."""
     if output is not None and dashed(format) not in PAGE_SUFFIXES:
         raise unknown("format for a page:", format, PAGE_SUFFIXES)
-    studies = [read_study(path) for pattern in paths for path in _matching(pattern)]
+    studies = [read_study(path, enter) for pattern in paths for path in _matching(pattern)]
     folder = path_of("output", output or ".").expanduser()
-    plans = [_plan_study(study, folder.absolute(), shared) for study in studies]
+    plans = [_plan_study(study, folder.absolute(), shared, enter) for study in studies]
     targets = [
         folder / f"{each.path.stem}{PAGE_SUFFIXES[dashed(format)]}" for each in studies if output is not None
     ]
     make_folder(folder)
-    _check_files(studies, targets, [task for tasks in plans for task in tasks])
+    _check_files(targets, [task for tasks in plans for task in tasks])
     for index, (study, tasks) in enumerate(zip(studies, plans, strict=True)):
-        page = _answer(study, tasks)
+        page = _answer(study, tasks, enter)
         if targets:
             page.save(targets[index])
             notes.info(f"Wrote {targets[index]}")
@@ -156,8 +151,5 @@ def run(
     cluster: str | None = None,
     progress: bool = True,
 ) -> list[StudyPage]:
-    """Answer the questions in some TOML files. With `output`, write a page for each in that folder.
-
-    The process works in each study's own folder while it answers that study.
-    """
+    """Answer the questions in some TOML files. With `output`, write a page for each in that folder."""
     return list(pages(studies, output, format, jobs=jobs, cluster=cluster, progress=progress))

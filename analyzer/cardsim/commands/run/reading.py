@@ -1,8 +1,8 @@
 """A study file, as questions whose options are the text that the command line would give."""
 
 import secrets
-from collections.abc import Mapping
-from contextlib import chdir
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,11 @@ from cardsim.engine.planning.registry import find_game
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.files import read_toml
 from cardsim.inputs.values import dashed, plain_value, spell
+from cardsim.inputs.workspace import found_from
 from cardsim.model.game import Game
 
 FORMAT = 1
+Enter = Callable[[Path], AbstractContextManager[Any]]  # has files be found from a folder, for a while
 
 _DEFAULTS = ("game", "rules", "seed", "n")
 _TOP = ("format", "title", "about", "question", *_DEFAULTS)
@@ -98,7 +100,7 @@ def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None
         raise unknown("key", key, valid)
 
 
-def _question(table: Any, defaults: Mapping[str, Any], folder: Path) -> Ask:
+def _question(table: Any, defaults: Mapping[str, Any]) -> Ask:
     if not isinstance(table, dict):
         raise CardsimError("Start each question with the line [[question]].")
     command = dashed(_text("command", table.get("command", "simulate")))
@@ -106,8 +108,7 @@ def _question(table: Any, defaults: Mapping[str, Any], folder: Path) -> Ask:
         raise unknown("command", command, _OPTIONS)
     if "game" not in {**defaults, **table}:
         raise CardsimError('Name the game, here or at the top of the file, as in game = "pontoon".')
-    with chdir(folder):  # a game's file is named from there
-        game = find_game(_text("game", table.get("game", defaults.get("game"))))
+    game = find_game(_text("game", table.get("game", defaults.get("game"))))
     _check_keys(table, command, game)
     options = {key: _option(key, value) for key, value in table.items() if key not in _ALWAYS[:4]}
     calculated = options.get("exact") or (
@@ -121,7 +122,7 @@ def _question(table: Any, defaults: Mapping[str, Any], folder: Path) -> Ask:
     return Ask(title, about, command, game.typed_as, options | inherited)
 
 
-def read_study(path: Path) -> StudyFile:
+def read_study(path: Path, enter: Enter = found_from) -> StudyFile:
     """A study whose keys and values all have the right form. What they mean is checked when it is planned."""
     top = read_toml(path, _TOP)
     try:
@@ -136,7 +137,8 @@ def read_study(path: Path) -> StudyFile:
     questions = []
     for number, table in enumerate(tables if isinstance(tables, list) else [tables], 1):
         try:
-            questions.append(_question(table, defaults, path.parent))
+            with enter(path.parent):  # a game's file is named from there
+                questions.append(_question(table, defaults))
         except CardsimError as error:
             raise in_question(path, number, error) from None
     return StudyFile(path, title, about, tuple(questions))

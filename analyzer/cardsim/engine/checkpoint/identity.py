@@ -112,9 +112,15 @@ def _split(by: Split) -> str:
     return digest([by.decision, files_of(by.path) if by.path else fingerprint(by.function), by.name])
 
 
+def rules_of(study: Study, version: str) -> str:
+    """A hash of the rules, by the keys that a release had."""
+    rules = [each.rules for each in study.scenarios]
+    return digest([(each.settings_in(version), first_cells(study.game.measures(each))) for each in rules])
+
+
 def identity(study: Study, version: str) -> dict[str, Any]:
     """As a release would have saved it. Each key is what to call a difference in it."""
-    scenarios, rules = study.scenarios, [each.rules for each in study.scenarios]
+    scenarios = study.scenarios
     seating = (
         (each.seat, study.game.advice.saved_as(each.opening) if each.opening else ()) for each in scenarios
     )
@@ -123,9 +129,7 @@ def identity(study: Study, version: str) -> dict[str, Any]:
         "game": study.game.name,
         "seed": study.seed,
         "number of rows": len(scenarios),
-        "rules": digest(
-            [(each.settings_in(version), first_cells(study.game.measures(each))) for each in rules]
-        ),
+        "rules": rules_of(study, version),
         "strategies": digest(
             [_choices(study.game, s.rules, player) for s in scenarios for player in s.players]
         ),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.engine.checkpoint import file as checkpoint_file
+from cardsim.engine.checkpoint.corrections import correction
 from cardsim.engine.checkpoint.file import refusal
 from cardsim.engine.checkpoint.identity import (
     GAME_CODE,
@@ -28,7 +29,7 @@ from cardsim.inputs.files import check_writable
 from cardsim.model.tally import Tally
 from cardsim.version import __version__
 
-# How many doubling counts are played again, as a check: usually, and where nothing else can be checked.
+# How many doubling counts are played again, as a check: usually, and where a change is easily missed.
 REPLAYS, THOROUGH_REPLAYS = 4, 11
 SECONDS_APART = 2.0
 MOST_TIME_SAVING = 0.02  # as a share of the run
@@ -62,23 +63,28 @@ def _check_identity(path: Path, saved: dict[str, Any], ours: dict[str, Any], stu
 
 def _plays_alike(study: Study, progress: Progress, replays: int) -> bool:
     """Whether the first trials come out now just as they did."""
-    early = progress.history[:replays]
-    count, tallies = (
-        (FIRST_MILESTONE << len(early) - 1, early[-1]) if early else (progress.done, progress.tallies)
-    )
+    count, tallies = progress.done, progress.tallies
+    if len(progress.history) >= replays:
+        count, tallies = FIRST_MILESTONE << (replays - 1), progress.history[replays - 1]
     return Job(study).play(0, count).tallies == tallies
 
 
 def _change_since(path: Path, saved: dict[str, Any], study: Study, progress: Progress) -> str:
     """What another release did that this one does not, in playing this study. Nothing if it may go on."""
     theirs = saved["study"]
-    ours, replays = identity(study, theirs[VERSION]), REPLAYS
+    ours = identity(study, theirs[VERSION])
+    # Users' code may be compiled differently, and a sitting's first trials hold few of its rarer events.
+    sittings = study.game.sittings
+    has_sittings = any(sittings.length(each.rules) > 1 for each in study.scenarios)
+    replays = THOROUGH_REPLAYS if has_user_code(study) or has_sittings else REPLAYS
     change = (
         next(filter(None, map(study.game.correction, study.scenarios)), "") if saved["format"] == 1 else ""
     )
+    if corrected := correction(study, theirs):
+        change, ours["rules"] = change or corrected, theirs["rules"]  # a preset may have been corrected
     if theirs["code"] != ours["code"] and has_passed_functions(study):
         # A function is known by its bytecode and by that of our helpers, which change between releases.
-        ours["code"], replays = theirs["code"], THOROUGH_REPLAYS
+        ours["code"] = theirs["code"]
     elif theirs["code"] != ours["code"] and saved["format"] == 1:
         ours["code"], change = code_of(study, shared_helpers=True), "gave several plug-ins one's helpers"
     _check_identity(path, theirs, ours, study)

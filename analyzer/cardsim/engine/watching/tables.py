@@ -67,6 +67,10 @@ class Rows(ABC):
     def columns(self, rounds: Rounds) -> Columns:
         """The columns of one batch."""
 
+    def columns_with_gaps(self) -> set[str]:
+        """Those of a view that some rows may lack."""
+        return set()
+
     def __iter__(self) -> Iterator[tuple[int, Columns]]:
         """Each batch, after how many trials it covers."""
         for tally, rounds in self.watcher.batches(self.seed, 0, self.trials):
@@ -149,6 +153,9 @@ class Decisions(Rows):
     def _is_put(scenario: Scenario, decision: Decision) -> bool:
         house = scenario.game.house
         return not (house and decision is house.decision and scenario.player.bank == house.default)
+
+    def columns_with_gaps(self) -> set[str]:
+        return {name for name, count in Counter(self._names.values()).items() if count < len(self._decisions)}
 
     def _of_decision(self, decision: Decision, entries: Ints, at: Ints) -> Columns:
         moves, found = entries[at], dict[str, pa.Array]()
