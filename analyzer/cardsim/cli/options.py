@@ -62,8 +62,8 @@ HOUSE = {
     "bank": option(
         "--bank",
         "S",
-        "The banker: rule (default), best-reply, equilibrium, watchful, a chart or a function. Repeat to"
-        " compare.",
+        "The banker: rule, best-reply, equilibrium, watchful, a chart or a function. Repeat to compare."
+        " Default: equilibrium for best play where bankers choose, and otherwise rule.",
         True,
     ),
     "role": option("--role", "SIDE", "banker: word the results, and name the best, from the banker's side."),

@@ -8,6 +8,7 @@ from cardsim.commands.reply import best_reply
 from cardsim.commands.running import carry_out, keeping_cautions
 from cardsim.commands.thumbs import crib_sheet
 from cardsim.engine.forecast import Forecast, forecasting
+from cardsim.engine.planning.banks import names_own_bank, unnamed_banks
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import check_player, read_player
 from cardsim.engine.planning.registry import find_game
@@ -25,18 +26,24 @@ ADVICE_DEALS = 100_000
 MID_GAME = ("so-far", "move", "deal", "my-moves")
 
 
-def _question(game: Game[Any], given: Options, variant: Variant, **asked: Any) -> Question:
+def _question(game: Game[Any], given: Options, variant: Variant, lifelike: str, **asked: Any) -> Question:
+    """`lifelike` is the bank to seat if the user has named none."""
     if len(given.strategy) > 1 or len(given.bank) > 1:
         raise CardsimError("solve judges one strategy at a time, against one bank.")
     player = read_player(game, given.strategy[0]) if given.strategy else None
     if player:
         check_player(game, player, variant.rules)
     check_seat(game, variant.rules, given.seat)
-    banker = read_player(game, game.default_strategy, given.bank[0]) if given.bank else player
+    # From the bank's side, the question is how best to bank.
+    is_lifelike = bool(lifelike) and not given.for_banker and not (player and names_own_bank(game, player))
+    banks = (lifelike,) if is_lifelike else given.bank
+    banker = read_player(game, game.default_strategy, banks[0]) if banks else player
     if not (game.house and banker and banker.bank != game.house.default):
         banker = None
     seat = given.seat and given.seat - 1
-    return Question(player=player, seat=seat, banker=banker, for_banker=given.for_banker, **asked)
+    return Question(
+        player=player, seat=seat, banker=banker, is_lifelike=is_lifelike, for_banker=given.for_banker, **asked
+    )
 
 
 def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
@@ -96,7 +103,7 @@ def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Quest
     idle = [name for name in ("n", "precision", "cluster") if getattr(given, name)]
     if idle and not any(solution.by_strategy for _, solution in found):
         notes.warning(f"The solver does not play the trials of a study, so it makes no use of {idle[0]}.")
-    return Solved(game, found, question)
+    return Solved(game, found, [question for _, question in questions])
 
 
 def _taken(options: dict[str, Any], names: Iterable[str]) -> dict[str, str]:
@@ -119,7 +126,10 @@ def solution(game: GameLike, hand: str | None = None, **options: Any) -> Callabl
         raise unknown("move", move, played.decisions[0].names)
     variants = read_variants(played, given, played.solver.defaults if hand is None and not own else {})
     asked = {"hand": None if hand is None else str(hand), "options": extra, "so_far": own.get("so-far")}
-    questions = [(variant, _question(played, given, variant, **asked)) for variant in variants]
+    questions = [
+        (variant, _question(played, given, variant, banks.first, **asked))
+        for variant, banks in zip(variants, unnamed_banks(played, given, variants, True), strict=True)
+    ]
     if own or extra.keys() & advice.facts or (hand is not None and advice.needs_position(variants[0].rules)):
         from cardsim.commands import position
 

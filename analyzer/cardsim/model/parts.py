@@ -1,6 +1,6 @@
 """The optional parts that a game may attach. Each field is a function, and each has a plain default."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol
 
@@ -97,7 +97,13 @@ class House(NamedTuple):
     facing: Callable[[Any, Player, Player], tuple[Player, Player]]
     lifelike: Callable[[Any], str]  # by rules: the bank that players really meet, if the default is not it
     passes: Callable[[Any], bool]  # by rules: whether the players take turns at the bank
+    named: Callable[[Scenario], str]  # its bank, as a sentence names him. Nothing if there is only one
+    quick: str  # a bank that chooses and needs no working out, to stand in for one that does
+    rule_keys: frozenset[str]  # the keys that only the default bank goes by
     solved: Collection[str] = ()  # the strategies that take a while to work out for each set of rules
+    # What the Result is proved to lie between, if both sides play their best and that is only come near.
+    bounds: Callable[[Scenario], tuple[float, float] | None] = lambda scenario: None
+    solved_for: Callable[[Any], Hashable] = lambda rules: rules  # rules that give the same share that work
     simple: Sequence[str] = ()  # the banks that a banker's report compares
 
 

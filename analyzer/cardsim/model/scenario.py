@@ -116,6 +116,7 @@ class Question:
     seat: int | None = None
     options: Mapping[str, str] = field(default_factory=dict)  # those of `Advice.options` that were given
     progress: Callable[[float], None] = lambda share_done: None
-    banker: Player | None = None  # who plays the bank, if one was named
+    banker: Player | None = None  # who plays the bank, unless it is the default
+    is_lifelike: bool = False  # the user named no bank, so the default one's figure is given second
     for_banker: bool = False
     so_far: str | None = None  # the moves that have been made

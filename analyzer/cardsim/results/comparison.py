@@ -1,26 +1,32 @@
 """Several scenarios side by side: which is best, and how each differs from the first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import isclose
 from typing import Any
 
+from cardsim.engine.planning.banks import is_lifelike
+from cardsim.engine.second_bank import Second
 from cardsim.engine.statistics.rows import best_rows, headline, judged
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Estimate, Row, number, unseen_bound
 from cardsim.model.scenario import Scenario
-from cardsim.results.summary import written
-from cardsim.results.wording import meaning_of
+from cardsim.results.summary import meaning_with, places_in, second_figure, written
+from cardsim.results.wording import against_whom
 
 MOST_TOLD_IN_FULL = 12  # a longer comparison has only its main table
 MOST_FIGURES = 4
 MOST_NAMED = 4  # sets of rules, in a sentence
 
 
-def column(estimates: Sequence[Estimate | None], percent: bool, signed: bool) -> list[str]:
+def column(
+    estimates: Sequence[Estimate | None], percent: bool, signed: bool, exact_places: int | None = None
+) -> list[str]:
     """Estimates to one number of places, as far as that hides no interval."""
     known = [each for each in estimates if each and not each.bound]
     sampled = [each.places(percent) for each in known if each.margin]
-    common = min(sampled) if sampled else 3 if percent else 4
+    if exact_places is None:
+        exact_places = 3 if percent else 4
+    common = min(sampled, default=exact_places)
 
     def places(each: Estimate) -> int | None:
         return None if each.margin and round(each.margin * (100 if percent else 1), common) == 0 else common
@@ -36,7 +42,7 @@ def _verdict(scenario: Scenario, row: Row) -> str:
     if row.differing == 0:
         return f"no clear difference: {Estimate(0, bound=unseen_bound(row.trials)).text(True)} can differ"
     if not row.delta.is_clear or abs(row.delta.mean) < 1e-12:
-        return "no clear difference" if row.trials else "no difference"
+        return "no clear difference" if row.trials or row.delta.proved else "no difference"
     if scenario.merit(row.delta.mean) > 0:
         return "you gain" if game.banked else "better for you"
     if not game.banked:
@@ -137,7 +143,11 @@ def figures_table(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Bl
             isclose(row.figures[each.name].mean, lead.mean) for row, lead in zip(rows, leads, strict=True)
         )
     ][:MOST_FIGURES]
-    columns = [column([row.figures[each.name] for row in rows], each.percent, each.signed) for each in shown]
+    rough = [each for row in rows if (each := places_in(row, percent=True)) is not None]
+    columns = [
+        column([row.figures[each.name] for row in rows], each.percent, each.signed, min(rough, default=None))
+        for each in shown
+    ]
     lines = list(zip((each.label for each in scenarios), *columns, strict=True))
     return [Listing(["", *(measure.title for measure in shown)], lines)] if shown else []
 
@@ -178,8 +188,26 @@ def _against_an_equal_share(
     ]
 
 
-def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
-    """Several scenarios, each against the first."""
+def _banks(scenarios: Sequence[Scenario], seconds: Mapping[int, Second]) -> dict[str, Sequence[str]]:
+    """More columns, where the user left the bank open: who keeps it, and the default one's figure."""
+    columns: dict[str, Sequence[str]] = {}
+    if not any(map(is_lifelike, scenarios)):
+        return columns
+    if len(set(banks := [each.player.bank for each in scenarios])) > 1:
+        columns["Banker"] = banks
+    if seconds:
+        scenario, row = next(iter(seconds.values()))
+        lead, _ = headline(scenario, row)
+        figures = [headline(*seconds[index])[1] if index in seconds else None for index in range(len(banks))]
+        columns[f"With --bank {scenario.player.bank}"] = column(figures, lead.percent, lead.signed)
+    return columns
+
+
+def comparison(
+    scenarios: Sequence[Scenario], rows: Sequence[Row], seconds: Mapping[int, Second] | None = None
+) -> list[Block]:
+    """Several scenarios, each against the first. `seconds` are their figures against the other bank."""
+    seconds = seconds or {}
     game, first = scenarios[0].game, scenarios[0]
     leads = [headline(scenario, row) for scenario, row in zip(scenarios, rows, strict=True)]
     lead, top = leads[0][0], best_rows(scenarios, rows)[0]
@@ -194,16 +222,16 @@ def comparison(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block
         return _against_an_equal_share(scenarios, rows, lead.title, values)
     compared = judged(scenarios, rows)
     verdicts = ["the baseline", *map(_verdict, scenarios[1:], compared[1:])]
-    lines = list(
-        zip((each.label for each in scenarios), values, changes(first, compared), verdicts, strict=True)
-    )
+    labels, banks = [each.label for each in scenarios], _banks(scenarios, seconds)
+    lines = list(zip(labels, values, changes(first, compared), verdicts, *banks.values(), strict=True))
     change = f"Your gain in 100 {game.unit}s" if game.banked else "Change"
-    meaning = meaning_of(scenarios[top], best)
-    answer = f"{finding(scenarios, rows)}. {lead.title}: {written(lead, best)}"
+    meaning = meaning_with(scenarios[top], rows[top], seconds.get(top))
+    answer = f"{finding(scenarios, rows)}. {lead.title}: {written(lead, best)}{against_whom(scenarios[top])}"
     change = change if compared is rows else game.words.say("Your gain in 100 first staked")
     blocks: list[Block] = [
         Text(f"{answer} ({meaning})." if meaning else f"{answer}.", strong=True),
-        Listing(["", lead.title, change, "In short"], lines),
+        *([] if is_lifelike(scenarios[top]) else second_figure(seconds.get(top))),
+        Listing(["", lead.title, change, "In short", *banks], lines),
     ]
     if len(rows) <= MOST_TOLD_IN_FULL:
         blocks += figures_table(scenarios, rows)

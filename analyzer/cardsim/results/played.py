@@ -69,7 +69,7 @@ class Played(Output):
         return self.scenario.merit(self.total - self.usual * self.played) + lost
 
     def title(self) -> str:
-        return summary.rules_line(self.scenario.game, [self.scenario.rules])
+        return summary.rules_of([self.scenario])
 
     def _outcome(self) -> str:
         scenario, length = self.scenario, counted(self.played, self.scenario.unit)

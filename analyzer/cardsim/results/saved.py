@@ -35,6 +35,9 @@ def _estimate(record: Record, name: str = "") -> Estimate | None:
     se = math.nan if se is None else se  # too few trials to tell
     if mean is None:
         return None
+    proved = record.get(f"{name or 'value'}_low"), record.get(f"{name or 'value'}_high")
+    if proved[0] is not None and proved[1] is not None and not se:
+        return Estimate(mean, proved=(proved[0], proved[1]))
     low, high = record.get(f"{prefix}ci_low"), record.get(f"{prefix}ci_high")
     if low is None or high is None:
         return Estimate(mean, se, Z * se)
@@ -64,8 +67,10 @@ class Saved(Output):
             game = find_game(data["game"])
             rules = [game.rules.of(row["rules"]) for row in self._rows]
             self._measures = {m.name: m for each in rules for m in (*game.measures(each), game.result(each))}
+            house = game.house
+            is_fixed = not house or all(row.get("bank") in (None, house.default) for row in self._rows)
             self._title, self._unit, self._lead = (
-                summary.rules_line(game, rules),
+                summary.rules_line(game, rules, is_fixed),
                 game.unit_under(rules[0]),
                 game.headline,
             )

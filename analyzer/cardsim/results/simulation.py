@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cardsim.engine.execute import Outcome
+from cardsim.engine.second_bank import Second, second_figures
 from cardsim.model.blocks import Block, Heading
+from cardsim.model.scenario import Scenario
 from cardsim.results import summary
 from cardsim.results.comparison import comparison, finding
 from cardsim.results.output import Output
@@ -17,6 +19,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from cardsim.engine.statistics.observed import Verdict
+
+
+def _bounds(scenario: Scenario) -> dict[str, float]:
+    """Of an equilibrium's value. They hold whether it was calculated or simulated."""
+    house = scenario.game.house
+    proved = house.bounds(scenario) if house else None
+    return {"value_low": proved[0], "value_high": proved[1]} if proved else {}
 
 
 class Results(Output):
@@ -42,7 +51,15 @@ class Results(Output):
         """The results by seat, by kind of hand and so on: one row for each row of each breakdown."""
         import pandas as pd
 
-        return pd.DataFrame(self._fields()["breakdowns"])
+        return pd.DataFrame(self._breakdowns())
+
+    def _breakdowns(self) -> list[dict[str, Any]]:
+        return [record for each in self._found for record in breakdown_records(*each)]
+
+    @cached_property
+    def _seconds(self) -> dict[int, Second]:
+        """They may need a bank to be solved, so a script that only reads `table` never waits for them."""
+        return second_figures(self.outcome)
 
     def title(self) -> str:
         return summary.setting(self.outcome.study.scenarios)
@@ -50,10 +67,12 @@ class Results(Output):
     def _findings(self) -> list[Block]:
         scenarios, rows = self.outcome.study.scenarios, self.outcome.rows
         if len(rows) == 1:
-            return summary.one_result(scenarios[0], rows[0], split_tables(scenarios, rows))
+            return summary.one_result(
+                scenarios[0], rows[0], split_tables(scenarios, rows), self._seconds.get(0)
+            )
         if scenarios[0].others:
             return [*seats_table(scenarios, rows, finding(scenarios, rows)), *split_tables(scenarios, rows)]
-        return [*comparison(scenarios, rows), *split_tables(scenarios, rows)]
+        return [*comparison(scenarios, rows, self._seconds), *split_tables(scenarios, rows)]
 
     def _of_the_observed(self) -> list[Block]:
         if not self.observed:
@@ -77,14 +96,16 @@ class Results(Output):
         return [picture(self.outcome, kind)]
 
     def _records(self) -> list[dict[str, Any]]:
-        return [result_record(*each) for each in self._found]
+        return [result_record(scenario, row) | _bounds(scenario) for scenario, row in self._found]
 
     def _fields(self) -> dict[str, Any]:
+        seconds = [result_record(*each) for each in self._seconds.values()]
         return {
             "game": self.outcome.study.game.name,
             "seed": self.seed if self.outcome.rows[0].trials else None,
             "partial": self.partial,
-            "breakdowns": [record for each in self._found for record in breakdown_records(*each)],
+            "breakdowns": self._breakdowns(),
+            **({"second_bank": seconds} if seconds else {}),
             **({"observed": self.observed._asdict()} if self.observed else {}),
         } | (
             {"shown": [{"trial": t, "lines": lines} for t, lines in self.outcome.stories]}

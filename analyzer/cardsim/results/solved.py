@@ -23,25 +23,31 @@ from cardsim.results.records import record
 from cardsim.results.simulation import Results
 
 
+def _with_bank(title: str, bank: str) -> str:
+    return f"{title} · the banker plays {bank}" if bank else title
+
+
 class Solved(Output):
     """Best play under one set of rules, or several."""
 
     def __init__(
-        self, game: Game[Any], found: Sequence[tuple[Variant, Solution]], question: Question
+        self, game: Game[Any], found: Sequence[tuple[Variant, Solution]], questions: Sequence[Question]
     ) -> None:
         self._game, self._found = game, found
-        self._strategy = question.player.text if question.player else ""
-        self._bank = question.banker.bank if question.banker else ""
-        self._is_fixed = not (question.banker or question.for_banker)
+        self._strategy = questions[0].player.text if questions[0].player else ""
+        self._banks = [each.banker.bank if each.banker else "" for each in questions]
+        self._is_fixed = not (any(self._banks) or questions[0].for_banker)
 
     def title(self) -> str:
         rules = summary.rules_line(self._game, [variant.rules for variant, _ in self._found], self._is_fixed)
-        return f"{rules} · the banker plays {self._bank}" if self._bank else rules
+        return _with_bank(rules, self._banks[0]) if len(set(self._banks)) == 1 else rules
 
     def blocks(self, terminal: bool = False) -> Sequence[Block]:
         blocks: list[Block] = [Heading(self.title())]
-        for variant, solution in self._found:
-            blocks += [Heading(variant.label), *solution.blocks] if len(self._found) > 1 else solution.blocks
+        for (variant, solution), bank in zip(self._found, self._banks, strict=True):
+            if len(self._found) > 1:
+                blocks.append(Heading(_with_bank(variant.label, bank if len(set(self._banks)) > 1 else "")))
+            blocks += solution.blocks
         return blocks
 
     def _pictures(self, kind: str | None) -> Sequence[Block]:
@@ -52,6 +58,7 @@ class Solved(Output):
         return [bars(self.title(), self._game.result(self._found[0][0].rules), values, ())]
 
     def _records(self) -> list[dict[str, Any]]:
+        house = self._game.house
         return [
             record(
                 self._game,
@@ -60,8 +67,9 @@ class Solved(Output):
                 ",".join(filter(None, [variant.label, label])),
                 label if solution.by_strategy or label == self._strategy else "optimal",
             )
+            | ({"bank": bank or house.default} if house else {})
             | dict(solution.fields.get(label, {}))
-            for variant, solution in self._found
+            for (variant, solution), bank in zip(self._found, self._banks, strict=True)
             for label, exact in solution.values.items()
         ]
 

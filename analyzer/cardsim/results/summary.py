@@ -6,7 +6,9 @@ from typing import Any
 
 from cardsim.engine.execute import Outcome
 from cardsim.engine.forecast import duration
+from cardsim.engine.planning.banks import is_best_play
 from cardsim.engine.planning.registry import is_built_in
+from cardsim.engine.second_bank import Second, flatters
 from cardsim.engine.statistics.rows import headline
 from cardsim.inputs.values import counted
 from cardsim.model.blocks import Block, Heading, Listing, Text
@@ -15,12 +17,45 @@ from cardsim.model.game import Game
 from cardsim.model.measure import Measure
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
-from cardsim.results.wording import heading, meaning_of
+from cardsim.results.wording import against_whom, heading, meaning_of
 
 
-def written(measure: Measure, estimate: Estimate | None) -> str:
+def written(measure: Measure, estimate: Estimate | None, places: int | None = None) -> str:
     """An estimate in its measure's units."""
-    return estimate.text(measure.percent, measure.signed) if estimate else ""
+    return estimate.text(measure.percent, measure.signed, places) if estimate else ""
+
+
+def places_in(row: Row, percent: bool) -> int | None:
+    """How roughly a row's lesser figures are shown, if its Result is only proved to lie between bounds."""
+    if not row.result.proved:
+        return None
+    return min(row.result.places(percent), 1 if percent else 2)
+
+
+def figure_of(row: Row, measure: Measure, estimate: Estimate | None) -> str:
+    """One of a row's figures, in its measure's units."""
+    return written(
+        measure, estimate, None if estimate and estimate.proved else places_in(row, measure.percent)
+    )
+
+
+def meaning_with(scenario: Scenario, row: Row, second: Second | None) -> str:
+    """What the headline means. A win that flatters is not called one, but beside the second figure."""
+    if flatters(scenario, row) and not second:
+        return ""
+    return meaning_of(scenario, headline(scenario, row)[1])
+
+
+def second_figure(second: Second | None) -> list[Block]:
+    """The headline against the other bank."""
+    if second is None:
+        return []
+    scenario, row = second
+    (measure, value), whom = headline(scenario, row), against_whom(scenario).strip()
+    play = ", with best play" if is_best_play(scenario) else ""
+    start = f"{whom[0].upper()}{whom[1:]} (--bank {scenario.player.bank}){play}"
+    figure = f"the {measure.title.lower()} is {written(measure, value)}"
+    return [Text(f"{start}, {figure}: {meaning_of(scenario, value)}.")]
 
 
 def _shared(texts: Iterable[str]) -> list[str]:
@@ -34,6 +69,15 @@ def rules_line(game: Game[Any], rule_sets: Sequence[Rules], fixed_bank: bool = T
     parts = [part for part in described[0] if part and all(part in other for other in described)]
     parts = [part for part in parts if fixed_bank or not part.startswith("banker sticks")]
     return " · ".join(parts if parts and game.title in parts[0] else [game.title, *parts])
+
+
+def rules_of(scenarios: Sequence[Scenario]) -> str:
+    """The game, and the main rules and the bank that these scenarios share."""
+    game = scenarios[0].game
+    fixed_bank = not game.house or all(each.player.bank == game.house.default for each in scenarios)
+    parts = [rules_line(game, [each.rules for each in scenarios], fixed_bank)]
+    parts += filter(None, _shared(map(_banker_plays, scenarios))) if game.house else []
+    return " · ".join(parts)
 
 
 def _banker_plays(scenario: Scenario) -> str:
@@ -58,9 +102,7 @@ def _you_play(scenario: Scenario) -> str:
 def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
     """What these scenarios have in common, in a line."""
     game, first = scenarios[0].game, scenarios[0]
-    fixed_bank = not game.house or all(each.player.bank == game.house.default for each in scenarios)
-    parts = [rules_line(game, [each.rules for each in scenarios], fixed_bank)]
-    parts += filter(None, _shared(map(_banker_plays, scenarios))) if game.house else []
+    parts = [rules_of(scenarios)]
     if with_players and first.others:
         parts.append(f"round the table: {', '.join(each.text for each in first.players)}")
     elif with_players and game.decisions:
@@ -71,9 +113,11 @@ def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
     return " · ".join(parts + ([] if first.seat is None else [f"you sit in seat {first.seat + 1}"]))
 
 
-def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) -> str:
+def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate, second: Second | None) -> str:
     game, rules = scenario.game, scenario.rules
     how = "95% interval" if row.trials else "calculated" if row.caveat else "exact"
+    if value.proved and value.range_text(measure.percent) != written(measure, value):
+        how = f"proved to be {value.range_text(measure.percent)}"
     par = game.par(rules)
     if row.trials > 1 and not value.margin and not value.bound:
         alike = scenario.is_alike and scenario.seat is None
@@ -85,21 +129,24 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate) ->
             if alike
             else f"in every {scenario.unit}"
         )
-    meaning = meaning_of(scenario, value)
+    meaning = meaning_with(scenario, row, second)
     if not meaning and par is not None and par:
         places = value.places(measure.percent) if value.margin else None
         meaning = f"an equal share is {Estimate(par).text(measure.percent, places=places)}"
     return "; ".join(filter(None, [how, meaning]))
 
 
-def breakdown_table(measure: Measure, cells: Sequence[Cell]) -> Listing:
+def breakdown_table(measure: Measure, cells: Sequence[Cell], row: Row | None = None) -> Listing:
     """One breakdown. The rows that never came up share one line, which bounds how often they can."""
     seen = [cell for cell in cells if cell.average]
     if not measure.how_often:
         return Listing(
             [measure.rows_are, measure.title], [[c.label, written(measure, c.average)] for c in seen]
         )
-    rows = [[c.label, c.how_often.text(percent=True), written(measure, c.average)] for c in seen]
+    often, places = (places_in(row, percent) if row else None for percent in (True, measure.percent))
+    rows = [
+        [c.label, c.how_often.text(True, places=often), written(measure, c.average, places)] for c in seen
+    ]
     unseen = [cell.how_often for cell in cells if not cell.average and cell.how_often.bound]
     rows += [["Any other", unseen[0].text(percent=True), ""]] if unseen else []
     return Listing([measure.rows_are, "How often", measure.title], rows)
@@ -113,23 +160,27 @@ def _figures(scenario: Scenario, row: Row) -> list[list[str]]:
     for measure in game.measures(scenario.rules):
         figure = row.figures.get(measure.name)
         if figure and not measure.detail and (figure != value or lead == metric):
-            lines.append([measure.title, written(measure, figure)])
+            lines.append([measure.title, figure_of(row, measure, figure)])
     if row.sd is not None and not metric.percent:
         lines.append([f"Swing of one {scenario.unit} (standard deviation)", f"{row.sd:,.2f}"])
     return lines
 
 
-def one_result(scenario: Scenario, row: Row, splits: Sequence[Block] = ()) -> list[Block]:
+def one_result(
+    scenario: Scenario, row: Row, splits: Sequence[Block] = (), second: Second | None = None
+) -> list[Block]:
     """Everything about one scenario. The `splits` of `--by` stand in place of its usual breakdowns."""
     game, (lead, value) = scenario.game, headline(scenario, row)
-    answer = f"{lead.title}   {written(lead, value)}   ({_meaning(scenario, row, lead, value)})"
+    meaning = _meaning(scenario, row, lead, value, second)
+    answer = f"{lead.title}   {written(lead, value)}{against_whom(scenario)}   ({meaning})"
     tables = [Listing(["Figure", "Value"], _figures(scenario, row))] + [
-        breakdown_table(measure, row.breakdowns[measure.name])
+        breakdown_table(measure, row.breakdowns[measure.name], row)
         for measure in game.measures(scenario.rules)
         if measure.name in row.breakdowns and not measure.detail and not splits
     ]
     return [
         Text(answer, strong=True),
+        *second_figure(second),
         *[Text("The figures below are the punter's.", aside=True)] * scenario.for_banker,
         *(each for each in tables if each.rows),
         *splits,

@@ -27,6 +27,14 @@ def rules_in_words(game: Game[Any], rules: Any) -> list[str]:
     return [*paragraphs, *([f"Played with: {keys}."] if (keys := heading(game, rules)) else [])]
 
 
+def against_whom(scenario: Scenario) -> str:
+    """Such as ' against a banker who sticks on 17', where there is more than one whom players may meet."""
+    house = scenario.game.house
+    if not (house and (banker := house.named(scenario))):
+        return ""
+    return f" {'for' if scenario.for_banker else 'against'} {banker}"
+
+
 def meaning_of(scenario: Scenario, value: Estimate) -> str:
     """What this value of the headline figure means to the reader."""
     game, rules = scenario.game, scenario.rules

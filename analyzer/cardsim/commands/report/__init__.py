@@ -131,7 +131,7 @@ def _main_study(game: Game[Any], given: Options) -> Study:
     for name in ("exact", "show", "trials", "checkpoint"):
         if getattr(given, name):
             raise CardsimError(f"A report has no use for --{name}.")
-    scenario, *others = read_scenarios(game, given)
+    scenario, *others = read_scenarios(game, given, teaches=True)
     if others:
         raise CardsimError("A report is about one strategy under one set of rules. Use compare for several.")
     return plan([scenario], given)

@@ -1,6 +1,5 @@
 """Against a bank: what each rule is worth, and what each simple strategy costs."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from cardsim.commands.report.draft import Draft
 from cardsim.commands.report.variations import variations
+from cardsim.engine.planning.banks import best_against, is_best_play
 from cardsim.engine.planning.players import assemble, expand, read_parts, read_player, with_bank
 from cardsim.engine.planning.plugins import installed
 from cardsim.engine.planning.study import seated
@@ -21,6 +21,7 @@ from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
 from cardsim.results.pictures import series
 from cardsim.results.summary import written
+from cardsim.results.wording import against_whom
 
 NOTHING = 1e-11  # what is left of an exact 0 after rounding
 PLACES = 3  # of an exact percentage
@@ -49,9 +50,7 @@ def _changes(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Change]
     mirrored = [abs(edge.mean + row.result.mean) < NOTHING for edge, row in zip(edges, rows, strict=True)]
     base, found = edges[0], []
     for scenario, row, edge, mirror in list(zip(scenarios, rows, edges, mirrored, strict=True))[1:]:
-        gain = Estimate(
-            base.mean - edge.mean, math.hypot(base.se, edge.se), math.hypot(base.margin, edge.margin)
-        )
+        gain = base.minus(edge)
         matters = abs(gain.mean) > NOTHING
         if row.delta and row.differing is not None and mirror and mirrored[0]:
             gain, matters = row.delta, row.differing > 0
@@ -65,18 +64,24 @@ def _is_solved(draft: Draft) -> bool:
 
 
 def _best(draft: Draft, label: str, rules: Rules | None = None) -> Scenario:
-    """Other rules, or the report's, with everybody playing the game's default strategy."""
-    game, own, player = draft.game, draft.scenario, read_player(draft.game, draft.game.default_strategy)
-    player = player if rules and _is_solved(draft) else with_bank(game, player, own.player)
+    """Best play under the report's rules, or under `rules`, where a quick bank stands in for a solved one."""
+    game, own = draft.game, draft.scenario
+    player = with_bank(game, read_player(game, game.default_strategy), own.player)
+    if game.house and rules and _is_solved(draft):
+        player = best_against(game, game.house.quick)
+    elif is_best_play(own) and not rules:
+        player = own.player
     return replace(
         seated(game, rules or own.rules, player, None, draft.options.seat, own.for_banker), label=label
     )
 
 
 def _variants(draft: Draft) -> Iterator[Scenario]:
+    house = draft.game.house
+    idle = house.rule_keys if house and draft.bank_chooses else ()
     for label, rules in variations(draft.game, draft.scenario.rules):
         with suppress(ForbiddenError):
-            if draft.can_play(variant := _best(draft, label, rules)):
+            if label.partition("=")[0] not in idle and draft.can_play(variant := _best(draft, label, rules)):
                 yield variant
 
 
@@ -102,15 +107,17 @@ def rule_values(draft: Draft) -> Iterator[Block]:
     how = f"simulated for {rows[0].n:,} {draft.scenario.unit}s" if rows[0].trials else "calculated"
     default = draft.game.default_strategy
     play = f"{default} play is worked out afresh" if draft.is_built_in else f"you keep to {default}"
+    whom = against_whom(scenarios[0]) if draft.bank_chooses else ""
     yield Heading("What each rule is worth")
     yield Text(
         f"Each rule is changed on its own, {f'{play}, ' * bool(draft.game.decisions)}and the"
-        f" result is {how}. With no change, the {measure.title.lower()} is {written(measure, base)}."
+        f" result is {how}. With no change, the {measure.title.lower()}{whom} is {written(measure, base)}."
     )
     if _is_solved(draft):
         yield Text(
-            "These values are against the fixed banker. Against one who thinks, they differ: try cardsim"
-            " compare."
+            f"Solving the banker again for every rule would take many minutes, so in this section he plays"
+            f" {scenarios[0].player.bank}. He too watches the hands, but by rules of thumb, so he takes less."
+            f" “cardsim compare {draft.game.typed_as}” prices a few rules against the best banker."
         )
     if felt:
         labels, texts = [each.scenario.label for each in felt], [_text(each.gain, True) for each in felt]
@@ -145,7 +152,8 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
     game, own = draft.game, draft.scenario
     if own.for_banker:
         return
-    scenarios = [_best(draft, game.default_strategy)]
+    best = own.player.text if is_best_play(own) else game.default_strategy
+    scenarios = [_best(draft, best)]
     for player in dict.fromkeys([own.player, *_simple_players(draft)]):
         with suppress(CardsimError):
             scenario = seated(
@@ -159,7 +167,7 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
     rows = draft.evaluate("strategies", scenarios)
     changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
     labels, edges = (
-        [game.default_strategy, *(each.scenario.label for each in changes)],
+        [best, *(each.scenario.label for each in changes)],
         [base, *(each.edge for each in changes)],
     )
     costs = [_text(each.gain.times(-1)) for each in changes]

@@ -10,10 +10,10 @@ import numpy as np
 
 from cardsim.compiler.waiting import awaited
 from cardsim.engine.execute import Outcome, execute
+from cardsim.engine.planning.banks import is_lifelike
 from cardsim.engine.planning.options import Options
-from cardsim.engine.planning.players import read_player, with_bank
 from cardsim.engine.planning.registry import is_built_in
-from cardsim.engine.planning.study import Study, seated
+from cardsim.engine.planning.study import Study
 from cardsim.engine.playing.enumeration import exact
 from cardsim.engine.playing.match import Match
 from cardsim.engine.solving.learning import Learnt, learn
@@ -78,7 +78,8 @@ class Draft:
     def simulated(self) -> Outcome:
         """The main run."""
         length_given = self.options.n or self.options.precision
-        longer = LONGER if self.is_built_in else 1 if Match(self.scenario).is_slow else LONGER // 10
+        is_fast = self.is_built_in and not is_lifelike(self.scenario)
+        longer = LONGER if is_fast else 1 if Match(self.scenario).is_slow else LONGER // 10
         return self.play(
             replace(self.study, n=self.study.n * longer) if self.exact and not length_given else self.study
         )
@@ -94,25 +95,10 @@ class Draft:
         found = self.calculation
         return exact_row(found, self.game.measures(self.scenario.rules)) if found else None
 
-    @cached_property
-    def lifelike(self) -> Scenario | None:
-        """The same against a banker who thinks, if none was named and real bankers of these rules choose."""
-        house, own = self.game.house, self.scenario
-        if (
-            not house
-            or self.options.bank
-            or own.player.bank != house.default
-            or not (bank := house.lifelike(own.rules))
-        ):
-            return None
-        banker = read_player(self.game, self.game.default_strategy, bank)
-        # Best play against him is the other side of the same solution.
-        both = read_player(self.game, bank, bank)
-        player, against = (
-            both if each.text == self.game.default_strategy else with_bank(self.game, each, banker)
-            for each in (own.player, own.against)
-        )
-        return seated(self.game, own.rules, player, against, self.options.seat, own.for_banker)
+    @property
+    def bank_chooses(self) -> bool:
+        """Whether the report's bank is any but the default."""
+        return bool(self.game.house and self.scenario.player.bank != self.game.house.default)
 
     @property
     def is_built_in(self) -> bool:

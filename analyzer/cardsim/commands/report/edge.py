@@ -7,32 +7,31 @@ from itertools import dropwhile
 
 from cardsim.commands.report.design import volatility
 from cardsim.commands.report.draft import Draft
+from cardsim.engine.planning.banks import is_best_play, is_lifelike
+from cardsim.engine.second_bank import with_second_bank
 from cardsim.engine.statistics.rows import headline, per_result
 from cardsim.errors import CardsimError
 from cardsim.model.blocks import Bars, Block, Chart, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
 from cardsim.model.measure import OUTCOME, cells_of
-from cardsim.model.scenario import Question, Solution
+from cardsim.model.scenario import Question, Scenario, Solution
 from cardsim.model.tally import VALUE
 from cardsim.results.pictures import series
-from cardsim.results.summary import written
-from cardsim.results.wording import meaning_of
+from cardsim.results.summary import figure_of, written
+from cardsim.results.wording import against_whom, meaning_of
 
 PLAINLY_WRONG = 4  # standard errors, which chance reaches once in 16,000 reports
 
 
-def _sentence(draft: Draft, row: Row) -> str:
-    game, scenario = draft.game, draft.scenario
+def _sentence(draft: Draft, scenario: Scenario, row: Row) -> str:
+    game, player = draft.game, scenario.player
     measure, value = headline(scenario, row)
-    best = scenario.player.text == game.default_strategy and draft.exact and draft.is_built_in
-    play = (
-        "With best play" if best else f"Playing {scenario.player.text}" if game.decisions else "On this bet"
-    )
+    best = is_best_play(scenario) and not row.trials and draft.is_built_in
     if scenario.for_banker:
-        play = f"Banking by {scenario.player.bank} against {'best play' if best else scenario.player.text}"
-    elif game.house and (scenario.player.bank != game.house.default or draft.lifelike):
-        bank = scenario.player.bank
-        play += f" against {'a banker who keeps to a fixed rule' if draft.lifelike else f'the banker {bank}'}"
+        play = f"Banking by {player.bank} against {'best play' if best else player.text}"
+    else:
+        play = "With best play" if best else f"Playing {player.text}" if game.decisions else "On this bet"
+        play += against_whom(scenario)
     meaning = meaning_of(scenario, value)
     return f"{play}, the {measure.title.lower()} is {written(measure, value)}{': ' * bool(meaning)}{meaning}."
 
@@ -41,7 +40,7 @@ def _side_by_side(draft: Draft, rows: dict[str, Row]) -> Listing:
     game, rules = draft.game, draft.scenario.rules
     result = game.result(rules)
     lines = [
-        [each.title, *(written(each, row.figures.get(each.name)) for row in rows.values())]
+        [each.title, *(figure_of(row, each, row.figures.get(each.name)) for row in rows.values())]
         for each in game.measures(rules)
         if any(each.name in row.figures for row in rows.values())
     ]
@@ -68,20 +67,16 @@ def agreement(exact: Estimate, simulated: Estimate) -> str:
     return f"{apart}, which is more than chance explains. Do not rely on either until the cause is found."
 
 
-def _against_a_real_banker(draft: Draft) -> Iterator[Block]:
-    """Where real bankers choose, theirs is the edge to lead with."""
-    scenario = draft.lifelike
-    if scenario is None:
+def _against_the_default_bank(draft: Draft) -> Iterator[Block]:
+    """Where the user named no bank, the edge against the default one comes second."""
+    if not is_lifelike(draft.scenario):
         return
+    scenario = with_second_bank(draft.scenario)
     (row,) = draft.evaluate("banker", [scenario])
-    measure, value = headline(scenario, row)
-    play = "best play on both sides" if scenario.player.text == scenario.player.bank else scenario.player.text
     yield Text(
-        f"Against a banker who thinks, with {play}, the {measure.title.lower()} is {written(measure, value)}:"
-        f" {meaning_of(scenario, value)}.",
-        strong=True,
+        f"{_sentence(draft, scenario, row)} A real banker has no fixed rule, so the rest of this report is"
+        f" about one who chooses. For the other, add --bank {scenario.player.bank}."
     )
-    yield from (Text(each, aside=True) for each in draft.game.words.assumptions(scenario))
 
 
 def edge(draft: Draft) -> Iterator[Block]:
@@ -92,15 +87,9 @@ def edge(draft: Draft) -> Iterator[Block]:
         rows = {"Calculated" if exact.caveat else "Exact": exact} | rows
     draft.keep("edge", [draft.scenario] * len(rows), list(rows.values()))
     yield Heading("The edge")
-    yield from _against_a_real_banker(draft)
-    yield Text(_sentence(draft, exact or simulated), strong=not draft.lifelike)
-    if draft.lifelike:
-        yield Text(
-            "The rest of this report is about that fixed banker. For the other, add --bank"
-            f" {draft.lifelike.player.bank}."
-        )
-    else:
-        yield from map(Text, draft.game.words.assumptions(draft.scenario))
+    yield Text(_sentence(draft, draft.scenario, exact or simulated), strong=True)
+    yield from _against_the_default_bank(draft)
+    yield from map(Text, draft.game.words.assumptions(draft.scenario))
     if draft.scenario.for_banker:
         yield Text("The figures in this table are the punter's.", aside=True)
     yield _side_by_side(draft, rows)
@@ -117,10 +106,10 @@ def edge(draft: Draft) -> Iterator[Block]:
 
 def _solution(draft: Draft) -> Solution | None:
     """Best play, with a verdict on the report's own strategy if the solver can give one."""
-    player, house = draft.scenario.player, draft.game.house
-    banker = player if house and player.bank != house.default else None
+    player = draft.scenario.player
+    banker = player if draft.bank_chooses else None
     question = Question(banker=banker, for_banker=draft.scenario.for_banker)
-    for judged in [None] if player.text == draft.game.default_strategy else [player, None]:
+    for judged in [None] if is_best_play(draft.scenario) else [player, None]:
         with suppress(CardsimError):
             return draft.game.solver.solve(draft.scenario.rules, replace(question, player=judged))
     return None
@@ -154,6 +143,8 @@ def money(draft: Draft) -> Iterator[Block]:
         return
     row = draft.exact if draft.exact and OUTCOME in draft.exact.breakdowns else draft.simulated.rows[0]
     cells, places = row.breakdowns[OUTCOME], None if row.trials else 2
+    if row.result.proved:
+        places = min(row.result.places(percent=True), 2)
     shares = (
         _simulated_shares(draft)
         if row.trials
@@ -172,7 +163,7 @@ def money(draft: Draft) -> Iterator[Block]:
             cell.label,
             cell.how_often.text(percent=True, places=places),
             payouts.get(cell.label, ""),
-            average.text(signed=True, places=places),
+            average.text(signed=True, places=None if row.trials else 2),
             text,
         ]
         for (cell, average, _), text in zip(seen, texts, strict=True)

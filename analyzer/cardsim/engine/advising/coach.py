@@ -39,7 +39,8 @@ def one_table(game: Game[Any], given: Options) -> Scenario:
     against = given.against or (None if given.seats or game.banked else adviser)
     # Where the adviser is the judge's equilibrium, it would play on poorly against anybody else.
     own = game.default_strategy if game.advice.judge and against != adviser else adviser
-    scenarios = read_scenarios(game, replace(given, strategy=given.strategy or (own,), against=against))
+    strategy = given.strategy or (() if own == game.default_strategy else (own,))
+    scenarios = read_scenarios(game, replace(given, strategy=strategy, against=against), teaches=True)
     if len(scenarios) > 1 and not given.seats:
         raise CardsimError("This takes one set of rules, and one strategy for each seat.")
     return scenarios[0]

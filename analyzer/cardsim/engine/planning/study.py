@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from cardsim.engine.planning.banks import Banks, banking_by, best_against, names_own_bank, unnamed_banks
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import (
     assemble,
@@ -125,21 +126,42 @@ def _label(variant: Variant, entrant: Entrant, entrants: int) -> str:
     return ",".join(filter(None, [variant.label, entrant.label if entrants > 1 or not variant.label else ""]))
 
 
-def read_scenarios(game: Game[Any], options: Options) -> list[Scenario]:
-    """Each set of rules with each strategy, in the order given."""
+def _with_banks(
+    game: Game[Any], rules: Any, player: Player, against: Player | None, banks: Banks, options: Options
+) -> Scenario:
+    """The scenario, with the bank that the user left open filled in."""
+    if names_own_bank(game, player):
+        banks = Banks()
+    if banks.first:
+        player = (
+            banking_by(game, player, banks.first) if options.strategy else best_against(game, banks.first)
+        )
+        against = against and banking_by(game, against, banks.first)
+    scenario = seated(game, rules, player, against, options.seat, options.for_banker)
+    return replace(scenario, second_bank=banks.second)
+
+
+def read_scenarios(game: Game[Any], options: Options, teaches: bool = False) -> list[Scenario]:
+    """Each set of rules with each strategy, in the order given.
+
+    A command that `teaches` best play is a question about that, even if a strategy is named.
+    """
     variants, entrants = read_variants(game, options), read_entrants(game, options)
     check_size(len(variants) * len(entrants))
     against = None if options.against is None else read_player(game, options.against)
+    unnamed = unnamed_banks(game, options, variants, is_best_play=teaches or not options.strategy)
     scenarios, skips = [], Skips()
-    for variant in variants:
+    for variant, banks in zip(variants, unnamed, strict=True):
         for entrant in entrants:
             label = _label(variant, entrant, len(entrants))
             try:
                 player = assemble(game, entrant.parts)
-                scenario = seated(game, variant.rules, player, against, options.seat, options.for_banker)
+                scenario = _with_banks(game, variant.rules, player, against, banks, options)
             except ForbiddenError as error:
                 skips.add(label, error, variant.ranged or entrant.ranged)
             else:
+                if banks.first and not (options.strategy or variant.label):
+                    label = scenario.player.text  # best play goes by its bank
                 varied = {**variant.varied, **entrant.varied}
                 scenarios.append(replace(scenario, label=label, varied=varied, rules_label=variant.label))
     skips.report(scenarios)

@@ -1,12 +1,14 @@
 """What `solve` says of a banker who thinks: the equilibrium, or his best reply, with charts for a person."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.engine.planning.players import read_player
+from cardsim.errors import CardsimError
 from cardsim.games.pontoon.game import GAME
 from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.twenty_one.charts import bank
@@ -15,7 +17,7 @@ from cardsim.games.twenty_one.charts.write import chart_blocks, chart_csv
 from cardsim.games.twenty_one.decisions import BANK
 from cardsim.games.twenty_one.round import graph
 from cardsim.games.twenty_one.round.signals import joined
-from cardsim.games.twenty_one.solver import caveats
+from cardsim.games.twenty_one.solver import caveats, findings
 from cardsim.games.twenty_one.solver.bank_chart import best_bank_chart
 from cardsim.games.twenty_one.solver.banking import FIXED_BANKER, Banker
 from cardsim.games.twenty_one.solver.chances import Problem, tree_of
@@ -32,12 +34,14 @@ from cardsim.games.twenty_one.solver.reply import BY_PAIR, best_reply
 from cardsim.games.twenty_one.solver.tree import Tree
 from cardsim.games.twenty_one.solver.wording import move_name, percent, signed
 from cardsim.model.blocks import Block, Bullets, Chart, Listing, Text
+from cardsim.model.estimate import TOO_CLOSE, Estimate
 from cardsim.model.player import Answer, Player
 from cardsim.model.scenario import Exact, Question, Solution
 
 _VARIED = 0.1  # a second move is worth a line of the chart if it is made this often
 _WORTH_A_LINE = 0.002  # and if the hand comes in this share of rounds
 _STRAY = 1e-3
+_BOTH_SIDES = {"strategy": "equilibrium", "bank": "equilibrium"}
 _THUMBS = (
     "Banker (watchful): stick on 17. If the hand's last card was twisted, 16 will do against a 4 or less,"
     " and you need 18 against a 6 or more. A soft total needs two more. Twist against a trick, and on"
@@ -48,10 +52,13 @@ _THUMBS = (
 
 
 def _outcome(value: Exact, for_banker: bool) -> str:
-    edge = value.figures["house_edge"]
-    who, wins = ("as banker you", edge > 0) if for_banker else ("you", edge < 0)
-    amount = f"{who} {'win' if wins else 'lose'} about {abs(100 * edge):.2f} for every 100 first staked"
-    return f"the house edge is {signed(100 * edge).removeprefix('+')}%: {amount}"
+    edge = Estimate(value.figures["house_edge"], proved=value.figure_bounds.get("house_edge"))
+    said = f"the house edge is {edge.text(percent=True, places=4)}"
+    if edge.proved and not edge.is_clear:
+        return f"{said}: {TOO_CLOSE}"
+    who, wins = ("as banker you", edge.mean > 0) if for_banker else ("you", edge.mean < 0)
+    amount = f"{abs(100 * edge.mean):.{min(edge.places(percent=True), 2)}f}"
+    return f"{said}: {who} {'win' if wins else 'lose'} about {amount} for every 100 first staked"
 
 
 def _bankers(rules: PontoonRules, needed: Ints) -> dict[str, Banker]:
@@ -174,11 +181,7 @@ def _simpler(
 
 
 def _proof(rules: PontoonRules, found: Equilibrium) -> str:
-    bounds = f"{signed(100 * found.low)} and {signed(100 * found.high)} units in 100 rounds"
-    said = [
-        f"Exploitability is {percent(found.exploitability)} of a unit: exact best replies put the game's"
-        f" value to the punter between {bounds}."
-    ]
+    said = [f"Exploitability is {percent(found.exploitability)} of a unit."]
     if rules.most_hands > 1:
         said.append(
             "After a split this banker goes by the pair alone, and the punter is ready for one who plays"
@@ -189,58 +192,67 @@ def _proof(rules: PontoonRules, found: Equilibrium) -> str:
     return " ".join(said)
 
 
+def _given_up(
+    rules: PontoonRules, found: Equilibrium, value: Exact, punters: dict[str, Punter], needed: Ints
+) -> Solution:
+    """What each side's simpler ways cost, to the places that the game's value is known."""
+    values, fields, rows = {}, {}, []
+    places = min(Estimate(value.mean, proved=value.bounds).places(percent=True), 2)
+    for side, name, met_well, worst in _simpler(rules, found, punters, _bankers(rules, needed)):
+        sign, label = 100 if side == "Banker" else -100, f"{side.lower()}: {name}"
+        own = "strategy" if side == "Punter" else "bank"
+        values[label], fields[label] = met_well, {**_BOTH_SIDES, own: name, "against_best_reply": worst}
+        losses = (f"{sign * (each - value.mean):z.{places}f}" for each in (met_well.mean, worst))
+        rows.append((f"{side}: {name}", *losses))
+    heads = "Simpler play", "To the equilibrium", "To a best reply"
+    return Solution(
+        [Listing(heads, rows, "What it gives up, in units for 100 rounds")], values, fields=fields
+    )
+
+
+def _judged(rules: PontoonRules, banker: Banker, question: Question) -> Solution:
+    """The mistakes of the strategy in question, against this banker."""
+    player = question.player
+    if player is None or player.text in ("optimal", "equilibrium"):
+        return Solution([], {})
+    best = value_of(rules, best_punter(rules, banker), banker)
+    found = findings.judged(rules, banker, player, best, question)
+    return replace(found, fields={player.text: {"bank": "equilibrium"}})
+
+
 def solve(rules: PontoonRules, question: Question) -> Solution:
     """The equilibrium, and what a person can keep of it."""
     found = equilibrium(rules, lambda share: question.progress(0.8 * share))
-    value = replace(value_of(rules, found.punter, found.reply.banker), caveat=_proof(rules, found))
-    charts, punters_csv, charted = _punters_charts(rules, found.punter, found.reply.banker)
+    banker = found.reply.banker
+    value = found.bounding(replace(value_of(rules, found.punter, banker), caveat=_proof(rules, found)))
+    punters_charts, punters_csv, charted = _punters_charts(rules, found.punter, banker)
     needed, met = best_bank_chart(rules, found.punter)
-    own = [question.player] if question.player else []
-    punters = {"his chart": charted, "guarded": punter_of(rules, read_player(GAME, "guarded"))}
-    punters |= {"best play against the rule": best_punter(rules, FIXED_BANKER)}
-    punters |= {
-        each.text: punter_of(rules, each) for each in own if each.text not in ("optimal", "equilibrium")
+    bankers_charts = bank.bank_blocks(needed, met)
+    punters = {
+        "his chart": charted,
+        "guarded": punter_of(rules, read_player(GAME, "guarded")),
+        "best play against the rule": best_punter(rules, FIXED_BANKER),
     }
-    values, rows, fields = (
-        {"equilibrium": value},
-        [],
-        {
-            "equilibrium": {
-                "strategy": "equilibrium",
-                "bank": "equilibrium",
-                "exploitability": found.exploitability,
-            }
-        },
-    )
-    for side, name, met_well, worst in _simpler(rules, found, punters, _bankers(rules, needed)):
-        sign, label = 100 if side == "Banker" else -100, f"{side.lower()}: {name}"
-        values[label], fields[label] = (
-            met_well,
-            {
-                "strategy": "equilibrium",
-                "bank": "equilibrium",
-                "strategy" if side == "Punter" else "bank": name,
-                "against_best_reply": worst,
-            },
-        )
-        rows.append(
-            (f"{side}: {name}", *(f"{sign * (each - value.mean):z.2f}" for each in (met_well.mean, worst)))
-        )
+    own = _judged(rules, banker, question)
+    if question.player and own.values:
+        with suppress(CardsimError):  # a banker cannot reply to one who uses chance
+            punters[question.player.text] = punter_of(rules, question.player)
+    simpler = _given_up(rules, found, value, punters, needed)
     blocks: list[Block] = [
         Text(f"With best play on both sides, {_outcome(value, question.for_banker)}.", strong=True),
-        *bank.bank_blocks(needed, met),
-        *charts,
+        *([*bankers_charts, *punters_charts] if question.for_banker else [*punters_charts, *bankers_charts]),
         Text("Rules of thumb, made for British Pontoon:"),
         Bullets(_THUMBS),
-        Listing(
-            ("Simpler play", "To the equilibrium", "To a best reply"),
-            rows,
-            "What it gives up, in units for 100 rounds",
-        ),
+        *simpler.blocks,
+        *own.blocks,
         *_where(rules),
         Text(value.caveat, aside=True),
     ]
-    details = {"exploitability": found.exploitability, "value_low": found.low, "value_high": found.high}
+    proof = {"exploitability": found.exploitability, "value_low": found.low, "value_high": found.high}
     return Solution(
-        blocks, values, details, bank.bank_csv(needed) if question.for_banker else punters_csv, fields=fields
+        blocks,
+        {"equilibrium": value, **simpler.values, **own.values},
+        {**proof, **own.details},
+        bank.bank_csv(needed) if question.for_banker else punters_csv,
+        fields={"equilibrium": _BOTH_SIDES | proof, **simpler.fields, **own.fields},
     )

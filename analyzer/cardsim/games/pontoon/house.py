@@ -3,10 +3,12 @@
 from dataclasses import replace
 from functools import cache
 
+from cardsim.engine.planning.banks import MOST_SOLVED
 from cardsim.engine.planning.players import read_player
 from cardsim.games.pontoon.game import GAME
 from cardsim.games.pontoon.rules import PontoonRules
-from cardsim.games.pontoon.words import nearest_preset
+from cardsim.games.pontoon.words import bankers_rule, nearest_preset
+from cardsim.games.twenty_one import cautions as family
 from cardsim.games.twenty_one.decisions import (
     BANK,
     FIXED,
@@ -17,15 +19,13 @@ from cardsim.games.twenty_one.decisions import (
     keeps_to_rule,
     playing,
 )
+from cardsim.model.estimate import Estimate, Row
 from cardsim.model.player import Answer, Player
 from cardsim.model.scenario import Scenario
 
-_WHO_CHOOSE = (
-    "british",
-    "family",
-    "british-table",
-    "shoot",
-)  # the presets whose real bankers have no fixed rule
+QUICK = "watchful"
+RULE_KEYS = frozenset({"banker-sticks", "banker-twists-soft"})
+_WHO_CHOOSE = ("british", "family", "british-table", "shoot")  # the presets whose bankers have no fixed rule
 
 
 @cache
@@ -69,13 +69,67 @@ def facing(rules: PontoonRules, player: Player, others: Player) -> tuple[Player,
 
 def lifelike(rules: PontoonRules) -> str:
     """The banker that players of these rules really meet, if he has no fixed rule."""
-    return "equilibrium" if nearest_preset(rules) in _WHO_CHOOSE and not rules.banker_shows else ""
+    if nearest_preset(rules) not in _WHO_CHOOSE:
+        return ""
+    return QUICK if rules.banker_shows else "equilibrium"
+
+
+def fixed_banker(rules: PontoonRules) -> str:
+    """Such as 'a banker who sticks on 17'."""
+    return f"a banker who {bankers_rule(rules)}"
+
+
+def named(scenario: Scenario) -> str:
+    """The banker of a scenario, where it matters which he is."""
+    bank = scenario.player.bank
+    if bank == FIXED:
+        return fixed_banker(scenario.rules) if lifelike(scenario.rules) else ""
+    thinkers = {"equilibrium": "a banker who thinks", QUICK: f"the {QUICK} banker"}
+    return thinkers.get(bank, f"the banker {bank}")
 
 
 def fixed_rule_line(rules: PontoonRules) -> list[str]:
     """What to say of the fixed banker, where a real one chooses."""
-    line = "This banker follows a fixed rule; a real one chooses. For one who thinks, add --bank equilibrium."
-    return [line] if lifelike(rules) else []
+    bank = lifelike(rules)
+    line = f"This banker follows a fixed rule; a real one chooses. For one who thinks, add --bank {bank}."
+    return [line] if bank else []
+
+
+def stand_in_line(rules: PontoonRules) -> str:
+    """Why the quick banker was seated, where the user named none."""
+    line = f"The banker plays {QUICK}, by rules of thumb, and the best banker would take more."
+    if rules.banker_shows:
+        return f"{line} The equilibrium is not solved where his card shows."
+    return (
+        f"{line} The equilibrium is used for up to {MOST_SOLVED} sets of rules, if his card is hidden in all."
+        " For more, add --bank equilibrium: each takes up to a minute."
+    )
+
+
+def bounds(scenario: Scenario) -> tuple[float, float] | None:
+    """What the profit is proved to lie between, where one punter and the banker both play their best."""
+    rules = scenario.rules
+    if keeps_to_rule(scenario.player) or rules.players > 1 or rules.in_sittings:
+        return None
+    from cardsim.games.twenty_one.solver.equilibrium import equilibrium
+    from cardsim.games.twenty_one.solver.players import is_best_on_both_sides
+
+    if not is_best_on_both_sides(scenario.player):
+        return None
+    found = equilibrium(rules)
+    return found.low, found.high
+
+
+def cautions(scenario: Scenario, row: Row) -> list[str]:
+    """Those of the family, and that a long run can be more precise than the equilibrium which it plays."""
+    said = family.cautions(scenario, row)
+    if (proved := bounds(scenario)) and 0 < row.result.margin < proved[1] - proved[0]:
+        known = Estimate(row.result.mean, proved=proved).range_text(signed=True)
+        said.append(
+            "This interval is for one pair of strategies, which only come near the equilibrium. Its profit"
+            f" per round is proved only to be {known}."
+        )
+    return said
 
 
 def assumptions(scenario: Scenario) -> list[str]:
@@ -84,6 +138,8 @@ def assumptions(scenario: Scenario) -> list[str]:
     said = ["Amounts are for each punter at the table."] * (scenario.for_banker and rules.players > 1)
     if player.bank == FIXED:
         said += fixed_rule_line(rules) if not any(part.is_bank for part in player.parts) else []
+    if player.bank == QUICK and scenario.second_bank:
+        said.append(stand_in_line(rules))
     play, bank = playing(player), banking(player)
     is_solved = is_built_in(bank, "equilibrium") or is_built_in(bank, "best-reply")
     if is_built_in(bank, "equilibrium") and player.bank != "equilibrium":

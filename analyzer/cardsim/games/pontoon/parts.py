@@ -22,7 +22,7 @@ GAME.words = Words(
     words.rules_in_words,
     cautions.meaning,
     lazy(_FAMILY, "remarks:remarks"),
-    cautions.cautions,
+    house.cautions,
     house.assumptions,
 )
 GAME.solver = GAME.solver._replace(solve=lazy(__package__, "solving:solve"))
@@ -39,8 +39,13 @@ GAME.house = House(
     house.facing,
     house.lifelike,
     lambda rules: rules.bank_passes,
+    house.named,
+    house.QUICK,
+    house.RULE_KEYS,
     solved=("best-reply", "equilibrium"),
-    simple=(FIXED, "watchful", "equilibrium"),
+    bounds=house.bounds,
+    solved_for=lambda rules: rules.for_one_round(),
+    simple=(FIXED, house.QUICK, "equilibrium"),
 )
 GAME.chart_reader = lazy(_FAMILY, "charts.play:read_chart")
 GAME.league = League(

@@ -30,11 +30,12 @@ def _settings_of(preset: str) -> dict[str, object]:
     return PontoonRules.of(PRESETS[preset]).settings()
 
 
-def _bankers_rule(rules: PontoonRules) -> str:
+def bankers_rule(rules: PontoonRules) -> str:
+    """What the fixed banker does, such as 'sticks on 17'."""
     total = rules.banker_sticks
     if rules.banker_twists_soft and total < 21:
-        return f"banker sticks on hard {total} and twists soft {total}"
-    return f"banker sticks on {total}"
+        return f"sticks on hard {total} and twists soft {total}"
+    return f"sticks on {total}"
 
 
 def _changes(settings: dict[str, object], preset: str) -> dict[str, object]:
@@ -52,7 +53,7 @@ def nearest_preset(rules: PontoonRules) -> str:
 def describe(rules: PontoonRules) -> str:
     """The nearest preset's name, the main rules, and any other key that differs from that preset."""
     preset = nearest_preset(rules)
-    parts = [_NAMES[preset], _shoe(rules), _bankers_rule(rules)]
+    parts = [_NAMES[preset], _shoe(rules), f"banker {bankers_rule(rules)}"]
     parts += [f"{rules.players} punters"] * (rules.players > 1)
     said = {"decks", "shuffle", "banker-sticks", "banker-twists-soft", *["players"] * (rules.players > 1)}
     return " · ".join(

@@ -6,7 +6,7 @@ from typing import Any
 
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one import casino_views as casino
-from cardsim.games.twenty_one.decisions import keeps_to_rule
+from cardsim.games.twenty_one.decisions import banking, is_built_in, keeps_to_rule
 from cardsim.games.twenty_one.round.bags import HI_LO, bag_of, how_many
 from cardsim.games.twenty_one.solver.wording import move_name
 from cardsim.games.twenty_one.standings import VALUES
@@ -33,10 +33,17 @@ def _as_they_came(history: History) -> tuple[list[int], list[int]]:
     return [*_values(view.held), *cards], moves
 
 
+def _meets_the_equilibrium(scenario: Scenario) -> bool:
+    return not keeps_to_rule(scenario.player) and is_built_in(banking(scenario.player), "equilibrium")
+
+
 def _without_the_seen(scenario: Scenario, view: Any, shown: int) -> tuple[Any, str]:
-    """From a shoe, the cards that have gone are left out, as a perfect memory would."""
+    """From a shoe, the cards that have gone are left out, as a perfect memory would.
+
+    The equilibrium would have to be solved again for every hand, so it keeps to the whole shoe.
+    """
     rules, gone = scenario.rules, _values(view.seen - (bag_of(shown) if shown else 0))
-    if gone and rules.packs and rules.in_sittings:
+    if gone and rules.packs and rules.in_sittings and not _meets_the_equilibrium(scenario):
         with suppress(CardsimError):  # too few are left for the solver
             before = rules.removed.split() if rules.removed != "none" else []
             names = [RANK_NAMES[13 if value == 10 else value] for value in gone]
@@ -75,16 +82,19 @@ def _of_a_hand(scenario: Scenario, history: History) -> Ranking:
     banker = None if keeps_to_rule(scenario.player) else scenario.player
     solution = game.solver.solve(rules, Question(",".join(names), options=options, banker=banker))
     ways, way = solution.details["ways"], [say(move_name(move)) for move in came_by]
-    worth = next((each for each in ways if each["came_by"] == way), ways[0])["moves"]
+    found = next((each for each in ways if each["came_by"] == way), ways[0])
+    worth, mix = found["moves"], found.get("mix", {})
     legal = {say(move_name(move)): move for move in game.decisions[0].moves(view)}
-    ranked = sorted(legal.keys() & worth.keys(), key=lambda name: (-worth[name], name))
+    # An equilibrium's own moves come first, and none of them is a mistake.
+    ranked = sorted(legal.keys() & worth.keys(), key=lambda name: (-mix.get(name, 0), -worth[name], name))
+    losses = {name: 0.0 if name in mix else max(worth[ranked[0]] - worth[name], 0.0) for name in ranked}
     stake, error = getattr(view, "first_stake", 0) or _bet(history), AFTER_A_SPLIT * bool(view.split)
     moves = [
         Valued(
             legal[name],
             name,
             Estimate(stake * worth[name]),
-            Estimate(stake * (worth[ranked[0]] - worth[name]), margin=stake * error),
+            Estimate(stake * losses[name], margin=stake * error),
             reason=_reason(solution, ranked[0], name),
         )
         for name in ranked
@@ -93,7 +103,8 @@ def _of_a_hand(scenario: Scenario, history: History) -> Ranking:
     asked = {"hand": ",".join(names), **options} | (
         {"removed": rules.removed} if rules is not scenario.rules else {}
     )
-    return Ranking(moves, f"Calculated {shoe}, with best play from here on.{split}", question=asked)
+    by_stake = " The banker is taken to play as against the least stake." if mix and stake > 1 else ""
+    return Ranking(moves, f"Calculated {shoe}, with best play from here on.{split}{by_stake}", question=asked)
 
 
 def _bet(history: History) -> int:

@@ -5,7 +5,9 @@ solved as if he could go only by the pair, and the punter's as if the banker cou
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +35,8 @@ from cardsim.games.twenty_one.solver.stored import Arrays, stored
 from cardsim.games.twenty_one.solver.tree import Tree, counterparts, grow
 from cardsim.games.twenty_one.standings import VALUES
 from cardsim.games.twenty_one.views import MOVES, SPLIT, STICK
+from cardsim.model.estimate import Estimate
+from cardsim.model.scenario import Exact
 
 Progress = Callable[[float], None]
 
@@ -42,6 +46,7 @@ _WORK = 8e7  # the banker's choices that are weighed in all, which keeps the lar
 _MOST_TURNS, _LARGEST = 1000, 200_000
 _KEPT = 8  # equilibria in memory
 _solved: dict[TwentyOneRules, "Equilibrium"] = {}
+_solving = Lock()  # threads that want the same one must not each solve it
 
 
 class Equilibrium(NamedTuple):
@@ -56,6 +61,20 @@ class Equilibrium(NamedTuple):
     def exploitability(self) -> float:
         """What a best reply gains against the other side, on average over the two."""
         return (self.high - self.low) / 2
+
+    def bounding(self, value: Exact) -> Exact:
+        """What best play on both sides was found to make, with the bounds that are all it proves."""
+        edge = value.figures["house_edge"]
+        first_stake = -value.mean / edge if edge else 1.0
+        edges = -self.high / first_stake, -self.low / first_stake
+        caveat = (
+            "The equilibrium is approximate: exact best replies put its house edge at"
+            f" {Estimate(edge, proved=edges).range_text(percent=True)}. Any other figure is for this pair of"
+            f" strategies. {value.caveat}"
+        )
+        return replace(
+            value, caveat=caveat.strip(), bounds=(self.low, self.high), figure_bounds={"house_edge": edges}
+        )
 
 
 def _stakes(rules: TwentyOneRules) -> list[int]:
@@ -172,8 +191,9 @@ def _proved(rules: TwentyOneRules, found: Arrays) -> dict[str, Any]:
 
 
 def _found(rules: TwentyOneRules, progress: Progress | None) -> Arrays:
-    if progress is None:
-        notes.info("Solving the equilibrium for these rules. That takes a while, and is kept for next time.")
+    notes.info(
+        "Solving the equilibrium for these rules. That takes up to a minute, and is kept for next time."
+    )
     return _proved(rules, _solve(rules, progress or (lambda share: None)))
 
 
@@ -181,9 +201,11 @@ def equilibrium(rules: TwentyOneRules, progress: Progress | None = None) -> Equi
     """The equilibrium of a round from a fresh shuffle."""
     assert not rules.banker_shows
     rules = rules.for_one_round().model_copy(update={"banker_sticks": 17, "banker_twists_soft": False})
-    if (known := _solved.get(rules)) is None:
-        found = stored("equilibrium", rules, partial(_found, rules, progress))
-        known = _solved[rules] = Equilibrium(*_sides(rules, found), float(found["low"]), float(found["high"]))
-        for old in list(_solved)[:-_KEPT]:
-            _solved.pop(old, None)
+    with _solving:
+        if (known := _solved.get(rules)) is None:
+            found = stored("equilibrium", rules, partial(_found, rules, progress))
+            known = Equilibrium(*_sides(rules, found), float(found["low"]), float(found["high"]))
+            _solved[rules] = known
+            for old in list(_solved)[:-_KEPT]:
+                del _solved[old]
     return known

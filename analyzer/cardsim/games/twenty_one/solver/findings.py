@@ -10,7 +10,7 @@ from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.charts.casino import casino_blocks
 from cardsim.games.twenty_one.charts.chart import CARDS, card_label
 from cardsim.games.twenty_one.charts.write import chart_blocks, chart_csv
-from cardsim.games.twenty_one.decisions import is_built_in, playing, staking
+from cardsim.games.twenty_one.decisions import banking, is_built_in, playing, staking
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver import caveats
 from cardsim.games.twenty_one.solver.advice import advise
@@ -24,7 +24,7 @@ from cardsim.games.twenty_one.solver.mixed import TABLES, average_mistakes
 from cardsim.games.twenty_one.solver.outlook import bankers_ends
 from cardsim.games.twenty_one.solver.pack import shoe_of
 from cardsim.games.twenty_one.solver.players import banker_of, play_of, punter_of
-from cardsim.games.twenty_one.solver.punter import best_punter, punter_by
+from cardsim.games.twenty_one.solver.punter import Punter, best_punter, punter_by
 from cardsim.games.twenty_one.solver.wording import percent, said, signed
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Estimate
@@ -123,9 +123,19 @@ def _best_insurance(rules: TwentyOneRules) -> Ints | None:
     return (insurance_worth(rules)[1] > 1e-12).astype(np.int64) if rules.insurance else None
 
 
-def _judged(problem: Problem, banker: Banker, player: Player, best: Exact, question: Question) -> Solution:
-    rules, answers = problem.rules, [playing(player), staking(player)]
-    if any("rng" in each.strategy.supplied and not is_built_in(each, "equilibrium") for each in answers):
+def _problem(rules: TwentyOneRules, banker: Banker) -> Problem:
+    return Problem(rules, banker.bankings[banker.level(1)])
+
+
+def judged(
+    rules: TwentyOneRules, banker: Banker, player: Player, best: Exact, question: Question
+) -> Solution:
+    """What a strategy gives up against a banker, beside the `best` reply to him, and where."""
+    problem, answers = _problem(rules, banker), [playing(player), staking(player)]
+    uses_chance = any(
+        "rng" in each.strategy.supplied and not is_built_in(each, "equilibrium") for each in answers
+    )
+    if uses_chance and banker.levels is None:
         found, gap = average_mistakes(problem, player, question.progress)
         value = Exact(best.mean - gap.mean, se=gap.se, caveat="The strategy's own chance is sampled.")
         loss = (
@@ -155,22 +165,30 @@ def solve(rules: TwentyOneRules, question: Question) -> Solution:
         raise CardsimError(rules.say(str(error), *kept)) from None
 
 
+def _other_side(rules: TwentyOneRules, banker: Player | None) -> Punter | None:
+    """The punter of the equilibrium, if that is how the banker plays."""
+    if not (banker and is_built_in(banking(banker), "equilibrium")):
+        return None
+    from cardsim.games.twenty_one.solver.equilibrium import equilibrium
+
+    return equilibrium(rules).punter
+
+
 def _solve(rules: TwentyOneRules, question: Question) -> Solution:
     banker = banker_of(rules, question.banker)
-    problem = Problem(rules, banker.bankings[banker.level(1)])
+    problem = _problem(rules, banker)
     by_stake = "This banker goes by the first stake too. The moves given are for a stake of 1."
     notes = [Text(by_stake, aside=True)] * (banker.levels is not None)
     if question.hand is not None:
-        advice = advise(problem, question)
+        mixer = _other_side(rules, question.banker)
+        advice = advise(Problem(rules, problem.banking, mixer.sight) if mixer else problem, question, mixer)
         return replace(advice, blocks=[*advice.blocks, *notes])
     if rules.say("banker") in question.options:
         raise CardsimError("--banker goes with --hand, as in --hand 10,6 --banker 7.")
     best = value_of(rules, replace(best_punter(rules, banker), insures=_best_insurance(rules)), banker)
     best = replace(best, caveat=f"{caveats.of_best_play(rules)} {best.caveat}".strip())
     caveat = f"{caveats.of_best_play(rules)} {caveats.of_a_value(rules, splits=0)}".strip()
-    judged = (
-        _judged(problem, banker, question.player, best, question) if question.player else Solution([], {})
-    )
+    own = judged(rules, banker, question.player, best, question) if question.player else Solution([], {})
     chart, play = best_chart(problem)
     charted = value_of(rules, punter_by(problem, play), banker)
     stakes, first_cards = _first_cards(rules, banker)
@@ -184,9 +202,9 @@ def _solve(rules: TwentyOneRules, question: Question) -> Solution:
     departures, (table, ends) = exceptions(problem, play), bankers_ends(rules)
     blocks += [_exception_list(departures)] if departures else []
     blocks += [table] if banker is FIXED_BANKER else []
-    blocks += [*judged.blocks, *notes, *([Text(caveat, aside=True)] if caveat else [])]
-    values = {"optimal": best, "basic" if rules.IS_CASINO else "best chart": charted, **judged.values}
-    details = {"chart_loss": gap, "first_cards": first_cards, **judged.details}
+    blocks += [*own.blocks, *notes, *([Text(caveat, aside=True)] if caveat else [])]
+    values = {"optimal": best, "basic" if rules.IS_CASINO else "best chart": charted, **own.values}
+    details = {"chart_loss": gap, "first_cards": first_cards, **own.details}
     details |= {"exceptions": [each._asdict() for each in departures], "bankers_ends": ends}
     return Solution(
         blocks, values, details, chart_csv(chart, rules.say), fields={"basic": {"strategy": "basic"}}

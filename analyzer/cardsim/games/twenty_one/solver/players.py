@@ -114,12 +114,27 @@ def exact(scenario: Scenario) -> Exact:
     if rules.players > 1 and not banker.is_blind:
         raise CardsimError(
             "A banker who watches the hands can be calculated only against one punter. Leave out --exact to"
-            " simulate the whole table."
+            " simulate the whole table, or use --bank rule for one who keeps to a fixed rule."
         )
     value = _with_shortfall(scenario, value_of(rules, punter_of(rules, scenario.player), banker))
+    if is_best_on_both_sides(scenario.player):
+        from cardsim.games.twenty_one.solver.equilibrium import equilibrium
+
+        value = equilibrium(rules).bounding(value)
     if rules.spots > 1:  # the hands share one dealer, so only their averages add up
         value = replace(value, mean=rules.spots * value.mean, sd=None, breakdowns={})
     return replace(value, caveat=rules.say(value.caveat))
+
+
+def is_best_on_both_sides(player: Player) -> bool:
+    """Whether one side plays the equilibrium, and the other does too or replies to it."""
+    if keeps_to_rule(player):
+        return False
+    punting = playing(player), staking(player)
+    if is_built_in(banking(player), "best-reply"):
+        return all(is_built_in(each, "equilibrium") for each in punting)
+    is_best = all(is_built_in(each, "equilibrium") or is_built_in(each, "optimal") for each in punting)
+    return is_best and is_built_in(banking(player), "equilibrium")
 
 
 def _with_shortfall(scenario: Scenario, value: Exact) -> Exact:
