@@ -120,10 +120,7 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate, se
         how = f"proved to be {value.range_text(measure.percent)}"
     par = game.par(rules)
     if row.trials > 1 and not value.margin and not value.bound:
-        alike = scenario.is_alike and scenario.seat is None
-        if not (row.sd or is_built_in(game)):
-            caution = "a rarer result would not show, so try --exact or a larger -n"
-            return f"in every {scenario.unit} played; {caution}"
+        alike = scenario.is_alike and scenario.seat is None and (row.sd or is_built_in(game))
         return (
             "every seat plays alike, so over all seats this is exactly level"
             if alike

@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from cardsim.commands.play.drill import drill
 from cardsim.commands.play.seat import HELP, Seat
+from cardsim.commands.running import with_cautions
 from cardsim.engine.advising.coach import Coach, one_table
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
@@ -119,6 +120,7 @@ def _check(game: Game[Any], options: dict[str, Any], coach: Any, is_drill: bool)
         raise CardsimError(f"{game.title} has no chart to drill. Leave out --drill.")
 
 
+@with_cautions
 def play(
     game: GameLike,
     *,

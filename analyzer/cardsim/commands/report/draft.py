@@ -18,7 +18,7 @@ from cardsim.engine.playing.enumeration import exact
 from cardsim.engine.playing.match import Match
 from cardsim.engine.solving.learning import Learnt, learn
 from cardsim.engine.statistics.rows import exact_row
-from cardsim.errors import CardsimError, notes
+from cardsim.errors import CardsimError, caution
 from cardsim.model.blocks import Block
 from cardsim.model.estimate import Row
 from cardsim.model.game import Game
@@ -121,7 +121,7 @@ class Draft:
                 match = Match(variant)
                 match.play(self.study.seed, np.arange(FEWEST_ON_THE_SIDE * (1 if match.is_slow else 50)))
         except CardsimError as error:
-            notes.warning(f"The report leaves out {variant.label}. {error}")
+            caution(f"The report leaves out {variant.label}. {error}")
             return False
         return True
 

@@ -10,7 +10,7 @@ from cardsim.commands.report.draft import Draft
 from cardsim.engine.planning.banks import is_best_play, is_lifelike
 from cardsim.engine.second_bank import with_second_bank
 from cardsim.engine.statistics.rows import headline, per_result
-from cardsim.errors import CardsimError
+from cardsim.errors import CardsimError, caution
 from cardsim.model.blocks import Bars, Block, Chart, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
 from cardsim.model.measure import OUTCOME, cells_of
@@ -64,7 +64,9 @@ def agreement(exact: Estimate, simulated: Estimate) -> str:
     apart = f"The two results are {gap / simulated.se:.1f} standard errors apart"
     if gap < PLAINLY_WRONG * simulated.se:
         return f"{apart}. One run in 20 falls outside its interval by chance; another seed will tell."
-    return f"{apart}, which is more than chance explains. Do not rely on either until the cause is found."
+    said = f"{apart}, which is more than chance explains. Do not rely on either until the cause is found."
+    caution(said)
+    return said
 
 
 def _against_the_default_bank(draft: Draft) -> Iterator[Block]:

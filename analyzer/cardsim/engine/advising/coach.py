@@ -15,7 +15,7 @@ from cardsim.engine.planning.study import read_scenarios
 from cardsim.engine.planning.variants import read_variants
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, Replay, replay
-from cardsim.errors import CardsimError, notes
+from cardsim.errors import CardsimError, caution
 from cardsim.inputs.values import spell
 from cardsim.model.advice import Ranking
 from cardsim.model.cards import Card
@@ -117,5 +117,5 @@ class Coach:
             )
         except CardsimError as error:
             self._can_rank = False
-            notes.warning(f"The coach will be silent. {error}")
+            caution(f"The coach will be silent. {error}")
             return None
