@@ -25,7 +25,7 @@ def apart(*args, **settings):
     return subprocess.run(command, capture_output=True, env=os.environ | settings, check=False)
 
 
-@pytest.mark.parametrize("line", ["pontoon -n 1000", "brag --seat 2 -n 20"])
+@pytest.mark.parametrize("line", ["pontoon --bank rule -n 1000", "brag --seat 2 -n 20"])
 def test_an_interval_that_includes_zero_is_too_close_to_call(line):
     (row,) = as_json(f"{line} --seed 1")["results"]
     assert row["ci_low"] < 0 < row["ci_high"]
@@ -46,7 +46,7 @@ def test_the_impossible_has_no_bound_and_the_merely_unseen_has():
 
 
 def test_a_difference_that_was_never_seen_is_not_certain():
-    _, row = as_json("compare pontoon british max-hands=3 -n 100 --seed 1")["results"]
+    _, row = as_json("compare pontoon british max-hands=3 --bank rule -n 100 --seed 1")["results"]
     assert row["delta"] == 0 < row["delta_se"]
 
 
@@ -107,7 +107,7 @@ def test_a_repeated_option_is_not_dropped(option):
 
 
 def test_a_length_may_be_overridden_with_a_note():
-    status, out, err = cardsim("pontoon -n 5 -n 7")
+    status, out, err = cardsim("pontoon --stick 16 -n 5 -n 7")
     assert status == 0 and "7 rounds" in out and "the last is used: 7" in err
 
 
@@ -136,7 +136,7 @@ def test_a_keyword_of_the_wrong_kind_is_refused(option):
 def test_every_kind_of_result_can_be_pickled(tmp_path):
     (tmp_path / "mine.py").write_text("def mine(hand):\n    return int(hand.total < 16)")
     (tmp_path / "study.toml").write_text('game = "pontoon"\nn = 10\n[[question]]\nstick = 16')
-    api.solve("pontoon").save(tmp_path / "chart.csv")
+    api.solve("pontoon", bank="rule").save(tmp_path / "chart.csv")
     mine = [f"{tmp_path}/mine.py:mine", f"{tmp_path}/chart.csv", lambda hand: int(hand.total < 17)]
     outputs = [
         api.simulate("pontoon", mine, n=100),

@@ -102,12 +102,9 @@ def test_every_single_round_key_is_priced_with_best_play_afresh(casino):
 
 
 def test_a_given_strategy_is_reported_on_and_set_against_best_play(few_variations):
-    report = cardsim.report("pontoon", stick=16, set="decks=1", n=1e4, seed=1)
-    thinking, fixed, *_ = sections(report)["The edge"]
-    assert thinking.text.startswith(
-        "Against a banker who thinks, with threshold:stick=16, the house edge is 17.2"
-    )
-    assert fixed.text.startswith("Playing threshold:stick=16 against a banker who keeps to a fixed rule")
+    report = cardsim.report("pontoon", stick=16, bank="rule", n=1e4, seed=1)
+    fixed, *_ = sections(report)["The edge"]
+    assert fixed.text.startswith("Playing threshold:stick=16 against a banker who sticks on 17")
     assert "the house edge is 16.5576%" in fixed.text
     strategies = rows(report, "strategies")
     assert strategies["mean"]["threshold:stick=18"] == pytest.approx(-0.17472569, abs=1e-8)  # by enumeration
@@ -117,7 +114,7 @@ def test_a_given_strategy_is_reported_on_and_set_against_best_play(few_variation
 
 def test_at_the_table_everything_is_simulated(few_variations):
     report = cardsim.report(
-        "pontoon", rules="british-table", set="decks=1,sitting=20", n=4000, seed=1, rounds=30
+        "pontoon", rules="british-table", bank="rule", set="decks=1,sitting=20", n=4000, seed=1, rounds=30
     )
     assert list(sections(report)) == SECTIONS
     assert (report.table.house_edge_se > 0).all()

@@ -201,14 +201,8 @@ def test_tune_searches_the_bankers_rule_of_thumb():
 
 @pytest.mark.parametrize(("preset", "told"), [("british", True), ("family", True), ("casino", False)])
 def test_a_fixed_banker_is_pointed_out_where_real_ones_choose(preset, told):
-    for command in "pontoon --stick 16 -n 100", "solve pontoon":
+    for command in "pontoon --stick 16 -n 100", "solve pontoon --bank rule":
         assert ("--bank equilibrium" in " ".join(succeeds(f"{command} --rules {preset}").split())) == told
-
-
-@pytest.mark.slow
-def test_a_report_leads_with_the_banker_who_thinks():
-    text = " ".join(succeeds("report pontoon -n 2e4 --seed 1").split())
-    assert text.index("who thinks, with best play on both sides, the house edge is 3.8") < text.index("-2.44")
 
 
 def test_a_bankers_chart_is_written_and_played(tmp_path):

@@ -137,7 +137,7 @@ def test_a_run_that_is_too_short_for_its_payouts_says_so():
     assert "too short for its rare large payouts" in str(
         cardsim.simulate("pontoon", n=64_000, seed=244, **LONG_ODDS)
     )
-    assert cardsim.simulate("pontoon", n=500, seed=244).table["warning"][0] is None
+    assert cardsim.simulate("pontoon", bank="rule", n=500, seed=244).table["warning"][0] is None
 
 
 def test_unbalanced_tags_count_an_average_shoe_as_0():

@@ -75,7 +75,7 @@ def test_a_chart_by_the_bankers_card_needs_it_shown(path):
 
 
 def test_the_stored_chart_of_version_1_still_plays_as_it_did():
-    best_chart = cardsim.solve("pontoon", set={"max-stake": 5}).table["mean"][1]
+    best_chart = cardsim.solve("pontoon", bank="rule", set={"max-stake": 5}).table["mean"][1]
     assert profit(SAMPLE, "british", max_stake=5) == pytest.approx(best_chart, abs=1e-12)
 
 
@@ -98,7 +98,7 @@ def test_the_last_column_stands_for_more_cards(tmp_path):
 
 @pytest.mark.parametrize("keys", [{}, {"banker-shows": True, "max-stake": 3}])
 def test_no_cell_that_we_write_is_a_formula_to_a_spreadsheet(tmp_path, keys):
-    cardsim.solve("pontoon", set=keys).save(tmp_path / "best.csv")
+    cardsim.solve("pontoon", bank="rule", set=keys).save(tmp_path / "best.csv")
     cells = [cell for row in csv.reader((tmp_path / "best.csv").read_text().splitlines()) for cell in row]
     assert cells[:2] == ["cardsim chart", "version 1"]
     assert all(cell[0].isalnum() for cell in cells if cell)

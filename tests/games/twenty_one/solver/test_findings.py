@@ -22,7 +22,7 @@ def words(solution):
 
 @pytest.mark.parametrize("preset", GAME.presets)
 def test_every_preset_has_an_answer_first_and_then_a_chart(preset):
-    headline, chart, *_ = cardsim.solve("pontoon", rules=preset).blocks()[1:]
+    headline, chart, *_ = cardsim.solve("pontoon", rules=preset, bank="rule").blocks()[1:]
     assert headline.strong
     assert ("fresh shuffle" in headline.text) == GAME.preset(preset).in_sittings
     assert isinstance(chart, Chart)
@@ -68,7 +68,7 @@ def test_the_stake_is_raised_on_just_the_cards_that_win():
 
 
 def test_compare_solves_each_variant_afresh(tmp_path):
-    cardsim.solve("pontoon").save(tmp_path / "british.csv")
+    cardsim.solve("pontoon", bank="rule").save(tmp_path / "british.csv")
     variants = ["british", "trick-pays=1"]
     afresh = cardsim.compare("pontoon", *variants, strategy="optimal", exact=True).table["mean"]
     stale = cardsim.compare("pontoon", *variants, strategy=str(tmp_path / "british.csv"), exact=True).table[

@@ -140,7 +140,7 @@ def test_stakes_are_weighed_by_first_card():
         return 9 if view.card == 1 else 1
 
     rules = GAME.preset("british").changed({"max-stake": 9})
-    ace = cardsim.solve("pontoon", hand="A").table["mean"][0]
+    ace = cardsim.solve("pontoon", hand="A", bank="rule").table["mean"][0]
     flat, raised = exact(GAME.preset("british"), "optimal"), exact(rules, on_aces)
     assert raised.mean == pytest.approx(flat.mean + 8 * ace / 13)
     assert raised.figures["house_edge"] == pytest.approx(-raised.mean / (1 + 8 / 13))
