@@ -18,8 +18,9 @@ COUNTER = {
     ),
     "bankroll": option("--bankroll", "UNITS", "For Kelly bets and the risk of ruin. Default: 100 top bets."),
     "ramp": option(
-        "--ramp", "BETS", "Price these bets, from a count of 1 up, as in 1/3/5/8. May be repeated.", True
+        "--ramp", "BETS", "Price these bets, one for each count, as in 1/3/5/8. May be repeated.", True
     ),
+    "start": option("--start", "COUNT", "With --ramp: the count of its first bet. Default: 1."),
     "leave": option("--leave", "COUNT", "With --ramp: sit out at this count or below."),
     "indices": option("--indices", "FILE", "best (default), none, or a file of index plays."),
     "rounding": option("--rounding", "HOW", "Of the true count: floor (default), truncate or nearest."),

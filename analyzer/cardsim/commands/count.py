@@ -11,7 +11,7 @@ from cardsim.model.game import GameLike
 from cardsim.present.progress import progress_bar
 from cardsim.results.counted import Counted, check_plot
 
-OWN = ("system", "spread", "bankroll", "ramp", "leave", "indices", "rounding")
+OWN = ("system", "spread", "bankroll", "ramp", "start", "leave", "indices", "rounding")
 _SHARED = ("rules", "set", "players", "removed", "n", "seed", "jobs", "progress")
 
 
@@ -39,8 +39,8 @@ def count(game: GameLike, system: Any = None, **options: Any) -> Counted:
     """Whether a game can be beaten by counting, and with what tags, index plays and bets.
 
     system: a name such as "hi-lo", "best", or ten tags joined by /. A list compares them on the same shoes.
-    options: spread, bankroll, ramp, leave, indices and rounding; and rules, set, players, removed, n, seed,
-    jobs and progress, as for `simulate`.
+    options: spread, bankroll, ramp, start, leave, indices and rounding; and rules, set, players, removed, n,
+    seed, jobs and progress, as for `simulate`.
 
     >>> found = count("blackjack", spread=8, indices="none", n=1e5, set={"penetration": "75%"})
     >>> found.price(ramp="1/2/4").table["label"].tolist()

@@ -25,10 +25,14 @@ class Counted(Output):
         self._found = found
 
     def price(
-        self, spread: Any = None, ramp: Any = None, leave: Any = None, bankroll: Any = None
+        self, spread: Any = None, ramp: Any = None, leave: Any = None, bankroll: Any = None, start: Any = None
     ) -> "Counted":
         """The report for other spreads, ramps or a bankroll, from the shoes that were already played."""
-        return Counted(self._found.priced(spread=spread, ramp=ramp, leave=leave, bankroll=bankroll))
+        counted = Counted(
+            self._found.priced(spread=spread, ramp=ramp, start=start, leave=leave, bankroll=bankroll)
+        )
+        counted.cautions = self.cautions
+        return counted
 
     def title(self) -> str:
         return self._found.title()

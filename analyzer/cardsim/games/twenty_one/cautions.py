@@ -1,11 +1,10 @@
 """What a reader of the figures must be told, and what cannot happen at all."""
 
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 
 from cardsim.games.twenty_one.counting.systems import rounding_of, tags_of
 from cardsim.games.twenty_one.decisions import keeps_to_rule, playing, staking
-from cardsim.games.twenty_one.round.bags import HI_LO, imbalance
+from cardsim.games.twenty_one.round.bags import imbalance
 from cardsim.games.twenty_one.round.graph import MOVE, STANDING, banker_graph, rules_graph
 from cardsim.games.twenty_one.round.measures import (
     BANKING,
@@ -25,32 +24,11 @@ from cardsim.inputs.values import spell
 from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
 from cardsim.model.scenario import Scenario
 
-_CARDS = "A", *range(2, 11)
 _SHORT_ODDS = 4  # up to here, a payout is within the usual swing of a round
 _LONG_OVERTIME = 1 / 20  # of the most allowed: with less than this on average, hardly any sitting is cut off
 
 
-def _looks_typed_from_two(tags: tuple[float, ...]) -> bool:
-    """In any count, neighbouring cards have like tags and the ace stands apart. Is the last one the ace?"""
-
-    def roughness(two_to_ten: tuple[float, ...]) -> float:
-        return sum(abs(one - other) for one, other in pairwise(two_to_ten))
-
-    ace_last = (tags[-1], *tags[:-1])
-    is_blackjack_count = tags[0] > 0 > tags[-2] == min(tags)  # a 2 counts up, and a ten counts down most
-    balances = abs(imbalance(ace_last)) < abs(imbalance(tags)) and roughness(tags[:-1]) <= roughness(tags[1:])
-    return is_blackjack_count or balances
-
-
 def _about_tags(tags: tuple[float, ...]) -> Iterator[str]:
-    if tags == HI_LO:
-        return
-    read = ", ".join(f"{card} {tag:+g}".replace("+0", "0") for card, tag in zip(_CARDS, tags, strict=True))
-    if _looks_typed_from_two(tags):
-        yield (
-            f"Tags run from ace to 10, so these were read as: {read}. If you typed them from 2 to ace, write"
-            f" tags={spell((tags[-1], *tags[:-1]))} instead."
-        )
     if imbalance(tags):
         yield (
             f"The tags {spell(tags)} (ace to 10) are unbalanced: a pack adds up to {imbalance(tags):+g}. That"

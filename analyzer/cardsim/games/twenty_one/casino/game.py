@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from cardsim.games.twenty_one import cautions
-from cardsim.games.twenty_one.casino import report, words
+from cardsim.games.twenty_one.casino import report, shorthand, words
 from cardsim.games.twenty_one.casino.rules import BlackjackRules
 from cardsim.games.twenty_one.casino_words import in_casino_words
 from cardsim.games.twenty_one.decisions import CASINO_DECISIONS
@@ -50,7 +50,7 @@ def casino_game(
         side_bets=report.insurance,
     )
     game.chart_reader = partial(lazy(_FAMILY, "charts.play:read_chart"), for_casino=True)
-    game.shorthand = words.read_shorthand
+    game.shorthand = shorthand.read_shorthand
     game.examples = (
         f'cardsim {name} --rules "6D H17 DAS LS" --exact',
         f"cardsim {name} --strategy basic --set penetration=75% -n 1e7",

@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from math import ceil
+from math import ceil, floor
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
@@ -28,6 +28,9 @@ _DOUBLED_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 def _read_penetration(value: Any) -> str | int:
     if value == "none":
         return "none"
+    if decks := re.fullmatch(rf"({NUMBER})\s*/\s*([1-9])", str(value)):
+        # Rounded down, since the cut is rounded up to a whole card.
+        value = f"{floor(Fraction(decks[1]) / int(decks[2]) * 10**6) / 10**4}%"
     if not (match := re.fullmatch(rf"({NUMBER})\s*(%?)", str(value))):
         raise ValueError
     number = float(match[1])
@@ -92,7 +95,7 @@ class BlackjackRules(TwentyOneRules):
     )
     penetration: Penetration = key(
         "none",
-        "none, a share such as 75%, or a number of cards",
+        "none, a share such as 75% or 4.5/6, or a number of cards",
         "How much is dealt before a shuffle. With none, every round has one.",
     )
     players: int = key(1, "1–7", "How many seats are played.", ge=1, le=7)

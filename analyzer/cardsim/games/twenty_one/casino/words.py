@@ -1,74 +1,18 @@
-"""A casino table's rules: as analysts write them, and as a player would say them."""
+"""A casino table's rules: in a heading, and as a player would say them."""
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.casino.rules import BlackjackRules
+from cardsim.games.twenty_one.casino.shorthand import SHORTHAND
 from cardsim.inputs.values import counted, spell
 
-# The first spelling of a setting is the one that is written.
-SHORTHAND: dict[str, tuple[str, Any]] = {
-    "S17": ("h17", False),
-    "H17": ("h17", True),
-    "DAS": ("das", True),
-    **dict.fromkeys(("NDAS", "NODAS"), ("das", False)),
-    **dict.fromkeys(("DA2", "DOA"), ("double", "any")),
-    **dict.fromkeys(("D9", "D9-11"), ("double", "9-11")),
-    **dict.fromkeys(("D10", "D10-11"), ("double", "10-11")),
-    "ND": ("double", "none"),
-    **dict.fromkeys(("NS", "NOSUR", "NSR"), ("surrender", "none")),
-    **dict.fromkeys(("LS", "LSR"), ("surrender", "late")),
-    **dict.fromkeys(("ES", "ESR"), ("surrender", "early")),
-    "ES10": ("surrender", "early-ten"),
-    "RSA": ("resplit-aces", True),
-    **dict.fromkeys(("NRSA", "NORSA"), ("resplit-aces", False)),
-    "HSA": ("hit-split-aces", True),
-    "NHSA": ("hit-split-aces", False),
-    "PEEK": ("hole-card", "peek"),
-    **dict.fromkeys(("ENHC", "NHC"), ("hole-card", "none")),
-    "OBO": ("hole-card", "original-bets"),
-    "SD": ("decks", 1),
-    "DD": ("decks", 2),
-}
-_PATTERNS = {
-    r"(\d)D": "decks",
-    r"SP(\d)": "max-hands",
-    r"(\d)CC": "charlie",
-    r"(?:BJ)?(\d+:\d+)": "blackjack-pays",
-    r"([\d.]+%)": "penetration",
-}
 _ALWAYS_SAID = "h17", "das"
 
 
-def _setting(word: str) -> tuple[str, Any] | None:
-    matches = (
-        (key, match[1]) for pattern, key in _PATTERNS.items() if (match := re.fullmatch(pattern, word))
-    )
-    return SHORTHAND.get(word) or next(matches, None)
-
-
-def read_shorthand(text: str) -> dict[str, Any] | None:
-    """The keys that text such as '6D H17 DAS LS RSA' sets, or None if it is not one table in shorthand."""
-    words = text.upper().replace(",", " ").split()
-    found = [_setting(word) for word in words]
-    settings = dict(each for each in found if each)
-    if len(settings) == len(words) > 0:
-        return settings
-    if "," in text or len(words) < 2 or not settings:
-        return None
-    if None in found:
-        known = "6D, " + ", ".join(SHORTHAND) + ", SP4, 5CC, 6:5 and 75%"
-        raise CardsimError(
-            f"'{words[found.index(None)][:20]}' is not shorthand that cardsim knows. It knows {known}."
-        )
-    raise CardsimError(f"'{text[:80]}' gives one rule twice. To compare tables, part them with commas.")
-
-
 def _short(key: str, value: Any) -> str:
-    spelt = (word for word, setting in SHORTHAND.items() if setting == (key, value))
+    spelt = (word for word, (setting, _) in SHORTHAND.items() if setting == (key, value))
     own = {
         "max-hands": f"SP{value}",
         "charlie": f"{value}CC",

@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from cardsim.engine.planning.options import Options
-from cardsim.games.twenty_one.count_report import tables
+from cardsim.games.twenty_one.count_report import tables, verdict
+from cardsim.games.twenty_one.count_report.pricing import paired
 from cardsim.games.twenty_one.count_report.shoes import BATCHES, CHOOSING
 from cardsim.games.twenty_one.count_report.study import Bets, CountStudy, Priced, System, count_study
 from cardsim.games.twenty_one.counting.effects import correlation, effects_of_removal, insurance_correlation
 from cardsim.games.twenty_one.counting.files import indices_csv
-from cardsim.model.blocks import Block, Listing, Text
+from cardsim.games.twenty_one.round.counts import IS_TRUE, START
+from cardsim.model.blocks import Block, Text
 from cardsim.model.estimate import Estimate
 from cardsim.model.game import Game
 
@@ -49,8 +51,23 @@ class CountFindings:
         return [row for system in self.systems for row in system.priced(self.bets)]
 
     @cached_property
-    def _plays(self) -> list[dict[str, Any]]:
-        return tables.ranked_indices(self.study.rules, self._rows[0], self.study.indices.lower() == "best")
+    def _contest(self) -> list[Priced]:
+        """A row of each system, the best first.
+
+        It is the best ramp for the first spread if there is one, since one typed ramp cannot suit them all.
+        """
+        name = self._rows[len(set(self.bets.ramps)) if self.bets.spreads else 0].name
+        return sorted(
+            (each for each in self._rows if each.name == name), key=lambda row: -row.price.ratios[0]
+        )
+
+    @cached_property
+    def _best_first(self) -> list[Priced]:
+        """The rows as they are read. Data keeps the order in which the systems were given."""
+        return [row for best in self._contest for row in self._rows if row.system is best.system]
+
+    def _plays(self, row: Priced) -> list[dict[str, Any]]:
+        return tables.ranked_indices(self.study.rules, row, self.study.indices.lower() == "best")
 
     def _label(self, row: Priced) -> str:
         return f"{row.system.name}, {row.name}" if len(self.systems) > 1 else row.name
@@ -66,93 +83,72 @@ class CountFindings:
         named = heading if game.title in heading else f"{game.title} · {heading}"
         return f"{named} · counted by {', '.join(each.name for each in self.systems)}"
 
-    def _verdict(self) -> str:
-        first, others = (
-            self._rows[0],
-            [each for each in self._rows[1:] if each.system is self._rows[0].system],
-        )
-        winner = next((each for each in (first, *others) if each.price.mean.low > 0), first)
-        mean, bets = (
-            winner.price.mean,
-            f"{winner.system.name} with {'bets of ' * (not winner.name.startswith('ramp'))}{winner.name}",
-        )
-        amount = f"{mean.times(100 if mean.mean > 0 else -100).text()} units in 100 rounds"
-        if mean.low > 0:
-            only = "" if winner is first else f", though not with {first.name}"
-            return (
-                f"This game can be beaten{only}: {bets} wins {amount}, for a SCORE of"
-                f" {winner.price.score.mean:,.1f}."
+    def _assumptions(self) -> list[str]:
+        game, rules = self.study.game, self.study.rules
+        said = []
+        if game.house and game.house.lifelike(rules):
+            said.append("This banker follows a fixed rule. One who thinks would take more.")
+        if rules.spots > 1:
+            said.append(
+                f"Each bet goes on each of your {rules.spots} spots. Wins and risks are for them all, and"
+                " your edge is for each unit bet."
             )
-        if mean.high < 0:
-            return f"This game is not beaten: {bets} loses {amount}."
-        return (
-            f"It is too close to call: {bets} makes {mean.times(100).text(signed=True)} units in 100"
-            " rounds. Raise -n."
-        )
-
-    def _comparison(self) -> list[Block]:
-        rows = [each for each in self._rows if each.name == self._rows[0].name]
-        gains = [gain.times(100).text(signed=True) for gain in tables.gains(rows)[1:]]
-        lines = [
-            [each.system.name, f"{each.price.score.mean:,.1f}", gain]
-            for each, gain in zip(rows, ["", *gains], strict=True)
-        ]
-        return [
-            Listing(
-                ["System", "SCORE", "Wins more than the first, in 100 rounds"],
-                lines,
-                "The systems, on the same shoes",
+        if rules.players > rules.spots:
+            seat = (
+                f"You sit last of {rules.players}"
+                if rules.spots == 1
+                else f"{rules.players} seats are played"
             )
-        ] * (len(rows) > 1)
+            said.append(f"{seat}, and the others play as you do.")
+        if not rules.stake_first:
+            said.append("The stake goes by the count alone, and not by the first card.")
+        return said
 
-    def _small_print(self, lifelike: Sequence[str]) -> list[Block]:
+    def _small_print(self) -> list[Block]:
         study, rounds = self.study, int(self.systems[0].results.rounds.sum())
-        rules, seed = study.rules, study.options.seed
-        seat = f" You sit last of {rules.players}, and the others play as you do." * (rules.players > 1)
-        first_card = " The stake goes by the count alone, and not by the first card." * (
-            not rules.stake_first
-        )
-        terms = _TERMS + " IC is the insurance correlation." * rules.insurance
+        terms = _TERMS + " IC is the insurance correlation." * study.rules.insurance
         method = (
             f"{rounds:,} rounds of each system, with the count rounded by {study.rounding}."
             f" {CHOOSING / BATCHES:.0%} of the shoes chose the ramps, and the rest scored them. Indices,"
-            f" and what they earn, are calculated. Ranges and ± are 95% intervals.{seat}{first_card}"
-            f" Repeat with --seed {seed}."
+            " and what they earn, are calculated. Ranges and ± are 95% intervals."
+            f" Repeat with --seed {study.options.seed}."
         )
-        return [*map(Text, lifelike), Text(terms, aside=True), Text(method, aside=True)]
+        assumed = [Text(" ".join(said))] if (said := self._assumptions()) else []
+        return [*assumed, Text(terms, aside=True), Text(method, aside=True)]
 
     def blocks(self, terminal: bool) -> list[Block]:
-        """The answer first."""
-        game, rules, first = self.study.game, self.study.rules, self._rows[0]
-        own = [each for each in self._rows if each.system is first.system]
-        fixed = ["This banker follows a fixed rule. One who thinks would take more."] * bool(
-            game.house and game.house.lifelike(rules)
-        )
+        """The answer first, and then the details of the best system."""
+        rows, first = self._best_first, self._best_first[0]
+        own, plays = [each for each in rows if each.system is first.system], self._plays(first)
+        compared: list[Block] = []
+        if len(self._contest) > 1:
+            compared = [Text(verdict.of_the_systems(self._contest)), tables.comparison(self._contest)]
         return [
-            Text(self._verdict(), strong=True),
-            *tables.prices(self._rows, list(map(self._label, self._rows)), self.bets.bankroll),
-            *self._comparison(),
+            Text(verdict.of_the_game(rows), strong=True),
+            *compared,
+            *tables.prices(rows, list(map(self._label, rows)), self.bets.bankroll),
             tables.count_table(first.system, own, self.bets.bankroll),
             *([] if terminal else self.pictures(None)),
-            tables.tags_table(rules, self.systems),
-            *[tables.index_table(self._plays)] * bool(self._plays),
+            tables.tags_table(self.study.rules, [each.system for each in self._contest]),
+            *([tables.index_table(plays)] if plays else []),
             *([] if terminal else self.pictures("card")),
             Text("To play the first row in any simulation:"),
             Text(f"--strategy {shlex.quote(self._strategy(first))}", verbatim=True),
-            *self._small_print(fixed),
+            *self._small_print(),
         ]
 
     def pictures(self, kind: str | None) -> Sequence[Block]:
         """The plot of the edge, or the `card`."""
         if kind == "card":
-            return tables.card(self.study.rules, self._rows[0], self._plays)
-        return [tables.edge_plot(self.systems, self.title())]
+            return tables.card(self.study.rules, self._best_first[0], self._plays(self._best_first[0]))
+        return [tables.edge_plot([each.system for each in self._contest], self.title())]
 
     def records(self) -> list[dict[str, Any]]:
         """A row for each system and ramp."""
-        rules, records = self.study.rules, []
-        for row, gain in zip(self._rows, tables.gains(self._rows), strict=True):
+        rules, records, first = self.study.rules, [], self._rows[0].price
+        for row in self._rows:
             system, price = row.system, row.price
+            gain, lead = paired(price.means, first.means), paired(price.scores, first.scores)
             record: dict[str, Any] = {
                 "label": self._label(row),
                 "system": system.name,
@@ -168,13 +164,15 @@ class CountFindings:
             }
             for name in "sd", "score", "n0", "risk_of_ruin":
                 record |= _fields(name, getattr(price, name))
+            record |= {**_fields("score_delta", lead), "score_delta_se": lead.se}
             record |= {
                 "bankroll": self.bets.bankroll,
                 "average_bet": price.average_bet,
                 "share_played": price.share_played,
             }
             record["betting_correlation"] = correlation(rules, system.tags, effects_of_removal(rules))
-            records.append(record | {"insurance_correlation": insurance_correlation(rules, system.tags)})
+            record["insurance_correlation"] = insurance_correlation(rules, system.tags)
+            records.append(record | {"assumption": " ".join(self._assumptions()) or None})
         return records
 
     def fields(self) -> dict[str, Any]:
@@ -185,9 +183,14 @@ class CountFindings:
             "seed": self.study.options.seed,
             "effects_of_removal": effects_of_removal(self.study.rules).tolist(),
             "tags": {each.name: list(each.tags) for each in self.systems},
+            "best_system": self._contest[0].system.name,
+            "starting_count": {
+                each.name: 0.0 if each.counter[IS_TRUE] else float(each.counter[START])
+                for each in self.systems
+            },
             "ramp": list(ramp.bets),
             "ramp_start": ramp.start,
-            "indices": self._plays,
+            "indices": self._plays(self._rows[0]),
             "by_count": [each for system in self.systems for each in tables.by_count(system)],
         }
 

@@ -52,13 +52,24 @@ class Price(NamedTuple):
     risk_of_ruin: Estimate
     average_bet: float
     share_played: float
-    without_each: Floats  # the mean, with each batch left out in turn
+    means: Floats  # of all the batches, and then with each left out in turn
+    ratios: Floats  # likewise, of the mean to the standard deviation
+
+    @property
+    def scores(self) -> Floats:
+        """Likewise."""
+        return 1e6 * self.ratios.clip(0) ** 2
 
 
 def jackknife(whole: float, without_each: Floats) -> Estimate:
     """An estimate, from the same figure with each batch left out."""
     batches = len(without_each)
     return Estimate.from_trials(float(whole), float(np.sqrt((batches - 1) * without_each.var())), batches)
+
+
+def paired(one: Floats, other: Floats) -> Estimate:
+    """One figure less another from the same shoes, each given as `Price.means` is."""
+    return jackknife(one[0] - other[0], one[1:] - other[1:])
 
 
 def _through(value: float, ends: tuple[float, float]) -> Estimate:
@@ -82,9 +93,8 @@ def price(results: ByCount, ramp: Ramp, bankroll: float) -> Price:
     n0 = _through(1e6 / score, (1e6 / scores[0] if scores[0] else np.inf, 1e6 / scores[1])) if score else None
     often = results.rounds.sum(axis=0) / rounds[0]
     figures = _through(score, (scores[0], scores[1])), n0, _through(risk, (risks[0], risks[1]))
-    return Price(
-        mean, jackknife(sds[0], sds[1:]), *figures, float(often @ bets), float(often @ (bets > 0)), means[1:]
-    )
+    staked = float(often @ bets), float(often @ (bets > 0))
+    return Price(mean, jackknife(sds[0], sds[1:]), *figures, *staked, means, means / sds)
 
 
 def smoothed_kelly(results: ByCount) -> Floats:

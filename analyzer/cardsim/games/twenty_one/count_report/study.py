@@ -1,5 +1,6 @@
 """From what `cardsim count` is asked to what it finds."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,12 +14,13 @@ from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import assemble, read_parts
 from cardsim.engine.planning.study import seated
 from cardsim.engine.planning.variants import one_variant
-from cardsim.errors import CardsimError, notes, unknown
+from cardsim.errors import CardsimError, caution, unknown
 from cardsim.games.twenty_one.count_report.pricing import Price, Ramp, best_ramp, price
 from cardsim.games.twenty_one.count_report.shoes import BATCHES, CHOOSING, ByCount, play_by_count
 from cardsim.games.twenty_one.counting.plays import IndexPlay
-from cardsim.games.twenty_one.counting.systems import Tags, counter_for, tags_named
+from cardsim.games.twenty_one.counting.systems import as_a_parameter, counter_for, known_system, tags_named
 from cardsim.games.twenty_one.counting.tables import index_plays, read_ramp
+from cardsim.games.twenty_one.counting.tags import Tags, is_labelled
 from cardsim.games.twenty_one.fast.tabulated import Planned
 from cardsim.games.twenty_one.round.counts import MOST, ROUNDINGS
 from cardsim.games.twenty_one.rules import TwentyOneRules
@@ -41,16 +43,26 @@ def _whole(name: str, value: Any, low: int, high: int) -> int:
     return number
 
 
-def _listed(name: str, value: Any) -> list[str]:
+def _is_one_value(text: str) -> bool:
+    """Whether commas part the numbers of one ramp or one set of tags, and not several of those."""
+    parts = text.split(",")
+    has_several = all("/" in each for each in parts)
+    is_numbers = all(re.fullmatch(r"[\s\[(]*[-+−]?[\d.]+[\s\])]*", each) for each in parts)
+    return is_numbers or (is_labelled(parts[-1]) and not has_several and not any(map(known_system, parts)))
+
+
+def _listed(name: str, value: Any, joins_numbers: bool = True) -> list[str]:
+    """The values of an option that may be repeated. A list of numbers is one ramp, or one set of tags."""
     items = value if isinstance(value, list | tuple) else [] if value is None else [value]
-    texts = [
-        text.strip()
-        for item in items
-        for text in ("/".join(map(str, item)) if isinstance(item, list | tuple) else str(item)).split(",")
-    ]
+    if joins_numbers and items and all(isinstance(each, int | float) for each in items):
+        items = [items]
+    texts: list[str] = []
+    for item in items:
+        text = "/".join(map(str, item)) if isinstance(item, list | tuple) else str(item)
+        texts += [text] if joins_numbers and _is_one_value(text) else text.split(",")
     if len(texts) > MOST_ASKED:
         raise CardsimError(f"--{name} is given {len(texts)} values, and the most is {MOST_ASKED}.")
-    return list(dict.fromkeys(texts))
+    return list(dict.fromkeys(map(str.strip, texts)))
 
 
 class Bets(NamedTuple):
@@ -61,17 +73,21 @@ class Bets(NamedTuple):
     bankroll: int
 
     @classmethod
-    def read(cls, spread: Any = None, ramp: Any = None, leave: Any = None, bankroll: Any = None) -> "Bets":
+    def read(
+        cls, spread: Any = None, ramp: Any = None, start: Any = None, leave: Any = None, bankroll: Any = None
+    ) -> "Bets":
         """Check the options of these names."""
+        starts = 1 if start is None else _whole("start", start, -MOST, MOST)
         leaves = None if leave is None else _whole("leave", leave, -MOST, MOST)
-        ramps = [Ramp(read_ramp(each), leave=leaves) for each in _listed("ramp", ramp)]
-        if (leave is not None and not ramps) or not all(any(each.by_count) for each in ramps):
-            raise CardsimError(
-                "--leave goes with a --ramp, which must bet at some count. The best ramp finds its own."
-            )
-        spreads = [_whole("spread", each, 1, MOST_SPREAD) for each in _listed("spread", spread)] or [
-            SPREAD
-        ] * (not ramps)
+        ramps = [Ramp(read_ramp(each), starts, leaves) for each in _listed("ramp", ramp)]
+        if not ramps and (start is not None or leave is not None):
+            name = "leave" if start is None else "start"
+            raise CardsimError(f"--{name} goes with a --ramp. The best ramp for a spread finds its own.")
+        if not all(any(each.by_count) for each in ramps):
+            raise CardsimError("A --ramp must bet at some count.")
+        spreads = [_whole("spread", each, 1, MOST_SPREAD) for each in _listed("spread", spread, False)]
+        if not spreads and not ramps:
+            spreads = [SPREAD]
         largest = max([*spreads, *(max(each.bets) for each in ramps)])
         return cls(
             spreads,
@@ -88,6 +104,11 @@ class Priced(NamedTuple):
     ramp: Ramp
     price: Price
 
+    @property
+    def bets(self) -> str:
+        """The ramp, in a sentence."""
+        return self.name if self.name.startswith("ramp") else f"bets of {self.name}"
+
 
 @dataclass(frozen=True)
 class System:
@@ -98,6 +119,7 @@ class System:
     counter: Floats
     plays: list[IndexPlay]
     results: ByCount
+    spots: int  # each has the round's bet
 
     @cached_property
     def scoring(self) -> ByCount:
@@ -166,6 +188,7 @@ class CountStudy:
                     counter_for(rules, tags, self.rounding),
                     index_plays(rules, name, self.rounding, self.indices),
                     results,
+                    rules.spots,
                 )
             )
         return found
@@ -181,10 +204,10 @@ def _table_for(game: Game[Any], options: Options) -> TwentyOneRules:
             f" decks, and a {key} such as 75%."
         )
     if not rules.carries_cards_over:
-        notes.info(f"These rules shuffle for every round, so {key}=75% is taken. Set it to try another.")
+        caution(f"These rules shuffle for every round, so {key}=75% is taken. Set it to try another.")
         rules = rules.changed({key: "75%"})
     if rules.kitty or rules.bank_passes:
-        notes.info("A counter is valued as a punter, so the bank does not pass, and there is no kitty.")
+        caution("A counter is valued as a punter, so the bank does not pass, and there is no kitty.")
         rules = rules.changed({"kitty": 0, "bank-passes": False})
     return rules
 
@@ -198,13 +221,11 @@ def count_study(game: Game[Any], options: Options, own: Mapping[str, Any]) -> Co
     )
     if rounding not in ROUNDINGS:
         raise unknown("rounding", rounding, ROUNDINGS)
-    bets = Bets.read(*(own.get(name) for name in ("spread", "ramp", "leave", "bankroll")))
+    bets = Bets.read(*(own.get(name) for name in ("spread", "ramp", "start", "leave", "bankroll")))
     systems = _listed("system", own.get("system")) or [
         "hi-lo" if rules.banker_shows and rules.PACK[9] else "best"
     ]
-    for system in systems:
-        if not system.lower().startswith("best"):
-            tags_named(rules, system)
+    systems = list(dict.fromkeys(as_a_parameter(rules, each) for each in systems))
     if indices.lower() != "best":
         index_plays(rules, systems[0], rounding, indices)
     return CountStudy(game, rules, options, systems, rounding, indices, bets)

@@ -1,7 +1,7 @@
 """The counter's report, table by table."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,12 @@ import numpy as np
 from cardsim.games.twenty_one.charts.casino import casino_blocks
 from cardsim.games.twenty_one.charts.chart import card_label
 from cardsim.games.twenty_one.charts.write import chart_blocks
-from cardsim.games.twenty_one.count_report.pricing import COUNTS, jackknife, smoothed_kelly
+from cardsim.games.twenty_one.count_report.pricing import COUNTS, paired, smoothed_kelly
 from cardsim.games.twenty_one.count_report.study import Priced, System
 from cardsim.games.twenty_one.counting.effects import correlation, effects_of_removal, insurance_correlation
 from cardsim.games.twenty_one.counting.files import as_data
 from cardsim.games.twenty_one.counting.indices import best_plays
-from cardsim.games.twenty_one.round.counts import IS_TRUE
+from cardsim.games.twenty_one.round.counts import IS_TRUE, MOST, START
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.charting import best_chart
@@ -34,6 +34,11 @@ def signed(count: int) -> str:
 def count_name(system: System) -> str:
     """What its count is called."""
     return "True count" if system.counter[IS_TRUE] else "Running count"
+
+
+def _starting_count(system: System) -> str:
+    """Of a running count."""
+    return f"{system.counter[START]:+g}" if system.counter[START] else "0"
 
 
 def _range(value: Estimate | None, form: str) -> str:
@@ -78,17 +83,26 @@ def prices(rows: Sequence[Priced], labels: Sequence[str], bankroll: int) -> list
     ]
 
 
-def gains(rows: Sequence[Priced]) -> list[Estimate]:
-    """Each row's mean less the first's, on the same shoes."""
-    first = rows[0].price
-    return [
-        jackknife(each.price.mean.mean - first.mean.mean, each.price.without_each - first.without_each)
+def comparison(rows: Sequence[Priced]) -> Listing:
+    """Systems, given best first. They go by SCORE, since a win grows with the average bet."""
+    best = rows[0].price.scores
+    lines = [
+        [
+            each.system.name,
+            f"{each.price.score.mean:,.1f}",
+            "" if each is rows[0] else paired(each.price.scores, best).text(signed=True),
+        ]
         for each in rows
     ]
+    title = f"The systems with {rows[0].bets}, on the same shoes"
+    return Listing(["System", "SCORE", "Against the best"], lines, title)
 
 
 def by_count(system: System) -> list[dict[str, Any]]:
-    """Every count that came up, on a flat bet. From these, any ramp can be priced."""
+    """Every count that came up, on a flat bet. From these, any ramp can be priced.
+
+    The mean and variance are of a round, with a unit on each spot. The edge is for each unit.
+    """
     rounds, profit, squares = system.results
     totals, found = rounds.sum(axis=0), []
     for place in np.flatnonzero(totals).tolist():
@@ -106,6 +120,8 @@ def by_count(system: System) -> list[dict[str, Any]]:
                 "mean": float(mean),
                 "se": float(spread),
                 "variance": float(squares[:, place].sum() / totals[place] - mean**2),
+                "edge": float(mean / system.spots),
+                "edge_se": float(spread / system.spots),
             }
         )
     return found
@@ -122,7 +138,7 @@ def count_table(system: System, rows: Sequence[Priced], bankroll: int) -> Listin
     for each in usual:
         place, edge = (
             each["count"] - COUNTS[0],
-            Estimate.from_trials(each["mean"], each["se"], len(system.results.rounds)),
+            Estimate.from_trials(each["edge"], each["edge_se"], len(system.results.rounds)),
         )
         bets = [f"{row.ramp.by_count[place]:.0f}" for row in rows]
         lines.append(
@@ -130,7 +146,7 @@ def count_table(system: System, rows: Sequence[Priced], bankroll: int) -> Listin
                 signed(each["count"]),
                 f"{each['how_often']:.1%}",
                 edge.text(True, True, 2),
-                f"{each['variance']:.2f}",
+                f"{each['variance'] / system.spots:.2f}",
                 *bets,
                 f"{max(bankroll * kelly[place], 0):.1f}",
             ]
@@ -146,7 +162,8 @@ def count_table(system: System, rows: Sequence[Priced], bankroll: int) -> Listin
         *(row.name for row in rows),
         "Kelly bet",
     ]
-    return Listing(columns, lines, f"By the count, with {system.name}")
+    start = "" if system.counter[IS_TRUE] else f", which starts at {_starting_count(system)} after a shuffle"
+    return Listing(columns, lines, f"By the count, with {system.name}{start}")
 
 
 def edge_plot(systems: Sequence[System], note: str) -> Lines:
@@ -159,7 +176,7 @@ def edge_plot(systems: Sequence[System], note: str) -> Lines:
             system.name,
             *(
                 [factor * table.get(count, {}).get(name, np.nan) for count in counts]
-                for name, factor in (("mean", 1), ("se", 1.96))
+                for name, factor in (("edge", 1), ("edge_se", 1.96))
             ),
         )
         for system, table in zip(alike, tables, strict=True)
@@ -255,15 +272,24 @@ def card(rules: TwentyOneRules, row: Priced, plays: Sequence[dict[str, Any]]) ->
         Chart("Index plays", "Hand", "At a count", names, [""], [[_index(each)] for each in shown], {})
     ] * bool(shown)
     tags = [[f"{tag:+g}" if tag else "0" for tag in row.system.tags]]
-    blocks.append(Chart("Tags", "", "Card", ["Tag"], list(map(card_label, VALUES)), tags, {}))
-    counts = range(row.ramp.start, row.ramp.start + len(row.ramp.bets))
-    bets = Chart(
-        "Bets",
-        count_name(row.system),
-        "",
-        list(map(signed, counts)),
-        ["Units"],
-        [[str(each)] for each in row.ramp.bets],
-        {},
-    )
-    return [*blocks, replace(bets, rows=[f"{bets.rows[0]} or less", *bets.rows[1:]])]
+    name = "Your tags" if "/" in row.system.name else f"Tags of {row.system.name}"
+    start = "" if row.system.counter[IS_TRUE] else f": start the count at {_starting_count(row.system)}"
+    blocks.append(Chart(name + start, "", "Card", ["Tag"], list(map(card_label, VALUES)), tags, {}))
+    return [*blocks, _bets_on_the_card(row)]
+
+
+def _bets_on_the_card(row: Priced) -> Chart:
+    """A line for each run of counts with one bet."""
+    counts, bets = [], []
+    for bet, run in groupby(COUNTS.tolist(), lambda count: int(row.ramp.by_count[count + MOST])):
+        low, *rest = run
+        high = rest[-1] if rest else low
+        if low == -MOST:
+            counts.append("Any" if high == MOST else f"{signed(high)} or less")
+        elif high == MOST:
+            counts.append(f"{signed(low)} or more")
+        else:
+            counts.append(f"{signed(low)} to {signed(high)}" if rest else signed(low))
+        bets.append([str(bet) if bet else "out"])
+    title = "Bets" if row.system.spots == 1 else "Bets, on each spot"
+    return Chart(title, count_name(row.system), "", counts, ["Units"], bets, {})

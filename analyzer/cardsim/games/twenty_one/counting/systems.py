@@ -1,20 +1,27 @@
 """Counting systems: their tags, and the counter that a strategy's parameters ask for."""
 
-import math
+import re
 from functools import lru_cache
 
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
-from cardsim.errors import CardsimError, unknown
+from cardsim.errors import unknown
+from cardsim.games.twenty_one.counting.tags import (
+    Tags,
+    check_order,
+    is_labelled,
+    looks_typed_from_two,
+    read_tags,
+    with_labels,
+)
 from cardsim.games.twenty_one.decisions import playing, staking
 from cardsim.games.twenty_one.round.bags import HI_LO, imbalance
 from cardsim.games.twenty_one.round.counts import ROUNDINGS
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.inputs.values import dashed
+from cardsim.inputs.values import dashed, spell
 from cardsim.model.player import Player
 
-Tags = tuple[float, ...]  # ace to ten
 SYSTEMS: dict[str, Tags] = {
     "hi-lo": HI_LO,
     "ko": (-1, 1, 1, 1, 1, 1, 1, 0, 0, -1),
@@ -24,34 +31,38 @@ SYSTEMS: dict[str, Tags] = {
     "halves": (-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1),
 }
 BEST = {"best": 2, "best-1": 1, "best-3": 3}  # the systems that are found for the rules, by their largest tag
-_LARGEST_TAG = 20
+_OTHER_NAMES = {"highlow": "hi-lo", "knockout": "ko", "wonghalves": "halves", "wongshalves": "halves"}
 
 
-def _typed_tags(text: str) -> Tags:
-    try:
-        tags = tuple(float(each) for each in text.replace("−", "-").replace("/", " ").split())
-    except ValueError:
-        raise unknown("system", text[:40], [*SYSTEMS, *BEST]) from None
-    if (
-        len(tags) != 10
-        or len(set(tags)) == 1
-        or not all(math.isfinite(each) and abs(each) <= _LARGEST_TAG for each in tags)
-    ):
-        raise CardsimError(
-            f"system cannot be '{text[:60]}': tags are ten numbers from -{_LARGEST_TAG} to {_LARGEST_TAG},"
-            " not all alike, from ace to ten and joined by /."
-        )
-    return tags
+def known_system(text: str) -> str | None:
+    """The system that a name such as 'Omega II' or 'the Zen Count' stands for."""
+    words = re.sub(r"^the\b|\b(count|system)$", "", dashed(text))
+    letters = re.sub("ii$", "2", re.sub(r"[\W_]", "", words))
+    return ({name.replace("-", ""): name for name in (*SYSTEMS, *BEST)} | _OTHER_NAMES).get(letters)
 
 
 @lru_cache(maxsize=64)
 def tags_named(rules: TwentyOneRules, system: str) -> Tags:
     """The tags of a system that is named, found for these rules, or typed out."""
-    if dashed(system) in BEST:
+    if (name := known_system(system)) in BEST:
         from cardsim.games.twenty_one.counting.effects import best_tags
 
-        return best_tags(rules, BEST[dashed(system)])
-    return tuple(map(float, SYSTEMS.get(dashed(system)) or _typed_tags(system)))
+        return best_tags(rules, BEST[name])
+    if name:
+        return tuple(map(float, SYSTEMS[name]))
+    if (tags := read_tags(system)) is None:
+        raise unknown("system", system[:40], [*SYSTEMS, *BEST])
+    if not is_labelled(system):
+        check_order(rules, "system", tags)
+    return tags
+
+
+def as_a_parameter(rules: TwentyOneRules, system: str) -> str:
+    """A system's name, spelt so that it can follow `count:system=`. What is no system is refused."""
+    if name := known_system(system):
+        return system if dashed(system) == name else name
+    tags = tags_named(rules, system)
+    return with_labels(tags) if looks_typed_from_two(rules, tags) else spell(tags)
 
 
 def counter_for(rules: TwentyOneRules, tags: Tags, rounding: str = "floor") -> Floats:
@@ -70,6 +81,7 @@ def tags_of(player: Player, rules: TwentyOneRules) -> Tags:
     """
     for arguments in staking(player).arguments, playing(player).arguments:
         if isinstance(tags := arguments.get("tags"), tuple) and len(tags) == len(HI_LO):
+            check_order(rules, "tags", tags)
             return tuple(map(float, tags))
         if isinstance(system := arguments.get("system"), str) and "rounding" in arguments:
             return tags_named(rules, system)

@@ -10,19 +10,25 @@ from cardsim.compiler.primitives.rng import Floats
 from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.games.twenty_one.counting.plays import ALWAYS, INSURE, IndexPlay, wanted_by, with_indices
 from cardsim.games.twenty_one.counting.systems import counter_for, tags_named
-from cardsim.games.twenty_one.round.counts import MOST
+from cardsim.games.twenty_one.round.counts import COUNTS, MOST
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.inputs.files import read_bytes
 from cardsim.inputs.workspace import located
 
 
 def read_ramp(text: str) -> tuple[int, ...]:
-    """The bets in text such as 1/3/5/8."""
-    if not re.fullmatch(r"\d{1,4}([/ ]\d{1,4}){0,39}", text.strip()):
+    """The bets in text such as 1/3/5/8 or 1-2-4-8."""
+    bets = re.split(r"\s*[-–/,;:]\s*|\s+", text.strip())
+    if len(bets) > COUNTS or not all(re.fullmatch(r"[0-9]{1,4}", each) for each in bets):
         raise CardsimError(
-            f"ramp cannot be '{text[:40]}': it takes up to 40 whole bets joined by /, as in 1/3/5/8."
+            f"ramp cannot be '{text[:40]}': it takes up to {COUNTS} whole bets joined by /, as in 1/3/5/8."
         )
-    return tuple(map(int, re.split("[/ ]", text.strip())))
+    if len(bets) == 2 and re.search("[-–:]", text) and int(bets[1]) > int(bets[0]) + 1:
+        raise CardsimError(
+            f"ramp {text.strip()} could be two bets, or a spread. For two bets write {'/'.join(bets)}."
+            f" For the best ramp up to {bets[1]}, use cardsim count with --spread {bets[1]}."
+        )
+    return tuple(map(int, bets))
 
 
 def bets_of(ramp: tuple[int, ...], start: int = 1, leave: int | None = None) -> Floats:
