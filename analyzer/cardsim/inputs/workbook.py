@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from cardsim.errors import CardsimError
 from cardsim.inputs.files import read_bytes
@@ -22,6 +23,26 @@ def _text(value: Any) -> str:
     return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
+def _fill_merged(path: Path, rows: Sheet, sheet: Any) -> None:
+    """A merged cell holds for all its rows and, unless it is a title alone on its line, all its columns."""
+    from openpyxl.utils import range_boundaries
+
+    # openpyxl lists them only by making each cell that they cover, which may be billions.
+    with sheet._get_source() as source:
+        merged = ElementTree.parse(source).findall("{*}mergeCells/{*}mergeCell")
+    if len(merged) > MOST_ROWS:
+        raise CardsimError(f"Cannot read {path}: a sheet may have {MOST_ROWS:,} merged cells.")
+    for each in merged:
+        left, top, right, bottom = range_boundaries(each.get("ref"))
+        if top > len(rows) or left > len(rows[top - 1]):
+            continue
+        is_title = sum(map(bool, rows[top - 1])) == 1
+        text, right = rows[top - 1][left - 1], left if is_title else min(right, MOST_COLUMNS)
+        for row in rows[top - 1 : bottom]:
+            row += [""] * (right - len(row))
+            row[left - 1 : right] = [text] * (right - left + 1)
+
+
 def _cells(path: Path, sheet: Any) -> Sheet:
     sheet.reset_dimensions()  # some programs record them wrongly
     rows: Sheet = []
@@ -32,6 +53,7 @@ def _cells(path: Path, sheet: Any) -> Sheet:
             raise CardsimError(
                 f"Cannot read {path}: a sheet may have {MOST_ROWS:,} rows and {MOST_COLUMNS} columns."
             )
+    _fill_merged(path, rows, sheet)
     return rows
 
 

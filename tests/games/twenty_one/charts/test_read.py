@@ -162,15 +162,16 @@ FAULTS = {
     PLAIN.replace("\n12,", "\nhrad 12,"): "Did you mean 'hard 12'",
     PLAIN.replace("\nA7,", "\n7-Jan,"): "row '7-Jan': that is not a hand",
     PLAIN + "hard 16" + ",S" * 10: "column 7: hard 16 is 'S' here, but 'H' in row '16' on line 10",
-    PLAIN.replace(",9,10,A", ",9,A"): "no column for the 10",
+    PLAIN.replace(",9,10,A", ",9,A"): "there are 10 cells, for 9 columns",
+    text([row[:10] for row in rows()], header=["", *COLUMNS[:9]]): "no move for hard 8 against A",
     text(
         rows(moves={"H": "1", "S": "0", "D": "2", "Ds": "3", "P": "4"})
     ): "row '8', column 2: '1' is a number",
     text(
         [[*row[:10], "S", "S", "S", row[10]] for row in rows()], header=["", *COLUMNS[:9], *"JQKA"]
     ): "ten-cards",
-    text(rows(), header=["", *(f"vs {card}" for card in COLUMNS[::-1])]): "column 'vs 2' is not a card",
-    text(rows(), header=["", *FRENCH.split()]): "column 'Dix'",
+    text(rows(), header=["", *(f"c{card}" for card in COLUMNS[::-1])]): "column 'cA' is not a card",
+    text(rows(), header=["", *FRENCH.split()]): "column 'As' is not a card",
     without("14"): "no row for hard 14",
     without("8"): "no row for hard 8",
     without("17"): "no row for hard 17",

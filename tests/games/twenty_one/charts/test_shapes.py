@@ -154,7 +154,7 @@ def test_a_plain_surrender_falls_back_as_published_charts_do(read):
         (text(rows(), header=None), "taken as 2 to 10 and then the ace"),
         (PLAIN.replace("Ds", "D"), "plain double on soft 18. Where doubling is not allowed"),
         (FORMS["remarks"], "taking column 'Notes' as remarks"),
-        (FORMS["doubled totals"], "reading '12D' as pair 6"),
+        (FORMS["doubled totals"], "reading '4D' as pair 2"),
         (FORMS["surrender rows"], "rows about surrender are passed over"),
     ],
 )

@@ -10,8 +10,8 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.errors import CardsimError, unknown
 from cardsim.games.twenty_one.charts.chart import card_label
-from cardsim.games.twenty_one.charts.grid import read_grids
 from cardsim.games.twenty_one.views import STICK, TWIST, Bank
+from cardsim.inputs.grids import read_grids
 from cardsim.inputs.spreadsheet import csv_text
 from cardsim.model.blocks import Chart
 from cardsim.model.strategy import Strategy
@@ -115,26 +115,20 @@ def _by_name(path: Path, kind: str, found: list[str], wanted: tuple[str, ...]) -
 
 def read_bank_chart(path: Path) -> Strategy | None:
     """The strategy of a banker's chart, or None if the file is not one."""
-    grids = [] if path.is_dir() else list(read_grids(path).values())
-    lines = [line for grid in grids[:1] for line in grid if any(line) and not line[0].startswith("#")]
-    lines = [line for line in lines if not re.fullmatch(r"[-: ]*", "".join(line))]
-    top = next((at for at, line in enumerate(lines) if set(map(_plain, line)) & set(COLUMNS)), None)
-    if top is None or not any(
-        _plain(cell) in (CORNER, "stuck", "trick") for line in lines[top:] for cell in line
-    ):
-        return None
-    for line in lines[:top]:
-        if _plain(line[0]) == TITLE and _plain("".join(line[1:])) != f"version {FORMAT}":
-            raise CardsimError(
-                f"This cardsim reads bankers' charts of version {FORMAT}, and {path} is another."
-            )
-    return strategy_for(_table(path, lines[top], lines[top + 1 :]), path.name)
+    for grid in [] if path.is_dir() else read_grids(path):
+        lines = [line for line in grid.lines.values() if not re.fullmatch(r"#.*|[-: ]*", "".join(line))]
+        top = next((at for at, line in enumerate(lines) if set(map(_plain, line)) & set(COLUMNS)), len(lines))
+        if any(_plain(cell) in (CORNER, "stuck", "trick") for line in lines[top:] for cell in line):
+            grid.check_version(TITLE, FORMAT)
+            return strategy_for(_table(path, lines[top], lines[top + 1 :]), path.name)
+    return None
 
 
 def _table(path: Path, header: list[str], rows: list[list[str]]) -> Ints:
     """[situation, column]. Any other column, such as one of remarks, is passed over."""
     names = list(map(_plain, header))
-    label = names.index(CORNER) if CORNER in names else 0
+    margin = min((next(at for at, cell in enumerate(row) if cell) for row in rows), default=0)
+    label = names.index(CORNER) if CORNER in names else margin
     columns = _by_name(path, "column", names, COLUMNS)
     for row in rows:
         if len(row) <= max(label, *columns) or any(row[len(header) :]):

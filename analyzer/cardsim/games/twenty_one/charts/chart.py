@@ -72,6 +72,7 @@ DOUBLED_ROWS = (
     *(Row(DOUBLED_HARD, total) for total in range(6, 21)),
     *(Row(DOUBLED_SOFT, total) for total in range(13, 21)),
 )
+PLAYED = frozenset((*ROWS, *DOUBLED_ROWS))
 
 
 @dataclass(frozen=True)

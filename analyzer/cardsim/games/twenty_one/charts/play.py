@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
-from cardsim.errors import CardsimError, ForbiddenError, notes
+from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.casino_views import chart_move
 from cardsim.games.twenty_one.casino_words import in_casino_words
@@ -27,7 +27,7 @@ from cardsim.games.twenty_one.views import (
 from cardsim.model.strategy import Strategy
 
 _PAIRS = KINDS.index(PAIR)
-_ACTIONS = {
+ACTIONS = {
     Move.STICK: STICK,
     Move.TWIST: TWIST,
     Move.BUY: BUY,
@@ -43,13 +43,13 @@ def _actions(cell: Cell, rules: TwentyOneRules) -> list[int]:
     if Move.SPLIT_TO_BUY in cell:
         before, after = cell[: cell.index(Move.SPLIT_TO_BUY)], cell[cell.index(Move.SPLIT_TO_BUY) + 1 :]
         cell = (*before, Move.SPLIT) if rules.hand.buy_after_split and rules.hand.buys else before + after
-    actions = [BUY if rules.IS_CASINO and move == Move.BUY_TWO else _ACTIONS[move] for move in cell]
+    actions = [BUY if rules.IS_CASINO and move == Move.BUY_TWO else ACTIONS[move] for move in cell]
     return list(dict.fromkeys(actions if set(actions) <= {SPLIT, SURRENDER} else [*actions, TWIST]))
 
 
 def table_of(chart: StrategyChart, rules: TwentyOneRules) -> Floats:
     """[kind, total or pair, cards - 2, banker's card, choice]."""
-    table = np.full((len(KINDS), 22, chart.most_cards - 1, 11, len(_ACTIONS)), float(_NO_MORE))
+    table = np.full((len(KINDS), 22, chart.most_cards - 1, 11, len(ACTIONS)), float(_NO_MORE))
     for (row, column), cell in chart.cells.items():
         actions, bankers = _actions(cell, rules), column.banker if chart.sees_banker else slice(None)
         table[KINDS.index(row.kind), row.number, column.cards - 2, bankers, : len(actions)] = actions
@@ -87,8 +87,6 @@ def _for_a_casino(path: Path) -> Strategy:
         chart = load_chart(path, surrenders=True)
     except CardsimError as error:
         raise CardsimError(in_casino_words(str(error), str(path))) from None
-    if not any(row.kind == PAIR for row, _ in chart.cells):
-        notes.info(f"{path} has no rows for pairs, so it never splits.")
     if len(set(chart.stakes.values())) > 1:
         raise CardsimError(f"{path} bets by the first card, and in a casino the bet comes before it.")
     return Strategy(_play_casino_chart, path.name, prepare=lambda rules: table_of(chart, rules))
@@ -101,8 +99,6 @@ def read_chart(path: Path, for_casino: bool = False) -> list[Strategy]:
     if banker := read_bank_chart(path):
         return [banker]
     chart = load_chart(path)
-    if not any(row.kind == PAIR for row, _ in chart.cells):
-        notes.info(f"{path} has no rows for pairs, so it never splits.")
 
     def check(rules: TwentyOneRules) -> None:
         if chart.sees_banker and not rules.banker_shows:

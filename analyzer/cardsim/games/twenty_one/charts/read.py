@@ -1,249 +1,226 @@
-"""Read a chart from a file, or from a folder of hard, soft and pairs."""
+"""Assemble a chart from the tables in a file, or in a folder of hard, soft and pairs.
 
+Labels that are alike are read in one way throughout. Each way is tried, and must make a whole chart.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from pathlib import Path
 
 from cardsim.engine.planning.players import charts_in
-from cardsim.errors import CardsimError, notes, suggestion
+from cardsim.errors import CardsimError, caution, suggestion
 from cardsim.games.twenty_one.casino_words import in_casino_words
-from cardsim.games.twenty_one.charts.assumptions import (
-    about_rows,
-    about_surrender,
-    in_likely_order,
-    instead_of_surrender,
-    is_about_surrender,
-)
+from cardsim.games.twenty_one.charts import grammar
 from cardsim.games.twenty_one.charts.chart import (
     CARDS,
-    DOUBLED_ROWS,
+    FORMAT,
     HARD,
     HIDDEN,
     PAIR,
     ROWS,
     SOFT,
-    Cell,
     Column,
     Move,
     Row,
     StrategyChart,
-    card_label,
 )
-from cardsim.games.twenty_one.charts.labels import (
-    READINGS,
-    Reading,
-    Rows,
-    family,
-    is_label,
-    is_stake,
-    kind_named,
-    surrendered,
-)
-from cardsim.games.twenty_one.charts.layout import Line, read_lines
-from cardsim.games.twenty_one.charts.spellings import (
-    SPELLINGS,
-    is_bare_surrender,
-    is_for_pairs,
-    is_surrender,
-    read_cell,
-)
+from cardsim.games.twenty_one.charts.filling import Filling, Line
+from cardsim.games.twenty_one.charts.grammar import SURRENDER, Rows, Way, cards_named, read_cell, read_label
+from cardsim.games.twenty_one.charts.shapes import INDEX_HEADING, Table, has_every_card, tables_in
+from cardsim.inputs.grids import Grid, read_grids
 
+MOST_LINES = 1000
 _MOST_READINGS = 200
-_MUST_REACH = {HARD: (8, 17), SOFT: (13, 19)}  # for its end rows to stand for all beyond them
-_OFTEN_LEFT_OUT = (4, 5, 10)  # pairs that some charts never split, and so do not list
-_ONLY_PAIRS: dict[Rows, int] = {(Row(SOFT, 12),): 1, (Row(HARD, 4),): 2}
-_Reading = list[Rows]  # the hands of each line
+_FEWEST_IN_A_RUN = 4  # fewer numbers are strays, and no table of their own
+_PAIR_IF_SPLIT = {Row(SOFT, 12): 1, Row(SOFT, 11): 1, Row(HARD, 4): 2}
 
 
-def _lines(path: Path) -> list[Line]:
+def _grids(path: Path) -> Iterator[tuple[Grid, str]]:
+    """Each with the kind of hand that it is named for."""
     if not path.is_dir():
-        return list(read_lines(path))
-    lines: list[Line] = []
-    for kind in HARD, SOFT, PAIR:
-        named = [file for file in charts_in(path) if kind_named(file.name) == kind]
-        if len(named) != 1:
-            found = " and ".join(file.name for file in named) or "none"
+        yield from ((grid, grammar.kind_named(grid.name)) for grid in read_grids(path))
+        return
+    for kind in HARD, SOFT, PAIR, SURRENDER:
+        files = [file for file in charts_in(path) if grammar.kind_named(file.stem) == kind]
+        if len(files) > 1 or (not files and kind != SURRENDER):
+            found = " and ".join(file.name for file in files) or "none"
             raise CardsimError(
                 f"A folder of charts needs one file with '{kind}' in its name, and {path} has {found}."
             )
-        lines += read_lines(named[0], kind)
-    return lines
+        yield from ((grid, kind) for file in files for grid in read_grids(file))
 
 
-def _check_spelling(line: Line) -> None:
-    if not is_label(line.label):
-        near = suggestion(line.label, [row.label for row in ROWS])
-        raise CardsimError(
-            f"{line.place()}: that is not a hand.{near or ' Write hard 16, soft 18 or pair 8.'}"
+def _no_chart(path: Path, lines: Sequence[list[str]]) -> CardsimError:
+    moves = [cell for cells in lines if any(map(grammar.is_move, cells)) for cell in cells]
+    headings = [cell for cells in lines for cell in cells[1:]] if moves else []
+    if any(re.fullmatch(r"[-+]\d+", cell) for cell in moves) or any(map(INDEX_HEADING.search, headings)):
+        return CardsimError(
+            f"{path} is an index table: it says at what count to leave a chart, and is not a whole chart."
+            " To play by the count, write --strategy count:indices=FILE."
         )
-    for column, text in zip(line.header.columns, line.cells, strict=True):
-        if text and read_cell(text) is None and not is_stake(line.label):
-            advice = suggestion(text, SPELLINGS) or " Write stick, twist, buy or split (or S, H, D, P)."
-            is_number = text.lstrip("+-").replace(".", "").isdigit()
-            cause = (
-                "is a number, and programs number their moves differently" if is_number else "is not a move"
-            )
-            raise CardsimError(f"{line.place(column)}: '{text[:20]}' {cause}.{advice}")
+    return CardsimError(f"{path} holds no chart: no line has a hand, such as 'hard 16', and its moves.")
+
+
+def _upright(tables: list[Table]) -> list[Table]:
+    """With the dealer's cards across. Pairs have the ten cards both ways, and lie as the other tables do."""
+
+    def are_cards(cells: list[str]) -> bool:
+        return all(map(cards_named, cells)) and has_every_card(cells)
+
+    def may_turn(table: Table) -> bool:
+        return are_cards(table.labels) and bool(table.heads) and all(map(read_label, table.heads))
+
+    rest_turn = {may_turn(table) for table in tables if not (may_turn(table) and are_cards(table.heads))} == {
+        True
+    }
+    return [
+        table.turned() if may_turn(table) and (rest_turn or not are_cards(table.heads)) else table
+        for table in tables
+    ]
+
+
+def _likely_heads(path: Path, tables: Sequence[Table]) -> list[str]:
+    """For tables with no header, the order of columns that their cells show.
+
+    Any chart plays against an ace much as against a ten, and twists more against those than against a 2 to 6.
+    """
+    rows = [[read_cell(entry.text) for entry in row] for table in tables for row in table.rows]
+    twists = [sum(row[place] == (Move.TWIST,) for row in rows) for place in range(len(CARDS))]
+    if min(twists[1:4]) > max(twists[6:9]):
+        raise CardsimError(
+            f"{path} has no header, and its columns do not seem to run from low cards to high."
+            " Add a first line that gives the banker's card for each."
+        )
+    ace_first = sum(row[0] == row[-1] for row in rows) > sum(row[0] == row[1] for row in rows)
+    order = "the ace and then 2 to 10, as its cells suggest" if ace_first else "2 to 10 and then the ace"
+    caution(f"{path} has no header, so its columns are taken as {order}. Add one to be sure.")
+    return list(map(str, sorted(CARDS) if ace_first else CARDS))
+
+
+def _columns(table: Table, head: str, place: str) -> list[Column]:
+    if cards := grammar.cards_held(head):
+        return [Column(cards, HIDDEN)]
+    if not cards_named(head):
+        wanted = (
+            "a number of cards, such as '3 cards'" if any(map(grammar.cards_held, table.heads)) else "a card"
+        )
+        raise CardsimError(f"{place}: column '{head[:20]}' is not {wanted}. Start any note above it with #.")
+    return [Column(table.cards, card) for card in cards_named(head)]
+
+
+def _headed(table: Table) -> list[str]:
+    """The labels, with the kind that their heading names if it suits them all."""
+    labels = [f"{table.kind} {label}" for label in table.labels]
+    if table.kind == SURRENDER:
+        suits = all(grammar.only_says_whether(entry.text) for row in table.rows for entry in row)
+    else:
+        suits = table.kind and all(map(read_label, labels)) and len(_runs(table.labels)) == 1
+    return labels if suits else table.labels
+
+
+def _lines(table: Table) -> Iterator[Line]:
+    """Its rows, with every label and move spelt in a way that can be read."""
+    for label, row in zip(_headed(table), table.rows, strict=True):
+        entries = zip(table.heads, row, strict=True)
+        line = Line(
+            label,
+            [(column, entry) for head, entry in entries for column in _columns(table, head, entry.place)],
+        )
+        if not (read_label(label) or grammar.is_stake(label)):
+            advice = suggestion(label, [row.label for row in ROWS]) or " Write hard 16, soft 18 or pair 8."
+            raise CardsimError(f"{line.place()}: that is not a hand.{advice}")
+        for column, entry in [] if grammar.is_stake(label) else line.entries:
+            if entry.text.strip("-") and not grammar.is_move(entry.text):
+                advice = (
+                    suggestion(entry.text, grammar.SPELLINGS)
+                    or " Write stick, twist, buy or split (or S, H, D, P)."
+                )
+                is_number = re.fullmatch(r"[-+]?[\d.]+", entry.text)
+                cause = (
+                    "is a number, and programs number their moves differently"
+                    if is_number
+                    else "is not a move"
+                )
+                raise CardsimError(f"{line.place(column, entry)}: '{entry.text[:20]}' {cause}.{advice}")
+        yield line
 
 
 def _stakes(lines: Sequence[Line]) -> dict[int, int]:
     stakes: dict[int, int] = {}
     for line in lines:
-        for column, text in zip(line.header.columns, line.cells, strict=True):
+        for column, entry in line.entries:
+            place = line.place(column, entry)
             if column.banker == HIDDEN:
                 raise CardsimError(f"{line.place()}: stakes need a header of first cards, 2 to 10 and A.")
-            whole = text.replace(",", ".").partition(".")
-            if not (whole[0].isdecimal() and len(text) < 9 and int(whole[0]) and not whole[2].strip("0")):
+            if not re.fullmatch(r"0*[1-9][0-9]{0,7}", entry.text):
                 raise CardsimError(
-                    f"{line.place(column)}: '{text[:20]}' is not a stake. Write a whole number from 1."
+                    f"{place}: '{entry.text[:20]}' is not a stake. Write a whole number from 1."
                 )
-            if stakes.setdefault(column.banker, int(whole[0])) != int(whole[0]):
-                raise CardsimError(
-                    f"{line.place(column)}: that card already has a stake of {stakes[column.banker]}."
-                )
+            if stakes.setdefault(column.banker, int(entry.text)) != int(entry.text):
+                raise CardsimError(f"{place}: that card already has a stake of {stakes[column.banker]}.")
+    if 0 < len(stakes) < len(CARDS):
+        raise CardsimError(f"{lines[0].place()}: stakes need a header of all the first cards, 2 to 10 and A.")
     return stakes
 
 
-def _hands(line: Line, reading: Reading) -> Rows:
+def _runs(labels: Sequence[str]) -> list[int]:
+    """The lengths of the runs in labels that start again, as when three tables of bare numbers have no headings."""
+    runs, last, direction = [0], 0, 0
+    for label in labels:
+        number = max(map(int, re.findall(r"\d\d?", label)), default=0)  # 0 for an ace, which fits either end
+        step = number - last if last and number else 0
+        if abs(step) > 4 or step * direction < 0 or (last and number == last) or (last > 11 and not number):
+            runs.append(0)
+            step = 0
+        runs[-1] += 1
+        last, direction = number, step
+    return runs if len(set(labels)) < len(labels) and min(runs) >= _FEWEST_IN_A_RUN else [len(labels)]
+
+
+def _families(tables: Sequence[list[Line]]) -> Iterator[list[Line]]:
+    """Each run of bare numbers, and then the lines that have each mark."""
+    marked: dict[tuple[str, bool], list[Line]] = {}
+    for lines in tables:
+        bare = [line for line in lines if line.meaning.is_bare]
+        for size in _runs([line.label for line in bare]):
+            yield bare[:size]
+            del bare[:size]
+        for line in (line for line in lines if not line.meaning.is_bare):
+            is_card = line.meaning.mark == "s" and Way.BESIDE_ACE in line.meaning.readings  # s8 beside S18
+            marked.setdefault((line.meaning.mark, is_card), []).append(line)
+    yield from marked.values()
+
+
+def _rows(line: Line, way: Way) -> Rows:
     """A row that says whether to split is a pair, if one pair and no other hand has its label."""
-    rows = reading(line.label)
-    card = 1 if rows and line.label == "11" else _ONLY_PAIRS.get(rows)
-    return (Row(PAIR, card),) if card and any(map(is_for_pairs, line.cells)) else rows
+    rows = line.meaning.readings.get(way, ())
+    card = 1 if line.label == "11" else _PAIR_IF_SPLIT.get(rows[0]) if len(rows) == 1 else None
+    splits = card and any(grammar.is_for_pairs(entry.text) for _, entry in line.entries)
+    return (Row(PAIR, card),) if card and splits else rows
 
 
-def _readings(lines: Sequence[Line]) -> Iterator[_Reading]:
-    """The ways to read all the labels, likeliest first. Bare numbers are read a section at a time."""
-    families: dict[object, list[int]] = {}
-    for index, line in enumerate(lines):
-        name = family(line.label)
-        families.setdefault((line.path, line.header.line) if name == "bare" else name, []).append(index)
-    options = []
-    for members in families.values():
-        first = lines[members[0]]
-        ways = [
-            (kind, {i: _hands(lines[i], way) for i in members}) for kind, way in READINGS[family(first.label)]
-        ]
-        whole = [(kind, hands) for kind, hands in ways if all(hands.values())] or ways[:1]
-        headed = [
-            hands for kind, hands in whole if kind == first.header.kind and family(first.label) == "bare"
-        ]
-        # A heading above the whole of a file says nothing about its bare numbers.
-        alone = sum(isinstance(key, tuple) for key in families) == 1
-        options.append(headed if headed and not alone else [hands for _, hands in whole])
-    for choice in islice(product(*options), _MOST_READINGS):
-        hands = {index: rows for part in choice for index, rows in part.items()}
-        yield [hands[index] for index in range(len(lines))]
+def _options(family: list[Line]) -> list[list[tuple[Line, Rows]]]:
+    """A family's hands, in each different way that fits the most of its lines and gives a hand that is played."""
+    ways = dict.fromkeys(tuple(_rows(line, way) for line in family) for way in Way)
+    fits = {way: (sum(map(bool, way)), any(row in ROWS for rows in way for row in rows)) for way in ways}
+    return [list(zip(family, way, strict=True)) for way in ways if fits[way] == max(fits.values())]
 
 
-class _Filling:
-    """The cells of a chart under one reading of its labels."""
-
-    def __init__(self, path: Path, lines: Sequence[Line], reading: _Reading, surrenders: bool) -> None:
-        self._surrenders = surrenders
-        columns = {column for line in lines for column in line.header.columns}
-        self.path, self.sees_banker = path, any(column.banker != HIDDEN for column in columns)
-        self.counts = range(2, max(2, *(column.cards for column in columns)) + 1)
-        self.cells: dict[tuple[Row, Column], Cell] = {}
-        self.unlisted: list[str] = []  # how the hands that have no row are played
-        self.written: dict[tuple[Row, Column], tuple[Line, Column, str]] = {}
-        for line, rows in zip(lines, reading, strict=True):
-            if not rows:
-                raise CardsimError(
-                    f"{line.place()}: that is not a hand, if it is read like the rows around it."
-                )
-            for row, (column, text) in product(rows, zip(line.header.columns, line.cells, strict=True)):
-                self._enter(row, line, column, text)
-        for cards in self.counts:
-            for kind in HARD, SOFT:
-                self._complete(kind, cards)
-        self._check_pairs()
-
-    def _columns(self, cards: int) -> list[Column]:
-        return [Column(cards, banker) for banker in (CARDS if self.sees_banker else (HIDDEN,))]
-
-    def _enter(self, row: Row, line: Line, column: Column, text: str) -> None:
-        if is_for_pairs(text) and (row.kind != PAIR or column.cards > 2):
-            hand = f"{row.label} of {column.cards} cards" if row.kind == PAIR else row.label
-            raise CardsimError(
-                f"{line.place(column)}: '{text}' is about splitting, and {hand} is not a pair."
-            )
-        cell = instead_of_surrender(row) if is_bare_surrender(text) else read_cell(text)
-        if cell is not None:
-            cell = (Move.SURRENDER,) * (self._surrenders and is_surrender(text)) + _plain(cell)
-        for cards in (column.cards,) if column.cards else self.counts:
-            for place in self._columns(cards) if column.banker == HIDDEN else (Column(cards, column.banker),):
-                if row not in (*ROWS, *DOUBLED_ROWS) or not row.can_have(cards):
-                    continue
-                if cell is None:
-                    raise CardsimError(f"{line.place(column)}: the cell is empty. Give it a move.")
-                other, _, said = self.written.setdefault((row, place), (line, column, text))
-                if self.cells.setdefault((row, place), cell) != cell:
-                    where = (
-                        "another column for ten-cards"
-                        if other is line
-                        else f"row '{other.label}' on line {other.number}"
-                    )
-                    raise CardsimError(
-                        f"{line.place(column)}: {row.label} is '{text}' here, but '{said}' in {where}."
-                    )
-
-    def _complete(self, kind: str, cards: int) -> None:
-        """Let the end rows stand for those beyond them, and refuse any other gap."""
-        columns, (low, high) = self._columns(cards), _MUST_REACH[kind]
-        needed = [row for row in ROWS if row.kind == kind and row.can_have(cards)]
-        given = [row for row in needed if (row, columns[0]) in self.cells]
-        first = min([row for row in given if row.number <= low] + [max(Row(kind, low), needed[0])])
-        last = max([*given, Row(kind, high)])
-        for row in needed:
-            end = min(max(row, first), last)
-            if end not in given:
-                among = f" of {cards} cards" if len(self.counts) > 1 else ""
-                raise CardsimError(f"{self.path} has no row for {end.label}{among}.")
-            if row != end and (row,) not in _ONLY_PAIRS and row.number < 21:
-                self.unlisted.append(
-                    f"{'lower' if row < end else 'higher'} {kind} totals are played as {end.label}"
-                )
-            self.cells |= {(row, column): self.cells[end, column] for column in columns}
-
-    def _check_pairs(self) -> None:
-        listed = {row.number for row, _ in self.cells if row.kind == PAIR}
-        for card in CARDS:
-            if listed and card not in (*listed, *_OFTEN_LEFT_OUT):
-                raise CardsimError(
-                    f"{self.path} has no row for pair {card_label(card)}. To play it by its total, write N."
-                )
-        if listed and (missing := [str(card) for card in _OFTEN_LEFT_OUT if card not in listed]):
-            self.unlisted.append(f"pairs of {', '.join(missing)} have no row, and are played by their totals")
-
-
-def _plain(cell: Cell) -> Cell:
-    """Without a last twist, which every cell falls back to, so that D and Dh agree."""
-    return (
-        cell[:-1]
-        if len(cell) == 2 and cell[0] in (Move.BUY, Move.BUY_TWO) and cell[1] == Move.TWIST
-        else cell
-    )
-
-
-def _ambiguity(lines: Sequence[Line], one: _Reading, other: _Reading) -> CardsimError:
-    line, rows, others = next(each for each in zip(lines, one, other, strict=True) if each[1] != each[2])
-    return CardsimError(
-        f"{line.place()}: this could be {rows[0].label} or {others[0].label}, and the other rows fit both"
-        f" readings. Label its rows in full, as in '{rows[0].label}'."
-    )
-
-
-def _add_surrenders(cells: dict[tuple[Row, Column], Cell], lines: Sequence[Line]) -> None:
-    """Lay a separate table of surrenders over a chart's cells for two cards."""
-    for line in filter(is_about_surrender, lines):
-        if not (rows := surrendered(line.label)):
-            raise CardsimError(f"{line.place()}: that is not a hand. Write 16, or pair 8.")
-        for row, (column, text) in product(rows, zip(line.header.columns, line.cells, strict=True)):
-            place = row, Column(2, column.banker)
-            if (is_surrender(text) or text.lower() in ("y", "yes")) and Move.SURRENDER not in cells.get(
-                place, ()
-            ):
-                cells[place] = (Move.SURRENDER, *cells.get(place, ()))
+def _filled(path: Path, tables: Sequence[list[Line]]) -> Filling:
+    """The one chart that the lines make. If there is none, the fault is in the reading that has the fewest."""
+    choices = islice(product(*map(_options, _families(tables))), _MOST_READINGS)
+    fillings = [Filling(path, [hand for option in choice for hand in option]) for choice in choices]
+    best = min(fillings, key=lambda filling: len(filling.faults))
+    if best.faults:
+        raise CardsimError(next(iter(best.faults.values())))
+    for rival in (each for each in fillings if not each.faults and each.cells != best.cells):
+        (line, one), (_, other) = next((a, b) for a, b in zip(best.hands, rival.hands, strict=True) if a != b)
+        raise CardsimError(
+            f"{line.place()}: this could be {one[0].label} or {other[0].label}, and the other rows fit both"
+            f" readings. Label its rows in full, as in '{one[0].label}'."
+        )
+    return best
 
 
 def load_chart(path: Path, surrenders: bool = False) -> StrategyChart:
@@ -251,34 +228,26 @@ def load_chart(path: Path, surrenders: bool = False) -> StrategyChart:
 
     It keeps its `surrenders` only for a game that can have them.
     """
-    written = _lines(path)
-    lines = [line for line in written if not is_about_surrender(line)]
-    for line in lines:
-        _check_spelling(line)
-    stakes = _stakes([line for line in lines if is_stake(line.label)])
-    lines = [line for line in lines if not is_stake(line.label)]
-    if not lines:
-        raise CardsimError(
-            f"{path} holds no chart: no line has a hand, such as 'hard 16', followed by its moves."
-        )
-    lines = in_likely_order(path, lines)
-    found: list[tuple[_Reading, _Filling]] = []
-    errors = []
-    for reading in _readings(lines):
-        try:
-            found.append((reading, _Filling(path, lines, reading, surrenders)))
-        except CardsimError as error:
-            errors.append(error)
-    if not found:
-        raise errors[0]
-    reading, filling = found[0]
-    for other, rival in found[1:]:
-        if rival.cells != filling.cells:
-            raise _ambiguity(lines, reading, other)
-    if surrenders:
-        _add_surrenders(filling.cells, written)
-    for note in (*about_surrender(path, [] if surrenders else written), *about_rows(path, lines, reading)):
-        notes.warning(in_casino_words(note, str(path)) if surrenders else note)
-    if filling.unlisted:
-        notes.info(f"{path}: {'; '.join(dict.fromkeys(filling.unlisted))}.")
+    grids = list(_grids(path))
+    for grid, _ in grids:
+        grid.check_version("cardsim chart", FORMAT)
+    tables = _upright([table for grid, kind in grids for table in tables_in(grid, kind)])
+    if sum(len(table.rows) for table in tables) > MOST_LINES:
+        raise CardsimError(f"{path} has too many rows: a chart may have {MOST_LINES:,}.")
+    if headless := [table for table in tables if not table.heads]:
+        heads = _likely_heads(path, headless)
+        for table in headless:
+            table.heads = heads
+    written = [list(_lines(table)) for table in tables]
+    stakes = _stakes([line for lines in written for line in lines if grammar.is_stake(line.label)])
+    written = [[line for line in lines if not grammar.is_stake(line.label)] for lines in written]
+    played = [[line for line in lines if not line.meaning.is_surrender] for lines in written]
+    if not any(played):
+        raise _no_chart(path, [cells for grid, _ in grids for cells in grid.lines.values()])
+    filling = _filled(path, played)
+    filling.add_surrenders([line for lines in written for line in lines if line.meaning.is_surrender])
+    if not surrenders:
+        filling.drop_surrenders()
+    for note in filling.notes():
+        caution(in_casino_words(note, str(path)) if surrenders else note)
     return StrategyChart(filling.cells, filling.counts[-1], filling.sees_banker, stakes)

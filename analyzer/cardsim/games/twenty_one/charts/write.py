@@ -19,7 +19,6 @@ from cardsim.games.twenty_one.charts.chart import (
     StrategyChart,
     card_label,
 )
-from cardsim.games.twenty_one.charts.labels import STAKE
 from cardsim.inputs.spreadsheet import csv_text
 from cardsim.model.blocks import Chart
 
@@ -73,7 +72,7 @@ def chart_csv(chart: StrategyChart, say: Callable[[str], str] = str) -> str:
         lines += [
             [],
             ["first card", *map(card_label, CARDS)],
-            [STAKE, *(str(chart.stakes[card]) for card in CARDS)],
+            ["stake", *(str(chart.stakes[card]) for card in CARDS)],
         ]
     return csv_text(lines)
 
