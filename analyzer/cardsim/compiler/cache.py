@@ -8,32 +8,13 @@ from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
 
+import llvmlite
+
 from cardsim.compiler.dependencies import fingerprint
 from cardsim.errors import CardsimError
 from cardsim.inputs.files import replacing
 
 _CHECKSUM_BYTES = 16
-_COMPILER_FILES = (
-    "jit",
-    "internals",
-    "defining",
-    "intrinsics",
-    "sets",
-    "values",
-    "records",
-    "views",
-    "methods",
-    "idioms",
-    "enums",
-    "allocation",
-    "emit",
-    "linking",
-    "specialise",
-    "frames",
-    "machine",
-    "recursion",
-    "primitives/rng",
-)
 _HARMLESS_SETTINGS = ("NUMBA_BOUNDSCHECK", "NUMBA_DISABLE_JIT", "NUMBA_CACHE_DIR", "NUMBA_NUM_THREADS")
 
 
@@ -46,17 +27,18 @@ def folder() -> Path:
 
 @cache
 def toolchain() -> str:
-    """A fingerprint of the compiler: our part, and numba's version and settings, without importing numba."""
+    """A fingerprint of our compiler, llvmlite, and numba with its settings, without importing numba."""
     numba = find_spec("numba")
     assert numba and numba.origin
-    files = [Path(__file__).parent / f"{name}.py" for name in _COMPILER_FILES]
+    files = sorted(Path(__file__).parent.rglob("*.py"))
     files.append(Path(numba.origin).with_name("_version.py"))
     settings = sorted(
         each
         for each in os.environ.items()
         if each[0].startswith("NUMBA_") and each[0] not in _HARMLESS_SETTINGS
     )
-    return fingerprint(sys.version, settings, *(blake2b(file.read_bytes()).digest() for file in files))
+    sources = (blake2b(file.read_bytes()).digest() for file in files)
+    return fingerprint(sys.version, llvmlite.__version__, settings, *sources)
 
 
 def _checksum(name: str, content: bytes) -> bytes:

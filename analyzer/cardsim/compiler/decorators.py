@@ -10,6 +10,7 @@ Silent = TypeVar("Silent", bound=Callable[..., None])
 PRIMITIVES: dict[Callable[..., Any], str] = {}  # each with the module that defines its compiled form
 NARRATORS: set[Callable[..., None]] = set()
 UNCHECKED: WeakSet[Callable[..., Any]] = WeakSet()
+AS_CALLER: set[Callable[..., Any]] = set()
 
 
 class Namespace:
@@ -19,6 +20,12 @@ class Namespace:
 def unchecked(function: Function) -> Function:
     """This function is compiled without index checks, even when checked code calls it."""
     UNCHECKED.add(function)
+    return function
+
+
+def as_its_caller(function: Function) -> Function:
+    """This function of ours does sums on what it is given. Called by a user's, it is checked as that is."""
+    AS_CALLER.add(function)
     return function
 
 

@@ -17,6 +17,7 @@ import numpy as np
 
 from cardsim.compiler.decorators import NARRATORS, PRIMITIVES, Namespace
 from cardsim.compiler.primitives.bits import Bits, Member
+from cardsim.inputs.user_files import OUR_PACKAGES
 
 _KNOWN_TO_NUMBA = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 
@@ -31,6 +32,12 @@ def helper(value: object) -> FunctionType | None:
     if not isinstance(function, FunctionType) or function in PRIMITIVES or function in NARRATORS:
         return None
     return function if _is_ours(function.__module__) else None
+
+
+def is_users(function: object) -> bool:
+    """Whether a function, or the class of a callable object, is no part of cardsim or of its strategies."""
+    module = getattr(unwrapped(function)[0], "__module__", None)
+    return str(module).partition(".")[0] not in OUR_PACKAGES
 
 
 def is_helper_module(value: object) -> bool:

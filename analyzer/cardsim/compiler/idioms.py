@@ -7,21 +7,29 @@ sort does not keep equal items in order.
 import ast
 import linecache
 from types import CodeType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cardsim.compiler.dependencies import codes_in
 
 Node = TypeVar("Node", bound=ast.AST)
 _EAGER = {"sum", "max", "min", "sorted", "list", "set"}  # these read a generator to its end
 _LAZY = {"any": "sum(0) > 0", "all": "sum(0) == 0"}  # the 0 stands for a count of the items that settle it
-_PURE = {"abs", "len", "rank_of", "suit_of", "holds", "count"}
+_PURE = {"abs", "len", "rank_of", "suit_of", "holds", "count", "range", "set", "sorted"}
 _KEYED = {
-    "max": "sorted([(0, -_place, _item) for _place, _item in enumerate(0)])[-1][2]",
-    "min": "sorted([(0, _place, _item) for _place, _item in enumerate(0)])[0][2]",
-    "sorted": "[_keyed[2] for _keyed in sorted([(0, _place, _item) for _place, _item in enumerate(0)])]",
-    "reversed": "[_k[2] for _k in sorted([(0, -_place, _item) for _place, _item in enumerate(0)])[::-1]]",
+    "max": "_in_order([(0, -_place, _item) for _place, _item in enumerate(0)])[-1][2]",
+    "min": "_in_order([(0, _place, _item) for _place, _item in enumerate(0)])[0][2]",
+    "sorted": "[_keyed[2] for _keyed in _in_order([(0, _place, _item) for _place, _item in enumerate(0)])]",
+    "reversed": "[_k[2] for _k in _in_order([(0, -_place, _item) for _place, _item in enumerate(0)])[::-1]]",
 }
 _USED = {*_EAGER, *_LAZY, "enumerate"}
+
+
+def _in_order(keyed: Any) -> Any:
+    """Sort (key, place, item) triples. No two places are equal, so the items are never compared."""
+    return sorted(keyed)
+
+
+HELPERS = {"_in_order": _in_order}  # what rewritten code may call
 
 
 def _filled(template: str, *parts: ast.expr) -> ast.expr:
@@ -39,7 +47,18 @@ def _filled(template: str, *parts: ast.expr) -> ast.expr:
 def _is_harmless(items: ast.expr) -> bool:
     """Whether working out every item does nothing that stopping early would not."""
     calls = (node.func for node in ast.walk(items) if isinstance(node, ast.Call))
-    return all(isinstance(each, ast.Name) and each.id in {*_PURE, "range"} for each in calls)
+    return all(getattr(each, "id", None) in _PURE or getattr(each, "attr", None) == "count" for each in calls)
+
+
+def _sort_sets(name: str, items: ast.expr) -> None:
+    """Compiled sets have an order of their own, and are refused. Where no order matters, any will do."""
+    if not (isinstance(items, ast.GeneratorExp | ast.ListComp) and _is_harmless(items)):
+        return
+    is_count = name == "sum" and isinstance(items.elt, ast.Constant | ast.Compare)
+    if is_count or name in ("any", "all", "max", "min", "sorted", "set"):
+        for each in items.generators:
+            if isinstance(each.iter, ast.Call) and ast.unparse(each.iter.func) == "set":
+                each.iter = _placed(_filled("sorted(0)", each.iter), each.iter)
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -56,6 +75,8 @@ class _Rewriter(ast.NodeTransformer):
         if not (isinstance(node.func, ast.Name) and len(node.args) == 1):
             return node
         name, (items,), keywords = node.func.id, node.args, {each.arg: each.value for each in node.keywords}
+        if "key" not in keywords:
+            _sort_sets(name, items)
         if name in _EAGER and isinstance(items, ast.GeneratorExp):
             node.args[0] = items = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
         if name == "sorted" and "key" in keywords and ast.unparse(keywords.get("reverse", node)) == "True":

@@ -1,23 +1,51 @@
 """Every private name of numba's that we lean on. When an upgrade moves one, only this module changes."""
 
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, ClassVar
+from unittest.mock import patch
 
-from numba.core import cgutils, config, imputils
+from numba.core import cgutils, config, imputils, ir
 from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.base import BaseContext
 from numba.core.codegen import AOTCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
+from numba.core.cpu import CPUContext
+from numba.core.dispatcher import Dispatcher
+from numba.core.ir_utils import build_definitions
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 from numba.core.typeconv import Conversion
-from numba.core.typed_passes import NativeLowering
+from numba.core.typed_passes import NativeLowering, NopythonTypeInference
 from numba.core.typing import templates
+from numba.core.untyped_passes import ReconstructSSA
 
-__all__ = ["Conversion", "cgutils", "config", "imputils", "templates"]
+__all__ = [
+    "BaseContext",
+    "CPUContext",
+    "Conversion",
+    "Dispatcher",
+    "NativeLowering",
+    "NopythonTypeInference",
+    "ReconstructSSA",
+    "build_definitions",
+    "cgutils",
+    "compute_cfg_from_blocks",
+    "imputils",
+    "ir",
+    "register_pass",
+    "templates",
+]
 
 MOST_TURNS = 50_000_000  # of the `while` loops in one call of checked code
+
+TRUSTED = {"_nrt": False, "error_model": "numpy"}
+GUARDED = {"_nrt": True, "error_model": "python", "boundscheck": True}
+INLINED = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 # What is overridden or read below without being imported, for the test that names whichever has gone.
 MEMBERS = {
@@ -27,10 +55,21 @@ MEMBERS = {
         "_optimize_final_module",
         "_finalize_final_module",
     ),
+    BaseContext: ("cast",),
     Compiler: ("define_pipelines",),
     ConfigStack: ("top_or_none",),
-    Lower: ("pre_lower", "pre_block", "return_exception"),
+    Lower: (
+        "pre_lower",
+        "pre_block",
+        "return_exception",
+        "lower_inst",
+        "lower_binop",
+        "lower_call",
+        "loadvar",
+    ),
     NativeLowering: ("lowering_class",),
+    NopythonTypeInference: ("run_pass",),
+    ReconstructSSA: ("run_pass",),
 }
 
 
@@ -57,7 +96,7 @@ class _Draft(AOTCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
-class _LimitedLoops(Lower):  # type: ignore[misc]
+class LimitedLoops(Lower):  # type: ignore[misc]
     """In checked code, a `while` loop that never ends raises an exception instead."""
 
     def pre_lower(self) -> None:
@@ -81,27 +120,60 @@ class _LimitedLoops(Lower):  # type: ignore[misc]
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _Lowering(NativeLowering):  # type: ignore[misc]
     _name = "cardsim_lowering"
-    lowering_class = _LimitedLoops
+    lowering_class = LimitedLoops
 
 
 class Drafting(Compiler):  # type: ignore[misc]
     """numba's pipeline, ending in unoptimised LLVM code."""
+
+    replaced: ClassVar[dict[type, type]] = {NativeLowering: _Lowering}  # numba's passes, and ours for them
 
     def __init__(self, typing: Any, context: Any, library: Any, *others: Any) -> None:
         super().__init__(typing, context, _Draft(context.codegen(), "draft"), *others)
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
-        pipeline.passes = [
-            (_Lowering if step is NativeLowering else step, name) for step, name in pipeline.passes
-        ]
+        pipeline.passes = [(self.replaced.get(step, step), name) for step, name in pipeline.passes]
         pipeline.finalize()
         return [pipeline]
+
+
+def pipeline_of(dispatcher: Any) -> type:
+    """The class of pipeline that compiles a function."""
+    pipeline: type = dispatcher._compiler.pipeline_class
+    return pipeline
 
 
 def llvm_module(result: Any) -> Any:
     """The LLVM code of a compiled function, with all that it calls."""
     return result.library._final_module
+
+
+# By (class, name): the methods of numba's that have others in their place while cardsim compiles.
+OVERRIDES: dict[tuple[type, str], Callable[..., Any]] = {}
+_is_ours = False
+
+
+@contextmanager
+def our_turn() -> Iterator[None]:
+    """While cardsim compiles no other thread does, and only then does what we have taught numba apply."""
+    global _is_ours
+    with global_compiler_lock, ExitStack() as changes:
+        config.reload_config()
+        # A user's wish for numba to skip its checks, or not to compile, is for their own code.
+        changes.enter_context(patch.multiple(config, BOUNDSCHECK=None, DISABLE_JIT=0))
+        for (owner, name), method in OVERRIDES.items():
+            changes.enter_context(patch.object(owner, name, method))
+        before, _is_ours = _is_ours, True
+        try:
+            yield
+        finally:
+            _is_ours = before
+
+
+def is_our_turn() -> bool:
+    """False while numba compiles for the program that has imported cardsim."""
+    return _is_ours
 
 
 def is_compiling_checked_code() -> bool:

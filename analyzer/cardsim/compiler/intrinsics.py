@@ -190,6 +190,19 @@ def _fault(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _require(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    with cgutils.if_unlikely(builder, builder.not_(args[0])):
+        context.call_conv.return_user_exc(builder, RuntimeError)
+    return context.get_dummy_value()
+
+
+def _product_error(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.fma(*args, builder.fneg(builder.fmul(*args)))
+
+
+define(faults.require, lambda condition: types.none, _require)
+define(faults.product_error, lambda one, other: types.float64, _product_error)
+define(faults.is_faithful, lambda: types.boolean, _constant(lambda context: False))  # but see `faithful`
 define(faults.fault, lambda *kinds: types.none, _fault)
 define(faults.is_checked, lambda: types.boolean, _constant(lambda context: context.enable_boundscheck))
 define(faults.is_whole, lambda value: types.boolean, _constant(lambda context, kind: is_whole(kind)))

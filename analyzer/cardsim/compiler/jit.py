@@ -1,7 +1,7 @@
 """Compile plain Python functions, and the helpers that they call, with numba."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from enum import IntEnum
 from functools import cache
 from importlib import import_module
 from types import CellType, FunctionType, ModuleType
@@ -9,18 +9,22 @@ from typing import Any
 
 import numba
 
-from cardsim.compiler import internals, intrinsics, sets
-from cardsim.compiler.decorators import NARRATORS, PRIMITIVES, UNCHECKED
+from cardsim.compiler import intrinsics, sets
+from cardsim.compiler.decorators import AS_CALLER, NARRATORS, PRIMITIVES, UNCHECKED
 from cardsim.compiler.dependencies import (
+    codes_in,
     fingerprint,
     helper,
     is_helper_module,
+    is_users,
     references,
     scope_of,
 )
 from cardsim.compiler.emit import object_file, optimised
 from cardsim.compiler.enums import offer_enums
-from cardsim.compiler.idioms import rewritten
+from cardsim.compiler.faithful.pipeline import Faithful
+from cardsim.compiler.idioms import HELPERS, rewritten
+from cardsim.compiler.internals import GUARDED, INLINED, TRUSTED, Drafting, our_turn
 from cardsim.compiler.machine import Compiled, target
 from cardsim.compiler.methods import offer_methods
 from cardsim.compiler.primitives import pointers
@@ -28,30 +32,45 @@ from cardsim.compiler.primitives.bits import Bits, Member
 from cardsim.compiler.primitives.values import RETURNS_KEYS, with_keys
 from cardsim.inputs.user_files import is_ours
 
-TRUSTED = {"_nrt": False, "error_model": "numpy"}
-GUARDED = {"_nrt": True, "error_model": "python", "boundscheck": True}
-_INLINED = {
-    "pipeline_class": internals.Drafting,
-    "forceinline": True,
-    "no_cpython_wrapper": True,
-    "no_cfunc_wrapper": True,
+
+class Checks(IntEnum):
+    """How carefully a function is compiled."""
+
+    NONE = 0
+    INDEXES = 1  # and loops. It may also make lists
+    ALL = 2  # for users' code, which must mean just what it does in Python
+
+
+_OPTIONS = {
+    Checks.NONE: {**TRUSTED, "pipeline_class": Drafting},
+    Checks.INDEXES: {**GUARDED, "pipeline_class": Drafting},
+    Checks.ALL: {**GUARDED, "pipeline_class": Faithful},
 }
+_helpers: dict[tuple[str, Checks], Any] = {}
 
-_helpers: dict[tuple[str, bool], Any] = {}
+
+def _checks_for(function: FunctionType, callers: Checks) -> Checks:
+    if callers is Checks.NONE or function in UNCHECKED:
+        return Checks.NONE
+    if is_users(function):
+        return Checks.ALL
+    return callers if function in AS_CALLER else Checks.INDEXES
 
 
-def _clone(function: FunctionType, name: str, guarded: bool) -> FunctionType:
+def _clone(function: FunctionType, name: str, checks: Checks) -> FunctionType:
     """A copy with its own globals. Its name is unique to its content, as linking needs."""
     cells = tuple(CellType() for _ in function.__closure__ or ())
     code = function.__code__
-    code = rewritten(code) if guarded and not is_ours(code.co_filename) else code
+    code = rewritten(code) if checks and not is_ours(code.co_filename) else code
     code = with_keys(code) if function.__qualname__.endswith(RETURNS_KEYS) else code
-    clone = FunctionType(code, {"__name__": __name__}, name, function.__defaults__, cells)
+    names, used = {"__name__": __name__}, {name for each in codes_in(code) for name in each.co_names}
+    names |= {name: inlined(each, Checks.INDEXES) for name, each in HELPERS.items() if name in used}
+    clone = FunctionType(code, names, name, function.__defaults__, cells)
     clone.__qualname__, clone.__kwdefaults__ = name, function.__kwdefaults__
     return clone
 
 
-def _link(clone: FunctionType, function: FunctionType, guarded: bool) -> None:
+def _link(clone: FunctionType, function: FunctionType, checks: Checks) -> None:
     """Point a clone's outside names at compiled code. A module of helpers gets a stand-in."""
     scope, names = scope_of(function), clone.__globals__
     for (*modules, name), value in references(function).items():
@@ -61,13 +80,13 @@ def _link(clone: FunctionType, function: FunctionType, guarded: bool) -> None:
         members = names
         for module in modules:
             members = vars(members.setdefault(module, ModuleType(module)))
-        members[name] = _compiled(value, guarded)
+        members[name] = _compiled(value, checks)
     for name, cell in zip(function.__code__.co_freevars, clone.__closure__ or (), strict=True):
         cell.cell_contents = names.get(name)
 
 
-def _compiled(value: Any, guarded: bool) -> Any:
-    """What stands for an outside value in compiled code."""
+def _compiled(value: Any, checks: int) -> Any:
+    """What stands for an outside value in code that is compiled with these checks."""
     if isinstance(value, FunctionType) and value in NARRATORS:
         return intrinsics.say_nothing
     if isinstance(value, type) and issubclass(value, Bits | Member):
@@ -77,7 +96,7 @@ def _compiled(value: Any, guarded: bool) -> Any:
     if isinstance(value, FunctionType) and value in PRIMITIVES:
         import_module(PRIMITIVES[value])
     function = helper(value)
-    return inlined(function, guarded and function not in UNCHECKED) if function else value
+    return inlined(function, _checks_for(function, Checks(checks))) if function else value
 
 
 offer_methods(_compiled)
@@ -86,35 +105,23 @@ sets.offer_contents(_compiled)
 sets.offer_names(_compiled)
 
 
-def inlined(function: Any, guarded: bool) -> Any:
+def inlined(function: Any, checks: Checks) -> Any:
     """The compiled form of a helper, for other compiled code to call."""
-    key = fingerprint(function), guarded
+    key = fingerprint(function), checks
     if key not in _helpers:
-        clone = _clone(function, f"{function.__name__}_{key[0]}{guarded:d}", guarded)
-        dispatcher = _helpers[key] = numba.njit(**_INLINED, **(GUARDED if guarded else TRUSTED))(clone)
+        clone = _clone(function, f"{function.__name__}_{key[0]}{checks:d}", checks)
+        dispatcher = _helpers[key] = numba.njit(**INLINED, **_OPTIONS[checks])(clone)
         resolve = dispatcher.get_call_template
         # Otherwise numba compiles the helper again for each constant that it is called with.
         dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(numba.types.unliteral, args)), kws)
-        _link(clone, function, guarded)
+        _link(clone, function, checks)
     return _helpers[key]
 
 
-@contextmanager
-def _our_settings() -> Iterator[None]:
-    """Set aside the user's wish for numba to skip its checks, or not to compile: it is for their own code."""
-    internals.config.reload_config()
-    before = numba.config.BOUNDSCHECK, numba.config.DISABLE_JIT
-    numba.config.BOUNDSCHECK, numba.config.DISABLE_JIT = None, 0
-    try:
-        yield
-    finally:
-        numba.config.BOUNDSCHECK, numba.config.DISABLE_JIT = before
-
-
-@_our_settings()
+@our_turn()
 def drafted(function: Any, signature: tuple[Any, ...], guarded: bool) -> Any:
     """numba's result of compiling a function for these argument types."""
-    dispatcher = inlined(function, guarded)
+    dispatcher = inlined(function, Checks.INDEXES if guarded else Checks.NONE)
     dispatcher.compile(signature)
     return dispatcher.overloads[signature]
 
@@ -146,7 +153,7 @@ def _call_back(view: Any, seat: int, data: int) -> int:
 
 
 @cache
-@_our_settings()
+@our_turn()
 def compile_callback(view: type) -> int:
     """The address of code that puts a view to an answer which runs in plain Python."""
     signature = intrinsics.answer_arguments(view)

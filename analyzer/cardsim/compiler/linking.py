@@ -10,7 +10,7 @@ from typing import Any
 
 from llvmlite import binding
 
-from cardsim.compiler.machine import Compiled, target
+from cardsim.compiler.machine import Compiled, keeping_conditional_moves, target
 
 CALL = "cardsim.call."
 ADDRESS = "numba.dynamic.globals"  # variables that hold an address in this process; unused ones drop out
@@ -90,4 +90,6 @@ def assembled(module: Any, returns: str, wide: bool = False, draft: bytes = b"")
         if each.is_declaration and not each.name.startswith("llvm.")
     ]
     keep = not any(each.name.startswith(ADDRESS) for each in module.global_variables)
-    return Compiled(target(wide).emit_object(module), needs, returns, keep, draft)
+    with keeping_conditional_moves():
+        code = target(wide).emit_object(module)
+    return Compiled(code, needs, returns, keep, draft)

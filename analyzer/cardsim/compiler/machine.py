@@ -4,8 +4,9 @@ import json
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -61,16 +62,24 @@ def processor() -> tuple[str, str]:
     return name, features.flatten()
 
 
-@cache
-def _keep_conditional_moves() -> None:
-    """LLVM turns some into branches, and with shuffled cards no branch can be predicted."""
-    if binding.get_process_triple().startswith("x86"):
-        binding.set_option("cardsim", "-x86-cmov-converter=false")
+@contextmanager
+def keeping_conditional_moves() -> Iterator[None]:
+    """LLVM turns some into branches, and with shuffled cards no branch can be predicted.
+
+    The option holds for the whole process, and slows other loops down, so it is put back at once.
+    """
+    is_x86 = binding.get_process_triple().startswith("x86")
+    try:
+        if is_x86:
+            binding.set_option("cardsim", "-x86-cmov-converter=false")
+        yield
+    finally:
+        if is_x86:
+            binding.set_option("cardsim", "-x86-cmov-converter=true")
 
 
 def target(wide: bool = False) -> Any:
     """LLVM's description of that processor, set up as numba sets it up."""
-    _keep_conditional_moves()
     name, features = processor()
     features += ",-prefer-256-bit" if wide and "+avx512bw" in features else ""
     binding.initialize_native_target()

@@ -11,7 +11,13 @@ from numba import types
 from numba.extending import lower_builtin, lower_getattr
 
 from cardsim.compiler.dependencies import methods_of
-from cardsim.compiler.internals import imputils, is_compiling_checked_code, load_runtime, templates
+from cardsim.compiler.internals import (
+    imputils,
+    is_compiling_checked_code,
+    is_our_turn,
+    load_runtime,
+    templates,
+)
 from cardsim.compiler.sets import MemberType
 
 Compile = Callable[[Any, bool], Any]  # gives a function's compiled form, with checks or without
@@ -61,7 +67,7 @@ def offer_methods(compiled: Compile) -> None:
             return call(context, builder, name, signature, [value])
 
     def generic_resolve(self: Any, owner: Any, name: str) -> Any:
-        member = methods_of(owner.instance_class).get(name)
+        member = methods_of(owner.instance_class).get(name) if is_our_turn() else None
         if not isinstance(member, property):
             return member and types.BoundFunction(method(name), owner)
         offer_property(name)

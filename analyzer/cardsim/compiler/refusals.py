@@ -7,8 +7,11 @@ from types import CodeType
 
 from cardsim.inputs.user_files import is_library, is_ours
 
+MARK = "\N{SECTION SIGN}"  # on each side of a cause that is worded for the user already
+
 # What numba says, and what that means to the user. The first that fits is given.
 _CAUSES = {
+    f"{MARK}(.*?){MARK}": r"\1",
     r"^(it prints|its helpers call one another in a circle)$": r"\1",
     r"(it turns cards into text|it replaces an array in its memory)": r"\1",
     r"IMPORT_(NAME|FROM)": "it has an import inside a function",

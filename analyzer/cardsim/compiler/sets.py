@@ -9,8 +9,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, models, overload, register_model, typeof_impl
 
-from cardsim.compiler.defining import WORD, is_whole, on_words, typed
-from cardsim.compiler.internals import Conversion, cgutils, imputils
+from cardsim.compiler.defining import WORD, Build, is_whole, on_words, typed
+from cardsim.compiler.internals import OVERRIDES, BaseContext, Conversion, CPUContext, cgutils, imputils
 from cardsim.compiler.machine import processor
 from cardsim.compiler.primitives import bits
 from cardsim.compiler.primitives.bits import EVERY_BIT, Bits, Member
@@ -104,6 +104,9 @@ def _highest(context: Any, builder: Any, cards: Any) -> Any:
 
 @on_words(bits.nth, _member_type)
 def _nth(context: Any, builder: Any, cards: Any, index: Any) -> Any:
+    if context.enable_boundscheck:  # our own kernels never ask for a member that is so far off
+        is_near = builder.icmp_unsigned("<", index, WORD(64))
+        cards, index = (builder.select(is_near, each, WORD(0)) for each in (cards, index))
     if "+bmi2" in processor()[1]:
         shape = ir.FunctionType(WORD, [WORD, WORD])
         deposit = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.bmi.pdep.64")
@@ -160,6 +163,61 @@ for _sign, _name in _COMPARISONS.items():  # for numba's own `min` and `sort`, w
     )
 
 
+def _with_a_set(result: Callable[[Any], Any], takes_members: bool) -> Callable[..., Any]:
+    """The signature of `-` or of `<=`, whose meaning depends on which sides are sets."""
+
+    def signature_of(*kinds: Any) -> Any:
+        if len(kinds) != 2 or not _of_a_set(*kinds) or isinstance(kinds[0], MemberType):
+            return None
+        if isinstance(kinds[1], MemberType) and not takes_members:
+            return None
+        return result(_of_a_set(*kinds)[0]), *(
+            each if isinstance(each, Word) else types.int64 for each in kinds
+        )
+
+    return signature_of
+
+
+def _are_sets(builder: Any, kinds: Any, args: Any) -> Any:
+    """As `Bits._is_set`: a plain number counts as one unless it has a bit that no member has."""
+    unused = next(kind for kind in kinds if isinstance(kind, BitsType)).instance_class.unused
+    plain = next((value for kind, value in zip(kinds, args, strict=True) if kind == types.int64), WORD(0))
+    return builder.icmp_unsigned("==", builder.and_(plain, WORD(unused)), WORD(0))
+
+
+def _difference(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cards, others = args
+    if isinstance(signature.args[1], MemberType):
+        exists = builder.icmp_unsigned("<", others, WORD(63))
+        return builder.select(exists, builder.and_(cards, builder.not_(builder.shl(WORD(1), others))), cards)
+    left = builder.and_(cards, builder.not_(others))
+    return builder.select(_are_sets(builder, signature.args, args), left, builder.sub(cards, others))
+
+
+def _inclusion(sign: str) -> Build:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        part, whole = args if "<" in sign else reversed(args)
+        is_within = builder.icmp_unsigned("==", builder.and_(part, whole), part)
+        if "=" not in sign:
+            is_within = builder.and_(is_within, builder.icmp_unsigned("!=", part, whole))
+        are_sets = _are_sets(builder, signature.args, args)
+        return builder.select(are_sets, is_within, builder.icmp_signed(sign, *args))
+
+    return build
+
+
+_SIDES = (BitsType, BitsType), (BitsType, types.int64), (types.int64, BitsType)
+for _function in operator.sub, operator.isub:
+    typed(_function, _with_a_set(lambda cards: cards, takes_members=True))
+    for _sides in *_SIDES, (BitsType, MemberType):
+        lower_builtin(_function, *_sides)(_difference)
+for _sign in "<", "<=", ">=", ">":
+    _function = getattr(operator, _COMPARISONS[_sign])
+    typed(_function, _with_a_set(lambda cards: types.boolean, takes_members=False))
+    for _sides in _SIDES:
+        lower_builtin(_function, *_sides)(_inclusion(_sign))
+
+
 @lower_builtin("iternext", _Members)  # type: ignore[untyped-decorator]
 @imputils.iternext_impl(imputils.RefType.UNTRACKED)  # type: ignore[untyped-decorator]
 def _next_member(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
@@ -200,13 +258,18 @@ def _unify_fields(self: Any, typing: Any, other: Any) -> Any:
     return None if None in fields else types.BaseTuple.from_types(fields, self.instance_class)
 
 
-@imputils.lower_cast(types.BaseNamedTuple, types.BaseNamedTuple)  # type: ignore[untyped-decorator]
-def _cast_fields(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> Any:
+def _cast(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
+    """One view as another of the same class, field by field. numba casts anything else."""
+    is_view = isinstance(given, types.BaseNamedTuple) and isinstance(wanted, types.BaseNamedTuple)
+    if not is_view or given == wanted or given.instance_class is not wanted.instance_class:
+        return BaseContext.cast(context, builder, value, given, wanted)
     fields = zip(cgutils.unpack_tuple(builder, value), given, wanted, strict=True)
     return context.make_tuple(builder, wanted, [context.cast(builder, *field) for field in fields])
 
 
-types.Integer.unify, types.BaseNamedTuple.unify = _unify_words, _unify_fields
+OVERRIDES[types.Integer, "unify"] = _unify_words
+OVERRIDES[types.BaseNamedTuple, "unify"] = _unify_fields
+OVERRIDES[CPUContext, "cast"] = _cast
 
 
 def _as_one_kind(items: Any) -> Any:

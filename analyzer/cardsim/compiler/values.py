@@ -8,14 +8,16 @@ from numba.extending import overload
 
 from cardsim.compiler.defining import define, is_whole
 from cardsim.compiler.internals import cgutils
-from cardsim.compiler.jit import inlined
+from cardsim.compiler.jit import Checks, inlined
 from cardsim.compiler.primitives import values
 from cardsim.compiler.primitives.pointers import whole
 from cardsim.compiler.primitives.values import as_number, key_of
 
 _COLLECTIONS = types.List | types.Set | types.BaseTuple | types.Array
 _NONE = values.text_key("None")
-text_key, stirred, set_of = (inlined(each, True) for each in (values.text_key, values.stirred, values.set_of))
+text_key, stirred, set_of = (
+    inlined(each, Checks.INDEXES) for each in (values.text_key, values.stirred, values.set_of)
+)
 
 
 def _key_of_items(value: Any) -> int:

@@ -118,6 +118,8 @@ def as_python(value: Any, shape: Shape) -> Any:
         return np.frombuffer(value.tobytes(), value.dtype)
     if issubclass(shape.kind, Bits | Member):
         return shape.kind(int(value))
+    if shape.kind is bool:
+        return bool(value)
     return value.item() if isinstance(value, np.generic) else value
 
 

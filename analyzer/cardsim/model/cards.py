@@ -8,7 +8,9 @@ import re
 from collections.abc import Iterable
 from typing import Self
 
+from cardsim.compiler.decorators import as_its_caller
 from cardsim.compiler.primitives.bits import Bits, Member, count, nth
+from cardsim.compiler.primitives.faults import fault, is_faithful, is_whole
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.errors import CardsimError
@@ -18,6 +20,9 @@ CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
 JACK, QUEEN, KING, ACE = range(11, 15)
 PACK = ((1 << 52) - 1) << 8
 ACE_LOW_PACK = PACK >> 4
+
+_LAST_PLACE = 63
+TAKE_ONE = "Take one first, as with highest(cards) or 'for card in cards_in(cards)'"
 
 SUIT_SIGNS = "♣♦♥♠"
 SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
@@ -87,7 +92,7 @@ class Cards(Bits):
     (Q♠ 9♠ 4♦, 3, True, [9♠, Q♠], Q♠ 9♠)
     """
 
-    member = Card
+    member, unused = Card, 0b1111
 
     def __new__(cls, cards: int | str | Iterable[int] = 0) -> Self:
         if isinstance(cards, str):
@@ -109,21 +114,33 @@ def _formatted(cards: int, spec: str) -> str:
     return format(repr(cards) if is_for_text else int(cards), spec)
 
 
+@as_its_caller
+def _check_is_one(card: int) -> None:
+    if is_faithful() and is_whole(card) and card > _LAST_PLACE:
+        fault("one card is needed here, and this is a set of them. {}", TAKE_ONE)
+
+
+@as_its_caller
 def make_card(rank: int, suit: int) -> int:
     """The card of this rank and suit."""
     return 4 * rank + suit
 
 
+@as_its_caller
 def rank_of(card: int) -> int:
     """2 to 10, then `JACK`, `QUEEN`, `KING` and `ACE`."""
+    _check_is_one(card)
     return card >> 2
 
 
+@as_its_caller
 def suit_of(card: int) -> int:
     """`CLUBS`, `DIAMONDS`, `HEARTS` or `SPADES`."""
+    _check_is_one(card)
     return card & 3
 
 
+@as_its_caller
 def only(card: int) -> int:
     """The set that holds just this card."""
     return 1 << card
@@ -134,21 +151,25 @@ def holds(cards: int, card: int) -> bool:
     return 0 <= card < 63 and (cards >> card) & 1 == 1
 
 
+@as_its_caller
 def of_suit(cards: int, suit: int) -> int:
     """Those of the cards that are of this suit."""
     return cards & (0x111111111111111 << suit)
 
 
+@as_its_caller
 def of_rank(cards: int, rank: int) -> int:
     """Those of the cards that are of this rank."""
     return cards & (15 << 4 * rank)
 
 
+@as_its_caller
 def above(cards: int, card: int) -> int:
     """Those of the cards that sort above this one."""
     return cards & -(2 << card)
 
 
+@as_its_caller
 def below(cards: int, card: int) -> int:
     """Those of the cards that sort below this one."""
     return cards & ((1 << card) - 1)

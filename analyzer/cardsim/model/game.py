@@ -111,6 +111,7 @@ class Game(Generic[GameRules]):
         self.recorders: list[Recorder] = []
         self.strategies: list[Strategy] = []
         self.playing: Callable[[Any, Any], None] | None = None
+        self.pays: Callable[[GameRules], Mapping[str, float]] | None = None  # by its pay table
         self.preparing: Callable[[GameRules], Any] | None = None
         self.about: str = sys._getframe(1).f_globals.get("__doc__") or ""
         # How it was found, if not as the object itself.
@@ -186,7 +187,7 @@ class Game(Generic[GameRules]):
 
     def pay_table(self, lines: ByRules[Mapping[str, float]]) -> Recorder:
         """Name the ways in which a banked deal ends, with what each pays. `record` the win, in its `row`."""
-        pays = by_rules(lines)
+        pays = self.pays = by_rules(lines)
         self.bank = self.bank._replace(
             payouts=lambda rules: {name: f"{float(odds):+g}" for name, odds in pays(rules).items()},
             long_odds=lambda rules: {name: abs(odds) for name, odds in pays(rules).items() if abs(odds) > 4},

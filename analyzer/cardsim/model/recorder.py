@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from cardsim.compiler.decorators import Namespace
-from cardsim.compiler.primitives.faults import fault, is_checked
+from cardsim.compiler.primitives.faults import fault, is_checked, is_whole
 from cardsim.model.measure import Measure
-from cardsim.model.table import FIRST_CELL, NOBODY, ROWS, SCALE, Table, add_to_cell, in_parts
+from cardsim.model.table import FIRST_CELL, LARGEST, NOBODY, ROWS, SCALE, Table, add_to_cell, in_parts
 
 
 class Record(Protocol):
@@ -23,6 +23,8 @@ def _recorder(number: int) -> Record:
         if rows and (seat == NOBODY or seat == table.you):
             if is_checked() and not 0 <= row < rows:
                 fault("there is no row {}: this measure has rows 0 to {}", row, rows - 1)
+            if is_checked() and not (is_whole(weight) and -LARGEST < weight < LARGEST):
+                fault("a weight must be a whole number below 2**31, and not {}", weight)
             add_to_cell(table, first + int(row), in_parts(value, table.measures[number, SCALE]), weight)
 
     return record

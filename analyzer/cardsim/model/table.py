@@ -37,6 +37,7 @@ NOBODY = -1
 ROLLS = -64  # so many of a stack's last words
 INFINITE = 0  # as a number of packs
 LARGEST = 2**31  # a trial's sums are squared in 64 bits
+_TOO_LARGE = "one deal's amounts are too large to add up exactly. Give a smaller scale=, such as 1"
 
 
 class Table(NamedTuple):
@@ -263,7 +264,7 @@ def check_seat(table: Table, seat: int) -> None:
 
 def in_parts(amount: float, scale: int) -> int:
     """An amount in whole `1 / scale`s. One that those cannot hold is a fault, and is never rounded off."""
-    if is_checked() and not abs(amount * 1.0) * scale < LARGEST:
+    if is_checked() and not (-LARGEST < amount < LARGEST and abs(amount * 1.0) * scale < LARGEST):
         fault(
             "{} is no number, or too large to add up in {}ths. Give a smaller scale=, such as 1",
             amount,
@@ -279,6 +280,8 @@ def in_parts(amount: float, scale: int) -> int:
 
 def add_result(table: Table, parts: int) -> None:
     """Count one whole round, deal or game of the strategy under study."""
+    if is_checked() and abs(parts) >= LARGEST:
+        fault(_TOO_LARGE)
     table.cells[RESULT, VALUE] += parts
     table.cells[RESULT, WEIGHT] += 1
     table.state[SQUARES] += parts * parts
@@ -298,7 +301,7 @@ def add_to_cell(table: Table, cell: int, parts: int, weight: int) -> None:
 
 def _check_size(table: Table, cell: int) -> None:
     if is_checked() and max(abs(table.cells[cell, VALUE]), abs(table.cells[cell, WEIGHT])) >= LARGEST:
-        fault("one deal's amounts are too large to add up exactly. Give a smaller scale=, such as 1")
+        fault(_TOO_LARGE)
 
 
 def record_parts(table: Table, measure: int, row: int, parts: int, weight: int) -> None:

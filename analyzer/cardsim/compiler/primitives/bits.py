@@ -8,6 +8,7 @@ from cardsim.compiler.decorators import primitive_in
 
 primitive = primitive_in("cardsim.compiler.sets")
 EVERY_BIT = (1 << 63) - 1
+_WORD = (1 << 64) - 1  # a negative number, such as `~cards`, has as many members as compiled code gives it
 
 
 class Member(int):
@@ -30,9 +31,13 @@ class Member(int):
 
 
 class Bits(int):
-    """An integer that is also the set of its bits, lowest first. `&`, `|`, `^` and `~` give another."""
+    """An integer that is also the set of its bits, lowest first. `&`, `|`, `^`, `~` and `-` give another.
+
+    `-` and `<=` mean what they do for Python's sets, unless one side is a number that is no set, like 1.
+    """
 
     member: ClassVar[type[Member]]
+    unused: ClassVar[int] = 0  # the bits that stand for no member
 
     def __len__(self) -> int:
         return (int(self) & EVERY_BIT).bit_count()
@@ -63,6 +68,31 @@ class Bits(int):
     def __invert__(self) -> Self:
         return self._like(~int(self))
 
+    def _is_set(self, other: object) -> bool:
+        if isinstance(other, Bits | Member):
+            return isinstance(other, Bits)
+        return isinstance(other, Integral) and not int(other) & self.unused
+
+    def __sub__(self, other: int) -> Self:
+        if isinstance(other, Member):
+            return self & ~(1 << other) if 0 <= other < 63 else self
+        return self & ~other if self._is_set(other) else self._like(int(self) - other)
+
+    def __rsub__(self, other: int) -> Self:
+        return ~self & other if self._is_set(other) else self._like(other - int(self))
+
+    def __le__(self, other: int) -> bool:
+        return self & other == self if self._is_set(other) else int(self) <= other
+
+    def __lt__(self, other: int) -> bool:
+        return self <= other and self != other
+
+    def __ge__(self, other: int) -> bool:
+        return self & other == other if self._is_set(other) else int(self) >= other
+
+    def __gt__(self, other: int) -> bool:
+        return self >= other and self != other
+
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
 
@@ -73,7 +103,7 @@ def _member_of(cards: int, place: int) -> int:
 @primitive
 def count(cards: int) -> int:
     """How many members the set has."""
-    return int(cards).bit_count()
+    return (int(cards) & _WORD).bit_count()
 
 
 @primitive
@@ -85,13 +115,13 @@ def lowest(cards: int) -> int:
 @primitive
 def highest(cards: int) -> int:
     """The highest member, or -1 if there is none."""
-    return _member_of(cards, int(cards).bit_length() - 1)
+    return _member_of(cards, (int(cards) & _WORD).bit_length() - 1)
 
 
 @primitive
 def nth(cards: int, index: int) -> int:
     """The member with `index` members below it, or -1 if there is none."""
-    left = int(cards)
-    for _ in range(index):
+    left = int(cards) & _WORD if 0 <= index < 64 else 0
+    for _ in range(index if left else 0):
         left &= left - 1
     return _member_of(cards, (left & -left).bit_length() - 1)

@@ -3,6 +3,7 @@
 import dataclasses
 from collections import namedtuple
 from functools import cache
+from numbers import Real
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -79,6 +80,8 @@ class _Record:
 
     def __setattr__(self, name: str, value: Any) -> None:
         kind, start, length, first = self._field(name)
+        if kind not in (float, np.ndarray) and isinstance(value, Real) and kind(value) != value:
+            raise ValueError(f"{name} cannot hold {value}, as it is declared as {kind.__name__}")
         self._words[start : start + length] = value if kind is np.ndarray else _word(value, kind) ^ first
 
 

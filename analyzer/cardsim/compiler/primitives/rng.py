@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.decorators import primitive
+from cardsim.compiler.primitives.faults import fault, is_checked
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -20,6 +21,7 @@ MIXER = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))  # (shift,
 GOLDEN = 0x9E3779B97F4A7C15
 WORD = (1 << 64) - 1
 HALF_WORD = (1 << 32) - 1
+_LIMIT = 1 << 31  # times a half word, it just fits a word
 
 
 def stream_key(seed: int, stream: str) -> int:
@@ -63,6 +65,8 @@ class Rng(NamedTuple):
 
     def integers(self, limit: int) -> int:
         """A whole number from 0 to `limit - 1`, for a limit below 2**31."""
+        if is_checked() and not -_LIMIT <= limit <= _LIMIT:
+            fault("rng.integers takes a limit of up to 2**31, and not {}", limit)
         self.state[0] = step(self.state[0], 1)
         return (((mix(self.state[0]) >> 32) & HALF_WORD) * limit) >> 32
 

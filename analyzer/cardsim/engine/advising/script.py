@@ -8,7 +8,7 @@ from typing import Any
 
 from cardsim.compiler.primitives.pointers import call, ints_at
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.engine.playing.answers import adapters_of
+from cardsim.engine.playing.answers import adapter_of
 from cardsim.engine.watching.listeners import ADDRESS, LENGTH, SEAT, WORDS, Listener, columns_of, word_of
 from cardsim.model.decision import Decision
 from cardsim.model.table import CODE, DATA, NOBODY
@@ -58,7 +58,7 @@ def _key_of(decision: Decision) -> Any:
     for path, _, shape in columns_of(decision):
         loop, item = ("", path) if shape.is_number else (f"for item in {path}: ", "item")
         lines.append(f"{loop}key = key * 1_000_003 + {word_of(item, shape)}")
-    return adapters_of("\n    ".join([*lines, "return key"]), {})[0]
+    return adapter_of("\n    ".join([*lines, "return key"]), {})
 
 
 @cache

@@ -2,22 +2,22 @@
 
 import random
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from enum import Enum
+from collections.abc import Callable, Mapping
 from functools import cache
 from types import CodeType
 from typing import Any
 
 import numpy as np
 
-from cardsim.compiler.dependencies import fingerprint, reached, unwrapped
+from cardsim.compiler.dependencies import fingerprint, is_users, reached, unwrapped
 from cardsim.compiler.primitives import pointers, values
-from cardsim.compiler.primitives.faults import is_whole
+from cardsim.compiler.primitives.bits import Bits, Member
+from cardsim.compiler.primitives.faults import is_whole, never_wrapping
 from cardsim.compiler.primitives.records import record_at
 from cardsim.compiler.primitives.rng import Floats, Rng
 from cardsim.compiler.refusals import why_not
 from cardsim.compiler.views import as_python, declared, shape_of
-from cardsim.engine.playing.traps import warn_of_traps
+from cardsim.engine.playing.traps import refuse_in_strategy
 from cardsim.errors import CardsimError, notes
 from cardsim.inputs.user_files import blame
 from cardsim.model.cards import Cards
@@ -66,7 +66,8 @@ def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> in
     """Call a strategy in plain Python. If it fails or answers illegally, say where and how."""
     name, decision = answer.strategy.name, answer.decision
     try:
-        given = answer.strategy.function(view, **answer.arguments, **supplied)
+        with never_wrapping():
+            given = answer.strategy.function(view, **answer.arguments, **supplied)
     except (Exception, SystemExit) as error:
         raise CardsimError(
             f"Strategy '{name}' failed in {blame(error)}\nThe situation: {decision.describe(view)}"
@@ -120,64 +121,60 @@ def refuse_own_chance(strategy: Strategy) -> None:
         )
 
 
-def _machine_code(adapters: Sequence[Any], view: type) -> int:
-    """The address of the first of some adapters that compiles."""
+def _machine_code(adapter: Any, view: type) -> int:
     from cardsim.compiler.machine import Compiled, machine_code
 
     def build(symbol: str) -> Compiled:
         from cardsim.compiler.jit import compile_answer
 
-        errors = []
-        for adapter in adapters:
-            try:
-                return compile_answer(adapter, view, symbol)
-            except Exception as error:  # numba refuses code with many kinds of error
-                errors.append(error)
-        raise errors[0]
+        return compile_answer(adapter, view, symbol)
 
-    return machine_code(adapters[0], view, build).address
+    return machine_code(adapter, view, build).address
 
 
-def compile_adapter(
-    adapters: Sequence[Any], view: type, what: str, code: CodeType | None
-) -> tuple[int, bool]:
+def compile_adapter(adapter: Any, view: type, what: str, code: CodeType | None) -> tuple[int, bool]:
     """The address of machine code or, failing that, of code that calls back to Python; and which it is."""
-    key = fingerprint(adapters[0], view)
+    key = fingerprint(adapter, view)
     if key not in _addresses:
         try:
-            _addresses[key] = _machine_code(adapters, view), False
-        except Exception as error:
+            _addresses[key] = _machine_code(adapter, view), False
+        except Exception as error:  # numba refuses code with many kinds of error
             from cardsim.compiler.jit import compile_callback
 
-            notes.warning(
-                f"{what} cannot be compiled, so it runs slowly, in plain Python. {why_not(error, code)}"
-            )
+            note_uncompiled(what, why_not(error, code))
             _addresses[key] = compile_callback(view), True
     return _addresses[key]
 
 
-def adapters_of(source: str, names: Mapping[str, Any]) -> list[Any]:
-    """`answer` in some source, and again with cards as plain integers, which some older code needs."""
-    found = []
-    for text in dict.fromkeys([source, source.replace("declared(view)", "view")]):
-        scope = {**vars(pointers), **vars(values), "declared": declared, "__name__": __name__, **names}
-        exec(compile(text, __file__, "exec"), scope)
-        found.append(scope["answer"])
-    return found
+def note_uncompiled(what: str, cause: str) -> None:
+    """Say that a game or a strategy is played by Python."""
+    notes.warning(f"{what} cannot be compiled, so it runs slowly, in plain Python. {cause}")
+
+
+def adapter_of(source: str, names: Mapping[str, Any]) -> Any:
+    """The function `answer` in some source."""
+    scope = {**vars(pointers), **vars(values), "declared": declared, "__name__": __name__, **names}
+    exec(compile(source, __file__, "exec"), scope)
+    return scope["answer"]
+
+
+def _is_held_by_a_float(value: object) -> bool:
+    is_plain = isinstance(value, int) and not isinstance(value, Bits | Member)
+    return isinstance(value, float) or (is_plain and abs(value) <= 2**53)  # type: ignore[arg-type]
 
 
 class BoundAnswer:
     """An answer under one set of rules. Its parameters are data, so a sweep compiles once."""
 
-    def __init__(self, answer: Answer, rules: Rules) -> None:
+    def __init__(self, answer: Answer, rules: Rules, has_high_aces: bool = True) -> None:
         self.answer = answer
         self.slow = False  # whether `compiled` had to leave it in plain Python
         refuse_own_chance(answer.strategy)
-        warn_of_traps(answer.strategy, answer.decision)
+        refuse_in_strategy(answer.strategy, answer.decision.view, has_high_aces)
         table = answer.table(rules)
         self._table: Floats = np.ascontiguousarray(() if table is None else table, dtype=np.float64)
         self._constants: dict[str, Any] = {}
-        self._fallback = answer.fallback and BoundAnswer(answer.fallback, rules)
+        self._fallback = answer.fallback and BoundAnswer(answer.fallback, rules, has_high_aces)
         self.strategies = [answer.strategy, *([answer.fallback.strategy] if answer.fallback else [])]
         self._numbers = [0.0] * 3  # the second and third are the addresses of any fallback
         self._function, leading = unwrapped(answer.strategy.function)
@@ -205,8 +202,8 @@ class BoundAnswer:
         """Source text that gives this value inside the adapter."""
         if type(value) is tuple:
             return "(" + "".join(f"{self._expression(item)}, " for item in value) + ")"
-        if not isinstance(value, int | float):
-            return self._constant(value.value if isinstance(value, Enum) else value)
+        if not _is_held_by_a_float(value):
+            return self._constant(value)
         self._numbers.append(float(value))
         form = "{} != 0" if isinstance(value, bool) else "int({})" if isinstance(value, int) else "{}"
         return form.format(f"numbers[{len(self._numbers) - 1}]")
@@ -227,9 +224,15 @@ class BoundAnswer:
         pointers.INTERPRETED[self.data] = self
         return self.data
 
-    def compiled(self) -> int:
-        """The address of machine code for this answer."""
+    def compiled(self, trusted: bool = True) -> int:
+        """The address of machine code for this answer. Unless a user's is `trusted`, that calls Python."""
         decision = self.answer.decision
+        self.interpreted()
+        if not trusted and any(is_users(each.function) for each in self.strategies):
+            from cardsim.compiler.jit import compile_callback
+
+            self.slow = True
+            return compile_callback(decision.view)
         if self._fallback:
             self._data[1:3] = self._fallback.compiled(), self._fallback.data
         source = _ADAPTER.format(
@@ -245,9 +248,8 @@ class BoundAnswer:
             "named": _by_name(decision),
         }
         names |= {name: getattr(decision, name) for name in ("legal", "is_yes_or_no", "meant")}
-        strategy, adapters = self.answer.strategy, adapters_of(source, names | self._constants)
-        self.interpreted()
+        strategy, adapter = self.answer.strategy, adapter_of(source, names | self._constants)
         address, self.slow = compile_adapter(
-            adapters, decision.view, f"Strategy '{strategy.name}'", _code_of(strategy)
+            adapter, decision.view, f"Strategy '{strategy.name}'", _code_of(strategy)
         )
         return address

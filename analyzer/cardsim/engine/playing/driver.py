@@ -30,10 +30,11 @@ from cardsim.model.table import (
     end_round,
     fill_pack,
 )
-from cardsim.model.tally import VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED
+from cardsim.model.tally import SUMS, VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED, Tally
 from cardsim.model.usual import record_usual
 
 NEARLY_FULL = 1 << 61
+CARRIED_BITS = 32
 
 
 class Workspace(NamedTuple):
@@ -52,6 +53,8 @@ class Workspace(NamedTuple):
     openings: tuple[int, ...]  # one entry or none. Its length is compiled in, so plain runs pay nothing
     sums: Ints
     by_length: Ints  # empty unless trials vary in length
+    # What `sums`, `by_length` and the squares have had no room for, in units of `1 << CARRIED_BITS`.
+    carried: Ints
 
 
 Seating = Callable[[Any, Table], int]  # plays one seating, and gives the score of the seat under study
@@ -150,6 +153,34 @@ def _accumulate_trial(workspace: Workspace) -> bool:
     return bool(size < NEARLY_FULL)
 
 
+def _high_part(numbers: Ints, index: int) -> int:
+    """Take it away from a number, and give it."""
+    high = numbers[index] >> CARRIED_BITS
+    numbers[index] -= high << CARRIED_BITS
+    return int(high)
+
+
+@unchecked
+def _make_room(workspace: Workspace) -> None:
+    """Empty the top halves of the sums into `carried`, which has a last row for the squares."""
+    for cell in range(len(workspace.sums)):
+        for column in range(SUMS):
+            workspace.carried[cell, column] += _high_part(workspace.sums[cell], column)
+    for cell in range(len(workspace.by_length)):
+        for side in (VALUE, WEIGHT):
+            workspace.carried[cell, SUMS + side] += _high_part(workspace.by_length[cell], side)
+    workspace.carried[-1, 0] += _high_part(workspace.table.state, SQUARES)
+
+
+def tally_of(workspace: Workspace, trials: int) -> Tally:
+    """What some trials have added up to."""
+    carried = workspace.carried.astype(object) << CARRIED_BITS
+    squares = int(workspace.table.state[SQUARES]) + carried[-1, 0]
+    by_length = workspace.by_length.astype(object) + carried[:-1, SUMS:] if len(workspace.by_length) else None
+    sums = workspace.sums.astype(object) + carried[:-1, :SUMS]
+    return Tally(sums, trials, squares, by_length=by_length, asked=int(workspace.table.state[ASKED]))
+
+
 @unchecked
 def forget_trial(table: Table) -> None:
     """Throw away what a trial recorded."""
@@ -164,16 +195,18 @@ def driver(play_seating: Seating, checked: bool) -> Kernel[[Any, Workspace, Ints
     """The compiled loop for one game."""
 
     def play_trials(setup: Any, workspace: Workspace, trials: Ints, results: Ints, lengths: Ints) -> int:
-        """Play trials until they are done or the sums are nearly full, and say how many were played."""
+        """Play these trials, and say how many they were."""
         cells = workspace.table.cells
         for index in range(len(trials)):
             for seating in range(len(workspace.heroes)):
                 play_seating(setup, start_trial(workspace, trials[index], seating))
+                if is_checked() and workspace.table.state[SQUARES] >= NEARLY_FULL:
+                    _make_room(workspace)
             results[index] = cells[RESULT, VALUE]
             if len(lengths):
                 lengths[index] = cells[RESULT, WEIGHT]
             if not _accumulate_trial(workspace):
-                return index + 1
+                _make_room(workspace)
         return len(trials)
 
     return Kernel(play_trials, checked=checked)

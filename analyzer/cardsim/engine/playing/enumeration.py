@@ -17,6 +17,7 @@ from cardsim.compiler.primitives.rng import Floats, Ints, Rng
 from cardsim.engine.playing.driver import Seating, Workspace, forget_trial, start_trial
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.program import program
+from cardsim.engine.playing.trust import retrying
 from cardsim.errors import CardsimError
 from cardsim.model.measure import RESULT, first_cells
 from cardsim.model.scenario import Exact, Scenario
@@ -168,6 +169,7 @@ class Enumeration:
                 yield match.run(self._loop, setup, workspace, *args, compiled=compiled, again=again)
                 place[IS_DONE] |= sampling
 
+    @retrying
     def size(self) -> float:
         """About how many deals there are from one seat, by Knuth's (1975) estimate."""
         totals = self._totals()
@@ -192,6 +194,14 @@ def _too_many(match: Match, deals: str, most: int) -> CardsimError:
     )
 
 
+@retrying
+def _all_if_few(enumeration: Enumeration, progress: Callable[[float], None]) -> Totals:
+    match = enumeration.match
+    if (size := enumeration.size()) > enumeration.most:
+        raise _too_many(match, f"about {size:.0e}" if size < 1e25 else "over 1e25", enumeration.most)
+    return enumeration.run(lambda deals: progress(min(deals / size / len(match.heroes), 1)))
+
+
 def every_deal(scenario: Scenario, progress: Callable[[float], None] = lambda share: None) -> Exact:
     """A scenario's Result and measures, with no error but rounding."""
     match = Match(scenario)
@@ -200,10 +210,8 @@ def every_deal(scenario: Scenario, progress: Callable[[float], None] = lambda sh
             f"{match.game.title} cannot be calculated exactly with a strategy that uses rng, such as random."
             " Leave out --exact to simulate it."
         )
-    enumeration = Enumeration(match)
-    if (size := enumeration.size()) > enumeration.most:
-        raise _too_many(match, f"about {size:.0e}" if size < 1e25 else "over 1e25", enumeration.most)
-    totals = enumeration.run(lambda deals: progress(min(deals / size / len(match.heroes), 1)))
+    totals = _all_if_few(Enumeration(match), progress)
+    match.check_pays(totals.cells)
     seatings, scale = len(match.heroes), scenario.scale
     figures, breakdowns = {}, {}
     for measure, start in zip(match.measures, first_cells(match.measures), strict=False):

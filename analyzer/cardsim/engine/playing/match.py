@@ -6,21 +6,27 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsim.compiler.kernel import Kernel
+from cardsim.compiler.primitives.faults import never_wrapping
 from cardsim.compiler.primitives.rng import Ints, Rng, stream_key
 from cardsim.compiler.refusals import why_not
-from cardsim.engine.playing.answers import MEMORY, BoundAnswer, uses_own_chance
-from cardsim.engine.playing.driver import Workspace, driver
+from cardsim.engine.playing.answers import MEMORY, BoundAnswer, note_uncompiled, uses_own_chance
+from cardsim.engine.playing.driver import Workspace, driver, tally_of
 from cardsim.engine.playing.pace import Pace
+from cardsim.engine.playing.pays import check_pays
 from cardsim.engine.playing.program import program, seating
+from cardsim.engine.playing.traps import refuse_in_game
+from cardsim.engine.playing.trust import Trust, retrying
 from cardsim.engine.playing.watchdog import watchdog
-from cardsim.errors import CardsimError, notes
+from cardsim.errors import CardsimError
 from cardsim.inputs.user_files import blame
+from cardsim.model.cards import ACE, LOW_ACE, of_rank
 from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.scenario import Opening, Scenario
-from cardsim.model.table import ASKED, FORCED, FORCED_MOVE, NOBODY, SQUARES, STATE, TRIAL, Table
+from cardsim.model.table import FORCED, FORCED_MOVE, NOBODY, STATE, TRIAL, Table
 from cardsim.model.tally import SUMS, Tally
 
 Result = TypeVar("Result")
@@ -33,6 +39,12 @@ Watch = Callable[[Workspace, bool], Workspace]  # fits a log or listeners to one
 
 def _unwatched(workspace: Workspace, compiled: bool) -> Workspace:
     return workspace
+
+
+def _has_high_aces(game: Game[Any], rules: Any) -> bool:
+    """Whether a rank can be `ACE`. A user's game may make cards of its own, so only low aces rule it out."""
+    pack = game.pack(rules)
+    return bool(of_rank(pack, ACE)) or (game.checked and not of_rank(pack, LOW_ACE))
 
 
 class Match:
@@ -48,6 +60,7 @@ class Match:
         play: Callable[[Any, Table], None] | None = None,
         heroes: Sequence[int] = (),
         unasked: Collection[tuple[int, int]] = (),
+        trusted: bool | None = None,
     ) -> None:
         self.scenario, rules = scenario, scenario.rules
         self.game: Game[Any] = scenario.game
@@ -57,6 +70,10 @@ class Match:
                 f"{self.game.title} draws random numbers of its own, which no seed repeats."
                 " Use table.draw(), table.roll(n) or table.flip()."
             )
+        self.game.packs(rules)  # which refuses a pack that is no set of cards
+        high_aces = _has_high_aces(self.game, rules)
+        if self.game.checked:
+            refuse_in_game(self.game.title, self._play, high_aces)
         self.seating = seating(self.game, self._play)
         self._slots = self.game.slots(rules)
         self.measures = tuple(filter(None, self._slots))
@@ -67,11 +84,16 @@ class Match:
         players = {1: scenario.player, 0: scenario.against} if has_opponents else {1: scenario.player}
         players |= dict(enumerate(scenario.others[1:], 2))
         self.bound = {
-            (side, decision.number): BoundAnswer(player.answers[decision], rules)
+            (side, decision.number): BoundAnswer(player.answers[decision], rules, high_aces)
             for side, player in players.items()
             for decision in self.game.asked(rules)
             if (side, decision.number) not in unasked
         }
+        self._strategies = [each for bound in self.bound.values() for each in bound.strategies]
+        self._trust = Trust(
+            scenario, self._strategies, lambda other, holds: Match(other, trusted=holds), trusted
+        )
+        self._addresses: dict[bool, Ints] = {}  # of the answers, by whether users' code is trusted
         self.pace = Pace(self.game.decisions)
         house = self.game.house
         # A bank that stays where it is has a seat of its own, after the players', for its chance and memory.
@@ -82,12 +104,12 @@ class Match:
     @property
     def supplied(self) -> set[str]:
         """Which of `rng`, `memory` and `table` any strategy asks for."""
-        return {name for bound in self.bound.values() for each in bound.strategies for name in each.supplied}
+        return {name for each in self._strategies for name in each.supplied}
 
-    def _answers(self, compiled: bool) -> Ints:
+    def _answers(self, compiled: bool, trusted: bool = True) -> Ints:
         by_side = np.zeros((max(len(self.scenario.players), 2), len(self.game.decisions), 2), np.int64)
         for place, bound in self.bound.items():
-            by_side[place] = bound.compiled() if compiled else bound.interpreted(), bound.data
+            by_side[place] = bound.compiled(trusted) if compiled else bound.interpreted(), bound.data
         seats = range(self.game.seats(self.scenario.rules))
         sides = [[int(seat in side) for seat in seats] + [1] * self._house_seats for side in self.sides]
         for row, hero in zip(sides, self.heroes if self.scenario.others else (), strict=False):
@@ -95,9 +117,11 @@ class Match:
                 row[(hero + step) % len(seats)] = step
         return by_side.take(sides, axis=0)
 
-    @cached_property
+    @property
     def _compiled_answers(self) -> Ints:
-        return self._answers(compiled=True)
+        if (trusted := self._trust.holds) not in self._addresses:
+            self._addresses[trusted] = self._answers(True, trusted)
+        return self._addresses[trusted]
 
     def _layout(self) -> Ints:
         """Where each measure is recorded, by its number. One that does not apply has no rows."""
@@ -111,8 +135,7 @@ class Match:
         """New working space, for one thread."""
         game, rules, opening = self.game, self.scenario.rules, self.scenario.opening or _NO_OPENING
         answers = self._compiled_answers if compiled else self._answers(compiled=False)
-        strategies = [each for bound in self.bound.values() for each in bound.strategies]
-        memory = max((each.words for each in strategies), default=0)
+        memory = max((each.words for each in self._strategies), default=0)
         seats, cells, pack = answers.shape[1], first_cells(self.measures)[-1], game.pack(rules)
         states, state = np.zeros((seats, MEMORY + memory), np.int64), np.zeros(STATE, np.int64)
         state[FORCED], state[FORCED_MOVE] = NOBODY, opening.move
@@ -151,6 +174,7 @@ class Match:
             openings=(0,) if self.scenario.opening else (),
             sums=np.zeros((cells, SUMS), np.int64),
             by_length=np.zeros((cells if self.open_ended else 0, 2), np.int64),
+            carried=np.zeros((cells + 1, SUMS + 2), np.int64),
         )
 
     def interpret(
@@ -166,7 +190,8 @@ class Match:
             with (
                 watchdog(lambda: int(state[TRIAL]), only)
                 if (self.game.checked or after_fault) and not waits
-                else nullcontext()
+                else nullcontext(),
+                never_wrapping(),
             ):
                 return work()
         except CardsimError:
@@ -179,13 +204,16 @@ class Match:
         self.play(0, np.arange(20, dtype=np.int64), compiled=False)
         if self.seating not in _uncompilable:
             _uncompilable.add(self.seating)
-            cause = why_not(error, getattr(self._play, "__code__", None))
-            notes.warning(
-                f"{self.game.title} cannot be compiled, so it runs slowly, in plain Python. {cause}"
-            )
+            note_uncompiled(self.game.title, why_not(error, getattr(self._play, "__code__", None)))
+
+    @property
+    def compiles(self) -> bool:
+        """Whether the game's `play` is run as machine code."""
+        has_code, is_trusted = self._has_machine_code, self._trust.holds
+        return has_code and (is_trusted or not self.game.checked)
 
     @cached_property
-    def compiles(self) -> bool:
+    def _has_machine_code(self) -> bool:
         """Whether the game's `play` has machine code, which is made now if need be."""
         if self.game.checked and self.seating not in _uncompilable:
             nothing = np.zeros(0, np.int64)
@@ -229,38 +257,39 @@ class Match:
             raise
         except Exception as error:
             self.interpret(again, workspace, after_fault=True)
-            raise CardsimError(
-                f"{self.game.title} failed when compiled, and not when the same deal was played in Python."
-                " Look for a whole number that passes 2**63, or a loop of many millions of turns."
-            ) from error
+            raise self._trust.after_fault() from error
 
-    def play(
+    def check_pays(self, sums: NDArray[Any]) -> None:
+        """Refuse a game whose pay table is not what it has paid, by each cell's value and weight."""
+        if self.game.pays:
+            check_pays(self.scenario, self.measures, sums)
+
+    def play_once(
         self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None, watch: Watch = _unwatched
     ) -> Tally:
-        """The tally of these trials, with their results. A fast path gives the `setup` for its own `play`."""
+        """As `play`, for a caller that is `retrying`, and so can renew its own `setup` or `watch`."""
         compiled = compiled and self.compiles
         own, loop = setup is not None, driver(self.seating, self.game.checked)
         setup = setup if own else program(self.scenario, compiled)[1]
-        tally, results = Tally.empty(self.measures), np.empty(len(trials), np.int64)
+        workspace = watch(self.workspace(seed, compiled), compiled)
+        results = np.empty(len(trials), np.int64)
         lengths = np.empty(len(trials) if self.open_ended else 0, np.int64)
 
-        asked = 0
-
         def again() -> None:
-            failed, fresh = (
-                workspace.table.state[TRIAL : TRIAL + 1],
-                watch(self.workspace(seed, compiled=False), False),
-            )
+            failed = workspace.table.state[TRIAL : TRIAL + 1]
+            fresh = watch(self.workspace(seed, compiled=False), False)
             loop.py_func(setup if own else program(self.scenario, False)[1], fresh, failed, results, lengths)
 
-        while (done := tally.trials) < len(trials):
-            workspace = watch(self.workspace(seed, compiled), compiled)
-            rest = trials[done:], results[done:], lengths[done:]
-            played = self.run(loop, setup, workspace, *rest, compiled=compiled, again=again, call=self.pace)
-            by_length = workspace.by_length.astype(object) if self.open_ended else None
-            squares = int(workspace.table.state[SQUARES])
-            tally += Tally(workspace.sums.astype(object), played, squares, by_length=by_length)
-            asked += int(workspace.table.state[ASKED])
-        tally.nonzero, tally.results, tally.asked = int(np.count_nonzero(results)), results, asked
+        self.run(
+            loop, setup, workspace, trials, results, lengths, compiled=compiled, again=again, call=self.pace
+        )
+        tally = tally_of(workspace, len(trials))
+        self.check_pays(tally.sums)
+        tally.nonzero, tally.results = int(np.count_nonzero(results)), results
         tally.lengths = lengths if self.open_ended else None
         return tally
+
+    def play(self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None) -> Tally:
+        """The tally of these trials, with their results. A fast path gives the `setup` for its own `play`."""
+        play = retrying(self.play_once) if setup is None else self.play_once
+        return play(seed, trials, compiled, setup)

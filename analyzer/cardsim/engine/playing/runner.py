@@ -8,6 +8,7 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.engine.forecast import forecasting
 from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.trust import retrying
 from cardsim.model.estimate import Estimate
 from cardsim.model.parts import Group
 from cardsim.model.scenario import Exact, Scenario
@@ -65,6 +66,7 @@ class Runner:
                     tally.forget_trials()
         return found
 
+    @retrying
     def play(self, seed: int, start: int, stop: int, keep: bool = False) -> list[Tally]:
         """A tally for each scenario, paired with the first. With `keep`, each holds its `results`."""
         totals = [Tally.empty(measures) for measures in self._measures]

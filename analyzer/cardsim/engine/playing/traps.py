@@ -1,116 +1,153 @@
-"""Warn of the slips with cards that run without error, and play nonsense. They are found in the source."""
+"""Refuse the slips with cards that run without error, and play nonsense. They are found in the source."""
 
 import ast
-import inspect
 import sys
-import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from tokenize import TokenError
-from types import FunctionType, ModuleType
 from typing import Any
 
-from cardsim.compiler.dependencies import helper, reached, scope_of, unwrapped
+from cardsim.compiler.dependencies import helper, is_users, reached, unwrapped
 from cardsim.compiler.views import Shape, shape_of
-from cardsim.errors import notes
-from cardsim.inputs.user_files import OUR_PACKAGES
+from cardsim.engine.playing.source import CARD, CARDS, NUMBER, Source
+from cardsim.errors import CardsimError
 from cardsim.model import cards
-from cardsim.model.cards import Card, Cards
-from cardsim.model.decision import Decision
 from cardsim.model.strategy import Strategy
 
 _TAKE_A_CARD = (cards.rank_of, cards.suit_of, cards.card_name, cards.only)
-_TAKE_ONE = "Take one first, as with max(cards) or 'for card in cards'"
-_GIVE_A_SET = (cards.of_suit, cards.of_rank, cards.above, cards.below, cards.only, cards.parse_cards, Cards)
+_NOT_TEXT = (
+    "is a number, and never equals text. Ranks are 2 to 10, JACK, QUEEN, KING and ACE, and suits are CLUBS,"
+    " DIAMONDS, HEARTS and SPADES, all from cardsim.cards"
+)
+_NO_ACE = (
+    "no rank in this game is ACE, which is 14. Where aces are low, use LOW_ACE, which is 1, or card.is_ace"
+)
+
+Slip = tuple[ast.expr | ast.stmt, str]
 
 
-class _Source:
-    """One function of a strategy, with what its names are known to hold."""
+def _name(node: ast.AST) -> str:
+    return getattr(node, "id", None) or getattr(node, "attr", "")
 
-    def __init__(self, function: FunctionType, view: type, is_first: bool) -> None:
-        self.function, self.home = function, sys.modules.get(view.__module__)
-        self.tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
-        arguments = function.__code__.co_varnames[: function.__code__.co_argcount]
-        annotated = [
-            name for name in arguments if function.__annotations__.get(name) in (view, view.__name__)
-        ]
-        self.shapes = dict.fromkeys(annotated or arguments[: int(is_first)], shape_of(view))
-        stored = [
-            n.id for n in ast.walk(self.tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-        ]
-        for node in ast.walk(self.tree):
-            match node:
-                case ast.Assign([ast.Name(name)], value) if stored.count(name) == 1 and (
-                    shape := self.shape(value)
-                ):
-                    self.shapes[name] = shape
 
-    def value(self, node: ast.AST) -> Any:
-        """What an outside name stands for."""
-        if isinstance(node, ast.Attribute) and isinstance(owner := self.value(node.value), ModuleType):
-            return getattr(owner, node.attr, None)
-        is_outside = isinstance(node, ast.Name) and node.id not in self.function.__code__.co_varnames
-        return scope_of(self.function).get(node.id) if is_outside else None  # type: ignore[attr-defined]
+def _comparisons(source: Source) -> Iterator[tuple[ast.expr | ast.stmt, list[ast.AST]]]:
+    """Each test of one thing against others, with all that stands on its sides."""
+    for node in ast.walk(source.tree):
+        if isinstance(node, ast.Compare):
+            sides = [node.left, *node.comparators]
+        elif isinstance(node, ast.Match):
+            patterns = (each for case in node.cases for each in ast.walk(case.pattern))
+            sides = [node.subject, *(each.value for each in patterns if isinstance(each, ast.MatchValue))]
+        else:
+            continue
+        yield node, [member for side in sides for member in source.members(side)]
 
-    def shape(self, node: ast.AST) -> Shape | None:
-        """The shape of an expression, if it is a part of the view or a set of cards."""
+
+def _sets_for_cards(source: Source) -> Iterator[Slip]:
+    for node in ast.walk(source.tree):
         match node:
-            case ast.Name(name):
-                return self.shapes.get(name)
-            case ast.Attribute(owner, name) if shape := self.shape(owner):
-                return dict(zip(getattr(shape.kind, "_fields", ()), shape.items, strict=False)).get(name)
-            case ast.Call(function) if any(self.value(function) is each for each in _GIVE_A_SET):
-                return Shape(Cards)
-            case ast.BinOp(left, ast.BitAnd() | ast.BitOr() | ast.BitXor(), right):
-                return Shape(Cards) if Shape(Cards) in (self.shape(left), self.shape(right)) else None
-        return None
-
-    def _compared(self, node: ast.AST, is_with_a_card: bool) -> Iterator[str]:
-        name, own_blank = ast.unparse(node).rpartition(".")[2], getattr(self.home, "NO_CARD", None)
-        if name == "ACE" and self.value(node) == cards.ACE and getattr(self.home, "LOW_ACE", None):
-            yield "aces are low in this game, so no rank is ACE. Use card.is_ace, or LOW_ACE"
-        if name == "NO_CARD" and is_with_a_card and own_blank is not None and self.value(node) != own_blank:
-            yield f"this is another game's NO_CARD, and here it is {own_blank}. Use card.exists"
-
-    def slips(self) -> Iterator[tuple[int, str]]:
-        """Each slip, with its line."""
-        for node in ast.walk(self.tree):
-            match node:
-                case ast.Call(function, [given]) if self.shape(given) == Shape(Cards):
-                    if any(self.value(function) is each for each in _TAKE_A_CARD):
-                        taker, cards = ast.unparse(function), ast.unparse(given)
-                        yield (
-                            node.lineno,
-                            f"{taker} takes one card, and {cards} is a set of them. {_TAKE_ONE}",
-                        )
-                case ast.Compare(left, _, others):
-                    has_card = Shape(Card) in map(self.shape, [left, *others])
-                    for each in (part for side in (left, *others) for part in getattr(side, "elts", [side])):
-                        yield from ((node.lineno, slip) for slip in self._compared(each, has_card))
+            case ast.Call(function, [given]) if source.is_one_of(function, _TAKE_A_CARD):
+                if source.shape(given) == CARDS:
+                    taker, given_text = ast.unparse(function), ast.unparse(given)
+                    yield node, f"{taker} takes one card, and {given_text} is a set of them. {cards.TAKE_ONE}"
 
 
-def _is_ours(function: object) -> bool:
-    return isinstance(function, FunctionType) and str(function.__module__).partition(".")[0] in OUR_PACKAGES
+def _numbers_for_text(source: Source, has_cards: bool) -> Iterator[Slip]:
+    def is_number(node: ast.AST) -> bool:
+        is_part = has_cards and isinstance(node, ast.Attribute) and node.attr in ("rank", "suit")
+        return source.shape(node) == NUMBER or is_part
+
+    for node, sides in _comparisons(source):
+        numbers = list(filter(is_number, sides))
+        texts = [each for each in sides if isinstance(getattr(each, "value", None), str)]
+        # Tuples are compared item by item, and one may rightly hold a number beside some text.
+        if numbers and texts and not isinstance(sides[0], ast.Tuple):
+            yield node, f"{ast.unparse(numbers[0])} {_NOT_TEXT}"
+
+
+def _tested_aces(source: Source) -> Iterator[Slip]:
+    """Where `ACE` is looked for. In `range(ACE)` or `ACE + 1` it is only a limit."""
+    tests = list(_comparisons(source))
+    for node in ast.walk(source.tree):
+        if isinstance(node, ast.Call) and _name(node.func) not in ("range", "min", "max", "zeros"):
+            given = [*node.args, getattr(node.func, "value", node.func)]
+            tests.append((node, [member for each in given for member in source.members(each)]))
+        elif isinstance(node, ast.Subscript):
+            tests.append((node, [*source.members(node.slice), *source.members(node.value)]))
+    for node, sides in tests:
+        if any(_name(each) == "ACE" and source.value(each) == cards.ACE for each in sides):
+            yield node, _NO_ACE
+
+
+def _gives(source: Source, name: str) -> bool:
+    """Whether it makes this value itself, so that a test for it may well match."""
+    for node in ast.walk(source.tree):
+        made = [node.body, node.orelse] if isinstance(node, ast.IfExp) else []
+        made += [node.value] if isinstance(node, ast.Assign | ast.Return) and node.value else []
+        if name in map(_name, made):
+            return True
+    return False
+
+
+def _wrong_aces(sources: Sequence[Source]) -> Iterator[tuple[Source, Slip]]:
+    names = {_name(node) for source in sources for node in ast.walk(source.tree)}
+    if not ({"LOW_ACE", "is_ace"} & names or any(_gives(source, "ACE") for source in sources)):
+        yield from ((source, slip) for source in sources for slip in _tested_aces(source))
+
+
+def _blanks_of(shape: Shape) -> Iterator[int]:
+    """The `NO_CARD` of the module of a view, or of one within it."""
+    home = sys.modules.get(shape.kind.__module__)
+    if shape.items and hasattr(home, "NO_CARD"):
+        yield getattr(home, "NO_CARD")  # noqa: B009 (a module has no such attribute, for mypy)
+    for item in shape.items:
+        yield from _blanks_of(item)
+
+
+def _wrong_blanks(source: Source, own: int) -> Iterator[Slip]:
+    for node, sides in _comparisons(source):
+        is_wrong = any(_name(each) == "NO_CARD" and source.value(each) not in (own, None) for each in sides)
+        if is_wrong and (CARD in map(source.shape, sides) or not _gives(source, "NO_CARD")):
+            yield node, f"this is another game's NO_CARD, and here it is {own}. Use card.exists"
+
+
+def _slips(
+    sources: Sequence[Source], view: Shape | None, has_high_aces: bool
+) -> Iterator[tuple[Source, Slip]]:
+    own_blank = next(_blanks_of(view), None) if view else None
+    # In a game of ours `.rank` can only be a card's. In a user's it may be a rule that is text.
+    has_cards = bool(view and not is_users(view.kind))
+    for source in sources:
+        slips = [*_sets_for_cards(source), *_numbers_for_text(source, has_cards)]
+        slips += [] if own_blank is None else _wrong_blanks(source, own_blank)
+        yield from ((source, slip) for slip in slips)
+    if not has_high_aces:
+        yield from _wrong_aces(sources)
+
+
+def _refuse(what: str, function: Any, view: type | None, has_high_aces: bool) -> None:
+    shape, sources = shape_of(view) if view else None, []
+    first, leading = unwrapped(function)
+    for each in dict.fromkeys(filter(is_users, filter(None, map(helper, reached(function))))):
+        # Its source may not be at hand, or have changed, or be a lambda within a longer line.
+        with suppress(OSError, SyntaxError, TokenError):
+            sources.append(Source(each, shape, each is first and not leading))
+    for source, (node, slip) in _slips(sources, shape, has_high_aces):
+        code = source.function.__code__
+        raise CardsimError(
+            f"{what} ({code.co_filename}, line {code.co_firstlineno + node.lineno - 1}): {slip}."
+        )
 
 
 @lru_cache(maxsize=256)
-def _warn(strategy: Strategy, view: type) -> None:
-    first, leading = unwrapped(strategy.function)
-    for function in filter(None, map(helper, reached(strategy.function))):
-        code = function.__code__
-        if _is_ours(function):
-            continue
-        try:
-            slips = dict.fromkeys(_Source(function, view, function is first and not leading).slips())
-        except (OSError, SyntaxError, TokenError):
-            # Its source is not at hand, or has changed, or is a lambda within a longer line.
-            continue
-        for line, slip in slips:
-            place = f"{code.co_filename}, line {code.co_firstlineno + line - 1}"
-            notes.warning(f"Warning: strategy '{strategy.name}' ({place}): {slip}.")
+def refuse_in_strategy(strategy: Strategy, view: type, has_high_aces: bool) -> None:
+    """Refuse a user's strategy that makes one of these slips."""
+    if is_users(strategy.function):
+        _refuse(f"Strategy '{strategy.name}'", strategy.function, view, has_high_aces)
 
 
-def warn_of_traps(strategy: Strategy, decision: Decision) -> None:
-    """Say, once, where a user's strategy makes one of these slips."""
-    if not _is_ours(strategy.function):
-        _warn(strategy, decision.view)
+@lru_cache(maxsize=64)
+def refuse_in_game(title: str, play: Callable[..., None], has_high_aces: bool) -> None:
+    """Likewise for a game."""
+    _refuse(title, play, None, has_high_aces)

@@ -13,6 +13,7 @@ from cardsim.engine.playing.driver import Seating, Workspace, forget_trial, star
 from cardsim.engine.playing.enumeration import Enumeration
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.program import program
+from cardsim.engine.playing.trust import retrying
 from cardsim.engine.solving.notebook import (
     ASKS,
     CHOSEN,
@@ -86,6 +87,7 @@ def _sampler(play_seating: Seating, checked: bool) -> Kernel[..., None]:
     return Kernel(try_every_choice, checked=checked)
 
 
+@retrying
 def simulated(
     match: Match,
     book: Notebook,
@@ -138,6 +140,7 @@ def enumeration(match: Match, book: Notebook, gains: Gains, reached: Floats) -> 
     return Enumeration(match, _note, _Notes(book, gains, reached))
 
 
+@retrying
 def calculated(match: Match, book: Notebook, progress: Callable[[], None]) -> Gains:
     """From every deal, once for each decision of a deal and each of its choices."""
     gains, reached = Gains.new(), np.zeros(1)

@@ -8,6 +8,7 @@ import numpy as np
 from cardsim.engine.planning.view_charts import Fields, Policy, outline
 from cardsim.engine.playing.match import Match
 from cardsim.engine.solving.ceiling import ceiling
+from cardsim.engine.playing.trust import retrying
 from cardsim.engine.solving.gains import Gains, calculated, enumeration, simulated
 from cardsim.engine.solving.notebook import (
     CHOICES,
@@ -101,6 +102,7 @@ class Learner:
             return 0
         return MOST_EXACT_DEALS / (SLOWER if self.match.is_slow else 1) / size / len(self.match.heroes)
 
+    @retrying
     def value(self) -> float:
         """The notebook's Result, from every deal."""
         totals = enumeration(self.match, self.book, Gains.new(), np.zeros(1)).run()

@@ -10,7 +10,7 @@ from cardsim.compiler.primitives import pointers
 from cardsim.compiler.primitives.pointers import call, ints_at
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.compiler.views import Shape, leaves, shape_of
-from cardsim.engine.playing.answers import adapters_of, compile_adapter
+from cardsim.engine.playing.answers import adapter_of, compile_adapter
 from cardsim.model import log
 from cardsim.model.decision import Decision
 from cardsim.model.table import CODE, DATA
@@ -60,7 +60,7 @@ def writer(decision: Decision) -> Listener:
     writes = "\n    ".join(line for path, _, shape in columns for line in _writes(path, shape))
     names = {name: globals()[name] for name in ("CODE", "DATA", "ADDRESS", "LENGTH", "WORDS")} | vars(log)
     source = _WRITER.format(number=decision.number, size=size, writes=writes)
-    return adapters_of(source, names)[0]  # type: ignore[no-any-return]
+    return adapter_of(source, names)  # type: ignore[no-any-return]
 
 
 def log_key(view: Any, seat: int, data: int) -> int:
@@ -77,7 +77,7 @@ def log_key(view: Any, seat: int, data: int) -> int:
 def address_of(listener: Listener, decision: Decision, compiled: bool) -> int:
     """What a kernel calls a listener by."""
     pointers.INTERPRETED[id(listener)] = listener
-    return compile_adapter([listener], decision.view, "A listener", None)[0] if compiled else id(listener)
+    return compile_adapter(listener, decision.view, "A listener", None)[0] if compiled else id(listener)
 
 
 def listening(

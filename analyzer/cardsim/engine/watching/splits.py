@@ -13,7 +13,7 @@ from cardsim.compiler.primitives import pointers
 from cardsim.compiler.primitives.rng import Ints, mix
 from cardsim.compiler.primitives.values import key_of, returning_keys
 from cardsim.compiler.views import declared
-from cardsim.engine.playing.answers import adapters_of, compile_adapter
+from cardsim.engine.playing.answers import adapter_of, compile_adapter
 from cardsim.engine.playing.driver import NEARLY_FULL
 from cardsim.engine.playing.match import Match
 from cardsim.engine.watching.listeners import log_key
@@ -143,9 +143,9 @@ class Splitter(Watcher):
         super().__init__(match, {self._by.decision: log_key}, in_full=False)
         self._python = _InPython(match.scenario)
         function, leading = unwrapped(self._by.function)
-        adapters = adapters_of(_KEYS, {"function": returning_keys(function), "leading": leading})
+        adapter = adapter_of(_KEYS, {"function": returning_keys(function), "leading": leading})
         view, code = match.game.decisions[self._by.decision].view, getattr(function, "__code__", None)
-        self._code = compile_adapter(adapters[:1], view, f"--by {self._by.name}", code)[0]
+        self._code = compile_adapter(adapter, view, f"--by {self._by.name}", code)[0]
         self._names: dict[int, str] = {}
 
     def further(self, compiled: bool) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.engine.playing.driver import Workspace
 from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.trust import retrying
 from cardsim.engine.watching.listeners import ADDRESS, WORDS, Listener, address_of, listening
 from cardsim.engine.watching.reading import Reader, Rounds
 from cardsim.errors import CardsimError
@@ -45,6 +46,11 @@ class Watcher:
         table = workspace.table._replace(is_watched=True, log=entries)
         return workspace._replace(table=table, answers=listening(workspace.answers, places, code, words))
 
+    @retrying
+    def _logged(self, seed: int, trials: Ints, compiled: bool, entries: Ints) -> Tally:
+        entries[: self.reader.start] = self.reader.header(self._in_full)
+        return self.match.play_once(seed, trials, compiled, watch=partial(self._watch, entries))
+
     def batches(
         self, seed: int, start: int, stop: int, compiled: bool = True
     ) -> Iterator[tuple[Tally, Rounds]]:
@@ -52,9 +58,7 @@ class Watcher:
         entries = np.empty(LOG_WORDS + self.reader.start, np.int64)
         while start < stop:
             size = min(int(0.8 * len(entries) / self._words_a_trial) or 1, stop - start)
-            entries[: self.reader.start] = self.reader.header(self._in_full)
-            trials = np.arange(start, start + size, dtype=np.int64)
-            tally = self.match.play(seed, trials, compiled, watch=partial(self._watch, entries))
+            tally = self._logged(seed, np.arange(start, start + size, dtype=np.int64), compiled, entries)
             self._words_a_trial = (used := int(entries[log.END])) / size
             if used <= len(entries):
                 yield tally, self.reader.read(entries)

@@ -1,0 +1,89 @@
+"""numba's pipeline, with the steps that hold a user's function to Python's meaning."""
+
+from functools import cache
+from typing import Any, ClassVar
+
+import numba
+
+from cardsim.compiler import internals
+from cardsim.compiler.faithful.arithmetic import GuardedArithmetic
+from cardsim.compiler.faithful.flow import instructions
+from cardsim.compiler.faithful.review import Review, review_statements
+from cardsim.compiler.faithful.unbound import guard_reads
+from cardsim.compiler.faithful.widening import widen_lists
+from cardsim.compiler.internals import (
+    Dispatcher,
+    Drafting,
+    NativeLowering,
+    NopythonTypeInference,
+    ReconstructSSA,
+    ir,
+    pipeline_of,
+    register_pass,
+)
+
+MOST_WIDENINGS = 4  # a list of truths may come to hold counts, and then fractions, and be stored in another
+
+
+@cache
+def _compiled(function: Any) -> Any:
+    return numba.njit(**internals.INLINED, **internals.GUARDED, pipeline_class=Faithful)(function)
+
+
+def _is_faithful(callee: Any) -> bool:
+    return isinstance(callee, Dispatcher) and pipeline_of(callee) is Faithful
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _BeforeTyping(ReconstructSSA):  # type: ignore[misc]
+    _name = "cardsim_before_typing"
+
+    def run_pass(self, state: Any) -> Any:
+        review_statements(state.func_id.code)
+        for instruction in instructions(state.func_ir):
+            found = instruction.value if isinstance(instruction, ir.Assign) else None
+            # numba compiles a lambda that is passed about by itself, and without any checks.
+            is_function = isinstance(found, ir.Global) and isinstance(found.value, Dispatcher)
+            if found and is_function and not issubclass(pipeline_of(found.value), Drafting):
+                found.value = _compiled(found.value.py_func)
+        guard_reads(state.func_ir)
+        return super().run_pass(state)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Typing(NopythonTypeInference):  # type: ignore[misc]
+    _name = "cardsim_typing"
+
+    def run_pass(self, state: Any) -> Any:
+        declared = state.return_type
+        super().run_pass(state)
+        for _ in range(MOST_WIDENINGS):
+            if not widen_lists(state.func_ir, state.typemap):
+                break
+            state.return_type = declared
+            super().run_pass(state)
+        return True
+
+
+class _Lower(GuardedArithmetic):
+    compiled = _compiled
+
+    def pre_lower(self) -> None:
+        Review(self.func_ir, self.fndesc.typemap, self.fndesc.calltypes, _is_faithful).run()
+        super().pre_lower()
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(NativeLowering):  # type: ignore[misc]
+    _name = "cardsim_faithful_lowering"
+    lowering_class = _Lower
+
+
+class Faithful(Drafting):
+    """The pipeline for users' code."""
+
+    replaced: ClassVar[dict[type, type]] = {
+        ReconstructSSA: _BeforeTyping,
+        NopythonTypeInference: _Typing,
+        NativeLowering: _Lowering,
+    }

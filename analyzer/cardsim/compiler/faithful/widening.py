@@ -1,0 +1,66 @@
+"""Let a list that begins as `[0] * 2` hold the 1.5 that is later stored in it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from numba import types
+
+from cardsim.compiler.faithful.flow import assign, expression, instructions, operands, stored
+from cardsim.compiler.faithful.kinds import loses
+from cardsim.compiler.internals import build_definitions, ir
+
+
+def _beginnings(name: str, setters: Mapping[str, Any], kinds: Any, seen: set[str]) -> Iterator[str]:
+    """The variables, each set by a pair of square brackets, that a list was made from."""
+    if name in seen or name not in setters or not isinstance(kinds[name], types.List):
+        return
+    seen.add(name)
+    setter = setters[name]
+    if expression(setter, "build_list") and not isinstance(kinds[name].dtype, types.List):
+        yield name
+    elif isinstance(setter.value, ir.Var) or expression(setter, *_PASSING_ON):
+        # What is taken from a list of lists was put there by its brackets, or by a comprehension's `append`.
+        for source in (*operands(setter), *_appended_to(name, setters)):
+            yield from _beginnings(source.name, setters, kinds, seen)
+
+
+_PASSING_ON = ("phi", "binop", "inplace_binop", "getitem", "static_getitem", "build_list")
+
+
+def _appended_to(name: str, setters: Mapping[str, Any]) -> Iterator[Any]:
+    for call in filter(None, (expression(each, "call") for each in setters.values())):
+        method = expression(setters.get(call.func.name), "getattr")
+        if method and method.attr == "append" and method.value.name == name:
+            yield from call.args
+
+
+def _too_narrow(function: Any, kinds: Any) -> dict[str, float]:
+    """Each such beginning of a list that is too narrow, with a zero of the kind that it must hold."""
+    setters = {each.target.name: each for each in instructions(function) if isinstance(each, ir.Assign)}
+    found: dict[str, float] = {}
+    for container, value in filter(None, map(stored, instructions(function))):
+        held, given = kinds[container.name], kinds[value.name]
+        if isinstance(held, types.List) and isinstance(given, types.Number) and loses(given, held.dtype):
+            zero = 0.0 if isinstance(given, types.Float) else 0
+            found |= dict.fromkeys(_beginnings(container.name, setters, kinds, set()), zero)
+    return found
+
+
+def widen_lists(function: Any, kinds: Any) -> bool:
+    """Begin those lists with the zero at their end, and take it off at once. Say whether there were any."""
+    zeros = _too_narrow(function, kinds)
+    for block in function.blocks.values():
+        body = []
+        for instruction in block.body:
+            brackets = expression(instruction, "build_list")
+            if not (brackets and instruction.target.name in zeros):
+                body.append(instruction)
+                continue
+            name, place = f"{instruction.target.name}${len(brackets.items)}", instruction.loc
+            zero = assign(block, f"{name}$zero", ir.Const(zeros[instruction.target.name], place))
+            last = assign(block, f"{name}$last", ir.Const(-1, place))
+            instruction.value = ir.Expr.build_list([*brackets.items, zero.target], place)
+            body += [zero, last, instruction, ir.DelItem(instruction.target, last.target, place)]
+        block.body = body
+    function._definitions = build_definitions(function.blocks)
+    return bool(zeros)
