@@ -21,7 +21,12 @@ def function_of(source):
     """The `program` in some source, which is at hand as a file's would be."""
     name = f"/programs/{abs(hash(source))}.py"
     linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
-    scope = {"__name__": "program", "math": math, "Size": Size, **{n: getattr(cards, n) for n in cards.__all__}}
+    scope = {
+        "__name__": "program",
+        "math": math,
+        "Size": Size,
+        **{n: getattr(cards, n) for n in cards.__all__},
+    }
     exec(compile(source, name, "exec"), scope)
     return scope["program"]
 
@@ -57,7 +62,8 @@ WHOLE = [
     *("({w} + Size.SOME)", "count(only({s}) | 5)", "(2, 7, {w})[{s}]", "len(whole[{s}:])"),
 ]
 NUMBER = [
-    *("{w}", "{w}", "({n} + {n})", "({n} - {n})", "({n} * {n})", "({n} / {n})", "({n} // {n})", "({n} % {n})"),
+    *("{w}", "{w}", "({n} + {n})", "({n} - {n})", "({n} * {n})"),
+    *("({n} / {n})", "({n} // {n})", "({n} % {n})"),
     *("({n} ** {s})", "(abs({n}) ** 0.5)", "math.sqrt({n})", "math.log({n})", "math.exp({s})", "abs({n})"),
     *("round({n} * 0.05, 1)", "round({n} / 8, 2)", "min({n}, {n})", "max({n}, {n})", "({n} if {t} else {n})"),
     *("sum(kept)", "kept[{s}]", "max(kept)", "sum(k / 10 for k in whole)", "({t} and {n})", "float({w})"),

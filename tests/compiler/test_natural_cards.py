@@ -1,7 +1,5 @@
 """Everyday Python on cards gives the same compiled as interpreted, and what plain lists of names give."""
 
-import logging
-
 import numpy as np
 import pytest
 
@@ -128,20 +126,3 @@ def by_number(turn):
 def test_moves_by_name(caplog):
     assert cardsim.simulate("brag", [by_name, by_number], n=2000, seed=1).outcome.rows[1].differing == 0
     assert "cannot be compiled" not in caplog.text
-
-
-@pytest.mark.parametrize(
-    ("game", "source", "said"),
-    [
-        ("black-maria", "min(turn.legal) + 0 * rank_of(turn.hand)", "takes one card"),
-        ("chase-the-face", "turn.rank == ACE", "aces are low"),
-        ("chase-the-face", "turn.gave_up == NO_CARD", "another game's NO_CARD"),
-    ],
-)
-def test_traps_are_warned_of(game, source, said, tmp_path, caplog):
-    imports = "from cardsim.cards import *\nfrom cardsim.games.tricks import NO_CARD"
-    (tmp_path / "trap.py").write_text(f"{imports}\ndef trap(turn):\n    return {source}\n")
-    played = find_game(game)
-    with caplog.at_level(logging.WARNING):
-        Match(read_scenarios(played, Options.read(played, {"strategy": f"{tmp_path}/trap.py:trap"}))[0])
-    assert said in caplog.text and "line 4" in caplog.text

@@ -18,14 +18,15 @@ PRIZE, ODDS = 900, 1000  # an edge of 9.9%
 
 def lottery(prize, odds, with_table, usual=False):
     game = cardsim.Game("lottery", cardsim.Rules, banked=True)
-    outcome = game.pay_table({"Prize": prize, "Other": -1}) if with_table else game.breakdown("kind", "ab")
+    lines = {"Prize": prize, "Lost": -1, "Won": 1}
+    outcome = game.pay_table(lines) if with_table else game.breakdown("kind", list(lines))
 
     @game.play
     def play(rules, table):
         is_hit = table.roll(odds) == 1
         won = prize if is_hit else 1 if usual and table.flip() else -1
         table.score(0, won)
-        outcome.record(table, won, 0 if is_hit else 1)
+        outcome.record(table, won, 0 if is_hit else 1 if won < 0 else 2)
 
     return game
 

@@ -94,7 +94,8 @@ def test_the_ramp_that_was_recommended_can_be_priced_again(found, tmp_path):
     assert (typed["ramp"], typed["ramp_start"]) == ([1, 2, 4], -3)
     study = tmp_path / "study.toml"
     study.write_text(
-        'game = "blackjack"\n[[question]]\ncommand = "count"\nn = 1e5\nindices = "none"\nramp = "1/2/4"\nstart = -3\n'
+        'game = "blackjack"\n[[question]]\ncommand = "count"\nn = 1e5\nindices = "none"\n'
+        'ramp = "1/2/4"\nstart = -3\n'
     )
     assert "ramp=1/2/4,start=-3" in succeeds(f"run {study}")
 
@@ -106,7 +107,7 @@ def test_a_start_needs_a_ramp():
 
 @pytest.mark.slow
 def test_two_spots_have_the_edge_of_one():
-    """Where a blackjack pays 1 to 1 the house has about 2.7%, which no sample could mistake for twice that."""
+    """Where a blackjack pays 1 to 1 the house has about 2.7%, which no sample could take for twice that."""
     keys = {"penetration": "75%", "players": 2, "spots": 2, "blackjack-pays": 1}
     found = cardsim.count("blackjack", set=keys, indices="none", n=1e6, seed=1)
     counts = json.loads(found.text("json"))["by_count"]

@@ -31,7 +31,8 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "| # | Play | Index | Deviation |\n|--|--|--|--|\n| 1 | 12 vs 2 | +3 | Stand |\n| 2 | A,8 v. 5 | +1 | D |",
+        "| # | Play | Index | Deviation |\n|--|--|--|--|\n| 1 | 12 vs 2 | +3 | Stand |\n"
+        "| 2 | A,8 v. 5 | +1 | D |",
         "Index,Situation,True count,Correct play\n1,12v2,TC ≥ +3,stand\n2,A8 versus 5,TC>0,double",
         "Player's hand;Dealer up card;Hi-Lo index;Basic strategy;Play\n12;2;3 and above;H;S\nA,8;5;1.0;S;Ds",
         "player_total,dealer_upcard,soft,action,tc_threshold\n12,2,no,stand,3\n19,5,yes,double,1",
@@ -102,7 +103,7 @@ def test_every_sheet_is_read_and_a_merged_cell_holds_for_its_rows(read):
 def test_indices_are_played_only_with_their_own_system(read, title, system):
     text = f"{title}\n{HEADER}12,2,S,3\nA8,5,D,1"
     assert read(text, system=system) == TWO_PLAYS
-    with pytest.raises(CardsimError, match="do not fit the counts of hi-lo. Play them with system="):
+    with pytest.raises(CardsimError, match=r"do not fit the counts of hi-lo\. Play them with system="):
         read(text)
 
 
@@ -115,7 +116,10 @@ def test_indices_are_played_only_with_their_own_system(read, title, system):
         (HEADER + "12,2,stand,2.5", "'2.5' is not an index"),
         (HEADER + "12,2,stand,3\ntwelve,3,stand,2", "line 3: 'twelve' is not a hand"),
         ("hand,dealer,move,index,when\n12,2,S,>=3,below", "two different sides"),
-        ("hand,dealer,move,S17 index,H17 index\n11,A,D,4,-1", "'S17 index' or 'H17 index' could be the index"),
+        (
+            "hand,dealer,move,S17 index,H17 index\n11,A,D,4,-1",
+            "'S17 index' or 'H17 index' could be the index",
+        ),
     ],
 )
 def test_doubt_is_refused(read, text, cause):

@@ -9,6 +9,8 @@ from cardsim.compiler.faithful.flow import assign, expression, instructions, ope
 from cardsim.compiler.faithful.kinds import loses
 from cardsim.compiler.internals import build_definitions, ir
 
+_PASSING_ON = ("phi", "binop", "inplace_binop", "getitem", "static_getitem", "build_list")
+
 
 def _beginnings(name: str, setters: Mapping[str, Any], kinds: Any, seen: set[str]) -> Iterator[str]:
     """The variables, each set by a pair of square brackets, that a list was made from."""
@@ -24,13 +26,19 @@ def _beginnings(name: str, setters: Mapping[str, Any], kinds: Any, seen: set[str
             yield from _beginnings(source.name, setters, kinds, seen)
 
 
-_PASSING_ON = ("phi", "binop", "inplace_binop", "getitem", "static_getitem", "build_list")
+def _original(name: str, setters: Mapping[str, Any]) -> str:
+    """The variable that one is a copy of."""
+    for _ in setters:  # not forever, as copies may go round in a circle
+        if name not in setters or not isinstance(setters[name].value, ir.Var):
+            break
+        name = setters[name].value.name
+    return name
 
 
 def _appended_to(name: str, setters: Mapping[str, Any]) -> Iterator[Any]:
     for call in filter(None, (expression(each, "call") for each in setters.values())):
         method = expression(setters.get(call.func.name), "getattr")
-        if method and method.attr == "append" and method.value.name == name:
+        if method and method.attr == "append" and _original(method.value.name, setters) == name:
             yield from call.args
 
 
@@ -58,9 +66,10 @@ def widen_lists(function: Any, kinds: Any) -> bool:
                 continue
             name, place = f"{instruction.target.name}${len(brackets.items)}", instruction.loc
             zero = assign(block, f"{name}$zero", ir.Const(zeros[instruction.target.name], place))
-            last = assign(block, f"{name}$last", ir.Const(-1, place))
             instruction.value = ir.Expr.build_list([*brackets.items, zero.target], place)
-            body += [zero, last, instruction, ir.DelItem(instruction.target, last.target, place)]
+            pop = assign(block, f"{name}$pop", ir.Expr.getattr(instruction.target, "pop", place))
+            popped = assign(block, f"{name}$popped", ir.Expr.call(pop.target, [], (), place))
+            body += [zero, instruction, pop, popped]
         block.body = body
     function._definitions = build_definitions(function.blocks)
     return bool(zeros)

@@ -7,8 +7,8 @@ import numpy as np
 
 from cardsim.engine.planning.view_charts import Fields, Policy, outline
 from cardsim.engine.playing.match import Match
-from cardsim.engine.solving.ceiling import ceiling
 from cardsim.engine.playing.trust import retrying
+from cardsim.engine.solving.ceiling import ceiling
 from cardsim.engine.solving.gains import Gains, calculated, enumeration, simulated
 from cardsim.engine.solving.notebook import (
     CHOICES,

@@ -13,6 +13,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.engine.playing.answers import checked_answer, refuse_own_chance
+from cardsim.engine.playing.traps import refuse_in_strategy
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.counts import COUNTS, MOST
@@ -47,6 +48,7 @@ class Asker:
         if {"rng", "memory"} & set(answer.strategy.supplied):
             raise Reached("seen")
         refuse_own_chance(answer.strategy)
+        refuse_in_strategy(answer.strategy, answer.decision.view, has_high_aces=False)
         self._answer, self._supplied = answer, {}
         if answer.strategy.supplied:
             self._supplied["table"] = np.array(answer.table(rules), np.float64)

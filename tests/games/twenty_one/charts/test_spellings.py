@@ -14,7 +14,9 @@ from games.twenty_one.charts.forms import COLUMNS, face, rows, sections, text
 PLAIN = text(rows())
 KINDS = ("hard", "soft", "pair")
 BARE = dict(zip(KINDS, sections(soft=str, pair=face), strict=True))
-TOTALS = dict(zip(KINDS, sections(soft=str, pair=lambda card: str(12 if card == 11 else 2 * card)), strict=True))
+TOTALS = dict(
+    zip(KINDS, sections(soft=str, pair=lambda card: str(12 if card == 11 else 2 * card)), strict=True)
+)
 
 
 @pytest.fixture
@@ -62,7 +64,10 @@ KIND_COLUMNS = {
     "Y and N": flags("Y", "N"),
     "a cross": flags("x", ""),
     "a rank": (["pair_rank", "total", "usable_ace"], lambda k, total, card: [card, total, str(k == "soft")]),
-    "a rank or 0": (["total", "soft", "pair"], lambda k, total, card: [total, str(int(k == "soft")), card or "0"]),
+    "a rank or 0": (
+        ["total", "soft", "pair"],
+        lambda k, total, card: [total, str(int(k == "soft")), card or "0"],
+    ),
     "a word and a rank": (["type", "total", "pair"], lambda kind, total, card: [kind, total, card]),
 }
 
@@ -138,8 +143,13 @@ FILES = {
         "rules": {"decks": 6, "surrender": False},
         "strategy": {f"{kind}Totals": keyed(lines) for kind, lines in BARE.items()},
     },
-    "records.json": {kind: [{"hand": k, "moves": v} for k, v in keyed(lines).items()] for kind, lines in BARE.items()},
-    "lists.json": {"dealer": COLUMNS, **{kind: {row[0]: row[1:] for row in lines} for kind, lines in BARE.items()}},
+    "records.json": {
+        kind: [{"hand": k, "moves": v} for k, v in keyed(lines).items()] for kind, lines in BARE.items()
+    },
+    "lists.json": {
+        "dealer": COLUMNS,
+        **{kind: {row[0]: row[1:] for row in lines} for kind, lines in BARE.items()},
+    },
 }
 
 
@@ -183,7 +193,10 @@ def test_merged_cells_hold_for_all_that_they_cover(read, tmp_path):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("Dh", ["double_else_hit", "Double, otherwise hit", "DoubleOrHit", "DOUBLE_HIT", "double (else hit)"]),
+        (
+            "Dh",
+            ["double_else_hit", "Double, otherwise hit", "DoubleOrHit", "DOUBLE_HIT", "double (else hit)"],
+        ),
         ("Ds", ["double-else-stand", "Double if allowed, otherwise stand", "Double; if not allowed, stand"]),
         ("Rh", ["surrender_else_hit", "Surrender or hit", "R/H"]),
         ("Rp", ["Surrender if possible, else split"]),
@@ -209,7 +222,9 @@ def test_a_surrender_in_the_top_row_stops_at_17(read, label, code):
 
 def test_a_double_in_an_end_row_stops_there(read):
     lines = [row for row in rows() if row[0] not in ("A9", "A10")]
-    chart = read(text(lines).replace("A8,S,S,S,S,S", "A8,S,S,S,S,Ds").replace("\n8,H,H,H,H,H", "\n8,H,H,H,D,D"))
+    chart = read(
+        text(lines).replace("A8,S,S,S,S,S", "A8,S,S,S,S,Ds").replace("\n8,H,H,H,H,H", "\n8,H,H,H,D,D")
+    )
     assert cells(chart, SOFT, 19)[4][0] == cells(chart, HARD, 8)[4][0] == Move.BUY
     assert cells(chart, SOFT, 20) == [(Move.STICK,)] * 10
     assert cells(chart, HARD, 7) == [(Move.TWIST,)] * 10
@@ -225,12 +240,16 @@ def test_a_double_in_an_end_row_stops_there(read):
 )
 def test_a_table_of_surrenders_keeps_its_own_columns(read, table):
     chart = read(PLAIN + table)
-    given_up = {(row.number, column.banker) for (row, column), cell in chart.cells.items() if Move.SURRENDER in cell}
+    given_up = {
+        (row.number, column.banker) for (row, column), cell in chart.cells.items() if Move.SURRENDER in cell
+    }
     assert given_up == {(16, 9), (16, 10), (16, 1), (17, 1)}
 
 
 def test_unsplit_aces_may_be_among_the_soft_hands(read):
-    chart = read(text(BARE["hard"]) + "Soft\n" + text([["AA", *"H" * 10], *sections()[1]]) + text(sections()[2]))
+    chart = read(
+        text(BARE["hard"]) + "Soft\n" + text([["AA", *"H" * 10], *sections()[1]]) + text(sections()[2])
+    )
     assert (cells(chart, SOFT, 12), cells(chart, PAIR, 1)) == ([(Move.TWIST,)] * 10, [(Move.SPLIT,)] * 10)
 
 

@@ -1,4 +1,4 @@
-"""The cells of a chart under one reading of its labels, with what it leaves unsaid and what is wrong with it."""
+"""A chart's cells under one reading of its labels, with what it leaves unsaid and what is wrong."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -85,7 +85,7 @@ class Filling:
         return [Column(cards, banker) for banker in (CARDS if self.sees_banker else (HIDDEN,))]
 
     def _beyond(self, end: Row, row: Row, cell: Cell) -> Cell:
-        """An end row's cell for a hand beyond it. Nobody who surrenders 17 or doubles soft 19 means 20 too."""
+        """An end row's cell for a hand beyond it. Nobody who surrenders 17 means 20 too."""
         is_blackjack = self.sees_banker and len(self.counts) == 1  # Pontoon does buy on soft 21
         if row in (end, UNSPLIT_ACES) or not (Move.SURRENDER in cell or (Move.BUY in cell and is_blackjack)):
             return cell
@@ -155,19 +155,16 @@ class Filling:
                     row, f"{self.path} has no row for {row.label}. To play it by its total, write N."
                 )
         if missing:
-            self._unsaid.append(
-                f"pairs of {', '.join(str(row.number) for row in missing)} have no row, and are played by their totals"
-            )
+            cards = ", ".join(str(row.number) for row in missing)
+            self._unsaid.append(f"pairs of {cards} have no row, and are played by their totals")
         splits = {
             (row.number, column.banker) for (row, column), cell in self.cells.items() if Move.SPLIT in cell
         }
-        if set(product(CARDS, (1, 8))) <= splits and not set(product((1, 8), CARDS)) & splits >= {
-            (8, 7),
-            (1, 10),
-        }:
+        splits_eights_and_aces = {(8, 7), (1, 10)} <= splits
+        if set(product(CARDS, (1, 8))) <= splits and not splits_eights_and_aces:
             self.faults[PAIR] = (
-                f"{self.path} splits every pair against an 8 or an ace, so its pairs seem to lie the other way round"
-                " from its other tables. Label them in full, as in 'pair 8'."
+                f"{self.path} splits every pair against an 8 or an ace, so its pairs seem to lie the other"
+                " way round from its other tables. Label them in full, as in 'pair 8'."
             )
 
     def add_surrenders(self, lines: Sequence[Line]) -> None:
@@ -188,8 +185,8 @@ class Filling:
             if Move.SURRENDER in cell:
                 self.cells[place] = cell[1:]
                 self._unsaid.append(
-                    "these rules have no surrender, so its rows about surrender are passed over, Rh is played as H,"
-                    " and a plain R sticks on 17 or more, splits eights, and otherwise twists"
+                    "these rules have no surrender, so its rows about surrender are passed over, Rh is"
+                    " played as H, and a plain R sticks on 17 or more, splits eights, and otherwise twists"
                 )
 
     def notes(self) -> Iterator[str]:

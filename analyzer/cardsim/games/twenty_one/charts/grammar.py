@@ -304,7 +304,7 @@ _SIDES = {
 
 
 def read_side(text: str) -> str | None:
-    """Words such as 'TC at or above' as a sign such as >=. Empty if they name no side, and None if they are unknown."""
+    """Words such as 'TC at or above' as a sign such as >=. Empty for no side, and None if unknown."""
     words = re.sub(
         r"[():@]|(?<![a-z])([tr]c|true|running|count|index|the|of|is|if|when|at|from)(?![a-z])",
         " ",

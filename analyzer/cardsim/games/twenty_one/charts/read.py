@@ -71,9 +71,8 @@ def _upright(tables: list[Table]) -> list[Table]:
     def may_turn(table: Table) -> bool:
         return are_cards(table.labels) and bool(table.heads) and all(map(read_label, table.heads))
 
-    rest_turn = {may_turn(table) for table in tables if not (may_turn(table) and are_cards(table.heads))} == {
-        True
-    }
+    others = [table for table in tables if not (may_turn(table) and are_cards(table.heads))]
+    rest_turn = bool(others) and all(map(may_turn, others))
     return [
         table.turned() if may_turn(table) and (rest_turn or not are_cards(table.heads)) else table
         for table in tables
@@ -165,7 +164,7 @@ def _stakes(lines: Sequence[Line]) -> dict[int, int]:
 
 
 def _runs(labels: Sequence[str]) -> list[int]:
-    """The lengths of the runs in labels that start again, as when three tables of bare numbers have no headings."""
+    """The lengths of the runs in labels that start again, as three tables of bare numbers do."""
     runs, last, direction = [0], 0, 0
     for label in labels:
         number = max(map(int, re.findall(r"\d\d?", label)), default=0)  # 0 for an ace, which fits either end
@@ -201,14 +200,14 @@ def _rows(line: Line, way: Way) -> Rows:
 
 
 def _options(family: list[Line]) -> list[list[tuple[Line, Rows]]]:
-    """A family's hands, in each different way that fits the most of its lines and gives a hand that is played."""
+    """A family's hands, in each way that fits the most of its lines and gives a hand that is played."""
     ways = dict.fromkeys(tuple(_rows(line, way) for line in family) for way in Way)
     fits = {way: (sum(map(bool, way)), any(row in ROWS for rows in way for row in rows)) for way in ways}
     return [list(zip(family, way, strict=True)) for way in ways if fits[way] == max(fits.values())]
 
 
 def _filled(path: Path, tables: Sequence[list[Line]]) -> Filling:
-    """The one chart that the lines make. If there is none, the fault is in the reading that has the fewest."""
+    """The one chart that the lines make. Failing that, the reading with the fewest faults is blamed."""
     choices = islice(product(*map(_options, _families(tables))), _MOST_READINGS)
     fillings = [Filling(path, [hand for option in choice for hand in option]) for choice in choices]
     best = min(fillings, key=lambda filling: len(filling.faults))

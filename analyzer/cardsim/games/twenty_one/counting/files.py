@@ -124,7 +124,7 @@ def _sections(grid: Grid) -> Iterator[Section]:
 
 
 def _columns(grid: Grid, section: Section) -> dict[str, int]:
-    """The place of each column that is needed. A heading such as 'play' may be either of two, and its cells tell."""
+    """The place of each column. A heading such as 'play' may be either of two, and its cells tell."""
     places: dict[str, int] = {}
     for must_fit, role in ((must_fit, role) for must_fit in (True, False) for role in _ROLES):
         found = [
@@ -158,7 +158,7 @@ def _records(grid: Grid) -> Iterator[tuple[str, dict[str, str]]]:
         for row, (number, cells) in enumerate(section.rows.items()):
             if len(cells) > len(header):
                 raise CardsimError(
-                    f'{grid.place(number)} has more cells than the header. Put a hand such as "10,10" in quotes.'
+                    f'{grid.place(number)} has more cells than the header. Put a hand like "8,8" in quotes.'
                 )
             record = dict.fromkeys(_ROLES, "") | {role: cell_at(cells, at) for role, at in places.items()}
             record["kind"] = " ".join(each[row] for each in kinds).strip()
@@ -294,7 +294,7 @@ def _check_system(rules: TwentyOneRules, grid: Grid, system: str) -> None:
 
 
 def read_indices(rules: TwentyOneRules, path: Path, system: str = "") -> list[IndexPlay]:
-    """The plays in a file, or an error that names the line at fault. They must suit any `system` that is given."""
+    """The plays in a file, or an error that names the line at fault. They must suit any `system`."""
     plays: dict[object, IndexPlay] = {}
     try:
         for grid in read_grids(path):
@@ -310,6 +310,7 @@ def read_indices(rules: TwentyOneRules, path: Path, system: str = "") -> list[In
         raise CardsimError(rules.say(str(error), str(path))) from None
     if not plays:
         raise CardsimError(
-            f"{path} holds no indices. It needs a header such as hand,dealer,move,index, and a line for each play."
+            f"{path} holds no indices. It needs a header such as hand,dealer,move,index, and a line for"
+            " each play."
         )
     return list(plays.values())

@@ -56,9 +56,7 @@ class _Typical:
 
     def shoe(self, count: float, size: float) -> Floats:
         """How many cards there are of each value, out of so many."""
-        return np.asarray(
-            size * self.shares * (1 - count * self.tags / (self.pack * self._spread))
-        ).clip(0)
+        return np.asarray(size * self.shares * (1 - count * self.tags / (self.pack * self._spread))).clip(0)
 
     def middles(self) -> Floats:
         """For each of `COUNTS` as the counter sees it, the true count in the middle of its range."""

@@ -1,0 +1,108 @@
+"""Users' code, compiled, gives Python's value. Where it cannot, it faults or is refused, and Python plays."""
+
+import itertools
+import math
+import re
+
+import pytest
+
+from cardsim.compiler.refusals import why_not
+from programs import ERROR, FAULT, as_written, compiled, function_of, random_program
+
+SMALL = list(itertools.product((-7, -1, 0, 1, 2, 5, 12, 63), (-2, 0, 3, 4, 9)))
+LARGE = [(10**6, 7), (2**31, 2**31 + 1), (2**53 + 1, 3), (-(2**62), 2), (2**62, 2**62), (-(2**63), -1)]
+
+
+def program(*lines):
+    return function_of("def program(a, b):\n" + "".join(f"    {line}\n" for line in lines))
+
+
+def values_alike(function, arguments):
+    """How many of the arguments compiled code gave a value for. Each must be Python's."""
+    machine, found = compiled(function), 0
+    for a, b in arguments:
+        wanted, given = as_written(function, a, b), machine(a, b)
+        if given is not FAULT:
+            assert wanted is not ERROR, (a, b, given)
+            assert given == wanted or (math.isnan(given) and math.isnan(wanted)), (a, b)
+            found += 1
+    return found
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(4), *(pytest.param(range(n, n + 12), marks=pytest.mark.slow) for n in (4, 16, 28))]
+)
+def test_random_programs(seeds):
+    found = possible = 0
+    for seed in seeds:
+        function = function_of(random_program(seed))
+        found += values_alike(function, SMALL)
+        possible += sum(as_written(function, *each) is not ERROR for each in SMALL)
+        values_alike(function, LARGE)
+    assert found > possible / 2 > 0  # code that always faulted would pass the rest
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("won = [0] * 2", "won[a % 2] += 1.5", "return sum(won)"),
+        ("seen = [False] * 3", "seen[a % 3] += 2", "return sum(seen)"),
+        ("grid = [[0, 0] for _ in range(2)]", "grid[a % 2][b % 2] += b / 4", "return sum(grid[1])"),
+        ("return round(a * 0.05, 1) + round(b / 8, 2) + round(a / 2)",),
+        ("return sum(k / 10 for k in range(abs(a))) + a // 2 + a % 3 + (a + 0.5) ** 2",),
+        ("return sorted({a, b, 9, 3})[0] + sum(1 for k in set([a, b]) if k > 2)",),
+    ],
+)
+def test_everyday_code_stays_compiled(lines):
+    assert values_alike(program(*lines), SMALL) == len(SMALL)
+
+
+@pytest.mark.parametrize(
+    ("lines", "usual", "beyond"),
+    [
+        (("if a > 3:", "    won = 1", "return won"), (4, 0), (3, 0)),
+        (("return 2 ** (a - 1)",), (3, 0), (0, 0)),
+        (("return 1 if 100**a > 10**9 else 0",), (9, 0), (10, 0)),
+        (("return 1 if math.sqrt(a) > 1 else 0",), (4, 0), (-1, 0)),
+        (("return (a * b + (a << 2)) % 7",), (2**30, 2**30), (2**32, 2**32)),
+        (("return int(a * 1.5 * b)",), (3, 3), (2**40, 2**40)),
+    ],
+)
+def test_what_machine_code_cannot_give_is_a_fault(lines, usual, beyond):
+    function = program(*lines)
+    machine = compiled(function)
+    assert (machine(*usual), machine(*beyond)) == (function(*usual), FAULT)
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (("return list({a, b, 9, 3})[0]",), "the order of a set"),
+        (("return ~(a > b)",), "Use 'not'"),
+        (("return 1 if a is b else 0",), "Use =="),
+        (("try:", "    return a // b", "except Exception:", "    return 0"), "a try"),
+        (("return math.hypot(a, b)",), "hypot"),
+    ],
+)
+def test_what_would_mean_something_else_is_not_compiled(lines, cause):
+    function = program(*lines)
+    with pytest.raises(Exception, match=re.escape(cause)) as refusal:
+        compiled(function)
+    assert cause in why_not(refusal.value, function.__code__)
+
+
+def as_set(bits):
+    return {card for card in range(63) if bits >> card & 1}
+
+
+def test_sets_of_cards_subtract_and_compare_as_sets_do():
+    hands = [sum(1 << card for card in each) for each in ([], [8], [9], [8, 9], [9, 40], [8, 9, 59])]
+    less = program("return Cards(a) - Cards(b)")
+    compares = program(
+        "x, y = Cards(a), Cards(b)", "return (x <= y) + 2 * (x < y) + 4 * (x >= y) + 8 * (x > y)"
+    )
+    for difference, order in (less, compares), (compiled(less), compiled(compares)):
+        for a, b in itertools.product(hands, repeat=2):
+            x, y = as_set(a), as_set(b)
+            assert as_set(difference(a, b)) == x - y
+            assert order(a, b) == (x <= y) + 2 * (x < y) + 4 * (x >= y) + 8 * (x > y)
