@@ -4,6 +4,7 @@ import pytest
 
 import cardsim
 from cardsim.commands import run as studies
+from cardsim.inputs.workspace import found_from
 from manual import ROOT
 
 STUDIES = sorted((ROOT / "experiments").glob("*.toml"))
@@ -14,7 +15,7 @@ REMADE = ["chase-the-face-le-her", "pontoon-five-games-compared", "karnoeffel-na
 @pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.stem)
 def test_a_study_can_be_planned_and_has_a_report_that_the_index_links_to(study, tmp_path):
     read = studies.read_study(study)
-    assert len(studies._plan_study(read, tmp_path, {})) == len(read.questions)
+    assert len(studies._plan_study(read, tmp_path, {}, found_from)) == len(read.questions)
     report = (ROOT / "reports" / f"{study.stem}.md").read_text(encoding="utf-8")
     assert [ask.title for ask in read.questions if ask.title not in report] == []
     assert f"({study.stem}.md)" in (ROOT / "reports/README.md").read_text(encoding="utf-8")

@@ -37,7 +37,7 @@ def longest_suit(naming: Naming) -> int:
     for suit in range(4):
         cards = of_suit(naming.hand, suit)
         best = max(best, 64 * count(cards) + highest(cards))
-    return suit_of(best)
+    return suit_of(best & 63)
 
 
 @strategy

@@ -78,7 +78,8 @@ def test_ctrl_c_prints_and_saves_the_result_so_far_and_writes_no_file(start, tmp
     process.send_signal(signal.SIGINT)
     found, done = json.loads(output(process, 130)[0]), json.loads(path.read_text())["done"]
     assert found["partial"]
-    assert found["results"] == as_json(f"{ENDLESS} -n {done}")["results"]
+    for row, whole in zip(found["results"], as_json(f"{ENDLESS} -n {done}")["results"], strict=True):
+        assert "stopped early" in row["warning"] and row | {"warning": None} == whole | {"warning": None}
     assert list(tmp_path.iterdir()) == [path]
 
 

@@ -4,7 +4,6 @@ import errno
 import inspect
 import io
 import os
-import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -154,7 +153,7 @@ def deliver(
         raise unknown("format", form, FORMATS)
     for path in paths:
         check_destination(path, suffixes or SUFFIXES)
-    check_distinct(paths, args, options)
+    check_distinct(paths, options)
     try:
         results = work(*args, **options)
     except KeyboardInterrupt as stop:
@@ -191,24 +190,11 @@ def print_results(results: "Output", form: str) -> None:
         raise give_up_on_output(error) from None
 
 
-def check_distinct(outputs: list[Path], args: Sequence[Any], options: Mapping[str, Any]) -> None:
-    """Refuse to write over one of the command's own inputs, or to write two things to one file."""
+def check_distinct(outputs: list[Path], options: Mapping[str, Any]) -> None:
+    """Refuse to write two things to one file."""
     written = [*outputs, *(Path(options[name]) for name in ("trials", "checkpoint") if name in options)]
-    texts = [
-        *(str(getattr(each, "typed_as", each)) for each in args),
-        *options.get("strategy", ()),
-        *options.get("bank", ()),
-        *options.get("seats", ()),
-        options.get("by", ""),
-        options.get("against", ""),
-        options.get("rules", ""),
-        options.get("indices", ""),
-    ]
-    read = [
-        Path(re.sub(r"(?<=\.py):.*", "", part)) for text in texts for part in re.split(r"[+,]", text) if part
-    ]
-    places = [os.path.realpath(path) for path in [*written, *read]]
-    for path, place in zip(written, places, strict=False):
+    places = [os.path.realpath(path) for path in written]
+    for path, place in zip(written, places, strict=True):
         if places.count(place) > 1:
             raise CardsimError(
                 f"Cannot write {path}: this command already uses that file for something else."

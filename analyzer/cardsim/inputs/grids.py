@@ -121,7 +121,9 @@ def _json_rows(value: Any, keys: tuple[str, ...] = ()) -> Iterator[list[Any]]:
     elif all(isinstance(item, dict) for item in value):
         records = [_record(item) for item in value]
         names = list(dict.fromkeys(name for record in records for name in record))[: MOST_COLUMNS + 1]
-        yield from [list(keys), names, *([record.get(name) for name in names] for record in records)]
+        yield list(keys)
+        yield names
+        yield from ([record.get(name) for name in names] for record in records)
     elif all(isinstance(item, list) for item in value):
         yield from [list(keys), *value]
     else:

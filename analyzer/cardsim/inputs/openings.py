@@ -47,11 +47,8 @@ class Openings:
         def for_numpy(source: DataSource, path: Any, *args: Any, **options: Any) -> Any:
             return _Heard(MethodType(real, source), self._listener)(path, *args, **options)
 
-        self._replaced = [
-            (builtins, builtins.open, _Heard(builtins.open, self._listener)),
-            (io, io.open, _Heard(io.open, self._listener)),
-            (DataSource, real, for_numpy),
-        ]
+        self._replaced = [(each, each.open, _Heard(each.open, self._listener)) for each in (builtins, io)]
+        self._replaced.append((DataSource, real, for_numpy))
         for owner, _, ours in self._replaced:
             owner.open = ours
 

@@ -5,11 +5,15 @@ import io
 from collections.abc import Iterable
 from typing import Any
 
+from cardsim.errors import without_controls
+
 
 def _cell(value: Any) -> Any:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which keeps it text."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value
+    if not isinstance(value, str):
+        return value
+    text = without_controls(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:

@@ -53,7 +53,8 @@ def lead(turn: Turn, out: int, guards: int, plenty: int) -> int:
         cards, theirs = of_suit(turn.legal, suit), of_suit(out, suit)
         low, safe = cards & -cards, all_follow(turn, out, voids, suit, plenty + 1)
         can_duck = count(theirs & (low - 1)) * (not safe)
-        cost = count(cards) + 3 * can_duck + 20 * (theirs < low) + 10 * (low & TOP_SPADES != 0)
+        must_win = highest(theirs) < lowest(cards)
+        cost = count(cards) + 3 * can_duck + 20 * must_win + 10 * (low & TOP_SPADES != 0)
         cheapest = min(cheapest, 8 * cost + 4 * (safe & (suit != HEARTS)) + suit + NEVER * (cards == 0))
     cards, leads_high = of_suit(turn.legal, cheapest & 3), cheapest & 4
     return highest(prefer(cards, ~TOP_SPADES) if leads_high else cards & -cards)

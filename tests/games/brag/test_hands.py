@@ -116,7 +116,7 @@ def test_braggers_have_one_spelling(spelling):
         ({"braggers": "AS AH AD AC KS"}, "up to four cards"),
         ({"braggers": "AS AS"}, "named twice"),
         ({"braggers": "1X"}, "not a card"),
-        ({"braggers": 3}, "not a card"),
+        ({"braggers": 3}, "has no suit"),
         ({"braggers": "2S", "ranking": "modern"}, "no wild cards"),
     ],
 )

@@ -95,8 +95,9 @@ def _session(seat: Seat, length: int) -> Played:
         else []
     )
     left = seat.trial if seat.has_quit and not finished else None
+    assumptions = seat.assumptions if judged else ""
     return Played(
-        scenario, seat.coach.seed, total, results, judged, mistakes, usual, seat.assumptions, notes, left
+        scenario, seat.coach.seed, total, results, judged, mistakes, usual, assumptions, notes, left
     )
 
 

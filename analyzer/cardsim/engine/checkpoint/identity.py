@@ -112,10 +112,11 @@ def _split(by: Split) -> str:
     return digest([by.decision, files_of(by.path) if by.path else fingerprint(by.function), by.name])
 
 
-def rules_of(study: Study, version: str) -> str:
-    """A hash of the rules, by the keys that a release had."""
-    rules = [each.rules for each in study.scenarios]
-    return digest([(each.settings_in(version), first_cells(study.game.measures(each))) for each in rules])
+def rules_of(study: Study, version: str, measured: Study | None = None) -> str:
+    """A hash of the rules, by the keys that a release had, and of their measures or those of `measured`."""
+    settings = [each.rules.settings_in(version) for each in study.scenarios]
+    cells = [first_cells(study.game.measures(each.rules)) for each in (measured or study).scenarios]
+    return digest(list(zip(settings, cells, strict=True)))
 
 
 def identity(study: Study, version: str) -> dict[str, Any]:

@@ -80,7 +80,7 @@ def _change_since(path: Path, saved: dict[str, Any], study: Study, progress: Pro
     change = (
         next(filter(None, map(study.game.correction, study.scenarios)), "") if saved["format"] == 1 else ""
     )
-    if corrected := correction(study, theirs):
+    if corrected := correction(study, theirs)[0]:
         change, ours["rules"] = change or corrected, theirs["rules"]  # a preset may have been corrected
     if theirs["code"] != ours["code"] and has_passed_functions(study):
         # A function is known by its bytecode and by that of our helpers, which change between releases.
@@ -149,7 +149,7 @@ class Checkpoint:
                     path, "was saved when a strategy played differently, so its code or data has changed"
                 )
         elif change := _change_since(path, saved, study, progress):
-            self.run = Run(replace(study, precision=None), progress)
+            self.run = Run(replace(correction(study, saved["study"])[1], precision=None), progress)
             self.closed = (
                 f"These are the figures in {path}, and they may be wrong: it was saved by cardsim {version},"
                 f" which {change}. So it cannot be extended, and is left as it is. To start afresh, name"

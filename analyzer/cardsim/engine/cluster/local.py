@@ -10,13 +10,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import distributed
 
 from cardsim.errors import CardsimError
+from cardsim.inputs.termination import temporary
 
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 120
@@ -43,8 +44,8 @@ class Worker(_WithoutHttp, distributed.Worker):
     """Dask's, with one port."""
 
 
-def _private_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="cardsim-", ignore_cleanup_errors=True)
+def _private_folder() -> AbstractContextManager[Path]:
+    return temporary(Path(tempfile.mkdtemp(prefix="cardsim-")))
 
 
 def _apart() -> dict[str, Any]:
@@ -59,7 +60,7 @@ def worker_process(address: str, *options: str) -> Iterator[subprocess.Popen[byt
     """A worker of one thread for an `empty_cluster`. It ends with the block, or when its scheduler does."""
     with _private_folder() as folder:
         tls = keys[address].get_tls_config_for_role("worker")
-        certificate, key = Path(folder, "certificate.pem"), Path(folder, "key.pem")
+        certificate, key = folder / "certificate.pem", folder / "key.pem"
         certificate.write_text(tls["cert"])
         key.write_text(tls["key"])  # in a file, because anybody can read a command line
         command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker", address, *options]
@@ -89,7 +90,7 @@ def empty_cluster() -> Iterator[distributed.SpecCluster]:
         ) from None
     with _private_folder() as folder:
         options = {"host": LOOPBACK, "port": 0, "protocol": "tls", "security": security, "dashboard": False}
-        spec = {"cls": Scheduler, "options": options | {"local_directory": folder}}
+        spec = {"cls": Scheduler, "options": options | {"local_directory": str(folder)}}
         with distributed.SpecCluster(scheduler=spec, security=security, silence_logs=False) as hub:
             address = hub.scheduler_address
             keys[address] = security

@@ -201,12 +201,18 @@ def blind_stakes(answer: Answer, rules: TwentyOneRules) -> Ints | None:
     """
     if rules.stake_first or not (rules.allows_sitting_out and rules.carries_cards_over):
         return None
-    try:
-        ask = Asker(answer, rules, OF_THE_PAST | {"card"})
-        stakes = np.array([ask(0, rules.max_stake, rules.packs, 0, 0, 0, count, 0) for count in _EVERY_COUNT])
-    except (Reached, CardsimError):  # play itself reports a fault, if it ever meets it
+
+    def stakes_without(*fields: str) -> Ints | None:
+        try:
+            ask = Asker(answer, rules, OF_THE_PAST | set(fields))
+            return np.array([ask(0, rules.max_stake, rules.packs, 0, 0, 0, at, 0) for at in _EVERY_COUNT])
+        except (Reached, CardsimError):  # play itself reports a fault, if it ever meets it
+            return None
+
+    stakes = stakes_without("card")
+    if stakes is None or stakes.all():
         return None
-    return stakes if stakes.any() and not stakes.all() else None
+    return stakes if stakes_without("card", "true_count") is None else None
 
 
 def stakes_by_count(answer: Answer, rules: TwentyOneRules) -> Ints | None:

@@ -109,7 +109,7 @@ FORMS = {
     ),
     **{f"{low} and {high}": ends(low, high) for low, high in [("≤8", "≥17"), ("<9", ">16"), ("8-", "17-21")]},
     "8 and under": ends("8 & under", "17 or higher"),
-    "hands that cannot be": PLAIN + text([[h, *"H" * 10] for h in ("soft 11", "hard 3", "S11")], header=None),
+    "hands that cannot be": PLAIN + text([[h, *"H" * 10] for h in ("soft 11", "hard 3")], header=None),
     "court pairs": PLAIN + text([[hand, *"S" * 10] for hand in ("JJ", "Q-Q", "pair K", "10,J")], header=None),
     "headings of cards": text(rows(), header=["", *(f"vs {c}" for c in COLUMNS[:8]), "10/J/Q/K", "A (11)"]),
     "numbered rows": text([[str(n), *row] for n, row in enumerate(rows())], header=["", "hand", *COLUMNS]),

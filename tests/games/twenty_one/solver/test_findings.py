@@ -150,7 +150,8 @@ def test_what_is_said_of_a_hand(hand, strategy, said):
         ("british", "10,6", "5", "hidden"),
         ("blackjack", "10,6", None, "--banker 6"),
         ("blackjack", "10,6", "5,5", "one card"),
-        ("blackjack", "10", "5", "before the banker's card"),
+        ("blackjack", "A", "5", "before the banker's card"),
+        ("blackjack", "10", "5", "is a total"),
         ("blackjack", None, "5", "goes with --hand"),
     ],
 )

@@ -114,7 +114,7 @@ def _headed(table: Table) -> list[str]:
     if table.kind == SURRENDER:
         suits = all(grammar.only_says_whether(entry.text) for row in table.rows for entry in row)
     else:
-        suits = table.kind and all(map(read_label, labels)) and len(_runs(table.labels)) == 1
+        suits = bool(table.kind) and all(map(read_label, labels)) and len(_runs(table.labels)) == 1
     return labels if suits else table.labels
 
 

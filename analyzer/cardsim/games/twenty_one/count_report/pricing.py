@@ -58,7 +58,7 @@ class Price(NamedTuple):
     @property
     def scores(self) -> Floats:
         """Likewise."""
-        return 1e6 * self.ratios.clip(0) ** 2
+        return np.asarray(1e6 * self.ratios.clip(0) ** 2)
 
 
 def jackknife(whole: float, without_each: Floats) -> Estimate:

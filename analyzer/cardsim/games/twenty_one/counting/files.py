@@ -1,7 +1,7 @@
 """Index plays as a file: ours, and the tables that people type."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -33,7 +33,7 @@ _NAMES = {
 }
 _INSURANCE = re.compile(r"(take |buy )?(ins\.?|insure|insurance)", re.I)
 _HAND = re.compile(
-    r"(?P<hand>.*?)(?: of (?P<cards>[2-9]) cards?)?(?: ?(?:versus|against|vs?\.?) ?(?P<dealer>\w.*))?"
+    r"(?P<hand>.*?)(?: of (?P<cards>[2-9]) cards?)?(?: ?(?:versus|against|v(?!e)s?\.?) ?(?P<dealer>\w.*))?"
 )
 _MOVE_AND_MORE = re.compile(
     r"(.*?)[ ,:]*((?:\b(?:at|if|when|from|below|under|above|over|tc)\b|[-+<>≥≤@\d]).*)"
@@ -77,7 +77,9 @@ def _is_index(text: str) -> bool:
     return numbers == 1 and read_side(rest) is not None
 
 
-_ROLES = {  # the headings that each column may have, and a test of its cells
+_ROLES: dict[
+    str, tuple[str, Callable[[str], object]]
+] = {  # the headings that each column may have, and a test of its cells
     "dealer": (shapes.DEALER_HEADING.pattern, cards_named),
     "move": (
         rf"{shapes.MOVE_HEADING.pattern}|above|below|[<>≥≤]|strategy|then",

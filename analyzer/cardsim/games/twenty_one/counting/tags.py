@@ -61,10 +61,13 @@ def _by_label(text: str) -> Tags:
 
 def read_tags(text: str) -> Tags | None:
     """The tags in some text, or None if it is a name. A card that no label names counts 0."""
-    try:
-        tags = _by_label(text) if is_labelled(text) else tuple(map(float, re.split(_BETWEEN, _tidy(text))))
-    except ValueError:
-        return None
+    if is_labelled(text):
+        tags = _by_label(text)
+    else:
+        try:
+            tags = tuple(map(float, re.split(_BETWEEN, _tidy(text))))
+        except ValueError:
+            return None
     if (
         len(tags) != 10
         or len(set(tags)) == 1

@@ -126,7 +126,8 @@ def owed_by_signal(rules: TwentyOneRules, stuck: Sticking, sight: Sight) -> dict
     )
     won = winnings(rules)[tree.fact(STAKED)[hands], tree.fact(STANDING)[hands]] / rules.scale
     totals = np.array([np.bincount(groups, often * won[:, end]) for end in range(BUST, BANKERS_STANDINGS)])
-    return dict(zip(signals.tolist(), (totals / np.bincount(groups, often)).T, strict=True))
+    chances = np.bincount(groups, often)  # 0 for a signal that needs cards which were removed
+    return dict(zip(signals.tolist(), (totals / np.where(chances > 0, chances, 1)).T, strict=True))
 
 
 def _reply_to(
