@@ -12,7 +12,7 @@ from benchmarks.harness import Ratio, Timer, baseline_command, cardsim_command, 
 
 HEADLINE = cardsim_command("pontoon --stick 16 -n 1e6")
 ENDLESS = (
-    "pontoon -n 1e13",
+    "pontoon --stick 16 -n 1e13",
     "solve brag --set circuits=6",
     "solve chase-the-face --players 8",
     "tune black-maria --strategy danger --budget 1e13",

@@ -6,7 +6,7 @@ from pathlib import Path
 from command import succeeds
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 _GENERATED = re.compile(r"(<!-- cardsim (.*?) -->\n).*?(<!-- end -->)", re.S)
 _FENCED = re.compile(r"^```(\w+)\n(.*?)^```", re.S | re.M)

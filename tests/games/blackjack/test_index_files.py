@@ -11,6 +11,7 @@ from cardsim.games.twenty_one.charts.chart import Row
 from cardsim.games.twenty_one.counting.files import read_indices
 from cardsim.games.twenty_one.counting.plays import IndexPlay
 from cardsim.games.twenty_one.views import BUY, STICK
+from command import cardsim
 
 HEADER = "hand,dealer,move,index\n"
 TWO_PLAYS = [IndexPlay(Row("hard", 12), 0, 2, STICK, 3), IndexPlay(Row("soft", 19), 0, 5, BUY, 1)]
@@ -125,3 +126,10 @@ def test_indices_are_played_only_with_their_own_system(read, title, system):
 def test_doubt_is_refused(read, text, cause):
     with pytest.raises(CardsimError, match=cause):
         read(text, surrender="late")
+
+
+@pytest.mark.parametrize("line", ["blackjack --strategy count:indices={}", "count blackjack --indices {}"])
+def test_a_command_refuses_another_system_s_indices(line, tmp_path):
+    (tmp_path / "zen.csv").write_text(f"cardsim indices,version 1,for zen\n{HEADER}12,2,S,3")
+    status, _, err = cardsim(line.format(tmp_path / "zen.csv") + " --set penetration=75% -n 1000")
+    assert status == 2 and "system=zen" in err

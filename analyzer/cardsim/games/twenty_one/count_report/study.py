@@ -227,5 +227,6 @@ def count_study(game: Game[Any], options: Options, own: Mapping[str, Any]) -> Co
     ]
     systems = list(dict.fromkeys(as_a_parameter(rules, each) for each in systems))
     if indices.lower() != "best":
-        index_plays(rules, systems[0], rounding, indices)
+        for system in systems:
+            index_plays(rules, system, rounding, indices)
     return CountStudy(game, rules, options, systems, rounding, indices, bets)

@@ -65,10 +65,10 @@ def count_bets(rules: TwentyOneRules, ramp: str, start: int, leave: int | None) 
 
 
 @lru_cache(maxsize=16)
-def _typed(rules: TwentyOneRules, path: Path, content: bytes) -> list[IndexPlay]:
+def _typed(rules: TwentyOneRules, path: Path, system: str, content: bytes) -> list[IndexPlay]:
     from cardsim.games.twenty_one.counting.files import read_indices
 
-    return read_indices(rules, path)
+    return read_indices(rules, path, system)
 
 
 def index_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str) -> list[IndexPlay]:
@@ -85,7 +85,7 @@ def index_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str)
         raise CardsimError(
             f"indices cannot be '{indices[:200]}': it takes none, best, or the name of a file that exists."
         )
-    return _typed(rules, path, read_bytes(path))  # an edited file is read again
+    return _typed(rules, path, system, read_bytes(path))  # an edited file is read again
 
 
 def count_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str) -> Floats:
