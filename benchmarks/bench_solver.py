@@ -8,7 +8,9 @@ from cardsim.games.pontoon import GAME
 
 
 def measure() -> Iterator[Ratio]:
-    time, preset = max((in_long_runs(f"solve pontoon --rules {each} --bank rule"), each) for each in GAME.presets)
+    time, preset = max(
+        (in_long_runs(f"solve pontoon --rules {each} --bank rule"), each) for each in GAME.presets
+    )
     what = f"`solve pontoon --bank rule`, slowest preset (`{preset}`): time over 1e8 C rounds"
     yield Ratio(what, time, at_most=0.5)
     with tempfile.TemporaryDirectory() as folder:

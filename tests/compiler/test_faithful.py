@@ -17,9 +17,9 @@ def program(*lines):
     return function_of("def program(a, b):\n" + "".join(f"    {line}\n" for line in lines))
 
 
-def values_alike(function, arguments):
+def values_alike(function, machine, arguments):
     """How many of the arguments compiled code gave a value for. Each must be Python's."""
-    machine, found = compiled(function), 0
+    found = 0
     for a, b in arguments:
         wanted, given = as_written(function, a, b), machine(a, b)
         if given is not FAULT:
@@ -36,10 +36,14 @@ def test_random_programs(seeds):
     found = possible = 0
     for seed in seeds:
         function = function_of(random_program(seed))
-        found += values_alike(function, SMALL)
         possible += sum(as_written(function, *each) is not ERROR for each in SMALL)
-        values_alike(function, LARGE)
-    assert found > possible / 2 > 0  # code that always faulted would pass the rest
+        try:
+            machine = compiled(function)
+        except Exception:  # what is not compiled plays in Python
+            continue
+        found += values_alike(function, machine, SMALL)
+        values_alike(function, machine, LARGE)
+    assert found > possible / 2 > 0  # code that was always left to Python would pass the rest
 
 
 @pytest.mark.parametrize(
@@ -54,14 +58,17 @@ def test_random_programs(seeds):
     ],
 )
 def test_everyday_code_stays_compiled(lines):
-    assert values_alike(program(*lines), SMALL) == len(SMALL)
+    function = program(*lines)
+    assert values_alike(function, compiled(function), SMALL) == len(SMALL)
 
 
 @pytest.mark.parametrize(
     ("lines", "usual", "beyond"),
     [
         (("if a > 3:", "    won = 1", "return won"), (4, 0), (3, 0)),
+        (("unused = 1 / a", "return sum([k for k in range(b)])"), (4, 3), (0, 3)),
         (("return 2 ** (a - 1)",), (3, 0), (0, 0)),
+        (("high = [k for k in (1, 9, 2) if k > 5]", "return len(high) + b**a"), (3, 2), (-1, 2)),
         (("return 1 if 100**a > 10**9 else 0",), (9, 0), (10, 0)),
         (("return 1 if math.sqrt(a) > 1 else 0",), (4, 0), (-1, 0)),
         (("return (a * b + (a << 2)) % 7",), (2**30, 2**30), (2**32, 2**32)),
@@ -89,6 +96,11 @@ def test_what_would_mean_something_else_is_not_compiled(lines, cause):
     with pytest.raises(Exception, match=re.escape(cause)) as refusal:
         compiled(function)
     assert cause in why_not(refusal.value, function.__code__)
+
+
+def test_rounding_a_large_whole_number_leaves_it_alone():
+    machine = compiled(program("return round(a) - b + math.ceil(a) - b + math.floor(a) - b"))
+    assert machine(2**53 + 1, 2**53) == 3
 
 
 def as_set(bits):

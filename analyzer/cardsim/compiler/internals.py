@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import Any, ClassVar
 from unittest.mock import patch
 
-from numba.core import cgutils, config, imputils, ir
+from numba.core import cgutils, config, imputils, ir, ir_utils
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.base import BaseContext
 from numba.core.codegen import AOTCodeLibrary
@@ -37,6 +37,7 @@ __all__ = [
     "compute_cfg_from_blocks",
     "imputils",
     "ir",
+    "ir_utils",
     "register_pass",
     "templates",
 ]
@@ -56,8 +57,9 @@ MEMBERS = {
         "_finalize_final_module",
     ),
     BaseContext: ("cast",),
-    Compiler: ("define_pipelines",),
+    Compiler: ("define_pipelines", "compile_extra"),
     ConfigStack: ("top_or_none",),
+    ir_utils: ("has_no_side_effect",),
     Lower: (
         "pre_lower",
         "pre_block",

@@ -1,10 +1,11 @@
 """Compile plain Python functions, and the helpers that they call, with numba."""
 
+import dis
 from collections.abc import Callable
 from enum import IntEnum
 from functools import cache
 from importlib import import_module
-from types import CellType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -57,6 +58,14 @@ def _checks_for(function: FunctionType, callers: Checks) -> Checks:
     return callers if function in AS_CALLER else Checks.INDEXES
 
 
+def _without_handlers(code: CodeType) -> CodeType:
+    """From 3.12 a comprehension has a hidden `try`, after which numba may overlook any exception."""
+    if any(step.opname == "PUSH_EXC_INFO" for step in dis.get_instructions(code)):  # a real one
+        return code
+    inner = (_without_handlers(each) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_exceptiontable=b"", co_consts=tuple(inner))
+
+
 def _clone(function: FunctionType, name: str, checks: Checks) -> FunctionType:
     """A copy with its own globals. Its name is unique to its content, as linking needs."""
     cells = tuple(CellType() for _ in function.__closure__ or ())
@@ -65,7 +74,7 @@ def _clone(function: FunctionType, name: str, checks: Checks) -> FunctionType:
     code = with_keys(code) if function.__qualname__.endswith(RETURNS_KEYS) else code
     names, used = {"__name__": __name__}, {name for each in codes_in(code) for name in each.co_names}
     names |= {name: inlined(each, Checks.INDEXES) for name, each in HELPERS.items() if name in used}
-    clone = FunctionType(code, names, name, function.__defaults__, cells)
+    clone = FunctionType(_without_handlers(code), names, name, function.__defaults__, cells)
     clone.__qualname__, clone.__kwdefaults__ = name, function.__kwdefaults__
     return clone
 

@@ -194,3 +194,9 @@ def test_the_coach_solves_one_equilibrium_for_a_whole_sitting(monkeypatch):
     page, moves = io.StringIO(), ["stick", "twist"] * 50
     played = cardsim.play("pontoon", set="shuffle=75%", moves=moves, n=4, seed=1, file=page)
     assert played.judged and "the banker plays equilibrium" in played.title()
+
+
+def test_rules_of_thumb_are_left_out_where_they_would_lose_much():
+    """To buy high pays only if a bust bank pays on the whole stake."""
+    assert "Punter (guarded)" in words(f"solve pontoon {PLAIN}")
+    assert "Punter (guarded)" not in words(f"solve pontoon {PLAIN},banker-bust-pays=first-stake")

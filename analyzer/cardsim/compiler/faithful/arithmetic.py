@@ -156,6 +156,8 @@ class GuardedArithmetic(LimitedLoops):
             return cgutils.true_bit
         if function in (pow, math.pow) and all(map(_is_number, kinds)):
             return self._power(given[0], given[1], made)
+        if function in _MAKE_WHOLE and len(given) == 1 and is_whole(kinds[0]) and is_whole(made):
+            return self._as(given[0], made)  # numba would go by way of a float, and lose the last digits
         if function is round and len(given) == 2:
             if not isinstance(made, types.Float) or is_whole(kinds[0]):
                 raise refusal("it rounds a whole number", self.loc)

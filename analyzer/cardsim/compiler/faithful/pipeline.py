@@ -1,7 +1,9 @@
 """numba's pipeline, with the steps that hold a user's function to Python's meaning."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar
+from unittest.mock import patch
 
 import numba
 
@@ -18,11 +20,14 @@ from cardsim.compiler.internals import (
     NopythonTypeInference,
     ReconstructSSA,
     ir,
+    ir_utils,
     pipeline_of,
     register_pass,
 )
 
 MOST_WIDENINGS = 4  # a list of truths may come to hold counts, and then fractions, and be stored in another
+_MAY_FAIL = ("binop", "inplace_binop", "unary", "getitem", "static_getitem", "call")
+_has_no_side_effect: Callable[..., bool] = ir_utils.has_no_side_effect
 
 
 @cache
@@ -79,6 +84,13 @@ class _Lowering(NativeLowering):  # type: ignore[misc]
     lowering_class = _Lower
 
 
+def _may_be_dropped(value: Any, *facts: Any) -> bool:
+    """numba drops what is worked out and never used, and with it the error that Python would raise."""
+    is_a_name = isinstance(value, ir.Var) and not value.is_temp
+    may_fail = isinstance(value, ir.Expr) and value.op in _MAY_FAIL
+    return not (is_a_name or may_fail) and _has_no_side_effect(value, *facts)
+
+
 class Faithful(Drafting):
     """The pipeline for users' code."""
 
@@ -87,3 +99,7 @@ class Faithful(Drafting):
         NopythonTypeInference: _Typing,
         NativeLowering: _Lowering,
     }
+
+    def compile_extra(self, function: Any) -> Any:
+        with patch.object(ir_utils, "has_no_side_effect", _may_be_dropped):
+            return super().compile_extra(function)

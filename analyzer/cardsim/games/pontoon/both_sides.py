@@ -42,13 +42,18 @@ _VARIED = 0.1  # a second move is worth a line of the chart if it is made this o
 _WORTH_A_LINE = 0.002  # and if the hand comes in this share of rounds
 _STRAY = 1e-3
 _BOTH_SIDES = {"strategy": "equilibrium", "bank": "equilibrium"}
-_THUMBS = (
-    "Banker (watchful): stick on 17. If the hand's last card was twisted, 16 will do against a 4 or less,"
-    " and you need 18 against a 6 or more. A soft total needs two more. Twist against a trick, and on"
-    " four soft cards.",
-    "Punter (guarded): buy for the most whenever you cannot bust, and for a fifth card on 16 or less."
-    " Stick on hard 15 with two cards, 16 with three and 18 with four; and on soft 19 with two.",
-)
+_FAIR_THUMB = 0.03  # rules of thumb are given only under rules where they cost less than this a round
+_THUMBS = {
+    "banker: watchful": (
+        "Banker (watchful): stick on 17. If the hand's last card was twisted, 16 will do against a 4 or less,"
+        " and you need 18 against a 6 or more. A soft total needs two more. Twist against a trick, and on"
+        " four soft cards."
+    ),
+    "punter: guarded": (
+        "Punter (guarded): buy for the most whenever you cannot bust, and for a fifth card on 16 or less."
+        " Stick on hard 15 with two cards, 16 with three and 18 with four; and on soft 19 with two."
+    ),
+}
 
 
 def _outcome(value: Exact, for_banker: bool) -> str:
@@ -238,11 +243,13 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
         with suppress(CardsimError):  # a banker cannot reply to one who uses chance
             punters[question.player.text] = punter_of(rules, question.player)
     simpler = _given_up(rules, found, value, punters, needed)
+    thumbs = [
+        text for side, text in _THUMBS.items() if abs(simpler.values[side].mean - value.mean) < _FAIR_THUMB
+    ]
     blocks: list[Block] = [
         Text(f"With best play on both sides, {_outcome(value, question.for_banker)}.", strong=True),
         *([*bankers_charts, *punters_charts] if question.for_banker else [*punters_charts, *bankers_charts]),
-        Text("Rules of thumb, made for British Pontoon:"),
-        Bullets(_THUMBS),
+        *([Text("Rules of thumb, made for British Pontoon:"), Bullets(thumbs)] if thumbs else []),
         *simpler.blocks,
         *own.blocks,
         *_where(rules),

@@ -42,6 +42,6 @@ def of_the_systems(rows: Sequence[Priced]) -> str:
         return f"With {best.bets}, no system has a SCORE above 0."
     close = [each.system.name for each in others if not paired(best.price.scores, each.price.scores).is_clear]
     if not close:
-        return f"{best.system.name} is the best system: it has the highest SCORE."
+        return f"{best.system.name} has the highest SCORE, by a clear margin."
     rivals = " and ".join(close)
     return f"{best.system.name} has the highest SCORE, but its lead over {rivals} is too close to call."
