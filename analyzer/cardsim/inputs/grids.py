@@ -17,7 +17,8 @@ from cardsim.inputs.workbook import MOST_COLUMNS, MOST_ROWS, read_workbook
 DEEPEST = 6
 LONGEST_CELL = 200  # characters that are looked at. Only a note is longer
 
-_COMMENT = re.compile(r"(?<=[\s,;])#(?![A-Z/0]+[!?]|N/A)(?= ?\w).*")  # but not a spreadsheet's #REF!
+_HASH = "#(?![A-Z/0]+[!?]|N/A)"  # begins a comment, unless it is a spreadsheet's error, such as #REF!
+_COMMENT = re.compile(rf"(?<=[\s,;]){_HASH}(?= ?\w).*")
 _RULED_LINE = r"(?m)^[ \t:|]*-[ \t:|-]*$"
 _RESPELT_NUMBER = r"[-+]?\d{1,9}([.,]0{1,2}|[.,]0{4,}|(\.\d+)?[eE]\+?0?\d)"  # 1.000 may be a thousand
 
@@ -49,6 +50,11 @@ class Grid:
 def cell_at(cells: Sequence[str], place: int) -> str:
     """A line's cell, which is empty if the line stops short of it."""
     return cells[place] if place < len(cells) else ""
+
+
+def is_comment(cell: str) -> bool:
+    """Whether a line that begins with this cell is one."""
+    return bool(re.match(_HASH, cell))
 
 
 def _plain(cell: str) -> str:

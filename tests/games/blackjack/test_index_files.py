@@ -133,3 +133,8 @@ def test_a_command_refuses_another_system_s_indices(line, tmp_path):
     (tmp_path / "zen.csv").write_text(f"cardsim indices,version 1,for zen\n{HEADER}12,2,S,3")
     status, _, err = cardsim(line.format(tmp_path / "zen.csv") + " --set penetration=75% -n 1000")
     assert status == 2 and "system=zen" in err
+
+
+def test_a_spreadsheet_s_error_is_no_comment(read):
+    with pytest.raises(CardsimError, match="line 2"):
+        read(f"{HEADER}#REF!,2,S,3\n12,3,S,2")

@@ -1,6 +1,7 @@
 """Other labels, words and layouts for one chart, and the hands beyond a chart's end rows."""
 
 import json
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -277,3 +278,23 @@ def test_a_stake_may_be_spelt_as_a_spreadsheet_does(read, stake):
 def test_a_refusal_gives_the_true_cause(read, content, cause):
     with pytest.raises(CardsimError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda place, cells: [*cells[1:], cells[0]],
+        lambda place, cells: cells[::-1],
+        lambda place, cells: [*cells, "checked" if place else "Remarks"],
+        lambda place, cells: [str(place or "#"), *cells],
+    ],
+    ids=["label last", "reversed", "remarks", "numbered"],
+)
+def test_our_own_chart_with_its_columns_moved(read, change):
+    """Its rows may have a single move, and its stakes look like hands."""
+    ours = Path(__file__).with_name("chart-version-1.csv").read_text()
+    title, *tables = ours.strip().split("\n\n")
+    lines = [title]
+    for table in tables:
+        lines += [",".join(change(n, line.split(","))) for n, line in enumerate(table.splitlines())]
+    assert read("\n".join(lines)) == read(ours)

@@ -10,7 +10,7 @@ from cardsim.errors import CardsimError, caution
 from cardsim.games.twenty_one.charts import grammar
 from cardsim.games.twenty_one.charts.chart import CARDS, HARD, PAIR, SOFT
 from cardsim.games.twenty_one.charts.grammar import cards_held, cards_named, is_move, kind_named, read_label
-from cardsim.inputs.grids import Grid, cell_at
+from cardsim.inputs.grids import Grid, cell_at, is_comment
 
 DEALER_HEADING = re.compile(r"dealer|banker|up[-_ ]?card|show|against|house|^(up|vs?\.?|versus)$", re.I)
 MOVE_HEADING = re.compile(r"move|action|decision|deviation|play$|^do$", re.I)
@@ -117,7 +117,7 @@ def _labels(grid: Grid, section: Section, taken: Sequence[int]) -> Cells:
     }
     kinds = {at: found for at in columns if (found := kinds_in(cell_at(section.header, at), columns[at]))}
     others = [at for at in columns if at not in kinds]
-    hands = [at for at in others if mostly(read_label, columns[at])]
+    hands = [at for at in others if mostly(read_label, columns[at]) or grammar.is_stake(columns[at][0])]
     hands = [at for at in hands if not re.search("(?i)note|remark|comment", cell_at(section.header, at))]
     hands = [at for at in hands if not is_numbering(columns[at])] or hands or others[:1]
     for at in sorted({*others} - {*hands}):
@@ -151,6 +151,16 @@ def _rejoined(row: Cells, at: int) -> Cells:
         if read_label(label) and (not is_doubtful or (is_before_ten and extra in ([""], ["T"], ["t"]))):
             return [*row[:at], label, *row[end:]]
     return row
+
+
+def _with_stakes_first(section: Section) -> Section:
+    """Stakes look like hands, so their label must come before them."""
+    at = max(at * grammar.is_stake(cell) for row in section.rows.values() for at, cell in enumerate(row))
+
+    def moved(cells: Cells) -> Cells:
+        return [cell_at(cells, at), *cells[:at], *cells[at + 1 :]] if cells else []
+
+    return Section(section.kind, moved(section.header), {n: moved(row) for n, row in section.rows.items()})
 
 
 def _aligned(section: Section) -> Section:
@@ -237,7 +247,7 @@ def _dealer_places(lines: Sequence[Cells]) -> list[int]:
 def _is_header(cells: Cells, kind: str) -> bool:
     """Whether a line is meant to head columns of moves, however badly."""
     filled = [cell for cell in cells if cell]
-    if sum(map(is_move, filled)) > 2 or grammar.is_stake(filled[0]):
+    if sum(map(is_move, filled)) > 2 or any(map(grammar.is_stake, filled)):
         return False
     if has_every_card(filled) or any(cards_held(cell) and len(cell) < 16 for cell in filled[1:]):
         return True
@@ -254,8 +264,12 @@ def _is_row(cells: Cells, header: Cells) -> bool:
     ) or len(CARDS)
     first, *rest = _rejoined([cell for cell in cells if cell], 0)
     moves = sum(map(is_move, rest))
-    if 2 * moves > max(width, 2) or grammar.is_stake(first):
+    if 2 * moves > max(width, 2) or any(map(grammar.is_stake, cells)):
         return True
+    if any(map(cards_held, header)) and not has_every_card(header):  # such a row may have a single move
+        has_hand = any(read_label(cell) and not is_move(cell) for cell in cells)
+        if has_hand and any(map(is_move, cells)):
+            return True
     if read_label(first) and not is_move(first):
         return not rest or 2 * moves > len(rest) or (len(rest) == width and len(set(rest)) <= 6)
     return moves > 0 and width <= 4 and not is_move(first)
@@ -280,7 +294,7 @@ def _sections(grid: Grid, kind: str, dealers: list[int]) -> Iterator[Section]:
         else:
             is_row = _is_row(cells, section.header) and not 1 < len(cells) == note <= len(section.header) / 2
             is_header = _is_header(cells, heading)
-        if filled[0].startswith("#") and not (filled[0] == "#" and is_header):
+        if is_comment(filled[0]) and not (filled[0] == "#" and is_header):
             is_header, is_row, words = False, False, grammar.kind_word(words.lstrip("# "))
         if is_header:
             yield section
@@ -310,6 +324,6 @@ def tables_in(grid: Grid, kind: str) -> Iterator[Table]:
     for strip in _strips(grid):
         for section in _sections(strip, kind, dealers):
             if section.rows and not dealers:
-                yield _wide(strip, _aligned(section))
+                yield _wide(strip, _aligned(_with_stakes_first(section)))
             elif section.rows and not any(map(INDEX_HEADING.search, section.header[1:])):
                 yield _long(strip, section, dealers)

@@ -18,7 +18,7 @@ from cardsim.games.twenty_one.round.counts import MOST
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.tables import basic_chart
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, SPLIT, STICK, SURRENDER, TWIST
-from cardsim.inputs.grids import Grid, cell_at, read_grids
+from cardsim.inputs.grids import Grid, cell_at, is_comment, read_grids
 from cardsim.inputs.spreadsheet import csv_text
 
 FORMAT = 1  # the version of our file
@@ -107,7 +107,7 @@ def _sections(grid: Grid) -> Iterator[Section]:
         filled = [cell for cell in cells if cell]
         roles = [found for cell in filled if (found := _roles_of(cell))]
         values = [cell for cell in filled if _is_hand(cell) or _is_index(cell)]
-        if filled[0].startswith("#") and (filled[0] != "#" or values):
+        if is_comment(filled[0]) and (filled[0] != "#" or values):
             continue
         if not values and len(roles) > 1 and any("hand" in each for each in roles):
             yield section
