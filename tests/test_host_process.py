@@ -50,7 +50,9 @@ import cardsim
 
 cardsim.run("copy/study.toml", output="pages")
 cardsim.simulate("pontoon", "copy/mine.py:mine", n=100, checkpoint="run.json").save("plot.png")
+drawn = random.getstate()
 cardsim.simulate("pontoon", stick=16, n=100, cluster="local", jobs=1)
+random.setstate(drawn)  # Dask's scheduler draws from it, which is not ours to undo
 cardsim.deals("pontoon", stick=16, n=10, output="deals.parquet")
 cardsim.play("pontoon", rules="casino", n=1, file=io.StringIO())
 after = state()

@@ -52,6 +52,8 @@ def test_random_programs(seeds):
         ("won = [0] * 2", "won[a % 2] += 1.5", "return sum(won)"),
         ("seen = [False] * 3", "seen[a % 3] += 2", "return sum(seen)"),
         ("grid = [[0, 0] for _ in range(2)]", "grid[a % 2][b % 2] += b / 4", "return sum(grid[1])"),
+        ("def gap(k):", "    return abs(k - a)", "return sorted([b, 1, 7], key=gap)[0]"),
+        ("near = lambda k: abs(k - a)", "return min([b, 1, 7], key=near) + near(2)"),
         ("return round(a * 0.05, 1) + round(b / 8, 2) + round(a / 2)",),
         ("return sum(k / 10 for k in range(abs(a))) + a // 2 + a % 3 + (a + 0.5) ** 2",),
         ("return sorted({a, b, 9, 3})[0] + sum(1 for k in set([a, b]) if k > 2)",),

@@ -86,9 +86,8 @@ class _Lowering(NativeLowering):  # type: ignore[misc]
 
 def _may_be_dropped(value: Any, *facts: Any) -> bool:
     """numba drops what is worked out and never used, and with it the error that Python would raise."""
-    is_a_name = isinstance(value, ir.Var) and not value.is_temp
     may_fail = isinstance(value, ir.Expr) and value.op in _MAY_FAIL
-    return not (is_a_name or may_fail) and _has_no_side_effect(value, *facts)
+    return not may_fail and _has_no_side_effect(value, *facts)
 
 
 class Faithful(Drafting):
