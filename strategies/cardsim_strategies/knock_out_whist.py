@@ -49,7 +49,7 @@ def strongest_suit(naming: Naming, length: Annotated[int, Between(0, 30)] = 6) -
         for card in Cards(of_suit(naming.hand, suit)):
             strength += card.rank + length
         best = max(best, 4 * strength + suit)
-    return suit_of(best)
+    return best % 4
 
 
 def plain(turn: Turn, cards: int) -> int:

@@ -177,6 +177,17 @@ def test_scores_near_the_limit_add_up_exactly():
         assert large[name] == pytest.approx(170_000 * small[name], rel=1e-12)
 
 
+def test_so_do_their_groups():
+    def groups(size):
+        before = "class Die(NamedTuple):\n    face: int\n"
+        before += "sees = game.decision('sees', Die, moves=lambda die: (0, 1))"
+        score = f"table.score(0, {size} if table.flip() else -{size})"
+        mine = game("sees.ask(table, 0, Die(table.roll(3)))", score, before=before)
+        return cardsim.simulate(mine, n=2000, seed=1, by="face").breakdowns[["mean", "se"]].to_numpy()
+
+    assert groups(170_000) == pytest.approx(170_000 * groups(1), rel=1e-12)
+
+
 @pytest.mark.parametrize("score", ["171_000", "10**18", "10**30", "1e300", "float('inf')"])
 def test_a_score_past_the_limit_is_refused(score):
     err = refusal(game(f"table.score(0, {score})") + " -n 100")

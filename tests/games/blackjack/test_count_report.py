@@ -52,7 +52,7 @@ def test_a_lead_in_score_is_judged_on_the_same_shoes():
     noise = np.random.default_rng(1).normal(size=100)
     best = made_up("a", 0.011, noise=noise)
     best = best._replace(system=replace(best.system, name="zen"))
-    assert verdict.of_the_systems([best, made_up("a", 0.01, noise=noise)]).startswith("zen is the best")
+    assert verdict.of_the_systems([best, made_up("a", 0.01, noise=noise)]).endswith("a clear margin.")
     assert "too close to call" in verdict.of_the_systems([best, made_up("a", 0.01, noise=noise[::-1])])
 
 

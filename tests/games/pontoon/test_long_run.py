@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import binomtest
 
 import cardsim
+from cardsim.errors import CardsimError
 from cardsim.games.pontoon import HI_LO, true_count
 from cardsim.games.twenty_one.round.bags import bag_of
 from command import as_json, succeeds
@@ -148,18 +149,28 @@ def test_unbalanced_tags_count_an_average_shoe_as_0():
 
 
 @pytest.mark.parametrize(
-    ("tags", "warning"),
+    ("tags", "remedy"),
     [
         ("1/1/1/1/1/0/0/0/-1/-1", "write tags=-1/1/1/1/1/1/0/0/0/-1 instead"),
         ("1/1/2/2/1/1/0/0/-2/0", "write tags=0/1/1/2/2/1/1/0/0/-2 instead"),
         ("0.5/1/1/1.5/1/0.5/0/-0.5/-1/-1", "write tags=-1/0.5/1/1/1.5/1/0.5/0/-0.5/-1 instead"),
         ("1/1/1/1/1/1/0/0/-1/-1", "write tags=-1/1/1/1/1/1/1/0/0/-1 instead"),
         ("-1/-1/0/0/0/0/0/1/1/-3", "write tags=-3/-1/-1/0/0/0/0/0/1/1 instead"),
+    ],
+)
+def test_tags_typed_from_two_are_refused(tags, remedy):
+    with pytest.raises(CardsimError, match=f"(?i){remedy}"):
+        rows(scenario(f"book+hi-lo:tags={tags}", shuffle="75%", max_stake=2), trials=2)
+
+
+@pytest.mark.parametrize(
+    ("tags", "warning"),
+    [
         ("-1/1/1/1/1/1/1/0/0/-1", "unbalanced: a pack adds up to +4"),
         ("-3/-1/-1/0/0/0/0/0/1/1", None),
         ("0/1/1/2/2/2/1/0/-1/-2", None),
     ],
 )
-def test_tags_that_may_have_been_misread_bring_a_warning(tags, warning):
+def test_unbalanced_tags_bring_a_warning(tags, warning):
     (row,) = rows(scenario(f"book+hi-lo:tags={tags}", shuffle="75%", max_stake=2), trials=2)
     assert warning in row.warnings[0] if warning else not row.warnings

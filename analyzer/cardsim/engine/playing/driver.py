@@ -153,8 +153,8 @@ def _accumulate_trial(workspace: Workspace) -> bool:
     return bool(size < NEARLY_FULL)
 
 
-def _high_part(numbers: Ints, index: int) -> int:
-    """Take it away from a number, and give it."""
+def high_part(numbers: Ints, index: int) -> int:
+    """Take the top half away from one of the numbers, and give it."""
     high = numbers[index] >> CARRIED_BITS
     numbers[index] -= high << CARRIED_BITS
     return int(high)
@@ -165,11 +165,11 @@ def _make_room(workspace: Workspace) -> None:
     """Empty the top halves of the sums into `carried`, which has a last row for the squares."""
     for cell in range(len(workspace.sums)):
         for column in range(SUMS):
-            workspace.carried[cell, column] += _high_part(workspace.sums[cell], column)
+            workspace.carried[cell, column] += high_part(workspace.sums[cell], column)
     for cell in range(len(workspace.by_length)):
         for side in (VALUE, WEIGHT):
-            workspace.carried[cell, SUMS + side] += _high_part(workspace.by_length[cell], side)
-    workspace.carried[-1, 0] += _high_part(workspace.table.state, SQUARES)
+            workspace.carried[cell, SUMS + side] += high_part(workspace.by_length[cell], side)
+    workspace.carried[-1, 0] += high_part(workspace.table.state, SQUARES)
 
 
 def tally_of(workspace: Workspace, trials: int) -> Tally:

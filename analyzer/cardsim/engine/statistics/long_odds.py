@@ -45,7 +45,10 @@ def _largest_in_a_pilot(scenario: Scenario) -> float:
     key = scenario.game, scenario.rules, scenario.player
     if key not in _pilots:
         match = Match(replace(scenario, seat=0))
-        results = match.play(0, np.arange(PILOT // 100 if match.is_slow else PILOT)).result_and_length()[0]
+        for deals in PILOT // 100, PILOT:
+            results = match.play(0, np.arange(deals)).result_and_length()[0]
+            if match.is_slow:  # which may have shown only in play
+                break
         largest, usual = np.abs(results).max(), np.median(np.abs(results))
         _pilots[key] = float(largest / scenario.scale) if largest > 4 * usual else 0.0
     return _pilots[key]

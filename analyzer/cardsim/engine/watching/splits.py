@@ -14,7 +14,7 @@ from cardsim.compiler.primitives.rng import Ints, mix
 from cardsim.compiler.primitives.values import key_of, returning_keys
 from cardsim.compiler.views import declared
 from cardsim.engine.playing.answers import adapter_of, compile_adapter
-from cardsim.engine.playing.driver import NEARLY_FULL
+from cardsim.engine.playing.driver import CARRIED_BITS, NEARLY_FULL, high_part
 from cardsim.engine.playing.match import Match
 from cardsim.engine.watching.listeners import log_key
 from cardsim.engine.watching.reading import HAS_KEY, KEY, TRIAL, Rounds
@@ -46,6 +46,7 @@ class _Groups(NamedTuple):
     opened: Ints  # the slots that this trial is in
     trial: Ints  # [slot, measure, VALUE or WEIGHT]
     sums: Ints  # [slot, measure, each of a tally's sums or BY_LENGTH]
+    carried: Ints  # what those have had no room for, as in a `Workspace`
 
 
 def _slot_of(slots: Ints, facts: Ints) -> int:
@@ -57,9 +58,9 @@ def _slot_of(slots: Ints, facts: Ints) -> int:
     return slot
 
 
-def _close(groups: _Groups, slot: int, length: int) -> int:
-    """Move a group's part of a trial into its sums, and say how large they have grown."""
-    size, groups.slots[slot, IS_OPEN] = 0, 0
+def _close(groups: _Groups, slot: int, length: int) -> None:
+    """Move a group's part of a trial into its sums."""
+    groups.slots[slot, IS_OPEN] = 0
     for measure in range(groups.trial.shape[1]):
         own, sums = groups.trial[slot, measure], groups.sums[slot, measure]
         value, weight = own[VALUE], own[WEIGHT]
@@ -70,15 +71,16 @@ def _close(groups: _Groups, slot: int, length: int) -> int:
         sums[VALUE_BY_WEIGHT] += value * weight
         sums[WEIGHT_SQUARED] += weight * weight
         sums[BY_LENGTH] += weight * length
-        size |= sums[VALUE_SQUARED] | sums[WEIGHT_SQUARED]
-    return size
+        if sums[VALUE_SQUARED] | sums[WEIGHT_SQUARED] >= NEARLY_FULL:
+            for column in range(len(sums)):
+                groups.carried[slot, measure, column] += high_part(sums, column)
 
 
 @kernel
-def _add_up(facts: Ints, amounts: Ints, groups: _Groups, start: int) -> int:
-    """Add whole trials until the sums or the slots are nearly full, and give the round to go on from."""
+def _add_up(facts: Ints, amounts: Ints, groups: _Groups) -> None:
+    """Add every trial to its groups. It stops early if they are too many."""
     opened = length = filled = 0
-    for place in range(start, len(facts)):
+    for place in range(len(facts)):
         slot = _slot_of(groups.slots, facts[place])
         if not groups.slots[slot, FIRST_ROUND]:
             groups.slots[slot, 0], groups.slots[slot, FIRST_ROUND], filled = (
@@ -93,14 +95,12 @@ def _add_up(facts: Ints, amounts: Ints, groups: _Groups, start: int) -> int:
             groups.trial[slot, measure, VALUE] += amounts[place, measure, VALUE]
             groups.trial[slot, measure, WEIGHT] += amounts[place, measure, WEIGHT]
         length += amounts[place, RESULT, WEIGHT]
-        size = NEARLY_FULL * (filled > MOST_GROUPS + 1)
         if place + 1 == len(facts) or facts[place + 1, TRIAL] != facts[place, TRIAL]:
             for index in range(opened):
-                size |= _close(groups, groups.opened[index], length)
+                _close(groups, groups.opened[index], length)
             opened = length = 0
-        if size >= NEARLY_FULL:
-            return place + 1
-    return len(facts)
+        if filled > MOST_GROUPS + 1:
+            return
 
 
 class _InPython:
@@ -156,32 +156,28 @@ class Splitter(Watcher):
         tallies = []
         for tally, rounds in self.batches(seed, start, stop):
             tallies.append(tally)
-            done = 0
-            while done < len(rounds.facts):
-                groups, done = self._groups(seed, rounds, done)
-                tally.add_groups(groups)
+            tally.add_groups(self._groups(seed, rounds))
         total = sum(tallies[1:], tallies[0])
         total.results = np.concatenate([each.results for each in tallies])
         total.lengths = np.concatenate([each.lengths for each in tallies]) if self.match.open_ended else None
         total.nonzero = int(np.count_nonzero(total.results))
         return [total]
 
-    def _groups(self, seed: int, rounds: Rounds, start: int) -> tuple[dict[str, Any], int]:
+    def _groups(self, seed: int, rounds: Rounds) -> dict[str, Any]:
         shape = SLOTS + 1, rounds.amounts.shape[1]
-        sizes = (SLOTS + 1, 3), SLOTS + 2, (*shape, 2), (*shape, BY_LENGTH + 1)
+        sizes = (SLOTS + 1, 3), SLOTS + 2, (*shape, 2), *[(*shape, BY_LENGTH + 1)] * 2
         groups = _Groups(*(np.zeros(size, np.int64) for size in sizes))
-        done, used = (
-            _add_up(rounds.facts, rounds.amounts, groups, start),
-            np.flatnonzero(groups.slots[:, FIRST_ROUND]),
-        )
+        _add_up(rounds.facts, rounds.amounts, groups)
+        used = np.flatnonzero(groups.slots[:, FIRST_ROUND])
         Tally.check_groups(len(used) - (SLOTS in used))
         found: dict[str, Any] = {}
         for slot in used.tolist():
             name = (
                 NOT_ASKED if slot == SLOTS else self._name(seed, rounds, groups.slots[slot, FIRST_ROUND] - 1)
             )
-            found[name] = found.get(name, 0) + groups.sums[slot].astype(object)
-        return found, done
+            carried = groups.carried[slot].astype(object) << CARRIED_BITS
+            found[name] = found.get(name, 0) + groups.sums[slot].astype(object) + carried
+        return found
 
     def _name(self, seed: int, rounds: Rounds, place: int) -> str:
         """Compiled code gives only a key, so the trial that first had it is played again to see its value."""
