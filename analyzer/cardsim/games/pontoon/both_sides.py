@@ -246,10 +246,11 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
     thumbs = [
         text for side, text in _THUMBS.items() if abs(simpler.values[side].mean - value.mean) < _FAIR_THUMB
     ]
+    advice: list[Block] = [Text("Rules of thumb, made for British Pontoon:"), Bullets(thumbs)]
     blocks: list[Block] = [
         Text(f"With best play on both sides, {_outcome(value, question.for_banker)}.", strong=True),
         *([*bankers_charts, *punters_charts] if question.for_banker else [*punters_charts, *bankers_charts]),
-        *([Text("Rules of thumb, made for British Pontoon:"), Bullets(thumbs)] if thumbs else []),
+        *(advice if thumbs else []),
         *simpler.blocks,
         *own.blocks,
         *_where(rules),
