@@ -50,13 +50,16 @@ def test_a_checkpoint_goes_on_to_the_same_figures(name):
         ("corrected-family", "on the whole stake in the family game"),
         ("corrected-obo", "as if the dealer peeked"),
         ("corrected-spanish-obo", "as if the dealer peeked"),
+        ("corrected-hit", "read a strategy's file in another way"),
+        ("corrected-system", "read a strategy's file in another way"),
+        ("corrected-tags", "typed from 2 to ace"),
     ],
 )
 def test_a_checkpoint_whose_figures_were_corrected_is_shown_and_never_extended(name, cause):
     saved, path = CHECKPOINTS[name], Path("checkpoints", f"{name}.json")
     before = path.read_bytes()
     (row,) = as_json(f"{saved['command']}0 --checkpoint {path}")["results"]
-    assert ([row["mean"]], row["n"], path.read_bytes()) == (saved["means"], 2000, before)
+    assert ([row["mean"]], row["n"], path.read_bytes()) == (saved["means"], saved.get("n", 2000), before)
     assert cause in row["warning"] and "cannot be extended" in row["warning"]
 
 

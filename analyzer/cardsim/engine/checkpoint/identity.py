@@ -1,6 +1,7 @@
 """What decides a study's tallies, as hashes that tell whether a checkpoint is that study's."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from cardsim.engine.planning.players import CHART_SUFFIXES
 from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import Files, digest, files_of
+from cardsim.errors import CardsimError
 from cardsim.inputs import user_files
 from cardsim.inputs.values import spell
 from cardsim.model.game import Game
@@ -85,7 +87,8 @@ def _tables(study: Study) -> Iterator[Any]:
                     str(each).lower().endswith(CHART_SUFFIXES) for each in answer.arguments.values()
                 )
                 if answer.strategy in passed and prepare and (names_a_file or not _is_ours(prepare)):
-                    yield np.asarray(answer.table(scenario.rules), np.float64).tobytes().hex()
+                    with suppress(CardsimError):  # play will say so, and a checkpoint can still be shown
+                        yield np.asarray(answer.table(scenario.rules), np.float64).tobytes().hex()
 
 
 def _choices(game: Game[Any], rules: Any, player: Player) -> list[Any]:

@@ -82,6 +82,9 @@ def _change_since(path: Path, saved: dict[str, Any], study: Study, progress: Pro
     )
     if corrected := correction(study, theirs)[0]:
         change, ours["rules"] = change or corrected, theirs["rules"]  # a preset may have been corrected
+    if theirs["tables"] != ours["tables"] and not has_passed_functions(study):
+        ours["tables"] = theirs["tables"]
+        change = change or "read a strategy's file in another way, unless that file has changed"
     if theirs["code"] != ours["code"] and has_passed_functions(study):
         # A function is known by its bytecode and by that of our helpers, which change between releases.
         ours["code"] = theirs["code"]

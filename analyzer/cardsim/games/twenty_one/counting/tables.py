@@ -10,6 +10,7 @@ from cardsim.compiler.primitives.rng import Floats
 from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.games.twenty_one.counting.plays import ALWAYS, INSURE, IndexPlay, wanted_by, with_indices
 from cardsim.games.twenty_one.counting.systems import counter_for, tags_named
+from cardsim.games.twenty_one.counting.tags import read_tags
 from cardsim.games.twenty_one.round.counts import COUNTS, MOST
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.inputs.files import read_bytes
@@ -43,7 +44,8 @@ def bets_of(ramp: tuple[int, ...], start: int = 1, leave: int | None = None) -> 
 
 def check_count(rules: TwentyOneRules, system: str, ramp: str, leave: int | None) -> None:
     """Refuse a counter's parameters that these rules cannot play. Give it to a strategy as its `check`."""
-    tags_named(rules, system)
+    if not read_tags(system):  # their order is checked in play, so that an old checkpoint can still be shown
+        tags_named(rules, system)
     key, bets = "max-bet" if rules.IS_CASINO else "max-stake", read_ramp(ramp)
     if not rules.carries_cards_over:
         shoe = "penetration=75%" if rules.IS_CASINO else "shuffle=75%"
