@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar, overload
 
+from cardsim.compiler.dependencies import is_users
 from cardsim.errors import CardsimError, ForbiddenError, unknown
 from cardsim.inputs.values import dashed
 from cardsim.model import parts
@@ -280,6 +281,16 @@ class Game(Generic[GameRules]):
             for seat in range(self.seats(scenario.rules))
             if seat <= min(self.partners(seat), default=seat)
         ]
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether its round is cardsim's own code, which the tests have vouched for."""
+        return not is_users(self.playing or self.rules)
+
+    @property
+    def needs_vetting(self) -> bool:
+        """Whether its machine code must first be shown to mean what its Python does."""
+        return self.checked and not self.is_ours
 
     @property
     def headline(self) -> str:

@@ -163,6 +163,16 @@ class Table(NamedTuple):
         story.announce(template, *values)
 
     @narrator
+    def whisper(self, seat: int, template: str, *values: Any) -> None:
+        """As `announce`, for what only this seat sees."""
+        story.whisper(seat, template, *values)
+
+    @narrator
+    def announce_in_play(self, template: str, *values: Any) -> None:
+        """As `announce`, where `--show` has been told the same thing with its secrets."""
+        story.announce_in_play(template, *values)
+
+    @narrator
     def show(self, *cards: int) -> None:
         """Tell `cardsim check` that these cards are no longer one player's secret."""
 

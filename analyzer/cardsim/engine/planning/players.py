@@ -45,7 +45,7 @@ CHART_SUFFIXES = (*_PLAIN, ".md", ".json", *WORKBOOKS)
 def decision_of(game: Game[Any], strategy: Strategy) -> Decision:
     """The decision that a strategy answers, by the annotation of its first argument."""
     for decision in game.decisions:
-        is_a_copy = game.checked and decision.takes(strategy.view)
+        is_a_copy = not game.is_ours and decision.takes(strategy.view)
         if strategy.view is decision.view or is_a_copy:
             return decision
     if not game.decisions:
@@ -54,7 +54,7 @@ def decision_of(game: Game[Any], strategy: Strategy) -> Decision:
         return game.decisions[0]
     views = " or ".join(decision.view.__name__ for decision in game.decisions)
     home = game.file.name if game.file else game.decisions[0].view.__module__
-    home = home if game.checked else f"cardsim.games.{game.name.replace('-', '_')}"
+    home = home if not game.is_ours else f"cardsim.games.{game.name.replace('-', '_')}"
     raise CardsimError(
         f"Strategy '{strategy.name}' is not for {game.title}: its first argument must be annotated {views},"
         f" from {home}."

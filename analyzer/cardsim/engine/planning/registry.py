@@ -58,7 +58,7 @@ def summaries() -> dict[str, str]:
 
 def is_built_in(game: "Game[Any]") -> bool:
     """Whether this is one of our own games."""
-    return not game.checked and game.name in GAMES and game.file is None
+    return game.is_ours and game.name in GAMES and game.file is None
 
 
 def is_file(text: str) -> bool:

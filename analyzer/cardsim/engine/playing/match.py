@@ -44,7 +44,7 @@ def _unwatched(workspace: Workspace, compiled: bool) -> Workspace:
 def _has_high_aces(game: Game[Any], rules: Any) -> bool:
     """Whether a rank can be `ACE`. A user's game may make cards of its own, so only low aces rule it out."""
     pack = game.pack(rules)
-    return bool(of_rank(pack, ACE)) or (game.checked and not of_rank(pack, LOW_ACE))
+    return bool(of_rank(pack, ACE)) or (game.needs_vetting and not of_rank(pack, LOW_ACE))
 
 
 class Match:
@@ -65,14 +65,14 @@ class Match:
         self.scenario, rules = scenario, scenario.rules
         self.game: Game[Any] = scenario.game
         self._play = play or program(scenario, compiled=False)[0]
-        if self.game.checked and uses_own_chance(self._play):
+        if self.game.needs_vetting and uses_own_chance(self._play):
             raise CardsimError(
                 f"{self.game.title} draws random numbers of its own, which no seed repeats."
                 " Use table.draw(), table.roll(n) or table.flip()."
             )
         self.game.packs(rules)  # which refuses a pack that is no set of cards
         high_aces = _has_high_aces(self.game, rules)
-        if self.game.checked:
+        if self.game.needs_vetting:
             refuse_in_game(self.game.title, self._play, high_aces)
         self.seating = seating(self.game, self._play)
         self._slots = self.game.slots(rules)
@@ -189,7 +189,7 @@ class Match:
         try:
             with (
                 watchdog(lambda: int(state[TRIAL]), only)
-                if (self.game.checked or after_fault) and not waits
+                if (self.game.needs_vetting or after_fault) and not waits
                 else nullcontext(),
                 never_wrapping(),
             ):
@@ -210,12 +210,12 @@ class Match:
     def compiles(self) -> bool:
         """Whether the game's `play` is run as machine code."""
         has_code, is_trusted = self._has_machine_code, self._trust.holds
-        return has_code and (is_trusted or not self.game.checked)
+        return has_code and (is_trusted or not self.game.needs_vetting)
 
     @cached_property
     def _has_machine_code(self) -> bool:
         """Whether the game's `play` has machine code, which is made now if need be."""
-        if self.game.checked and self.seating not in _uncompilable:
+        if self.game.needs_vetting and self.seating not in _uncompilable:
             nothing = np.zeros(0, np.int64)
             args = (
                 program(self.scenario, True)[1],

@@ -58,7 +58,7 @@ class Trust:
     ) -> None:
         self._scenario, self._game, self._match_of = scenario, scenario.game, match_of
         self._strategies = tuple(dict.fromkeys(each for each in strategies if is_users(each.function)))
-        self._has_users_code = bool(self._game.checked or self._strategies)
+        self._has_users_code = bool(self._game.needs_vetting or self._strategies)
         self._holds = trusted if self._has_users_code else True
         self._faulted_threads: set[int] = set()
 
@@ -85,7 +85,7 @@ class Trust:
     def _subject(self) -> str:
         """The code, in words that begin a sentence."""
         names = [f"strategy '{name}'" for name in dict.fromkeys(each.name for each in self._strategies)]
-        first, *others = [self._game.title, *names] if self._game.checked or not names else names
+        first, *others = [self._game.title, *names] if self._game.needs_vetting or not names else names
         return first[0].upper() + first[1:] + (f" (or {' or '.join(others)})" if others else "")
 
     def _leave_to_python(self, cause: str) -> None:
@@ -98,18 +98,20 @@ class Trust:
         """In a user's game a player of ours stands aside: one that learns would learn from these trials."""
         scenario = replace(self._scenario, by=None)
         is_ours = not any(is_users(each.strategy.function) for each in scenario.player.answers.values())
-        return replace(scenario, player=scenario.against) if is_ours and self._game.checked else scenario
+        return (
+            replace(scenario, player=scenario.against) if is_ours and self._game.needs_vetting else scenario
+        )
 
     def _is_sound(self) -> bool:
         game, match = self._game, cache(partial(self._match_of, self._trial_scenario()))
-        own = [game.playing, game.preparing] if game.checked else []
+        own = [game.playing, game.preparing] if game.needs_vetting else []
         code = Candidate(
             owners=(game, *self._strategies),
             functions=[*own, *(each.function for each in self._strategies)],
             play=lambda trials: match(True).play(0, trials),
             in_python=lambda trials: match(False).play(0, trials),
             is_slow=match(True).is_slow,
-            has_working_space=bool(game.checked and game.preparing),
+            has_working_space=bool(game.needs_vetting and game.preparing),
         )
         try:
             return agrees_with_python(code)
