@@ -180,7 +180,6 @@ class Decision(Namespace):
     picture: Callable[[Any], list[str]] | None = None
     say: Callable[[Any, int], str] | None = None
     automatic: Callable[[Any, Any], int | None] = lambda rules, view: None
-    is_added: bool = False  # a checkpoint need not know it where it does not arise, as older ones do not
     meant: Callable[[Any, int], int] = _as_it_is
     ask: Callable[[Table, int, Any], int] = field(init=False)
     is_yes_or_no: Callable[[Any], bool] = field(init=False)  # only then are True and False answers

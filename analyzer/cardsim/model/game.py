@@ -130,7 +130,6 @@ class Game(Generic[GameRules]):
         self.counting: Callable[[Any, Mapping[str, Any]], Callable[..., parts.CountFindings]] | None = None
         self.chart_reader: Callable[[Path], list[Strategy]] | None = None
         self.listed_measures: Callable[[GameRules], Sequence[Measure]] = lambda rules: ()  # after the named
-        self.correction: Callable[[Scenario], str] = lambda scenario: ""  # what release 0.1 got wrong
         self.card_names: Callable[[GameRules], Sequence[str]] = lambda rules: list(map(card_name, range(64)))
         self.unit_under: Callable[[GameRules], str] = lambda rules: self.unit
         self.shortcuts: Sequence[parts.Shortcut] = ()

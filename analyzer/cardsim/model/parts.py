@@ -59,7 +59,6 @@ class Advice(NamedTuple):
     remarks: Callable[[Question, Sequence[tuple[Scenario, Row]]], list[Block]] = lambda question, found: []
     strategy: Callable[[Any], str] = lambda rules: ""  # what plays the hand out, if not the default
     options: Mapping[str, str] = {}  # further options of `solve`, with their help
-    saved_as: Callable[[Opening], tuple[int, ...]] = lambda move: (move.hand, move.move, *move.known)
     # For the middle of a game: what reads a question, and the options that only it takes, with their help.
     position: Callable[[Scenario, Question], Position] | None = None
     facts: Mapping[str, str] = {}
@@ -133,7 +132,6 @@ class League(NamedTuple):
     """Who stays out of a league."""
 
     twins: Callable[[Any], Collection[str]] = lambda rules: ()  # they play just as another does
-    first: Sequence[str] = ()  # the members in release 0.1, where today's are others
 
 
 class Group(NamedTuple):

@@ -12,7 +12,6 @@ from pydantic.fields import FieldInfo
 
 from cardsim.errors import CardsimError, ForbiddenError, suggestion, unknown
 from cardsim.inputs.values import dashed, plain_value, spell
-from cardsim.version import release
 
 
 class Key(NamedTuple):
@@ -23,12 +22,9 @@ class Key(NamedTuple):
     meaning: str
 
 
-def key(default: Any, values: str, meaning: str, since: str = "0.1", **limits: Any) -> Any:
-    """Declare a rule: its default, the values it takes in words, and a sentence. Limits are pydantic's.
-
-    `since` is the release that added it, so that the checkpoints of earlier ones can still be recognised.
-    """
-    return Field(default, title=values, description=meaning, json_schema_extra={"since": since}, **limits)
+def key(default: Any, values: str, meaning: str, **limits: Any) -> Any:
+    """Declare a rule: its default, the values it takes in words, and a sentence. Limits are pydantic's."""
+    return Field(default, title=values, description=meaning, **limits)
 
 
 def choices_of(annotation: Any) -> dict[str, Any]:
@@ -124,17 +120,6 @@ class Rules(BaseModel):
     def settings(self) -> dict[str, Any]:
         """Every key with its value, as plain data that `of` reads back."""
         return {dashed(name): value for name, value in self.model_dump(mode="json").items()}
-
-    def settings_in(self, version: str) -> dict[str, Any]:
-        """Those settings whose keys that release of cardsim had."""
-        extras: dict[str, Any] = {
-            dashed(k): v.json_schema_extra or {} for k, v in type(self).model_fields.items()
-        }
-        return {
-            name: value
-            for name, value in self.settings().items()
-            if release(extras[name].get("since", "0")) <= release(version)
-        }
 
     def changed(self, settings: Mapping[str, Any]) -> Self:
         """These rules with some keys changed."""

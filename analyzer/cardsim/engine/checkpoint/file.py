@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from cardsim.engine.migrations import league_of_0_1
 from cardsim.engine.sources import digest
 from cardsim.errors import CardsimError
 from cardsim.inputs.files import read_bytes, replacing
@@ -44,4 +45,4 @@ def write(path: Path, fields: dict[str, Any]) -> None:
 
 def league_members(path: Path, game: Game[Any]) -> Sequence[str]:
     """The strategies in the league that a file holds. Nothing if there is no file yet."""
-    return read(path).get("league", game.league.first) if path.is_file() else ()
+    return read(path).get("league", league_of_0_1(game)) if path.is_file() else ()

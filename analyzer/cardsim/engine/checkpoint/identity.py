@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.dependencies import fingerprint, reached, unwrapped
+from cardsim.engine.migrations import is_later, opening_as_saved, settings_in
 from cardsim.engine.planning.players import CHART_SUFFIXES
 from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.planning.study import Study
@@ -94,7 +95,7 @@ def _tables(study: Study) -> Iterator[Any]:
 def _choices(game: Game[Any], rules: Any, player: Player) -> list[Any]:
     """The default bank is left out, as it was before the bank had choices."""
     house = game.house.decision if game.house and player.bank == game.house.default else None
-    idle = [house, *(each for each in game.decisions if each.is_added and not each.when(rules))]
+    idle = [house, *(each for each in game.decisions if is_later(game, each) and not each.when(rules))]
     answers = [answer for decision, answer in player.answers.items() if decision not in idle]
     return [[each.strategy.name, {name: spell(v) for name, v in each.arguments.items()}] for each in answers]
 
@@ -117,7 +118,7 @@ def _split(by: Split) -> str:
 
 def rules_of(study: Study, version: str, measured: Study | None = None) -> str:
     """A hash of the rules, by the keys that a release had, and of their measures or those of `measured`."""
-    settings = [each.rules.settings_in(version) for each in study.scenarios]
+    settings = [settings_in(version, each) for each in study.scenarios]
     cells = [first_cells(study.game.measures(each.rules)) for each in (measured or study).scenarios]
     return digest(list(zip(settings, cells, strict=True)))
 
@@ -126,7 +127,7 @@ def identity(study: Study, version: str) -> dict[str, Any]:
     """As a release would have saved it. Each key is what to call a difference in it."""
     scenarios = study.scenarios
     seating = (
-        (each.seat, study.game.advice.saved_as(each.opening) if each.opening else ()) for each in scenarios
+        (each.seat, opening_as_saved(study.game, each.opening) if each.opening else ()) for each in scenarios
     )
     return {
         VERSION: version,

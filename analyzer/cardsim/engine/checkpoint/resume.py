@@ -19,6 +19,7 @@ from cardsim.engine.checkpoint.identity import (
     has_user_code,
     identity,
 )
+from cardsim.engine.migrations import mistake_of_0_1
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.study import Study
 from cardsim.engine.running.job import Chunk, Job
@@ -77,9 +78,7 @@ def _change_since(path: Path, saved: dict[str, Any], study: Study, progress: Pro
     sittings = study.game.sittings
     has_sittings = any(sittings.length(each.rules) > 1 for each in study.scenarios)
     replays = THOROUGH_REPLAYS if has_user_code(study) or has_sittings else REPLAYS
-    change = (
-        next(filter(None, map(study.game.correction, study.scenarios)), "") if saved["format"] == 1 else ""
-    )
+    change = next(filter(None, map(mistake_of_0_1, study.scenarios)), "") if saved["format"] == 1 else ""
     if corrected := correction(study, theirs)[0]:
         change, ours["rules"] = change or corrected, theirs["rules"]  # a preset may have been corrected
     if theirs["tables"] != ours["tables"] and not has_passed_functions(study):

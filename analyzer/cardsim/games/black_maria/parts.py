@@ -121,19 +121,7 @@ GAME.advice = Advice(
     },
     thumbs=_thumbs,
 )
-GAME.league = League(
-    twins=_twins,
-    first=(
-        "danger+counter",
-        "high-cards",
-        "high-hearts",
-        "random",
-        "top-spades",
-        "void-suit",
-        "duck",
-        "lowest",
-    ),
-)
+GAME.league = League(twins=_twins)
 GAME.shortcuts = (
     Shortcut("pass", "How to choose the cards to pass, such as high-cards.", decision="pass"),
     Shortcut("play", "How to play the cards, such as duck.", decision="play"),

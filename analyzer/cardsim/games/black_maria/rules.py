@@ -41,10 +41,10 @@ class BlackMariaRules(Rules):
     moon: bool = key(
         False, "yes, no", "Whoever takes every penalty scores 0, and each other player scores them all."
     )
-    jack: int = key(0, "−100 to 0", "The bonus for taking the J♦, such as -10.", "0.2", ge=-100, le=0)
-    no_tricks: int = key(0, "−100 to 0", "The bonus for taking no trick.", "0.2", ge=-100, le=0)
+    jack: int = key(0, "−100 to 0", "The bonus for taking the J♦, such as -10.", ge=-100, le=0)
+    no_tricks: int = key(0, "−100 to 0", "The bonus for taking no trick.", ge=-100, le=0)
     match_to: Annotated[int, Field(ge=1, le=1000)] | Literal["none"] = key(
-        "none", "none, 1–1000", "Deals go on until somebody has this many points. The lowest wins.", "0.2"
+        "none", "none, 1–1000", "Deals go on until somebody has this many points. The lowest wins."
     )
 
     @model_validator(mode="after")

@@ -69,7 +69,6 @@ LOOK = GAME.decision(
         f"seat {blind.seat + 1} is blind, with a pool of {blind.pool} and a stake of {blind.stake}."
     ),
     picture=views.picture_of_pool,
-    is_added=True,
 )
 
 WIN = GAME.measure("win", "You take or share the pool", percent=True)

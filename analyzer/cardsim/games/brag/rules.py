@@ -37,17 +37,15 @@ class BragRules(Rules):
         4, "1–20", "How often the betting goes round before the hands are shown.", ge=1, le=20
     )
     opening_stake: int = key(
-        1, "1 to max-stake", "What the dealer puts down, which is the first stake.", "0.2", ge=1, le=100
+        1, "1 to max-stake", "What the dealer puts down, which is the first stake.", ge=1, le=100
     )
-    blind: bool = key(
-        False, "yes, no", "Everybody starts without looking. One who has looked pays double.", "0.2"
-    )
-    see_with: Literal["any", "two"] = key("any", "any, two", "How many may be in when somebody sees.", "0.2")
+    blind: bool = key(False, "yes, no", "Everybody starts without looking. One who has looked pays double.")
+    see_with: Literal["any", "two"] = key("any", "any, two", "How many may be in when somebody sees.")
     tied_see: Literal["share", "asker-loses"] = key(
-        "share", "share, asker-loses", "What happens when the one who sees has an equal hand.", "0.2"
+        "share", "share, asker-loses", "What happens when the one who sees has an equal hand."
     )
     best_prial: Literal["three", "ace"] = key(
-        "three", "three, ace", "The best prial of the modern ranking. With ace, they go by rank.", "0.2"
+        "three", "three, ace", "The best prial of the modern ranking. With ace, they go by rank."
     )
 
     @field_validator("braggers", mode="before")

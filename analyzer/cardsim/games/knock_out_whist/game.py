@@ -64,7 +64,6 @@ DOG = GAME.decision(
         f"seat {dog.seat + 1} is a dog with the {dog.card}, and {dog.tricks_left} tricks follow."
     ),
     omit=("trick.voids", "trick.scores", "trick.prized", "trick.earlier"),
-    is_added=True,
 )
 
 BY_SEAT = GAME.breakdown("by_seat", lambda rules: seat_names(rules.players), rows_are="Seat")

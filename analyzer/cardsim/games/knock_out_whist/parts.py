@@ -7,7 +7,6 @@ from cardsim.errors import CardsimError
 from cardsim.games.knock_out_whist.game import GAME, PLAY, TRUMPS
 from cardsim.games.knock_out_whist.rules import WhistRules
 from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
-from cardsim.games.tricks.trick import NO_CARD
 from cardsim.games.tricks.turns import has_seen
 from cardsim.model.advice import OF_ROW, Heard, Reason, Thumb
 from cardsim.model.blocks import Block, Text
@@ -66,12 +65,6 @@ def openings(rules: WhistRules, question: Question) -> Mapping[str, Opening]:
     return {label: Opening(hand, decision.number, move, turned, seat=0) for label, move in moves.items()}
 
 
-def saved_as(opening: Opening) -> tuple[int, ...]:
-    """How a checkpoint knows an opening: by its hand, turned card, suit named and lead."""
-    named, lead = (opening.move, NO_CARD) if opening.decision == TRUMPS.number else (NO_CARD, opening.move)
-    return opening.hand, *(opening.known or [NO_CARD]), named, lead
-
-
 def remarks_on_hand(question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
     if _hand_in(found[0][0].rules, question)[1] or "turned" in question.options:
         return []
@@ -99,7 +92,6 @@ GAME.advice = Advice(
     openings,
     remarks_on_hand,
     options={"turned": "With --hand: the card turned up for trumps."},
-    saved_as=saved_as,
     position=lazy(__package__, "position:position"),
     facts={"trumps": "With --so-far: the suit that is trumps. --players are those who are still in."},
     heard=dict.fromkeys(["play", "trumps", "dog"], Heard.PLAINLY),

@@ -16,5 +16,5 @@ class WhistRules(Rules):
         "After the first hand, whether the leader names trumps or a card is turned up for them.",
     )
     dogs_life: bool = key(
-        False, "yes, no", "The first to take no trick stay in for one more hand, with a single card.", "0.2"
+        False, "yes, no", "The first to take no trick stay in for one more hand, with a single card."
     )

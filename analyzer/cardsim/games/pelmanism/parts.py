@@ -41,10 +41,7 @@ def solve(rules: PelmanismRules, question: Question) -> Solution | None:
 
 GAME.words = Words(in_a_line, in_words, remarks=remarks)
 GAME.solver = Solver(lazy(__package__, "solver.exact:exact"), solve)
-GAME.league = League(
-    twins=lambda rules: ("none",),  # it plays as `random`
-    first=("crafty:fight=yes", "perfect", "random", "none", "recent", "fading", "crafty"),
-)
+GAME.league = League(twins=lambda rules: ("none",))  # it plays as `random`
 GAME.shortcuts = (
     Shortcut(
         "memory", "How well you remember: perfect, none, recent:cards=K, fading:rate=R.", decision="turn"

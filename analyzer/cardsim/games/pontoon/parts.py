@@ -4,18 +4,9 @@ from cardsim.games.pontoon import bank, house, words
 from cardsim.games.pontoon.game import GAME
 from cardsim.games.twenty_one import cautions
 from cardsim.games.twenty_one.decisions import BANK, FIXED
-from cardsim.games.twenty_one.round.setup import open_ended
-from cardsim.model.parts import House, League, Shortcut, Words, lazy
-from cardsim.model.scenario import Scenario
+from cardsim.model.parts import House, Shortcut, Words, lazy
 
 _FAMILY = "cardsim.games.twenty_one"
-
-
-def correction(scenario: Scenario) -> str:
-    if scenario.rules.stake_first and scenario.rules.max_stake > 1:
-        return "let the punter see a card before staking, which these rules do not"
-    return "cut each sitting short, which gave too much weight to early rounds" * open_ended(scenario)
-
 
 GAME.words = Words(
     words.describe,
@@ -48,10 +39,6 @@ GAME.house = House(
     simple=(FIXED, house.QUICK, "equilibrium"),
 )
 GAME.chart_reader = lazy(_FAMILY, "charts.play:read_chart")
-GAME.league = League(
-    first=("optimal", "threshold", "mimic", "book", "random", "flat", "hi-lo", "odds", "no-shoot")
-)
-GAME.correction = correction
 GAME.shortcuts = (
     Shortcut(
         "stick",

@@ -61,7 +61,7 @@ class PontoonRules(TwentyOneRules):
     players: int = key(1, "1–7", "How many punters play against the banker.", ge=1, le=7)
     max_stake: int = key(1, "1–100", "The largest first stake, in units.", ge=1, le=100)
     stake_first: bool = key(
-        False, YES_NO, "The first stake is made before any card is dealt, as in a casino.", since="0.2"
+        False, YES_NO, "The first stake is made before any card is dealt, as in a casino."
     )
     min_stick: int = key(15, "0–21", "The lowest total on which a punter may stick.", ge=0, le=21)
     trick_cards: Literal[5, 6, 7, "none"] = key(
@@ -77,7 +77,7 @@ class PontoonRules(TwentyOneRules):
     banker_sticks: int = key(17, "12–21", "The total from which the fixed banker sticks.", ge=12, le=21)
     banker_twists_soft: bool = key(False, YES_NO, "The banker twists that very total when it is soft.")
     banker_bust_pays: Literal["whole-stake", "first-stake"] = key(
-        "whole-stake", "whole-stake, first-stake", "What a bust banker pays on.", since="0.2"
+        "whole-stake", "whole-stake, first-stake", "What a bust banker pays on."
     )
     banker_shows: bool = key(False, YES_NO, "The punters see the banker's first card, after staking.")
     banker_checks: bool = key(True, YES_NO, "A banker's pontoon ends the round before anybody plays.")

@@ -68,9 +68,7 @@ ODDS, YES_NO = "a number from 0 to 1000, or odds such as 3:2", "yes, no"
 
 def removed_key() -> Any:
     """The key `removed`, which every game of the family has."""
-    return key(
-        "none", "none, or cards such as 5 5 10", "Cards that are known to be out of the shoe.", since="0.2"
-    )
+    return key("none", "none, or cards such as 5 5 10", "Cards that are known to be out of the shoe.")
 
 
 class HandRules(NamedTuple):
