@@ -81,7 +81,7 @@ def _change_since(path: Path, saved: dict[str, Any], study: Study, progress: Pro
     change = next(filter(None, map(mistake_of_0_1, study.scenarios)), "") if saved["format"] == 1 else ""
     if corrected := correction(study, theirs)[0]:
         change, ours["rules"] = change or corrected, theirs["rules"]  # a preset may have been corrected
-    if theirs["tables"] != ours["tables"] and not has_passed_functions(study):
+    if theirs.get("tables", ours["tables"]) != ours["tables"] and not has_passed_functions(study):
         ours["tables"] = theirs["tables"]
         change = change or "read a strategy's file in another way, unless that file has changed"
     if theirs["code"] != ours["code"] and has_passed_functions(study):
