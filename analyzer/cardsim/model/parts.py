@@ -41,7 +41,9 @@ class Words(NamedTuple):
     cautions: Callable[[Scenario, Row], list[str]] = lambda scenario, row: []  # why those might mislead
     assumptions: Callable[[Scenario], list[str]] = lambda scenario: []  # what every figure takes for granted
     bank: str = "banker"  # what players call whoever plays for the house
-    say: Callable[[str], str] = str  # rewords what games share, such as each line that `--show` tells
+    player: str = "punter"  # and whoever plays against it
+    stake: str = "stake"
+    staked: str = "first staked"  # as in 'for every 100 first staked'
 
 
 class Solver(NamedTuple):

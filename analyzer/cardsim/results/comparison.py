@@ -47,7 +47,7 @@ def _verdict(scenario: Scenario, row: Row) -> str:
         return "you gain" if game.banked else "better for you"
     if not game.banked:
         return "worse for you"
-    return "the punter gains" if scenario.for_banker else f"the {game.words.bank} gains"
+    return f"the {game.words.player if scenario.for_banker else game.words.bank} gains"
 
 
 def changes(scenario: Scenario, rows: Sequence[Row]) -> list[str]:
@@ -84,7 +84,7 @@ def _by_rules(scenarios: Sequence[Scenario]) -> dict[str, list[int]]:
         return {}
     rivals_differ = len({rival for _, rival in places}) > 1
     groups = {
-        ",".join(filter(None, [scenarios[rows[0]].rules_label, rival * rivals_differ])): rows
+        ",".join(filter(None, [scenarios[rows[0]].rules_label, rival if rivals_differ else ""])): rows
         for (_, rival), rows in places.items()
     }
     if not 1 < len(groups) < len(scenarios):
@@ -105,7 +105,7 @@ def _own_label(scenario: Scenario) -> str:
 
 def _best_under(scenarios: Sequence[Scenario], rows: Sequence[Row], group: Sequence[int]) -> str:
     best, *close = (_own_label(scenarios[index]) for index in best_rows(scenarios, rows, group))
-    others = ", ".join(close[:2]) + " and more" * (len(close) > 2)
+    others = ", ".join(close[:2]) + (" and more" if len(close) > 2 else "")
     return (
         f"{best} ({'not clearly ahead of' if rows[0].trials else 'level with'} {others})" if close else best
     )
@@ -117,7 +117,9 @@ def finding(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> str:
         named = [
             f"with {label}, {_best_under(scenarios, rows, group)}" for label, group in groups[:MOST_NAMED]
         ]
-        return f"Best for you: {'; '.join(named)}" + "; and so on" * (len(groups) > MOST_NAMED)
+        if len(groups) > MOST_NAMED:
+            named.append("and so on")
+        return f"Best for you: {'; '.join(named)}"
     if _differ_in_size(scenarios):
         return "An equal share differs between these rules, so no row is named as best"
     best, *close = (scenarios[index].label for index in best_rows(scenarios, rows))
@@ -227,7 +229,7 @@ def comparison(
     change = f"Your gain in 100 {game.unit}s" if game.banked else "Change"
     meaning = meaning_with(scenarios[top], rows[top], seconds.get(top))
     answer = f"{finding(scenarios, rows)}. {lead.title}: {written(lead, best)}{against_whom(scenarios[top])}"
-    change = change if compared is rows else game.words.say("Your gain in 100 first staked")
+    change = change if compared is rows else f"Your gain in 100 {game.words.staked}"
     blocks: list[Block] = [
         Text(f"{answer} ({meaning})." if meaning else f"{answer}.", strong=True),
         *([] if is_lifelike(scenarios[top]) else second_figure(seconds.get(top))),

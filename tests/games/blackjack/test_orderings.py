@@ -9,8 +9,8 @@ from scipy.stats import norm
 
 import cardsim
 from cardsim.games import blackjack, spanish_21
-from cardsim.games.twenty_one.solver.best import best_of
 from cardsim.games.twenty_one.solver.chances import Problem
+from cardsim.games.twenty_one.solver.play import best_of
 from games.blackjack.test_figures import CHOICES, SPANISH
 
 GAMES = {"blackjack": blackjack.GAME, "spanish-21": spanish_21.GAME}

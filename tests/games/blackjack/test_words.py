@@ -1,5 +1,6 @@
 """What an analyst types and reads."""
 
+import io
 import json
 import re
 
@@ -7,11 +8,12 @@ import pytest
 
 import cardsim
 from cardsim import CardsimError
+from cardsim.games.blackjack import Hand
 from cardsim.model.blocks import Chart
 from command import succeeds
 from games.twenty_one.charts.forms import COLUMNS
 
-PONTOONS_WORDS = re.compile(r"\b(punter|banker|pontoon|stick|twist|buy|stake|pack|trick)(s|ed)?\b", re.I)
+PONTOONS_WORDS = re.compile(r"\b(punter|banker|pontoon|stick|twist|buy|stake|pack|trick)(s|e?d)?\b", re.I)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +33,23 @@ PONTOONS_WORDS = re.compile(r"\b(punter|banker|pontoon|stick|twist|buy|stake|pac
 @pytest.mark.slow
 def test_no_word_of_pontoons_is_used(command):
     assert PONTOONS_WORDS.findall(succeeds(command)) == []
+
+
+def test_the_coach_uses_no_word_of_pontoons(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("hit\nhint\nstand\ndouble\nstand\nhit\n" + "stand\n" * 6))
+    said = succeeds("play blackjack --seed 3 -n 6")
+    assert "so the bet decides" in said and PONTOONS_WORDS.findall(said) == []
+
+
+def test_a_users_own_words_are_not_changed(tmp_path):
+    def fussy(hand: Hand):
+        raise ValueError("no punter may twist")
+
+    with pytest.raises(CardsimError, match="no punter may twist"):
+        cardsim.solve("blackjack", fussy)
+    (tmp_path / "stick.csv").write_text(chart_with({}) + "hard 12," + ",".join(["stick"] * 10) + "\n")
+    with pytest.raises(CardsimError, match=r"stick\.csv, .* hard 12 is 'stick' here"):
+        cardsim.solve("blackjack", str(tmp_path / "stick.csv"))
 
 
 @pytest.mark.parametrize(

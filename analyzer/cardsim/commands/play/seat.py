@@ -44,7 +44,7 @@ class Seat:
     def tell(self, played: Replay) -> None:
         """Print what has happened since the last time."""
         for line in played.lines[self._told :]:
-            self.talk.say(self.coach.game.words.say(line))
+            self.talk.say(line)
         self._told = len(played.lines)
 
     def __call__(self, played: Replay) -> int:

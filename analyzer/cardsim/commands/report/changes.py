@@ -123,7 +123,7 @@ def rule_values(draft: Draft) -> Iterator[Block]:
         labels, texts = [each.scenario.label for each in felt], [_text(each.gain, True) for each in felt]
         gains, axis = (
             series("Gain", [each.gain for each in felt]),
-            draft.game.words.say("Your gain, as a share of your stake"),
+            f"Your gain, as a share of your {draft.game.words.stake}",
         )
         yield Bars(_rules_finding(felt), axis, "", labels, gains, texts, percent=True)
         lines = [

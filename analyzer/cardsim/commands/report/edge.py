@@ -186,11 +186,12 @@ def money(draft: Draft) -> Iterator[Block]:
     yield Bars(title, per_100, "", labels, series(per_100, [share for *_, share in seen]), texts)
     yield Listing(["Outcome", "How often", "Pays", "Average result", per_100], [*lines, total])
     whose = "The outcomes, and what they pay, are the punter's; the results are yours. " * (side < 0)
+    stake = draft.game.words.stake
     note = (
-        f"{whose}Pays is for each unit of the stake; the average result includes any raised stake. A"
+        f"{whose}Pays is for each unit of the {stake}; the average result includes any raised {stake}. A"
         f" {unit} may have more than one outcome, so the chances can add up to over 100%."
     )
-    yield Text(draft.game.words.say(note), aside=True)
+    yield Text(note, aside=True)
 
 
 def at_a_casino(draft: Draft) -> Iterator[Block]:

@@ -120,4 +120,4 @@ def _plain_story(match: Match, played: Replay) -> list[str]:
 def tell(match: Match, seed: int, trial: int) -> list[str]:
     """One trial, card by card."""
     played = replay(match, seed, trial, told=True)
-    return list(map(match.game.words.say, played.lines)) or _plain_story(match, played)
+    return played.lines or _plain_story(match, played)

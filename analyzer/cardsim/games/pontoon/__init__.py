@@ -16,7 +16,7 @@ from cardsim.games.twenty_one.solved import (
     equilibrium_play,
     equilibrium_stakes,
 )
-from cardsim.games.twenty_one.solver.lookup import best_move, mixed_move, mixed_stake, twist_chance
+from cardsim.games.twenty_one.solved.lookup import best_move, mixed_move, mixed_stake, twist_chance
 from cardsim.games.twenty_one.views import (
     Action,
     Bank,

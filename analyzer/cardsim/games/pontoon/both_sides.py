@@ -4,35 +4,31 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
-from cardsim.compiler.primitives.rng import Floats, Ints
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.engine.planning.players import read_player
 from cardsim.errors import CardsimError
 from cardsim.games.pontoon.game import GAME
 from cardsim.games.pontoon.rules import PontoonRules
+from cardsim.games.twenty_one.cautions import in_a_hundred
 from cardsim.games.twenty_one.charts import bank
 from cardsim.games.twenty_one.charts.chart import CARDS, card_label
 from cardsim.games.twenty_one.charts.write import chart_blocks, chart_csv
 from cardsim.games.twenty_one.decisions import BANK
-from cardsim.games.twenty_one.round import graph
-from cardsim.games.twenty_one.round.signals import joined
-from cardsim.games.twenty_one.solver import caveats, findings
-from cardsim.games.twenty_one.solver.bank_chart import best_bank_chart
-from cardsim.games.twenty_one.solver.banking import FIXED_BANKER, Banker
-from cardsim.games.twenty_one.solver.chances import Problem, tree_of
-from cardsim.games.twenty_one.solver.charting import most_cards_of, nearest_chart
+from cardsim.games.twenty_one.findings import best_play, caveats
+from cardsim.games.twenty_one.findings.wording import kind_name, percent, signed
+from cardsim.games.twenty_one.solver.chances import FIXED_BANKER, Banker
+from cardsim.games.twenty_one.solver.charting import (
+    Mix,
+    NearestChart,
+    best_bank_chart,
+    nearest_chart,
+)
 from cardsim.games.twenty_one.solver.equilibrium import Equilibrium, equilibrium
-from cardsim.games.twenty_one.solver.exact import mean_of, value_of
-from cardsim.games.twenty_one.solver.flow import Flow, resplits
-from cardsim.games.twenty_one.solver.mistakes import hand_name
-from cardsim.games.twenty_one.solver.pack import counts_of, shoe_of
-from cardsim.games.twenty_one.solver.players import banker_of, punter_of
-from cardsim.games.twenty_one.solver.punter import Punter, best_punter, punter_by
-from cardsim.games.twenty_one.solver.questioning import tabulate_bank
-from cardsim.games.twenty_one.solver.reply import BY_PAIR, best_reply
-from cardsim.games.twenty_one.solver.tree import Tree
-from cardsim.games.twenty_one.solver.wording import move_name, percent, signed
+from cardsim.games.twenty_one.solver.exact import Value, best_value, value_of
+from cardsim.games.twenty_one.solver.play import Punter, best_punter
+from cardsim.games.twenty_one.solver.players import banker_of, punter_of, tabulate_bank
+from cardsim.games.twenty_one.solver.reply import best_reply
+from cardsim.games.twenty_one.views import BUY_MAX, MOVES
 from cardsim.model.blocks import Block, Bullets, Chart, Listing, Text
 from cardsim.model.estimate import TOO_CLOSE, Estimate
 from cardsim.model.player import Answer, Player
@@ -40,7 +36,7 @@ from cardsim.model.scenario import Exact, Question, Solution
 
 _VARIED = 0.1  # a second move is worth a line of the chart if it is made this often
 _WORTH_A_LINE = 0.002  # and if the hand comes in this share of rounds
-_STRAY = 1e-3
+_RARE = 0.005  # a share that would be shown as 0%
 _BOTH_SIDES = {"strategy": "equilibrium", "bank": "equilibrium"}
 _FAIR_THUMB = 0.03  # rules of thumb are given only under rules where they cost less than this a round
 _THUMBS = {
@@ -56,14 +52,14 @@ _THUMBS = {
 }
 
 
-def _outcome(value: Exact, for_banker: bool) -> str:
+def _outcome(rules: PontoonRules, value: Exact, for_banker: bool) -> str:
     edge = Estimate(value.figures["house_edge"], proved=value.figure_bounds.get("house_edge"))
     said = f"the house edge is {edge.text(percent=True, places=4)}"
     if edge.proved and not edge.is_clear:
         return f"{said}: {TOO_CLOSE}"
     who, wins = ("as banker you", edge.mean > 0) if for_banker else ("you", edge.mean < 0)
     amount = f"{abs(100 * edge.mean):.{min(edge.places(percent=True), 2)}f}"
-    return f"{said}: {who} {'win' if wins else 'lose'} about {amount} for every 100 first staked"
+    return f"{said}: {in_a_hundred(rules, who, wins, amount)}"
 
 
 def _bankers(rules: PontoonRules, needed: Ints) -> dict[str, Banker]:
@@ -76,79 +72,55 @@ def _bankers(rules: PontoonRules, needed: Ints) -> dict[str, Banker]:
 
 def _where(rules: PontoonRules) -> list[Block]:
     lone = "This is for one punter and a fresh shuffle. Simulate these rules for the whole table."
-    return [Text(lone, aside=True)] * (rules.players > 1 or rules.in_sittings)
+    return [Text(lone, aside=True)] if rules.players > 1 or rules.in_sittings else []
 
 
 def reply_to(rules: PontoonRules, player: Player, question: Question) -> Solution:
     """The banker's best reply to one punter."""
     punter = punter_of(rules, player)
     reply, (needed, met) = best_reply(rules, punter), best_bank_chart(rules, punter)
-    values = {
-        name: value_of(rules, punter, each)
-        for name, each in {"best-reply": reply.banker, **_bankers(rules, needed)}.items()
-    }
-    caveat = f"{caveats.of_a_reply(reply.shortfall)} {values['best-reply'].caveat}".strip()
-    best = values["best-reply"] = replace(values["best-reply"], caveat=caveat)
+    best = caveats.stated(rules, value_of(rules, punter, reply.banker), caveats.of_a_reply(reply.shortfall))
+    values = {"best-reply": best}
+    for name, banker in _bankers(rules, needed).items():
+        values[name] = caveats.stated(rules, value_of(rules, punter, banker))
     rows = [
         (name, signed(-100 * each.mean, 2), f"{100 * (each.mean - best.mean):.2f}")
         for name, each in values.items()
     ]
     blocks: list[Block] = [
         Text(
-            f"With the banker's best reply to {player.text}, {_outcome(best, question.for_banker)}.",
+            f"With the banker's best reply to {player.text}, {_outcome(rules, best, question.for_banker)}.",
             strong=True,
         ),
         *bank.bank_blocks(needed, met),
         Listing(("Banker", "Wins in 100 rounds", "Gives up"), rows, "What simpler banking gives up"),
         *_where(rules),
-        *[Text(caveat, aside=True)] * bool(caveat),
     ]
+    if best.caveat:
+        blocks.append(Text(best.caveat, aside=True))
     fields = {name: {"strategy": player.text, "bank": name} for name in values}
     return Solution(blocks, values, {"shortfall": reply.shortfall}, bank.bank_csv(needed), fields=fields)
 
 
-def _disguises(rules: PontoonRules, tree: Tree, made: Floats) -> Iterator[Chart]:
-    """The hands that are played in more than one way. `made[move, hand]` is how often."""
-    most_cards, by_name = most_cards_of(rules), {}
-    facts = (tree.fact(each) for each in (graph.SOFT, graph.TOTAL, graph.CARDS, graph.MAX_PRICE))
-    keys, groups = np.unique(
-        np.stack([each.clip(max=top) for each, top in zip(facts, (1, 21, most_cards, 1), strict=True)]),
-        axis=1,
-        return_inverse=True,
-    )
-    often = np.array(
-        [np.bincount(groups.ravel(), each * (tree.fact(graph.MOVE) == graph.ASK)) for each in made]
-    ).T
-    for (soft, total, cards, can_buy), moves in zip(keys.T.tolist(), often, strict=True):
-        if moves.sum() > _WORTH_A_LINE and moves.max() < (1 - _VARIED) * moves.sum():
-            name = hand_name(total, soft, cards, 0, most_cards, rules.trick_cards == "none")
-            by_name[name + ", no buy" * (rules.buys > 0 and not can_buy)] = moves / moves.sum()
-    used = [move for move in range(len(made)) if any(each[move] >= 0.005 for each in by_name.values())]
+def _disguises(rules: PontoonRules, mixes: list[Mix]) -> Iterator[Chart]:
+    """The hands that are played in more than one way."""
+    by_name = {}
+    for kind, can_buy, often in mixes:
+        if often.sum() > _WORTH_A_LINE and often.max() < (1 - _VARIED) * often.sum():
+            barred = ", no buy" if rules.buys and not can_buy else ""
+            by_name[kind_name(rules, kind) + barred] = often / often.sum()
+    used = [move for move in range(MOVES) if any(each[move] >= _RARE for each in by_name.values())]
     cells = [
-        [f"{each[move]:.0%}" if each[move] >= 0.005 else "" for move in used] for each in by_name.values()
+        [f"{each[move]:.0%}" if each[move] >= _RARE else "" for move in used] for each in by_name.values()
     ]
     if cells:
-        columns = [move_name(move).replace("buy for ", "buy ").capitalize() for move in used]
+        columns = ["Buy 2" if move == BUY_MAX else rules.WORDS.move(move).capitalize() for move in used]
         yield Chart("Punter: where to vary your play", "Hand", "How often", list(by_name), columns, cells, {})
 
 
-def _punters_charts(rules: PontoonRules, punter: Punter, banker: Banker) -> tuple[list[Chart], str, Punter]:
-    """The punter's charts to draw, his file, and one who keeps to it."""
-    sight = joined(punter.sight, BY_PAIR)
-    tree = tree_of(rules, sight)
-    chance = shoe_of(rules).chance(counts_of(tree.bags))[tree.handful, None]
-    mixes = {stake: punter.moves(tree, stake) for stake in punter.staking}
-    made = sum(
-        Flow(tree, resplits(tree, mix)).reach(mix, punter.staking[stake]) * chance * mix
-        for stake, mix in mixes.items()
-    )
-    assert isinstance(made, np.ndarray)
-    stakes = np.array(list(punter.staking))[np.argmax(list(punter.staking.values()), axis=0)]
-    # A hand that is hardly ever reached takes the best reply's move.
-    best = np.eye(len(made))[best_punter(rules, banker).moves(tree, 1).astype(np.int64)].transpose(2, 0, 1)
-    chart, play = nearest_chart(rules, tree, made + _STRAY * chance * best, np.ones_like(chance), stakes)
-    blocks = [replace(each, title=f"Punter: {each.title.lower()}") for each in chart_blocks(chart)]
-    blocks += _disguises(rules, tree, made[..., 0])
+def _punters_charts(rules: PontoonRules, punter: Punter, nearest: NearestChart) -> list[Chart]:
+    blocks = [replace(each, title=f"Punter: {each.title.lower()}") for each in chart_blocks(nearest.chart)]
+    blocks += _disguises(rules, nearest.mixes)
     if len(punter.staking) > 1:
         cells = [[f"{punter.staking[rules.max_stake][card]:.0%}" for card in CARDS]]
         blocks.append(
@@ -162,27 +134,18 @@ def _punters_charts(rules: PontoonRules, punter: Punter, banker: Banker) -> tupl
                 {},
             )
         )
-    return blocks, chart_csv(chart), punter_by(Problem(rules, None, sight), play)
+    return blocks
 
 
 def _simpler(
     rules: PontoonRules, found: Equilibrium, punters: dict[str, Punter], bankers: dict[str, Banker]
-) -> Iterator[tuple[str, str, Exact, float]]:
+) -> Iterator[tuple[str, str, Value, float]]:
     """Each side's simpler ways: their value against the equilibrium, and their mean against a best reply."""
     for name, banker in bankers.items():
-        yield (
-            "Banker",
-            name,
-            value_of(rules, found.punter, banker),
-            mean_of(rules, best_punter(rules, banker), banker),
-        )
+        yield "Banker", name, value_of(rules, found.punter, banker), best_value(rules, banker).mean
     for name, punter in punters.items():
-        yield (
-            "Punter",
-            name,
-            value_of(rules, punter, found.reply.banker),
-            mean_of(rules, punter, best_reply(rules, punter).banker),
-        )
+        worst = value_of(rules, punter, best_reply(rules, punter).banker)
+        yield "Punter", name, value_of(rules, punter, found.reply.banker), worst.mean
 
 
 def _proof(rules: PontoonRules, found: Equilibrium) -> str:
@@ -206,7 +169,8 @@ def _given_up(
     for side, name, met_well, worst in _simpler(rules, found, punters, _bankers(rules, needed)):
         sign, label = 100 if side == "Banker" else -100, f"{side.lower()}: {name}"
         own = "strategy" if side == "Punter" else "bank"
-        values[label], fields[label] = met_well, {**_BOTH_SIDES, own: name, "against_best_reply": worst}
+        values[label] = caveats.stated(rules, met_well)
+        fields[label] = {**_BOTH_SIDES, own: name, "against_best_reply": worst}
         losses = (f"{sign * (each - value.mean):z.{places}f}" for each in (met_well.mean, worst))
         rows.append((f"{side}: {name}", *losses))
     heads = "Simpler play", "To the equilibrium", "To a best reply"
@@ -220,8 +184,7 @@ def _judged(rules: PontoonRules, banker: Banker, question: Question) -> Solution
     player = question.player
     if player is None or player.text in ("optimal", "equilibrium"):
         return Solution([], {})
-    best = value_of(rules, best_punter(rules, banker), banker)
-    found = findings.judged(rules, banker, player, best, question)
+    found = best_play.judged(rules, banker, player, best_value(rules, banker).mean, question)
     return replace(found, fields={player.text: {"bank": "equilibrium"}})
 
 
@@ -229,12 +192,14 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
     """The equilibrium, and what a person can keep of it."""
     found = equilibrium(rules, lambda share: question.progress(0.8 * share))
     banker = found.reply.banker
-    value = found.bounding(replace(value_of(rules, found.punter, banker), caveat=_proof(rules, found)))
-    punters_charts, punters_csv, charted = _punters_charts(rules, found.punter, banker)
+    value = caveats.stated(rules, value_of(rules, found.punter, banker))
+    value = caveats.bounded(replace(value, caveat=_proof(rules, found)), found)
+    nearest = nearest_chart(rules, found.punter, banker)
+    punters_charts = _punters_charts(rules, found.punter, nearest)
     needed, met = best_bank_chart(rules, found.punter)
     bankers_charts = bank.bank_blocks(needed, met)
     punters = {
-        "his chart": charted,
+        "his chart": nearest.punter,
         "guarded": punter_of(rules, read_player(GAME, "guarded")),
         "best play against the rule": best_punter(rules, FIXED_BANKER),
     }
@@ -248,7 +213,7 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
     ]
     advice: list[Block] = [Text("Rules of thumb, made for British Pontoon:"), Bullets(thumbs)]
     blocks: list[Block] = [
-        Text(f"With best play on both sides, {_outcome(value, question.for_banker)}.", strong=True),
+        Text(f"With best play on both sides, {_outcome(rules, value, question.for_banker)}.", strong=True),
         *([*bankers_charts, *punters_charts] if question.for_banker else [*punters_charts, *bankers_charts]),
         *(advice if thumbs else []),
         *simpler.blocks,
@@ -261,6 +226,6 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
         blocks,
         {"equilibrium": value, **simpler.values, **own.values},
         {**proof, **own.details},
-        bank.bank_csv(needed) if question.for_banker else punters_csv,
+        bank.bank_csv(needed) if question.for_banker else chart_csv(nearest.chart, rules.WORDS),
         fields={"equilibrium": _BOTH_SIDES | proof, **simpler.fields, **own.fields},
     )

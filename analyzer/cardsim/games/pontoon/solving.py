@@ -8,8 +8,8 @@ from cardsim.games.pontoon.game import GAME
 from cardsim.games.pontoon.house import QUICK, facing, fixed_banker, fixed_rule_line, stand_in_line
 from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.twenty_one.decisions import BANK, FIXED, PLAY, is_built_in
+from cardsim.games.twenty_one.findings import best_play
 from cardsim.games.twenty_one.solved import check_hidden
-from cardsim.games.twenty_one.solver import findings
 from cardsim.model.blocks import Text
 from cardsim.model.scenario import Question, Solution
 
@@ -30,7 +30,7 @@ def _for_the_punter(rules: PontoonRules, question: Question) -> Solution:
     if question.player and question.banker:  # a strategy that replies is judged by its reply to this banker
         player = with_bank(GAME, question.player, question.banker)
         question = replace(question, player=facing(rules, player, player)[0])
-    solution, said = findings.solve(rules, question), [] if question.banker else fixed_rule_line(rules)
+    solution, said = best_play.solve(rules, question), [] if question.banker else fixed_rule_line(rules)
     if question.banker and question.banker.bank == QUICK and question.is_lifelike:
         said.append(stand_in_line(rules))
     if question.banker and rules.players > 1:
@@ -82,5 +82,5 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
     if not question.is_lifelike:
         return _answer(rules, question)
     # This is the quick one, so a question that is wrong is refused before any long work.
-    fixed = findings.solve(rules, Question(hand=question.hand, options=question.options))
+    fixed = best_play.solve(rules, Question(hand=question.hand, options=question.options))
     return _with_the_fixed_banker(rules, question, _answer(rules, question), fixed)

@@ -7,7 +7,7 @@ from cardsim.games.twenty_one.counting.plays import casino_count_move as count_m
 from cardsim.games.twenty_one.counting.tables import check_count, count_bets, count_insurance, count_plays
 from cardsim.games.twenty_one.round.bags import HI_LO, how_many, true_count
 from cardsim.games.twenty_one.solved import basic_chart, best_insurance, best_play
-from cardsim.games.twenty_one.solver.lookup import best_casino_move as best_move
+from cardsim.games.twenty_one.solved.lookup import best_casino_move as best_move
 
 __all__ = [
     "GAME",

@@ -77,7 +77,7 @@ def impossible(scenario: Scenario) -> set[tuple[str, str]]:
 def payouts(rules: TwentyOneRules) -> Mapping[str, str]:
     """What each row of the breakdown by outcome pays."""
     lines = rules.payouts().items()
-    prices = {name: ("+" * (odds > 0) + spell(odds)).replace("-", "−") for name, odds in lines}
+    prices = {name: f"+{spell(odds)}" if odds > 0 else spell(odds).replace("-", "−") for name, odds in lines}
     others = {SHOOTING: "±1", BANKING: ""}
     return {row: (prices | others)[row] for row in outcome_rows(rules)}
 
@@ -89,10 +89,14 @@ def long_odds(rules: TwentyOneRules) -> Mapping[str, float]:
     return {name: float(most_staked * abs(odds)) for name, odds in lines if abs(odds) > _SHORT_ODDS}
 
 
+def in_a_hundred(rules: TwentyOneRules, who: str, wins: bool, amount: str) -> str:
+    """A house edge, as money."""
+    return f"{who} {'win' if wins else 'lose'} about {amount} for every 100 {rules.WORDS.first_staked}"
+
+
 def meaning(rules: TwentyOneRules, value: Estimate) -> str:
     """What a house edge means to a punter."""
     if value.margin and not value.is_clear:
         return TOO_CLOSE
     amount = f"{abs(100 * value.mean):.{1 if abs(value.mean) >= 0.01 else 2}f}"
-    who = "as a punter you" if rules.bank_passes else "you"
-    return rules.say(f"{who} {'win' if value.mean < 0 else 'lose'} about {amount} for every 100 first staked")
+    return in_a_hundred(rules, "as a punter you" if rules.bank_passes else "you", value.mean < 0, amount)

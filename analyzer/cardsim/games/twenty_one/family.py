@@ -41,7 +41,7 @@ def family_game(
     )
     game.decisions = list(decisions)
     game.own_seats = lambda rules, seat: {(seat + spot) % rules.seats for spot in range(rules.spots)}
-    game.solver = Solver(lazy(__package__, "solver.players:exact"))
+    game.solver = Solver(lazy(__package__, "findings.exact:exact"))
     game.bank = Bank(cautions.payouts, cautions.long_odds, cautions.impossible)
     game.sittings = Sittings(
         length=lambda rules: rules.rounds if rules.in_sittings else 1,
@@ -52,8 +52,8 @@ def family_game(
     game.fast_path = lazy(__package__, "fast.groups:groups")
     game.counting = partial(lazy(__package__, "count_report.findings:counting"), game)
     game.advice = Advice(
-        judge=lazy(__package__, "solver.coaching:judge"),
-        count_of=lazy(__package__, "solver.coaching:running_count"),
+        judge=lazy(__package__, "findings.coach:judge"),
+        count_of=lazy(__package__, "findings.coach:running_count"),
     )
     game.listed_measures = measures
     game.card_names = lambda rules: RANK_NAMES

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 from pydantic import PlainSerializer, PlainValidator, model_validator
 
 from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.vocabulary import PONTOON_WORDS, Vocabulary
 from cardsim.inputs.cards import card_words
 from cardsim.model.cards import RANK_NAMES
 from cardsim.model.rules import Rules, key
@@ -63,7 +64,8 @@ def spell_odds(odds: Fraction) -> int | str:
 
 Odds = Annotated[Fraction, PlainValidator(_read_odds), PlainSerializer(spell_odds)]
 Removed = Annotated[str, PlainValidator(_read_removed)]
-ODDS, YES_NO = "a number from 0 to 1000, or odds such as 3:2", "yes, no"
+ODDS = "a number from 0 to 1000, or odds such as 3:2"
+YES_NO = "yes, no"
 
 
 def removed_key() -> Any:
@@ -100,7 +102,8 @@ class HandRules(NamedTuple):
 class TwentyOneRules(Rules):
     """The base of the family's rules, in Pontoon's words."""
 
-    IS_CASINO: ClassVar[bool] = False  # its strategies see, and its results use, a casino's words
+    IS_CASINO: ClassVar[bool] = False  # it has a casino's views and decisions, and deals every card face up
+    WORDS: ClassVar[Vocabulary] = PONTOON_WORDS
     AFRESH: ClassVar[str]  # the settings under which every round starts afresh
     PAYING: ClassVar[tuple[str, ...]]  # the fields that change only what is paid
     OF_THE_TABLE: ClassVar[tuple[str, ...]]  # those that change nothing in a lone round from a fresh shuffle
@@ -163,13 +166,6 @@ class TwentyOneRules(Rules):
         """What results call each standing that is neither a total nor a bust, best first."""
         raise NotImplementedError
 
-    def say(self, text: str, *kept: str) -> str:
-        """Text in Pontoon's words, in this game's.
-
-        What is `kept`, such as a user's own text, stays as it is.
-        """
-        return text
-
     @property
     def packs(self) -> int:
         """The number of packs, or 0 for an infinite shoe."""
@@ -185,9 +181,9 @@ class TwentyOneRules(Rules):
         """Likewise after a shuffle. A ten-card of a rank that has run out is taken from another."""
         counts = [0, *self.whole_shoe]
         for rank in read_ranks(self.removed, "removed") if self.removed != "none" else ():
-            counts[
-                max(range(10, 14), key=counts.__getitem__) if rank >= 10 and counts[rank] < 1 else rank
-            ] -= 1
+            has_run_out = rank >= 10 and counts[rank] < 1
+            taken = max(range(10, 14), key=counts.__getitem__) if has_run_out else rank
+            counts[taken] -= 1
         return tuple(counts[1:])
 
     @property
@@ -203,7 +199,7 @@ class TwentyOneRules(Rules):
     @property
     def seats(self) -> int:
         """The punters, and the banker too if the bank passes among them."""
-        return self.players + self.bank_passes
+        return self.players + 1 if self.bank_passes else self.players
 
     @property
     def most_hands(self) -> int:
@@ -241,7 +237,8 @@ class TwentyOneRules(Rules):
     def _most_won(self) -> Fraction:
         """By one punter in one round, in units."""
         staked = self.max_stake * self.most_staked * self.most_hands
-        return staked * max(Fraction(1), *self._odds) + MOST_SHOT * (self.kitty > 0)
+        shot = MOST_SHOT if self.kitty else 0
+        return staked * max(Fraction(1), *self._odds) + shot
 
     @property
     def _most_rounds(self) -> int:
@@ -264,9 +261,9 @@ class TwentyOneRules(Rules):
                 " besides."
             )
         if (self.rounds if self.in_sittings else 1) > self._most_rounds:
-            most = "max-bet" if self.IS_CASINO else "max-stake"
+            stake = self.WORDS.stake
             raise ValueError(
-                self.say("These stakes and payouts are too large or too fine to add up exactly.")
-                + f" Use rounder payouts, a lower {most} or a shorter sitting."
+                f"These {stake}s and payouts are too large or too fine to add up exactly."
+                f" Use rounder payouts, a lower max-{stake} or a shorter sitting."
             )
         return self

@@ -24,7 +24,7 @@ TOTALS = dict(
 def read(tmp_path):
     def read(content, name="chart.csv"):
         (tmp_path / name).write_text(content, encoding="utf-8")
-        return load_chart(tmp_path / name, surrenders=True)
+        return load_chart(tmp_path / name, for_casino=True)
 
     return read
 
@@ -176,7 +176,7 @@ def test_the_pairs_of_a_folder_lie_as_its_other_files_do(read, tmp_path, suffix,
     (folder := tmp_path / "three").mkdir()
     for kind, lines in BARE.items():
         (folder / f"{kind}.{suffix}").write_text(write(lines))
-    assert load_chart(folder, surrenders=True) == read(PLAIN)
+    assert load_chart(folder, for_casino=True) == read(PLAIN)
 
 
 def test_merged_cells_hold_for_all_that_they_cover(read, tmp_path):
@@ -188,7 +188,7 @@ def test_merged_cells_hold_for_all_that_they_cover(read, tmp_path):
     for cells in "A1:K1", "B12:K12", "B8:F11":
         sheet.merge_cells(cells)
     book.save(tmp_path / "chart.xlsx")
-    assert load_chart(tmp_path / "chart.xlsx", surrenders=True) == read(PLAIN)
+    assert load_chart(tmp_path / "chart.xlsx", for_casino=True) == read(PLAIN)
 
 
 @pytest.mark.parametrize(
@@ -266,7 +266,7 @@ def test_a_stake_may_be_spelt_as_a_spreadsheet_does(read, stake):
         (PLAIN.replace("\n12,H", "\n12,H/D"), "'H/D' is not a move"),
         (PLAIN.replace("\n12,H", "\n12,#REF!"), "'#REF!' is not a move"),
         (PLAIN + "KK" + ",P" * 10, "pair 10 is 'P' here, but 'S' in row 'TT'"),
-        (PLAIN + "stake,1.000" + ",1" * 9, "'1.000' is not a stake"),
+        (PLAIN + "stake,1.000" + ",1" * 9, "'1.000' is not a bet"),
         (text(BARE["hard"]) + text(BARE["soft"]) + sideways(BARE["pair"]), "lie the other way round"),
         (FORMS["three bare grids"].replace("15,H,H,D,D,D,H,H,H,H,H\n", ""), "no row for soft 15"),
         (text(rows(moves={"H": "ziehen", "S": "halten"})), "row '8', column 2: 'ziehen' is not a move"),

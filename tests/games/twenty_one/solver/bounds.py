@@ -5,10 +5,9 @@ import numpy as np
 import cardsim
 from cardsim.games.pontoon import GAME, Action, Hand
 from cardsim.games.twenty_one.round.graph import PAIR
-from cardsim.games.twenty_one.solver.best import best_of, best_values, round_of
 from cardsim.games.twenty_one.solver.chances import Problem, work_out
-from cardsim.games.twenty_one.solver.pack import Shoe, shoe_of
-from cardsim.games.twenty_one.solver.walk import Round
+from cardsim.games.twenty_one.solver.hands import Shoe, shoe_of
+from cardsim.games.twenty_one.solver.play import Round, best_of, best_values, round_of
 from cardsim.games.twenty_one.views import SPLIT
 
 SHOWN = 6  # a second hand has really seen about two cards beside the pair, and a first hand none

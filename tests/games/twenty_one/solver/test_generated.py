@@ -10,16 +10,15 @@ import cardsim
 from cardsim.engine.planning.players import read_player
 from cardsim.games.pontoon import GAME, Action, Hand, Stake, best_move, best_play
 from cardsim.games.twenty_one.charts.write import chart_csv
-from cardsim.games.twenty_one.solver import caveats, lookup
-from cardsim.games.twenty_one.solver.banking import FIXED_BANKER
-from cardsim.games.twenty_one.solver.best import best_of
-from cardsim.games.twenty_one.solver.chances import Problem
+from cardsim.games.twenty_one.findings import caveats
+from cardsim.games.twenty_one.solved import lookup
+from cardsim.games.twenty_one.solver.advice import mistakes
+from cardsim.games.twenty_one.solver.chances import FIXED_BANKER, Problem
 from cardsim.games.twenty_one.solver.charting import best_chart
 from cardsim.games.twenty_one.solver.exact import value_of
-from cardsim.games.twenty_one.solver.mistakes import mistakes
-from cardsim.games.twenty_one.solver.pack import handfuls
+from cardsim.games.twenty_one.solver.hands import handfuls
+from cardsim.games.twenty_one.solver.play import best_of, punter_by
 from cardsim.games.twenty_one.solver.players import play_of
-from cardsim.games.twenty_one.solver.punter import punter_by
 from cardsim.model.scenario import Scenario
 from games.twenty_one.solver.bounds import gain_from_other_hands, splitter
 
@@ -129,7 +128,7 @@ def test_the_breakdowns_share_out_the_profit(rules):
 
 def test_a_chart_that_is_written_and_read_back_has_the_same_value(rules, tmp_path):
     chart, play = best_chart(Problem(rules))
-    (tmp_path / "best.csv").write_text(chart_csv(chart))
+    (tmp_path / "best.csv").write_text(chart_csv(chart, rules.WORDS))
     value = value_of(rules, punter_by(Problem(rules), play), FIXED_BANKER).mean
     assert exact(rules, str(tmp_path / "best.csv")).mean == pytest.approx(value, abs=1e-12)
     assert value < exact(rules, "optimal").mean + SLACK * rules.max_stake

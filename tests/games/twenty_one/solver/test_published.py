@@ -6,11 +6,9 @@ import pytest
 from cardsim.engine.planning.players import read_player
 from cardsim.games.pontoon import GAME
 from cardsim.games.twenty_one.charts.chart import CARDS, HARD, HIDDEN, PAIR, ROWS, SOFT, Column, Move, Row
-from cardsim.games.twenty_one.solver.banker import Endings
-from cardsim.games.twenty_one.solver.banking import fixed_banking, holdings_of
-from cardsim.games.twenty_one.solver.chances import Problem
+from cardsim.games.twenty_one.solver.chances import Endings, Problem, fixed_banking, holdings_of
 from cardsim.games.twenty_one.solver.charting import best_chart
-from cardsim.games.twenty_one.solver.pack import shoe_of
+from cardsim.games.twenty_one.solver.hands import shoe_of
 from cardsim.model.scenario import Scenario
 
 

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from cardsim.games.twenty_one import cautions
 from cardsim.games.twenty_one.casino import report, shorthand, words
 from cardsim.games.twenty_one.casino.rules import BlackjackRules
-from cardsim.games.twenty_one.casino_words import in_casino_words
 from cardsim.games.twenty_one.decisions import CASINO_DECISIONS
 from cardsim.games.twenty_one.family import family_game
 from cardsim.model.game import Game
@@ -20,9 +19,9 @@ _FAMILY = "cardsim.games.twenty_one"
 
 def _assumptions(scenario: Scenario) -> list[str]:
     spots = scenario.rules.spots
-    return [f"A round's profit is for all {spots} of your spots. The other figures are for one."] * (
-        spots > 1
-    )
+    if spots == 1:
+        return []
+    return [f"A round's profit is for all {spots} of your spots. The other figures are for one."]
 
 
 def casino_game(
@@ -38,9 +37,11 @@ def casino_game(
         cautions.cautions,
         _assumptions,
         bank="house",
-        say=in_casino_words,
+        player=rules.WORDS.player,
+        stake=rules.WORDS.stake,
+        staked=rules.WORDS.first_staked,
     )
-    game.solver = game.solver._replace(solve=lazy(_FAMILY, "solver.findings:solve"))
+    game.solver = game.solver._replace(solve=lazy(_FAMILY, "findings.best_play:solve"))
     game.advice = game.advice._replace(
         options={"dealer": "With --hand: the dealer's card."}, naive=("mimic", "never-bust")
     )

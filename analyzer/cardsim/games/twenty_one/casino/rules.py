@@ -7,7 +7,6 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
-from cardsim.games.twenty_one.casino_words import in_casino_words
 from cardsim.games.twenty_one.rules import (
     NUMBER,
     ODDS,
@@ -19,6 +18,7 @@ from cardsim.games.twenty_one.rules import (
     removed_key,
 )
 from cardsim.games.twenty_one.standings import BUST, PONTOON, RESCUED, SURRENDERED, TRICK
+from cardsim.games.twenty_one.vocabulary import CASINO_WORDS, Vocabulary
 from cardsim.model.rules import key
 
 USUAL_SITTING = 100
@@ -58,6 +58,7 @@ class BlackjackRules(TwentyOneRules):
     """A blackjack table. The defaults are six decks, S17, doubling after a split, and no surrender."""
 
     IS_CASINO: ClassVar[bool] = True
+    WORDS: ClassVar[Vocabulary] = CASINO_WORDS
     AFRESH: ClassVar[str] = "penetration=none and sitting=none"
     PAYING: ClassVar[tuple[str, ...]] = "blackjack_pays", "insurance", "max_bet"
     OF_THE_TABLE: ClassVar[tuple[str, ...]] = "penetration", "players", "spots", "sitting"
@@ -226,6 +227,3 @@ class BlackjackRules(TwentyOneRules):
         names = {PONTOON: "Blackjack", TRICK: "Charlie", SURRENDERED: "Surrender"}
         allowed = {TRICK: self.charlie != "none", SURRENDERED: self.surrender != "none"}
         return {standing: name for standing, name in names.items() if allowed.get(standing, True)}
-
-    def say(self, text: str, *kept: str) -> str:
-        return in_casino_words(text, *kept)

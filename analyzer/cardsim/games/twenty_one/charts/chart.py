@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
+from cardsim.games.twenty_one.vocabulary import Vocabulary
+
 FORMAT = 1  # the version of our file
 CARDS = (*range(2, 11), 1)  # card values in the order of a chart's columns; an ace is 1
 HIDDEN = 0  # the banker's card, in a chart that does not see it
@@ -14,7 +16,7 @@ KINDS = HARD, SOFT, PAIR, DOUBLED_HARD, DOUBLED_SOFT
 
 
 class Move(Enum):
-    """What a cell may name. The value is how our file spells it."""
+    """What a cell may name. The value is how Pontoon's files spell it."""
 
     STICK = "stick"
     TWIST = "twist"
@@ -23,6 +25,10 @@ class Move(Enum):
     SPLIT = "split"
     SURRENDER = "surrender"
     SPLIT_TO_BUY = "split if buying after it is allowed"
+
+    def spelt(self, words: Vocabulary) -> str:
+        """As a game's own files and messages have it."""
+        return {Move.STICK: words.stick, Move.TWIST: words.twist, Move.BUY: words.buy}.get(self, self.value)
 
 
 Cell = tuple[Move, ...]  # the first that is allowed is made

@@ -21,6 +21,7 @@ from cardsim.games.twenty_one.charts.chart import (
 )
 from cardsim.games.twenty_one.charts.grammar import UNSPLIT_ACES, Label, Rows, read_cell
 from cardsim.games.twenty_one.charts.shapes import Entry
+from cardsim.games.twenty_one.vocabulary import CASINO_WORDS, Vocabulary
 
 _ENDS = {HARD: (8, 17), SOFT: (13, 19)}  # a chart must reach these, for its end rows to stand for all beyond
 _OFTEN_LEFT_OUT = (4, 5, 10)  # pairs that some charts never split, and so do not list
@@ -60,9 +61,9 @@ def _end_of(rows: Rows, row: Row) -> Row:
 class Filling:
     """A chart's cells, from its lines and the hands that each is taken to stand for."""
 
-    def __init__(self, path: Path, hands: Sequence[tuple[Line, Rows]]) -> None:
+    def __init__(self, path: Path, hands: Sequence[tuple[Line, Rows]], words: Vocabulary) -> None:
         columns = {column for line, _ in hands for column, _ in line.entries}
-        self.path, self.hands = path, hands
+        self.path, self.hands, self._words = path, hands, words
         self.sees_banker = any(column.banker != HIDDEN for column in columns)
         self.counts = range(2, max(2, *(column.cards for column in columns)) + 1)
         self.cells: dict[tuple[Row, Column], Cell] = {}
@@ -90,7 +91,8 @@ class Filling:
         if row in (end, UNSPLIT_ACES) or not (Move.SURRENDER in cell or (Move.BUY in cell and is_blackjack)):
             return cell
         move = Move.STICK if row > end else Move.TWIST
-        self._unsaid.append(f"the hands beyond {end.label} {move.value} where it says {cell[0].value}")
+        made, written = move.spelt(self._words), cell[0].spelt(self._words)
+        self._unsaid.append(f"the hands beyond {end.label} {made} where it says {written}")
         return (move,)
 
     def _enter(self, row: Row, end: Row, line: Line, column: Column, entry: Entry) -> str:
@@ -189,6 +191,11 @@ class Filling:
                     " played as H, and a plain R sticks on 17 or more, splits eights, and otherwise twists"
                 )
 
+    def _glossed(self, move: Move) -> str:
+        """A move's name, and a casino's name for it if that differs."""
+        own, casinos = move.spelt(self._words), move.spelt(CASINO_WORDS)
+        return own if own == casinos else f"{own} ({casinos})"
+
     def notes(self) -> Iterator[str]:
         """How the chart is played where it does not say."""
         guessed = [
@@ -202,9 +209,10 @@ class Filling:
         plain = [row for (row, _), (_, entry) in self._written.items() if grammar.is_bare_buy(entry.text)]
         doubled = dict.fromkeys(row.label for row in plain if row.kind == SOFT and row.number >= 18)
         if doubled:
+            twist, stick = self._glossed(Move.TWIST), self._glossed(Move.STICK)
             yield (
                 f"{self.path} says plain double on {', '.join(doubled)}. Where doubling is not allowed,"
-                " as with three cards, that is played as a twist (hit). Write Ds to stick (stand) instead."
+                f" as with three cards, that is played as a {twist}. Write Ds to {stick} instead."
             )
         if self._unsaid:
             yield f"{self.path}: {'; '.join(dict.fromkeys(self._unsaid))}."

@@ -8,7 +8,6 @@ from cardsim.compiler.primitives.rng import Floats
 from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.casino_views import chart_move
-from cardsim.games.twenty_one.casino_words import in_casino_words
 from cardsim.games.twenty_one.charts.bank import read_bank_chart
 from cardsim.games.twenty_one.charts.chart import KINDS, PAIR, Cell, Move, StrategyChart
 from cardsim.games.twenty_one.charts.read import load_chart
@@ -83,10 +82,7 @@ def _play_casino_chart(hand: casino.Hand, table: Floats) -> int:
 
 
 def _for_a_casino(path: Path) -> Strategy:
-    try:
-        chart = load_chart(path, surrenders=True)
-    except CardsimError as error:
-        raise CardsimError(in_casino_words(str(error), str(path))) from None
+    chart = load_chart(path, for_casino=True)
     if len(set(chart.stakes.values())) > 1:
         raise CardsimError(f"{path} bets by the first card, and in a casino the bet comes before it.")
     return Strategy(_play_casino_chart, path.name, prepare=lambda rules: table_of(chart, rules))

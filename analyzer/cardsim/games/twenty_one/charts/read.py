@@ -10,7 +10,6 @@ from pathlib import Path
 
 from cardsim.engine.planning.players import charts_in
 from cardsim.errors import CardsimError, caution, suggestion
-from cardsim.games.twenty_one.casino_words import in_casino_words
 from cardsim.games.twenty_one.charts import grammar
 from cardsim.games.twenty_one.charts.chart import (
     CARDS,
@@ -28,11 +27,14 @@ from cardsim.games.twenty_one.charts.chart import (
 from cardsim.games.twenty_one.charts.filling import Filling, Line
 from cardsim.games.twenty_one.charts.grammar import SURRENDER, Rows, Way, cards_named, read_cell, read_label
 from cardsim.games.twenty_one.charts.shapes import INDEX_HEADING, Table, has_every_card, tables_in
+from cardsim.games.twenty_one.vocabulary import Vocabulary, vocabulary
 from cardsim.inputs.grids import Grid, read_grids
 
 MOST_LINES = 1000
 _MOST_READINGS = 200
 _FEWEST_IN_A_RUN = 4  # fewer numbers are strays, and no table of their own
+_PONTOONS_MOVES = "stick, twist, buy or split (or S, H, D, P)"
+_CASINOS_MOVES = "stand, hit, double, split or surrender (or S, H, D, P, R)"
 _PAIR_IF_SPLIT = {Row(SOFT, 12): 1, Row(SOFT, 11): 1, Row(HARD, 4): 2}
 
 
@@ -79,7 +81,7 @@ def _upright(tables: list[Table]) -> list[Table]:
     ]
 
 
-def _likely_heads(path: Path, tables: Sequence[Table]) -> list[str]:
+def _likely_heads(path: Path, tables: Sequence[Table], words: Vocabulary) -> list[str]:
     """For tables with no header, the order of columns that their cells show.
 
     Any chart plays against an ace much as against a ten, and twists more against those than against a 2 to 6.
@@ -89,7 +91,7 @@ def _likely_heads(path: Path, tables: Sequence[Table]) -> list[str]:
     if min(twists[1:4]) > max(twists[6:9]):
         raise CardsimError(
             f"{path} has no header, and its columns do not seem to run from low cards to high."
-            " Add a first line that gives the banker's card for each."
+            f" Add a first line that gives the {words.bank}'s card for each."
         )
     ace_first = sum(row[0] == row[-1] for row in rows) > sum(row[0] == row[1] for row in rows)
     order = "the ace and then 2 to 10, as its cells suggest" if ace_first else "2 to 10 and then the ace"
@@ -118,7 +120,7 @@ def _headed(table: Table) -> list[str]:
     return labels if suits else table.labels
 
 
-def _lines(table: Table) -> Iterator[Line]:
+def _lines(table: Table, for_casino: bool) -> Iterator[Line]:
     """Its rows, with every label and move spelt in a way that can be read."""
     for label, row in zip(_headed(table), table.rows, strict=True):
         entries = zip(table.heads, row, strict=True)
@@ -131,10 +133,8 @@ def _lines(table: Table) -> Iterator[Line]:
             raise CardsimError(f"{line.place()}: that is not a hand.{advice}")
         for column, entry in [] if grammar.is_stake(label) else line.entries:
             if entry.text.strip("-") and not grammar.is_move(entry.text):
-                advice = (
-                    suggestion(entry.text, grammar.SPELLINGS)
-                    or " Write stick, twist, buy or split (or S, H, D, P)."
-                )
+                moves = _CASINOS_MOVES if for_casino else _PONTOONS_MOVES
+                advice = suggestion(entry.text, grammar.SPELLINGS) or f" Write {moves}."
                 is_number = re.fullmatch(r"[-+]?[\d.]+", entry.text)
                 cause = (
                     "is a number, and programs number their moves differently"
@@ -145,21 +145,27 @@ def _lines(table: Table) -> Iterator[Line]:
         yield line
 
 
-def _stakes(lines: Sequence[Line]) -> dict[int, int]:
+def _stakes(lines: Sequence[Line], words: Vocabulary) -> dict[int, int]:
     stakes: dict[int, int] = {}
     for line in lines:
         for column, entry in line.entries:
             place = line.place(column, entry)
             if column.banker == HIDDEN:
-                raise CardsimError(f"{line.place()}: stakes need a header of first cards, 2 to 10 and A.")
+                raise CardsimError(
+                    f"{line.place()}: {words.stake}s need a header of first cards, 2 to 10 and A."
+                )
             if not re.fullmatch(r"0*[1-9][0-9]{0,7}", entry.text):
                 raise CardsimError(
-                    f"{place}: '{entry.text[:20]}' is not a stake. Write a whole number from 1."
+                    f"{place}: '{entry.text[:20]}' is not a {words.stake}. Write a whole number from 1."
                 )
             if stakes.setdefault(column.banker, int(entry.text)) != int(entry.text):
-                raise CardsimError(f"{place}: that card already has a stake of {stakes[column.banker]}.")
+                raise CardsimError(
+                    f"{place}: that card already has a {words.stake} of {stakes[column.banker]}."
+                )
     if 0 < len(stakes) < len(CARDS):
-        raise CardsimError(f"{lines[0].place()}: stakes need a header of all the first cards, 2 to 10 and A.")
+        raise CardsimError(
+            f"{lines[0].place()}: {words.stake}s need a header of all the first cards, 2 to 10 and A."
+        )
     return stakes
 
 
@@ -206,10 +212,10 @@ def _options(family: list[Line]) -> list[list[tuple[Line, Rows]]]:
     return [list(zip(family, way, strict=True)) for way in ways if fits[way] == max(fits.values())]
 
 
-def _filled(path: Path, tables: Sequence[list[Line]]) -> Filling:
+def _filled(path: Path, tables: Sequence[list[Line]], words: Vocabulary) -> Filling:
     """The one chart that the lines make. Failing that, the reading with the fewest faults is blamed."""
     choices = islice(product(*map(_options, _families(tables))), _MOST_READINGS)
-    fillings = [Filling(path, [hand for option in choice for hand in option]) for choice in choices]
+    fillings = [Filling(path, [hand for option in choice for hand in option], words) for choice in choices]
     best = min(fillings, key=lambda filling: len(filling.faults))
     if best.faults:
         raise CardsimError(next(iter(best.faults.values())))
@@ -222,11 +228,12 @@ def _filled(path: Path, tables: Sequence[list[Line]]) -> Filling:
     return best
 
 
-def load_chart(path: Path, surrenders: bool = False) -> StrategyChart:
+def load_chart(path: Path, for_casino: bool = False) -> StrategyChart:
     """The chart in a file or folder, or an error that names the row and column at fault.
 
-    It keeps its `surrenders` only for a game that can have them.
+    It keeps its surrenders only for a casino.
     """
+    words = vocabulary(for_casino)
     grids = list(_grids(path))
     for grid, _ in grids:
         grid.check_version("cardsim chart", FORMAT)
@@ -234,19 +241,19 @@ def load_chart(path: Path, surrenders: bool = False) -> StrategyChart:
     if sum(len(table.rows) for table in tables) > MOST_LINES:
         raise CardsimError(f"{path} has too many rows: a chart may have {MOST_LINES:,}.")
     if headless := [table for table in tables if not table.heads]:
-        heads = _likely_heads(path, headless)
+        heads = _likely_heads(path, headless, words)
         for table in headless:
             table.heads = heads
-    written = [list(_lines(table)) for table in tables]
-    stakes = _stakes([line for lines in written for line in lines if grammar.is_stake(line.label)])
+    written = [list(_lines(table, for_casino)) for table in tables]
+    stakes = _stakes([line for lines in written for line in lines if grammar.is_stake(line.label)], words)
     written = [[line for line in lines if not grammar.is_stake(line.label)] for lines in written]
     played = [[line for line in lines if not line.meaning.is_surrender] for lines in written]
     if not any(played):
         raise _no_chart(path, [cells for grid, _ in grids for cells in grid.lines.values()])
-    filling = _filled(path, played)
+    filling = _filled(path, played, words)
     filling.add_surrenders([line for lines in written for line in lines if line.meaning.is_surrender])
-    if not surrenders:
+    if not for_casino:
         filling.drop_surrenders()
     for note in filling.notes():
-        caution(in_casino_words(note, str(path)) if surrenders else note)
+        caution(note)
     return StrategyChart(filling.cells, filling.counts[-1], filling.sees_banker, stakes)

@@ -19,6 +19,7 @@ from cardsim.games.twenty_one.charts.chart import (
     StrategyChart,
     card_label,
 )
+from cardsim.games.twenty_one.vocabulary import Vocabulary
 from cardsim.inputs.spreadsheet import csv_text
 from cardsim.model.blocks import Chart
 
@@ -58,11 +59,11 @@ def _heading(column: Column) -> str:
     return column.label.strip("'")
 
 
-def chart_csv(chart: StrategyChart, say: Callable[[str], str] = str) -> str:
-    """The text of our file, with its moves as `say` words them."""
+def chart_csv(chart: StrategyChart, words: Vocabulary) -> str:
+    """The text of our file."""
     lines = [["cardsim chart", f"version {FORMAT}"]]
     for cards, columns in _sections(chart):
-        table = _table(chart, columns, lambda cell: say("/".join(move.value for move in cell)) or "no")
+        table = _table(chart, columns, lambda cell: "/".join(move.spelt(words) for move in cell) or "no")
         lines += [
             [],
             [cards or "hand", *map(_heading, columns)],

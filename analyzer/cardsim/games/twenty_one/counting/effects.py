@@ -6,10 +6,10 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.games.twenty_one.solver.best import best_values
 from cardsim.games.twenty_one.solver.chances import work_out
-from cardsim.games.twenty_one.solver.pack import Shoe, shoe_of
-from cardsim.games.twenty_one.solver.stored import stored
+from cardsim.games.twenty_one.solver.hands import Shoe, shoe_of
+from cardsim.games.twenty_one.solver.play import best_values
+from cardsim.games.twenty_one.stored import stored
 
 
 def _mean(rules: TwentyOneRules, counts: Floats) -> float:

@@ -16,21 +16,14 @@ from cardsim.games.twenty_one.counting.plays import INSURE, IndexPlay
 from cardsim.games.twenty_one.counting.systems import SYSTEMS, tags_named
 from cardsim.games.twenty_one.round.counts import MOST
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.games.twenty_one.solver.tables import basic_chart
+from cardsim.games.twenty_one.solved.tables import basic_chart
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, SPLIT, STICK, SURRENDER, TWIST
 from cardsim.inputs.grids import Grid, cell_at, is_comment, read_grids
 from cardsim.inputs.spreadsheet import csv_text
 
 FORMAT = 1  # the version of our file
 TITLE = "cardsim indices"
-_NAMES = {
-    STICK: "stick",
-    BUY: "buy",
-    BUY_MAX: "buy2",
-    SPLIT: "split",
-    SURRENDER: "surrender",
-    INSURE: "insure",
-}
+_NAMES = {BUY_MAX: "buy2", INSURE: "insure"}  # where our file differs from the vocabulary
 _INSURANCE = re.compile(r"(take |buy )?(ins\.?|insure|insurance)", re.I)
 _HAND = re.compile(
     r"(?P<hand>.*?)(?: of (?P<cards>[2-9]) cards?)?(?: ?(?:versus|against|v(?!e)s?\.?) ?(?P<dealer>\w.*))?"
@@ -43,14 +36,15 @@ _NUMBER = re.compile(r"[-+]? ?\d+")
 
 def as_data(rules: TwentyOneRules, play: IndexPlay) -> dict[str, Any]:
     """One play, in the game's own words."""
-    hand = play.row.label + f" of {play.cards} cards" * (play.cards > 0) if play.row else "insurance"
-    dealer, when = card_label(play.banker) if play.banker else "", "below" if play.is_below else "at or above"
+    hand = play.row.label if play.row else "insurance"
+    if play.row and play.cards:
+        hand += f" of {play.cards} cards"
     return {
         "hand": hand,
-        "dealer": dealer,
-        "move": rules.say(_NAMES[play.move]),
+        "dealer": card_label(play.banker) if play.banker else "",
+        "move": _NAMES.get(play.move) or rules.WORDS.move(play.move),
         "index": play.at,
-        "when": when,
+        "when": "below" if play.is_below else "at or above",
     }
 
 
@@ -245,11 +239,12 @@ def _as_played(rules: TwentyOneRules, place: str, play: IndexPlay, row: Row) -> 
         return [other._replace(move=move) for move in moves]
     raise CardsimError(
         f"{place}: more than one move could be meant on the other side of this index."
-        " Give the index of that move instead: stick, buy, split or surrender."
+        f" Give the index of that move instead: {rules.WORDS.stick}, {rules.WORDS.buy}, split or surrender."
     )
 
 
 def _plays(rules: TwentyOneRules, place: str, record: dict[str, str]) -> Iterator[IndexPlay]:
+    words = rules.WORDS
     word, after_move = _move_and_more(record["move"])
     at, is_below = _index(place, record, after_move)
     parts = _HAND.fullmatch(tidy(record["hand"]))
@@ -263,16 +258,17 @@ def _plays(rules: TwentyOneRules, place: str, record: dict[str, str]) -> Iterato
         return
     shown = record["dealer"] or parts["dealer"] or ""
     if rules.banker_shows and not cards_named(shown):
-        raise CardsimError(f"{place}: '{shown[:20]}' is not a card of the banker's.")
+        raise CardsimError(f"{place}: '{shown[:20]}' is not a card of the {words.bank}'s.")
     if cards_named(shown) and not rules.banker_shows:
-        raise CardsimError(f"{place}: these rules hide the banker's card.")
+        raise CardsimError(f"{place}: these rules hide the {words.bank}'s card.")
     if moves is None:
         raise CardsimError(
-            f"{place}: '{word[:20]}' is not a move. Write stick, twist, buy, split or surrender."
+            f"{place}: '{word[:20]}' is not a move."
+            f" Write {words.stick}, {words.twist}, {words.buy}, split or surrender."
         )
     move = ACTIONS.get(moves[0], SPLIT) if moves else SPLIT
     if move == TWIST and is_below is None:
-        caution(rules.say(f"{place}: read as twist below {at}, and not from there up.", place))
+        caution(f"{place}: read as {words.twist} below {at}, and not from there up.")
         is_below = True
     for row in _rows(place, record, parts["hand"], move):
         for banker in cards_named(shown) or (0,):
@@ -298,18 +294,15 @@ def _check_system(rules: TwentyOneRules, grid: Grid, system: str) -> None:
 def read_indices(rules: TwentyOneRules, path: Path, system: str = "") -> list[IndexPlay]:
     """The plays in a file, or an error that names the line at fault. They must suit any `system`."""
     plays: dict[object, IndexPlay] = {}
-    try:
-        for grid in read_grids(path):
-            grid.check_version(TITLE, FORMAT)
-            records = list(_records(grid))
-            if records and system:
-                _check_system(rules, grid, system)
-            for place, record in records:
-                for play in _plays(rules, place, record):
-                    if plays.setdefault(play[:4], play) != play:
-                        raise CardsimError(f"{place} gives a second index for the same hand and move.")
-    except CardsimError as error:
-        raise CardsimError(rules.say(str(error), str(path))) from None
+    for grid in read_grids(path):
+        grid.check_version(TITLE, FORMAT)
+        records = list(_records(grid))
+        if records and system:
+            _check_system(rules, grid, system)
+        for place, record in records:
+            for play in _plays(rules, place, record):
+                if plays.setdefault(play[:4], play) != play:
+                    raise CardsimError(f"{place} gives a second index for the same hand and move.")
     if not plays:
         raise CardsimError(
             f"{path} holds no indices. It needs a header such as hand,dealer,move,index, and a line for"

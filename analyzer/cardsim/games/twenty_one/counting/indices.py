@@ -16,12 +16,11 @@ from cardsim.games.twenty_one.counting.plays import IN_TURN, INSURE, PAIRS, Inde
 from cardsim.games.twenty_one.round import counts as counted
 from cardsim.games.twenty_one.round import graph
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.games.twenty_one.solver.best import best_values
 from cardsim.games.twenty_one.solver.chances import Problem, work_out
 from cardsim.games.twenty_one.solver.charting import best_chart, most_cards_of
-from cardsim.games.twenty_one.solver.pack import Shoe, counts_of, shoe_of
-from cardsim.games.twenty_one.solver.stored import Arrays, stored
-from cardsim.games.twenty_one.solver.tree import Tree
+from cardsim.games.twenty_one.solver.hands import Shoe, Tree, counts_of, shoe_of
+from cardsim.games.twenty_one.solver.play import best_values
+from cardsim.games.twenty_one.stored import Arrays, stored
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, MOVES, SPLIT, SURRENDER, TWIST
 
 COUNTS = np.arange(-counted.MOST, counted.MOST + 1)

@@ -46,7 +46,7 @@ def check_count(rules: TwentyOneRules, system: str, ramp: str, leave: int | None
     """Refuse a counter's parameters that these rules cannot play. Give it to a strategy as its `check`."""
     if not read_tags(system):  # their order is checked in play, so that an old checkpoint can still be shown
         tags_named(rules, system)
-    key, bets = "max-bet" if rules.IS_CASINO else "max-stake", read_ramp(ramp)
+    key, bets = f"max-{rules.WORDS.stake}", read_ramp(ramp)
     if not rules.carries_cards_over:
         shoe = "penetration=75%" if rules.IS_CASINO else "shuffle=75%"
         raise ForbiddenError(
@@ -92,7 +92,7 @@ def index_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str)
 
 def count_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str) -> Floats:
     """The table for `count_move`: the best chart by totals, with its index plays."""
-    from cardsim.games.twenty_one.solver.tables import basic_chart
+    from cardsim.games.twenty_one.solved.tables import basic_chart
 
     return with_indices(wanted_by(basic_chart(rules)), index_plays(rules, system, rounding, indices))
 

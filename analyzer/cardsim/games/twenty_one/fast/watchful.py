@@ -13,8 +13,8 @@ from cardsim.games.twenty_one.fast.endings import Ends, Entry, Folded, after_two
 from cardsim.games.twenty_one.fast.lanes import CODE_BITS, NO_REPLY, ROW, Endings, Lanes
 from cardsim.games.twenty_one.round.graph import MAX_PRICE, MOVE, STAKED, STANDING
 from cardsim.games.twenty_one.round.signals import BOUGHT, after_draw
-from cardsim.games.twenty_one.solver.banking import Banker, Banking, Holdings, holdings_of, standings_of
-from cardsim.games.twenty_one.solver.pack import EMPTY, NONE
+from cardsim.games.twenty_one.solver.chances import Banker, Banking, Holdings, holdings_of
+from cardsim.games.twenty_one.solver.hands import EMPTY, NONE
 from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, BUST
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, STICK, TWIST
 
@@ -39,7 +39,7 @@ def _punters_hands(entry: Entry) -> tuple[Ints, Ints, Ints]:
 def _bankers_ends(holdings: Holdings, chances: Floats) -> tuple[NDArray[Any], Ints]:
     """[way, opening, last two cards]: his standing, or `NO_REPLY`; and the opening of each first three."""
     plus = np.vstack([holdings.handfuls.plus, np.full(10, NONE)])  # so that a bust leads to a bust
-    standings, first = np.r_[standings_of(holdings), BUST].astype(np.uint8), np.arange(1000) // 100
+    standings, first = np.r_[holdings.standings, BUST].astype(np.uint8), np.arange(1000) // 100
     twists = np.pad(chances, ((0, 0), (0, 0), (0, 1))) > 0
     two = plus[plus[EMPTY]].ravel().repeat(10)
     column, three = first % holdings.columns, plus[two, np.arange(1000) % 10]

@@ -42,7 +42,7 @@ def _kind_names(rules: TwentyOneRules) -> dict[int, str]:
     if rules.most_hands > 1:
         names[WAS_SPLIT] = "Split"
     if rules.banker_checks:
-        names[WAS_CHECKED] = rules.say("Banker's pontoon")
+        names[WAS_CHECKED] = f"{rules.WORDS.bank.capitalize()}'s {rules.WORDS.natural}"
     if rules.bank_passes:
         names[WAS_BANKING] = BANKING
     return names
@@ -62,7 +62,12 @@ def row_of_kind(rules: TwentyOneRules) -> Ints:
 
 def outcome_rows(rules: TwentyOneRules) -> tuple[str, ...]:
     """The rows of the breakdown by outcome. They count hands, and share out the whole profit."""
-    return *rules.payouts(), *[SHOOTING] * (rules.kitty > 0), *[BANKING] * rules.bank_passes
+    rows = list(rules.payouts())
+    if rules.kitty:
+        rows.append(SHOOTING)
+    if rules.bank_passes:
+        rows.append(BANKING)
+    return tuple(rows)
 
 
 def observations(first_stake: int, wagered: int, profit: int, row: int) -> tuple[Observation, ...]:
@@ -98,7 +103,7 @@ def _by_count(rules: TwentyOneRules) -> Measure:
     # Where the bank passes, a punter's rounds are not all the rounds, so their shares would not add up.
     return Measure(
         "by_true_count",
-        rules.say("Punter's edge"),
+        f"{rules.WORDS.player.capitalize()}'s edge",
         rules.scale,
         percent=True,
         signed=True,

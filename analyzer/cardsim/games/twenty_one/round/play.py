@@ -101,7 +101,7 @@ def _deal(setup: Setup, table: Table) -> None:
             stake,
             0,
         )
-        story.stakes(hands, first, is_blind)
+        story.stakes(setup, first, is_blind)
     for first in range(0, end * (law.kitty > 0), MOST_HANDS):
         if room_to_shoot(bank):
             view = FirstShoot(
@@ -112,7 +112,7 @@ def _deal(setup: Setup, table: Table) -> None:
     bankers_card = value_of(hands[BANKERS_HAND, RANKS])
     bank[SHOWN_CARD] = bankers_card * law.banker_shows
     turn_up(shoe, hands, BANKERS_HAND, hands[BANKERS_HAND, HELD] * law.banker_shows)
-    story.banker_shows(hands, law.banker_shows)
+    story.banker_shows(setup)
     for first in range(0, end, MOST_HANDS):
         ours = hands[first, SEAT] == table.you
         add_card(hands, first, draw(shoe, table.chance, HERO if ours else ANYONE))

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import HALF_WORD, Ints, Rng, mix, step
 from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.rules import NEVER, TwentyOneRules
+from cardsim.games.twenty_one.vocabulary import vocabulary
 from cardsim.model.story import announce
 
 RESERVED = 5  # cards set aside in a single round for the punter under study, and as many for the banker
@@ -45,6 +47,7 @@ class Shoe(NamedTuple):
     packs: int  # 0 for an infinite shoe
     keeps_order: bool  # whether used cards come round again unshuffled
     may_run_out: bool
+    is_casino: bool  # for the words in which it is told
     low: int  # `LOW`, `HIGH`, `SHUFFLED` and `SEEN` after a shuffle
     high: int
     size: int
@@ -60,7 +63,18 @@ def new_shoe(rules: TwentyOneRules, may_run_out: bool) -> Shoe:
     missing = enumerate(zip(rules.whole_shoe, rules.shoe, strict=True), 1)
     removed = sum((whole - left) * bag_of(value_of(rank)) for rank, (whole, left) in missing)
     state, queue = np.zeros(FACE_UP + 1, np.int64), np.zeros(_QUEUE, np.int64)
-    return Shoe(rules.packs, rules.cut == NEVER, may_run_out, low, high, up_to[-1], removed, state, queue)
+    return Shoe(
+        rules.packs,
+        rules.cut == NEVER,
+        may_run_out,
+        rules.IS_CASINO,
+        low,
+        high,
+        up_to[-1],
+        removed,
+        state,
+        queue,
+    )
 
 
 def may_run_out(packs: int, cards: int, hands: int) -> bool:
@@ -131,6 +145,11 @@ def _next_in_queue(shoe: Shoe) -> int:
     return int(shoe.queue[shoe.state[FRONT] - 1 & _QUEUE - 1])
 
 
+@narrator
+def _tell_run_out(shoe: Shoe) -> None:
+    announce("The {} has run out, so the used cards are shuffled.", vocabulary(shoe.is_casino).pack)
+
+
 def _come_round(shoe: Shoe) -> None:
     """Start on the used cards. Of those seen, only the ones on the table can no longer be dealt."""
     state = shoe.state
@@ -139,7 +158,7 @@ def _come_round(shoe: Shoe) -> None:
         announce("The pack has come round, unshuffled.")
         state[IN_ORDER] = state[BACK] - state[FRONT]
         return
-    announce("The pack has run out, so the used cards are shuffled.")
+    _tell_run_out(shoe)
     while state[FRONT] < state[BACK]:
         below = 10 * (_next_in_queue(shoe) - 1)
         state[LOW] += _ONES & -1 << min(below, 60)

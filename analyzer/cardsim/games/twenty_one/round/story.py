@@ -36,6 +36,7 @@ from cardsim.games.twenty_one.standings import (
     TRICK,
 )
 from cardsim.games.twenty_one.views import BUY, STICK, TWIST
+from cardsim.games.twenty_one.vocabulary import Vocabulary, vocabulary
 from cardsim.model.cards import RANK_NAMES
 from cardsim.model.story import STORY, StoryEndedError, announce
 
@@ -76,36 +77,59 @@ def _first(hand: int) -> int:
     return hand - hand % MOST_HANDS
 
 
-def _say(hands: Ints, hand: int, words: str, heard: str | None = None) -> None:
+def _words(setup: Setup) -> Vocabulary:
+    return vocabulary(setup.law.is_casino)
+
+
+def _say(hands: Ints, hand: int, deed: str, heard: str | None = None) -> None:
     """`heard` is all that the other players learn, where that is less."""
     first, story = _first(hand), STORY.get()
     if story and heard is not None and not (story.tells_all or hands[first, SEAT] in story.ours):
-        words = heard
+        deed = heard
     which = f", hand {hand - first + 1}," if hands[first, HANDS] > 1 else ""
-    if words:
+    if deed:
         who = "{:Seat}" if hands[first, FIRST_STAKE] else "The stand-in for {:seat}"
-        announce(who + "{} {}.", hands[first, SEAT], which, words)
+        announce(who + "{} {}.", hands[first, SEAT], which, deed)
 
 
-def _ending(hands: Ints, hand: int, standing: int) -> str:
-    special = {PONTOON: "has a pontoon", TRICK: "has a trick", BUST: f"is bust on {_total(hands, hand)}"}
-    special |= {SURRENDERED: "surrenders", RESCUED: "takes the rescue", MIXED_SUITS: "has 21 in mixed suits"}
-    special |= {ONE_SUIT: "has 21 in one suit", SPADES: "has 21 in spades", SUPER: "wins the super bonus"}
-    special |= dict.fromkeys(
-        (FIVE_CARD_21, SIX_CARD_21, SEVEN_CARD_21), f"has 21 in {hands[hand, SIZE]} cards"
-    )
-    return special.get(standing, f"sticks on {standing}")
+def _special_ending(setup: Setup, hand: int, standing: int) -> str:
+    """How a hand has ended, or nothing if it is a plain total."""
+    words, hands = _words(setup), setup.hands
+    if standing in (FIVE_CARD_21, SIX_CARD_21, SEVEN_CARD_21):
+        return f"has 21 in {hands[hand, SIZE]} cards"
+    endings = {
+        PONTOON: f"has a {words.natural}",
+        TRICK: f"has a {words.trick}",
+        BUST: f"is bust on {_total(hands, hand)}",
+        SURRENDERED: "surrenders",
+        RESCUED: "takes the rescue",
+        MIXED_SUITS: "has 21 in mixed suits",
+        ONE_SUIT: "has 21 in one suit",
+        SPADES: "has 21 in spades",
+        SUPER: "wins the super bonus",
+    }
+    return endings.get(standing, "")
 
 
-def _paid(units: float) -> str:
-    return f"{'wins' if units > 0 else 'loses'} {abs(units):g}" if units else "stands off"
+def _ending(setup: Setup, hand: int, standing: int) -> str:
+    return _special_ending(setup, hand, standing) or f"{_words(setup).stick}s on {standing}"
+
+
+def _won(units: float) -> str:
+    return f"{'wins' if units > 0 else 'loses'} {abs(units):g}"
+
+
+def _paid(setup: Setup, hand: int, payout: int) -> str:
+    units = setup.hands[_first(hand), FIRST_STAKE] * payout / setup.law.scale
+    return _won(units) if units else _words(setup).pushes
 
 
 @_told
 def round_begins(setup: Setup, number: int) -> None:
     """A round of a sitting begins."""
     if number == setup.law.rounds:
-        announce("Play goes on, untold, until the pack, the bank and any kitty are as they began.")
+        pack = _words(setup).pack
+        announce("Play goes on, untold, until the {}, the bank and any kitty are as they began.", pack)
         raise StoryEndedError
     kitty = f" The kitty holds {setup.bank[KITTY]}." if setup.law.kitty else ""
     banker = " {:Seat} is the banker." if setup.law.bank_passes else ""
@@ -113,9 +137,11 @@ def round_begins(setup: Setup, number: int) -> None:
 
 
 @_told
-def stakes(hands: Ints, hand: int, stake_first: bool) -> None:
+def stakes(setup: Setup, hand: int, stake_first: bool) -> None:
     """A punter has a first card and a first stake."""
-    dealt, staked = f"is dealt {_a_card(hands[hand, RANKS])}", f"stakes {hands[hand, FIRST_STAKE]}"
+    hands = setup.hands
+    dealt = f"is dealt {_a_card(hands[hand, RANKS])}"
+    staked = f"{_words(setup).stake}s {hands[hand, FIRST_STAKE]}"
     if hands[hand, FIRST_STAKE]:
         _say(hands, hand, f"{staked} and {dealt}" if stake_first else f"{dealt} and {staked}", staked)
     else:
@@ -130,17 +156,17 @@ def shoots(hands: Ints, hand: int, units: int) -> None:
 
 
 @_told
-def banker_shows(hands: Ints, shows: bool) -> None:
+def banker_shows(setup: Setup) -> None:
     """The banker has a first card."""
-    if shows:
-        announce("The banker shows {}.", _a_card(hands[BANKERS_HAND, RANKS]))
+    if setup.law.banker_shows:
+        announce("The {} shows {}.", _words(setup).bank, _a_card(setup.hands[BANKERS_HAND, RANKS]))
 
 
 @_told
 def holds(setup: Setup, hand: int) -> None:
     """A punter's turn has come."""
-    words = f"holds {_cards(setup.hands, hand)}, making {_total(setup.hands, hand)}"
-    _say(setup.hands, hand, words, None if setup.law.is_casino else "")
+    deed = f"holds {_cards(setup.hands, hand)}, making {_total(setup.hands, hand)}"
+    _say(setup.hands, hand, deed, None if setup.law.is_casino else "")
 
 
 @_told
@@ -148,14 +174,16 @@ def draws(setup: Setup, hand: int, node: int) -> None:
     """A hand has taken a card, by the move at this node."""
     hands, facts = setup.hands, setup.tables.nodes[node:]
     card = _a_card(_ranks(hands, hand)[-1])
-    if facts[MOVE] == TWIST:
-        took = f"{'is dealt' if hands[hand, SIZE] == 2 else 'twists'} {card}"
-    else:
+    if facts[MOVE] != TWIST:
         price = hands[_first(hand), FIRST_STAKE] * facts[MIN_PRICE if facts[MOVE] == BUY else MAX_PRICE]
-        took = f"buys {card} for {price}"
-    heard = took if facts[MOVE] == TWIST and hands[hand, SIZE] > 2 else took.replace(card, "a card")
-    words = f"{took}: {_cards(hands, hand)}, making {_total(hands, hand)}"
-    _say(hands, hand, words, None if setup.law.is_casino else heard)
+        took = _words(setup).buys_card.format(card=card, price=price)
+        heard = _words(setup).buys_card.format(card="a card", price=price)
+    elif hands[hand, SIZE] == 2:
+        took, heard = f"is dealt {card}", "is dealt a card"
+    else:
+        took = heard = f"{_words(setup).twist}s {card}"
+    deed = f"{took}: {_cards(hands, hand)}, making {_total(hands, hand)}"
+    _say(hands, hand, deed, None if setup.law.is_casino else heard)
 
 
 @_told
@@ -169,21 +197,21 @@ def ends(setup: Setup, hand: int) -> None:
     """A hand is over."""
     facts = setup.tables.nodes[setup.hands[hand, NODE] :]
     dry = "" if facts[MOVE] == STICK else ", as there is no card to be had"
-    ending = _ending(setup.hands, hand, facts[STANDING])
-    is_hidden = ending.startswith("sticks") and not setup.law.is_casino
-    _say(setup.hands, hand, ending + dry, "sticks" if is_hidden else None)
+    is_shown = setup.law.is_casino or _special_ending(setup, hand, facts[STANDING])
+    heard = None if is_shown else f"{_words(setup).stick}s"
+    _say(setup.hands, hand, _ending(setup, hand, facts[STANDING]) + dry, heard)
 
 
 @_told
 def banker_ends(setup: Setup, node: int, to_beat: bool) -> None:
     """The banker has played, if there was need to."""
-    hands, facts = setup.hands, setup.tables.nodes[node:]
-    first, second, *drawn = _ranks(hands, BANKERS_HAND)
-    twists = f", twists {' '.join(RANK_NAMES[rank] for rank in drawn)}," if drawn else ""
-    ending = _ending(hands, BANKERS_HAND, facts[STANDING])
+    words, facts = _words(setup), setup.tables.nodes[node:]
+    first, second, *drawn = (RANK_NAMES[rank] for rank in _ranks(setup.hands, BANKERS_HAND))
+    twists = f", {words.twist}s {' '.join(drawn)}," if drawn else ""
+    ending = _ending(setup, BANKERS_HAND, facts[STANDING])
     if facts[MOVE] != STICK:
         ending = f"{ending}, as there is no card to be had" if to_beat else "has no need to draw"
-    announce("The banker turns up {} {}{} and {}.", RANK_NAMES[first], RANK_NAMES[second], twists, ending)
+    announce("The {} turns up {} {}{} and {}.", words.bank, first, second, twists, ending)
 
 
 @_told
@@ -192,7 +220,7 @@ def settles(setup: Setup, hand: int, banker: int, payout: int) -> None:
     hands = setup.hands
     if not hands[_first(hand), FIRST_STAKE]:
         return
-    paid = _paid(hands[_first(hand), FIRST_STAKE] * payout / setup.law.scale)
+    paid = _paid(setup, hand, payout)
     unplayed = setup.law.banker_checks and banker == PONTOON
     _say(
         hands,
@@ -206,7 +234,7 @@ def settles(setup: Setup, hand: int, banker: int, payout: int) -> None:
 def settles_shot(hands: Ints, hand: int, gain: int) -> None:
     """A hand's shoot bets are paid or collected."""
     if gain:
-        _say(hands, hand, f"{_paid(gain)} {'from' if gain > 0 else 'to'} the kitty")
+        _say(hands, hand, f"{_won(gain)} {'from' if gain > 0 else 'to'} the kitty")
 
 
 @_told
@@ -221,8 +249,4 @@ def settles_insurance(setup: Setup, hand: int, payout: int) -> None:
     """Insurance is paid or collected."""
     if not setup.hands[hand, FIRST_STAKE]:
         return
-    announce(
-        "{:Seat} {} on insurance.",
-        setup.hands[hand, SEAT],
-        _paid(setup.hands[hand, FIRST_STAKE] * payout / setup.law.scale),
-    )
+    announce("{:Seat} {} on insurance.", setup.hands[hand, SEAT], _paid(setup, hand, payout))

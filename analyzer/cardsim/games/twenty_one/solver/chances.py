@@ -4,20 +4,227 @@ Nothing is conditional. A hand's chance is that of its cards in one order, so th
 follow it add up to its own, and what a banker's check reveals is allowed for by leaving out his pontoons.
 """
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.games.twenty_one.round.signals import BLIND, ONE_SPLIT, Sight, joined
+from cardsim.games.twenty_one.round.graph import ASK, CHOSEN, MOVE, SOFT, STANDING, TOTAL, banker_graph
+from cardsim.games.twenty_one.round.hands import banker_twists
+from cardsim.games.twenty_one.round.signals import BLIND, ONE_SPLIT, PAIR_SPLIT, Sight, joined
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.games.twenty_one.solver.banker import Endings
-from cardsim.games.twenty_one.solver.banking import Banking, fixed_banking, holdings_of
-from cardsim.games.twenty_one.solver.pack import BAGS, Shoe, counts_of, shoe_of
-from cardsim.games.twenty_one.solver.splits import DEGREES, KINDS, all_pair, hand_weights
-from cardsim.games.twenty_one.solver.tree import ORIGINS, Tree, grow
-from cardsim.games.twenty_one.standings import VALUES
+from cardsim.games.twenty_one.solver.hands import (
+    BAGS,
+    DEGREES,
+    EMPTY,
+    KINDS,
+    NONE,
+    ORIGINS,
+    Handfuls,
+    NextCards,
+    Shoe,
+    Tree,
+    all_pair,
+    bare_rules,
+    counts_of,
+    grouped,
+    hand_weights,
+    handfuls,
+    shoe_of,
+    tree_of,
+)
+from cardsim.games.twenty_one.standings import BUST, PONTOON, TRICK, VALUES
+from cardsim.games.twenty_one.views import STICK, TWIST
+
+# How a banker plays: for each signal, whether he twists on each handful of cards
+
+
+@dataclass(frozen=True, eq=False)
+class Holdings:
+    """Every handful that the banker can hold, with its row of his graph."""
+
+    handfuls: Handfuls
+    facts: Ints  # [handful, column of the graph]
+    columns: int  # his first cards that the punters tell apart: 10 if it shows, or else 1
+
+    @cached_property
+    def choices(self) -> Ints:
+        """The handfuls on which he may stick or twist."""
+        return np.flatnonzero(self.facts[:, MOVE] == ASK)
+
+    @property
+    def standings(self) -> Ints:
+        """What each handful counts as, if he stops there."""
+        return self.facts[:, STANDING]
+
+    def twists(self, chosen: NDArray[Any]) -> Floats:
+        """[..., handful], from the chance that he twists on each of `choices`."""
+        twists: Floats = np.zeros((*chosen.shape[:-1], len(self.facts))) + (self.facts[:, MOVE] == TWIST)
+        twists[..., self.choices] = chosen
+        return twists
+
+    def orders(self, twists: Floats) -> Floats:
+        """[..., column, handful]: the orders of cards that bring him there, each times its chance."""
+        orders, sizes = np.zeros(twists.shape), self.handfuls.sizes
+        firsts = self.handfuls.plus[EMPTY]
+        for column, card in enumerate(firsts.tolist()):
+            if card != NONE:
+                orders[..., column % self.columns, card] = 1
+        for size, larger, step in zip(sizes[1:], sizes[2:], self.handfuls.steps[1:], strict=False):
+            drawing = orders[..., size] * twists[..., size]
+            orders[..., larger] = (drawing.reshape(-1, len(step)) @ step).reshape(*drawing.shape[:-1], -1)
+        return orders
+
+    def stops(self, twists: Floats) -> Floats:
+        """Those of `orders` on which he stops."""
+        return self.orders(twists) * (1 - twists)
+
+
+@lru_cache(maxsize=16)
+def _holdings(rules: TwentyOneRules) -> Holdings:
+    graph, among = banker_graph(rules, chooses=True), handfuls(rules)
+    nodes, at = graph.nodes, np.zeros(len(among.bags), np.int64)
+    at[EMPTY] = graph.starts[0, 0]
+    for size in among.sizes:
+        drawing = size.start + np.flatnonzero(nodes[at[size], MOVE] != STICK)
+        row, card = np.nonzero(among.plus[drawing] != NONE)
+        node = at[drawing[row]]
+        node = np.where(nodes[node, MOVE] == ASK, nodes[node, CHOSEN + TWIST], node)
+        at[among.plus[drawing[row], card]] = nodes[node, card + 1]
+    return Holdings(among, nodes[at], 10 if rules.banker_shows else 1)
+
+
+def holdings_of(rules: TwentyOneRules) -> Holdings:
+    """The banker's handfuls under these rules."""
+    return _holdings(bare_rules(rules))
+
+
+@dataclass(frozen=True, eq=False)
+class Banking:
+    """How he plays against one first stake. A signal that is not listed gets the first way."""
+
+    sight: Sight
+    signals: Ints  # in order
+    ways: Ints  # by signal
+    twists: Floats  # [way, his first card less 1 or 0 if hidden, handful]: the chance that he twists
+
+    def way(self, signals: Ints, split: Ints | int, draws: Ints | int) -> Ints:
+        """His way against hands that were split from these values, and that gave these signals."""
+        seen = signals & np.array(self.sight)[split, draws]
+        place = np.searchsorted(self.signals, seen).clip(max=len(self.signals) - 1)
+        return np.where(self.signals[place] == seen, self.ways[place], 0)
+
+    @property
+    def watches_splits(self) -> bool:
+        """Whether he looks at how split hands were played. Then they cannot be valued one by one exactly."""
+        return any(mask & ~PAIR_SPLIT for row in self.sight[1:] for mask in row)
+
+
+def banking_of(sight: Sight, signals: Sequence[int] | Ints, twists: Floats) -> Banking:
+    """From the twists against each signal, after those against any other. Signals share what is alike."""
+    numbers: dict[bytes, int] = {}
+    ways = np.array([numbers.setdefault(each.tobytes(), len(numbers)) for each in twists])
+    order = np.argsort(signals)
+    return Banking(
+        sight, np.array(signals)[order], ways[1:][order], twists[np.unique(ways, return_index=True)[1]]
+    )
+
+
+def fixed_twists(rules: TwentyOneRules) -> Floats:
+    """[column, handful] for the fixed rule."""
+    holdings = holdings_of(rules)
+    facts = holdings.facts[holdings.choices]
+    return holdings.twists(
+        np.tile(banker_twists(rules, facts[:, TOTAL], facts[:, SOFT]), (holdings.columns, 1))
+    )
+
+
+def fixed_banking(rules: TwentyOneRules) -> Banking:
+    """The fixed rule."""
+    return Banking(BLIND, np.zeros(1, np.int64), np.zeros(1, np.int64), fixed_twists(rules)[None])
+
+
+@dataclass(frozen=True, eq=False)
+class Banker:
+    """How he plays against every first stake. `None` stands for the fixed rule."""
+
+    bankings: tuple[Banking | None, ...] = (None,)
+    levels: Floats | None = None  # [first stake, banking]: the chance of each, if there are several
+    is_blind: bool = False  # he takes no notice of the punters, so how many they are makes no difference
+
+    def facing(self, stake: int) -> Iterator[tuple[float, Banking | None]]:
+        """Each way in which he may meet a first stake, with its chance."""
+        chances = [1.0] if self.levels is None else self.levels[stake].tolist()
+        return ((chance, banking) for chance, banking in zip(chances, self.bankings, strict=True) if chance)
+
+    def level(self, stake: int) -> int:
+        """The place of his likeliest banking against a first stake."""
+        return 0 if self.levels is None else int(self.levels[stake].argmax())
+
+
+FIXED_BANKER = Banker(is_blind=True)
+
+
+# How his hand ends, when some cards are gone from the shoe
+#
+# Every order of the same cards is equally likely. So the orders that lead to each final hand are counted
+# once, and only the chance of its cards is worked out again for each set of cards that are gone.
+
+# Sets of gone cards. So few stay in the cache, and do not wake BLAS's threads, which spin on a busy machine.
+AT_ONCE = 48
+
+
+class Endings:
+    """A banker's final hands.
+
+    `standings` are the ways in which he can end: bust first, and a pontoon last.
+    """
+
+    def __init__(self, holdings: Holdings, banking: Banking, shoe: Shoe) -> None:
+        self._shoe, self._columns = shoe, holdings.columns
+        stops, standings = holdings.stops(banking.twists), holdings.standings
+        stopped = stops.any(axis=(0, 1))
+        self.standings = np.array([BUST, *range(min(standings[stopped].min(), 21), 22), TRICK, PONTOON])
+        ends = [np.flatnonzero(stopped & (standings == standing)) for standing in self.standings[1:]]
+        self._next = NextCards(shoe, holdings.handfuls, np.concatenate(ends))
+        self._ends = [(self._next.rows[end], stops[..., end]) for end in ends]
+
+    def _some(self, gone: Ints, ways: Ints) -> Floats:
+        chances, shoe = self._next.after(gone), self._shoe
+        if (ways == ways[0]).all():
+            stands = [stops[ways[0]] @ chances.take(rows, axis=0) for rows, stops in self._ends]
+        else:
+            stands = [np.einsum("gch,hg->cg", stops[ways], chances[rows]) for rows, stops in self._ends]
+        first = shoe.left(gone).T / shoe.size(gone.sum(axis=1)) if self._columns > 1 else 1
+        return np.stack([first - sum(stands), *stands]).T
+
+    def _all(self, gone: Ints, ways: Ints) -> Floats:
+        ends = np.empty((len(gone), self._columns, len(self.standings)))
+        for start in range(0, len(gone), AT_ONCE):
+            some = slice(start, start + AT_ONCE)
+            ends[some] = self._some(gone[some], ways[some])
+        return ends
+
+    def chances(self, gone: Ints, ways: Ints) -> Floats:
+        """[row of `gone`, first card if it shows, standing]: the chance of that first card and that end."""
+        if self._shoe.finite:
+            return self._all(gone, ways)
+        distinct, rows = np.unique(ways, return_inverse=True)
+        return self._all(gone[: len(distinct)], distinct)[rows]
+
+
+def fixed_endings(rules: TwentyOneRules) -> tuple[Ints, Floats]:
+    """The fixed banker's standings, and [first card if it shows, standing]: their chances after a shuffle."""
+    endings = Endings(holdings_of(rules), fixed_banking(rules), shoe_of(rules))
+    (by_card,) = endings.chances(np.zeros((1, 10), np.int64), np.zeros(1, np.int64))
+    return endings.standings, by_card
+
+
+# Both together
 
 ONCE, AGAIN = range(2)  # a pair is split once, or whenever the rules allow
 PAIR_BAGS = np.r_[0, BAGS]  # by the value that was split, or 0
@@ -29,6 +236,16 @@ class Problem(NamedTuple):
     rules: TwentyOneRules
     banking: Banking | None = None
     sight: Sight = BLIND  # what the punter himself tells apart
+
+    @property
+    def whole_sight(self) -> Sight:
+        """What either side tells apart."""
+        return joined(self.sight, self.banking.sight) if self.banking else self.sight
+
+
+def at_least_stake(rules: TwentyOneRules, banker: Banker) -> Problem:
+    """The round against a banker, as he meets a first stake of one unit."""
+    return Problem(rules, banker.bankings[banker.level(1)])
 
 
 class Chances(NamedTuple):
@@ -46,8 +263,7 @@ class Chances(NamedTuple):
 def _joint(endings: Endings, shoe: Shoe, bags: Ints, ways: Ints) -> tuple[Floats, Ints]:
     """[row, banker, standing] for each distinct way and bag that the shoe can hold, and the row of each."""
     bags, places = np.unique(bags, return_inverse=True)
-    keys, rows = np.unique(ways * len(bags) + places, return_inverse=True)
-    ways, places = np.divmod(keys, len(bags))
+    (ways, places), rows = grouped(ways, places)
     counts = counts_of(bags)
     counts, chance = counts[places], shoe.chance(counts)[places]
     possible = chance > 0
@@ -72,10 +288,9 @@ def work_out(
     """The chances when dealing from this shoe, which may lack some of its cards."""
     banking = banking or fixed_banking(rules)
     tree, endings = tree_of(rules, joined(sight, banking.sight)), Endings(holdings_of(rules), banking, shoe)
-    shape = ORIGINS, len(tree.bags), len(banking.twists)
-    facts = tree.origin, tree.handful, banking.way(tree.signal, tree.split, tree.draws)
-    keys, row = np.unique(np.ravel_multi_index(facts, shape), return_inverse=True)
-    origin, handful, way = np.unravel_index(keys, shape)
+    (origin, handful, way), row = grouped(
+        tree.origin, tree.handful, banking.way(tree.signal, tree.split, tree.draws)
+    )
     weights, values = split_weights(rules, tree)[:, origin], np.arange(11)
     more = np.arange(DEGREES) * weights.any(axis=0) * PAIR_BAGS[origin // KINDS, None]
     bags = np.vstack([PAIR_BAGS[:, None] * np.arange(DEGREES), tree.bags[handful, None] + more])
@@ -83,10 +298,12 @@ def work_out(
     joint, rows = _joint(endings, shoe, bags.ravel(), ways.repeat(DEGREES))
     pair_rows, rows = np.split(rows.reshape(bags.shape), [len(values)])
 
-    checked = joint[rows[row[tree.roots], 0], :, -1] * rules.banker_checks
-    joint[:, :, -1] *= not rules.banker_checks
-    played = np.empty((2, len(keys), *joint.shape[1:]))
-    for group in np.split(np.arange(len(keys)), np.flatnonzero(np.diff(origin)) + 1):
+    checked = np.zeros((len(tree.roots), joint.shape[1]))
+    if rules.banker_checks:  # his pontoon, which is his last standing, ends the round at once
+        checked = joint[rows[row[tree.roots], 0], :, -1]
+        joint[:, :, -1] = 0
+    played = np.empty((2, len(origin), *joint.shape[1:]))
+    for group in np.split(np.arange(len(origin)), np.flatnonzero(np.diff(origin)) + 1):
         used = np.flatnonzero(weights[:, group[0]].any(axis=0))
         played[:, group] = np.einsum(
             "mk,krbs->mrbs", weights[:, group[0], used], joint[rows[group][:, used].T]
@@ -98,19 +315,6 @@ def work_out(
     )
 
 
-def _shared(rules: TwentyOneRules) -> TwentyOneRules:
-    """Rules that differ only in money or in company have the same hands and chances."""
-    return rules.unpaid().for_one_round()
-
-
-_grown = lru_cache(maxsize=3)(grow)
-
-
-def tree_of(rules: TwentyOneRules, sight: Sight) -> Tree:
-    """The whole tree, which is kept for a while."""
-    return _grown(_shared(rules), sight)
-
-
 @lru_cache(maxsize=3)
 def _from_a_shuffle(rules: TwentyOneRules, banking: Banking | None, sight: Sight) -> Chances:
     return work_out(rules, shoe_of(rules), banking, sight)
@@ -118,5 +322,4 @@ def _from_a_shuffle(rules: TwentyOneRules, banking: Banking | None, sight: Sight
 
 def chances_of(problem: Problem) -> Chances:
     """The chances after a shuffle."""
-    rules, banking, sight = problem
-    return _from_a_shuffle(_shared(rules), banking, joined(sight, banking.sight) if banking else sight)
+    return _from_a_shuffle(bare_rules(problem.rules), problem.banking, problem.whole_sight)

@@ -1,6 +1,7 @@
 """The exact value of a way to play, with every figure that the simulator measures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from math import sqrt
 from typing import NamedTuple
 
@@ -11,23 +12,79 @@ from cardsim.games.twenty_one.round.graph import STAKED, STANDING
 from cardsim.games.twenty_one.round.measures import WAS_CHECKED, WAS_SPLIT, hand_rows, row_of_kind
 from cardsim.games.twenty_one.round.settlement import outcomes, suits, winnings
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.games.twenty_one.solver import caveats
-from cardsim.games.twenty_one.solver.banking import Banker
-from cardsim.games.twenty_one.solver.best import round_of
-from cardsim.games.twenty_one.solver.chances import Problem, chances_of
-from cardsim.games.twenty_one.solver.flow import Moves, chance_of, made
-from cardsim.games.twenty_one.solver.pack import shoe_of
-from cardsim.games.twenty_one.solver.punter import Punter
-from cardsim.games.twenty_one.solver.splits import KINDS, PAIRING
-from cardsim.games.twenty_one.solver.spread import Spread, gathered, of_a_split
-from cardsim.games.twenty_one.solver.tree import ORIGINS
-from cardsim.games.twenty_one.solver.walk import Round
+from cardsim.games.twenty_one.solver.chances import Banker, Problem, chances_of
+from cardsim.games.twenty_one.solver.hands import KINDS, ORIGINS, PAIRING, SecondCards, shoe_of
+from cardsim.games.twenty_one.solver.play import (
+    TIE,
+    Moves,
+    Punter,
+    Round,
+    best_punter,
+    chance_of,
+    made,
+    round_of,
+)
 from cardsim.games.twenty_one.standings import BUST, PONTOON, RESCUED, STAKES, STANDINGS, SURRENDERED
 from cardsim.games.twenty_one.views import SPLIT, STICK, SURRENDER
-from cardsim.model.scenario import Exact, breakdown_of
+from cardsim.model.scenario import breakdown_of
 
 _NOISE = 1e-15  # what subtraction leaves of a chance of 0
 _MORE_THAN_THE_HANDS = 8  # of a split, so that one sum can hold what they win and how many lose
+
+
+# How the results of a split's hands add up, for the chance of winning a round and its standard deviation
+#
+# Given the banker's hand, each hand's own chances are exact, and so is the number of hands. They are then
+# added as if independent, which they are in an infinite shoe and very nearly are in a finite one.
+
+
+class Spread(NamedTuple):
+    """Results, and their chances in each of several cases."""
+
+    results: Ints
+    chances: Floats  # [result, case]
+
+
+def gathered(results: Ints, chances: Floats) -> Spread:
+    """With equal results as one, and without those that cannot happen."""
+    happens = chances.any(axis=1)
+    distinct, places = np.unique(results[happens], return_inverse=True)
+    totals = np.zeros((len(distinct), chances.shape[1]))
+    np.add.at(totals, places, chances[happens])
+    return Spread(distinct, totals)
+
+
+def _either(spreads: list[Spread]) -> Spread:
+    return gathered(*map(np.concatenate, zip(*spreads, strict=True)))
+
+
+def _both(one: Spread, other: Spread) -> Spread:
+    chances = one.chances[:, None] * other.chances
+    return gathered(np.add.outer(one.results, other.results).ravel(), chances.reshape(-1, chances.shape[2]))
+
+
+def _given_it_happens(spread: Spread) -> Spread:
+    total = spread.chances.sum(axis=0)
+    return Spread(spread.results, spread.chances / np.where(total > 0, total, 1))
+
+
+def of_a_split(unpaired: Spread, paired: Spread, endings: dict[SecondCards, Floats]) -> Spread:
+    """The total of a split, from each kind of hand's results and the chance of each number of hands."""
+    unpaired, paired = _given_it_happens(unpaired), _given_it_happens(paired)
+    cases = unpaired.chances.shape[1]
+    sums = [Spread(np.zeros(1, np.int64), np.ones((1, cases)))]
+    for _ in range(max(ending.unpaired for ending in endings)):
+        sums.append(_both(sums[-1], unpaired))
+    total = Spread(np.zeros(0, np.int64), np.zeros((0, cases)))
+    for count in range(max(ending.paired for ending in endings), -1, -1):
+        alike = [(sums[end.unpaired], chance) for end, chance in endings.items() if end.paired == count]
+        total = _either(
+            [_both(total, paired), *(Spread(each.results, each.chances * p) for each, p in alike)]
+        )
+    return total
+
+
+# A whole round
 
 
 def _share_out_busts(ends: Floats) -> None:
@@ -142,9 +199,7 @@ def _accounts(rules: TwentyOneRules, punter: Punter, banker: Banker) -> Iterator
 
 
 def insurance_worth(rules: TwentyOneRules) -> tuple[Floats, Floats]:
-    """[first card, second card]: their chance beside the banker's ace, and what insuring then wins
-    for a unit bet.
-    """
+    """[first card, second card]: their chance beside the banker's ace, and what insuring a unit wins."""
     shoe, cards = shoe_of(rules), np.eye(11, 10, -1, dtype=np.int64)
     gone = (cards[:, None] + cards + cards[1]).reshape(-1, 10)
     ten = shoe.left(gone)[:, -1] / shoe.size(gone.sum(axis=1))
@@ -152,13 +207,24 @@ def insurance_worth(rules: TwentyOneRules) -> tuple[Floats, Floats]:
     return often, (1.5 * ten - 0.5).reshape(11, 11)
 
 
-def insurance_profit(rules: TwentyOneRules, insures: Ints) -> float:
+def _insurance_profit(rules: TwentyOneRules, insures: Ints) -> float:
     """What insuring these hands wins in a round, for a unit bet."""
     often, worth = insurance_worth(rules)
     return float((often * worth * insures).sum())
 
 
-def value_of(rules: TwentyOneRules, punter: Punter, banker: Banker) -> Exact:
+class Value(NamedTuple):
+    """What a way to play makes in a round."""
+
+    mean: float
+    sd: float | None  # None if he insures, when only the averages are calculated
+    figures: Mapping[str, float]
+    breakdowns: Mapping[str, Sequence[tuple[float, float]]] = {}
+    splits: float = 0.0  # the share of rounds that are split
+    splits_are_watched: bool = False  # so that valuing their hands one by one is not exact
+
+
+def value_of(rules: TwentyOneRules, punter: Punter, banker: Banker) -> Value:
     """The exact profit of one round, and the rest."""
     by_hand, by_outcome = np.zeros((2, WAS_CHECKED + 1)), np.zeros((2, len(rules.payouts())))
     first_stake = wagered = square = 0.0
@@ -173,24 +239,29 @@ def value_of(rules: TwentyOneRules, punter: Punter, banker: Banker) -> Exact:
         square += float(chances @ (results * stake / rules.scale) ** 2)
         signs += np.bincount(np.sign(results) + 1, chances, 3)
     mean = float(by_hand[1].sum())
+    insures = False
     if punter.insures is not None and punter.insures.any():
-        mean += insurance_profit(rules, punter.insures) * first_stake
-        figures = {"house_edge": -mean / first_stake, "edge_per_wager": -mean / wagered}
-        return Exact(mean, None, figures, caveat="With insurance, only the averages are calculated.")
-    figures = {"house_edge": -mean / first_stake, "edge_per_wager": -mean / wagered}
-    figures |= dict(zip(("loss", "push", "win"), signs, strict=True))
+        mean += _insurance_profit(rules, punter.insures) * first_stake
+        insures = True
+    figures = {"house_edge": float(-mean / first_stake), "edge_per_wager": float(-mean / wagered)}
+    if insures:
+        return Value(mean, None, figures)
+    figures |= dict(zip(("loss", "push", "win"), signs.tolist(), strict=True))
     by_row = by_hand @ np.eye(len(hand_rows(rules)))[row_of_kind(rules)[: WAS_CHECKED + 1]]
-    return Exact(
+    return Value(
         mean,
         sqrt(square - mean**2),
-        {name: float(figure) for name, figure in figures.items()},
+        figures,
         {} if rules.in_sittings else {"by_hand": breakdown_of(*by_row), "outcome": breakdown_of(*by_outcome)},
-        caveats.of_a_value(
-            rules, by_hand[0, WAS_SPLIT], any(each and each.watches_splits for each in banker.bankings)
-        ),
+        splits=by_hand[0, WAS_SPLIT],
+        splits_are_watched=any(each and each.watches_splits for each in banker.bankings),
     )
 
 
-def mean_of(rules: TwentyOneRules, punter: Punter, banker: Banker) -> float:
-    """The exact profit of one round."""
-    return value_of(rules, punter, banker).mean
+def best_value(rules: TwentyOneRules, banker: Banker) -> Value:
+    """That of the best reply to a banker, with insurance wherever it pays."""
+    punter = best_punter(rules, banker)
+    if rules.insurance:
+        _, worth = insurance_worth(rules)
+        punter = replace(punter, insures=(worth > TIE).astype(np.int64))
+    return value_of(rules, punter, banker)

@@ -1,8 +1,14 @@
 """What is approximated, and by how much. docs/games/pontoon-solver.md says how each bound was measured."""
 
+from dataclasses import replace
+
 from cardsim.games.twenty_one.round.settlement import beats_a_pontoon
 from cardsim.games.twenty_one.round.shoe import may_run_out
 from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.solver.equilibrium import Equilibrium
+from cardsim.games.twenty_one.solver.exact import Value
+from cardsim.model.estimate import Estimate
+from cardsim.model.scenario import Exact
 
 _MOST_GAIN = {6: 0.00001, 2: 0.00005, 1: 0.0002}  # from seeing other split hands, by the fewest packs
 
@@ -19,11 +25,11 @@ def _splits_may_all_win(rules: TwentyOneRules) -> bool:
 
 def of_a_value(rules: TwentyOneRules, splits: float, watched: bool = False) -> str:
     """For the figures of any tabulated strategy, which splits in this share of rounds."""
-    said = []
+    said, words = [], rules.WORDS
     if may_run_out(rules.packs, sum(rules.shoe), rules.players * rules.most_hands + 1):
         said.append(
-            "The pack is taken never to run out, which it rarely may with so many punters;"
-            " the measured error in the edge is under 0.05% of a stake."
+            f"The {words.pack} is taken never to run out, which it rarely may with so many {words.player}s;"
+            f" the measured error in the edge is under 0.05% of a {words.stake}."
         )
     if splits and watched:
         said.append(
@@ -53,7 +59,7 @@ def of_best_play(rules: TwentyOneRules) -> str:
     if rules.packs and rules.most_hands > 1:
         said.append(
             "Best play does not look at the cards of your other split hands; at the presets' payouts,"
-            f" that would gain under {100 * most_gain(rules):g}% of a stake."
+            f" that would gain under {100 * most_gain(rules):g}% of a {rules.WORDS.stake}."
         )
     if rules.hand.bonuses:
         worse = (
@@ -63,7 +69,7 @@ def of_best_play(rules: TwentyOneRules) -> str:
         )
         said.append(f"It does not look at suits, {worse}.")
     if rules.packs and rules.players > 1:
-        said.append("It does not count the cards of other punters.")
+        said.append(f"It does not count the cards of other {rules.WORDS.player}s.")
     return " ".join(said)
 
 
@@ -75,4 +81,28 @@ def of_a_reply(shortfall: float) -> str:
         "In a round that is split this banker goes by the pair alone, and of a long hand he remembers"
         f" only a summary. No banker could take more than {max(100 * shortfall, 0.0001):.2g} more in 100"
         " rounds."
+    )
+
+
+def stated(rules: TwentyOneRules, value: Value, first: str = "") -> Exact:
+    """A value with its caveats, after any that is to come `first`."""
+    if value.sd is None:
+        own = "With insurance, only the averages are calculated."
+    else:
+        own = of_a_value(rules, value.splits, value.splits_are_watched)
+    return Exact(value.mean, value.sd, value.figures, value.breakdowns, f"{first} {own}".strip())
+
+
+def bounded(value: Exact, found: Equilibrium) -> Exact:
+    """What best play on both sides was found to make, with the bounds that are all it proves."""
+    edge = value.figures["house_edge"]
+    first_stake = -value.mean / edge if edge else 1.0
+    edges = -found.high / first_stake, -found.low / first_stake
+    caveat = (
+        "The equilibrium is approximate: exact best replies put its house edge at"
+        f" {Estimate(edge, proved=edges).range_text(percent=True)}. Any other figure is for this pair of"
+        f" strategies. {value.caveat}"
+    )
+    return replace(
+        value, caveat=caveat.strip(), bounds=(found.low, found.high), figure_bounds={"house_edge": edges}
     )

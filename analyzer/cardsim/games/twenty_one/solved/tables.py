@@ -7,20 +7,21 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.errors import CardsimError
+from cardsim.games.twenty_one.charts.play import table_of
 from cardsim.games.twenty_one.round.graph import ASK, MAX_PRICE, MOVE, PAIR, STAKED
 from cardsim.games.twenty_one.round.settlement import winnings
 from cardsim.games.twenty_one.round.signals import BLIND, ONE_LEVEL, Sight
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.games.twenty_one.solver.banking import FIXED_BANKER, Banker, holdings_of
-from cardsim.games.twenty_one.solver.best import best_against
-from cardsim.games.twenty_one.solver.chances import Problem, tree_of
-from cardsim.games.twenty_one.solver.flow import Flow, Moves, resplits
-from cardsim.games.twenty_one.solver.lookup import hand_key, handful_key, packed
+from cardsim.games.twenty_one.solved.lookup import hand_key, handful_key, packed
+from cardsim.games.twenty_one.solver import equilibrium
+from cardsim.games.twenty_one.solver.chances import FIXED_BANKER, Banker, Problem, holdings_of
+from cardsim.games.twenty_one.solver.charting import best_chart
+from cardsim.games.twenty_one.solver.hands import Tree, tree_of
+from cardsim.games.twenty_one.solver.play import Moves, best_against, best_punter, reach_of
 from cardsim.games.twenty_one.solver.players import banker_if_any, punter_of
-from cardsim.games.twenty_one.solver.punter import best_punter
-from cardsim.games.twenty_one.solver.stored import stored
-from cardsim.games.twenty_one.solver.tree import Tree
+from cardsim.games.twenty_one.solver.reply import Reply, best_reply
 from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, TRICK
+from cardsim.games.twenty_one.stored import stored
 from cardsim.games.twenty_one.views import SPLIT
 from cardsim.model.player import Player
 
@@ -30,7 +31,7 @@ _USUAL_TOTALS = slice(16, 21)  # what a hand is taken to hold, if the punter in 
 def _entries(rules: TwentyOneRules, tree: Tree, moves: Moves) -> tuple[Ints, Ints, Floats]:
     """The signals, keys and moves of the hands that have a choice, in order."""
     # A view does not show how many buys are left, so hands may look alike: those that are reached come first.
-    strays = Flow(tree, resplits(tree, moves)).reach(moves, np.ones(11)).sum(axis=1) == 0
+    strays = reach_of(tree, moves, np.ones(11)).sum(axis=1) == 0
     facts = tree.bags[tree.handful], tree.split, tree.fact(STAKED), tree.fact(MAX_PRICE), tree.fact(PAIR) > 0
     keys, hands = hand_key(*facts), np.flatnonzero(tree.fact(MOVE) == ASK)
     hands = hands[np.lexsort((strays[hands], keys[hands], tree.signal[hands]))]
@@ -70,24 +71,22 @@ def best_stakes(rules: TwentyOneRules, rival: Player | None) -> Floats:
 
 def equilibrium_play(rules: TwentyOneRules) -> Floats:
     """The punter's chances of each move."""
-    from cardsim.games.twenty_one.solver.equilibrium import equilibrium
-
-    punter, (banker, _, _), _, _ = equilibrium(rules)
+    found = equilibrium.equilibrium(rules)
+    punter, banker = found.punter, found.reply.banker
     tree, stakes = tree_of(rules, punter.sight), (1, rules.max_stake)[: len(banker.bankings)]
     return _punters_table(rules, banker, punter.sight, [punter.moves(tree, stake) for stake in stakes])
 
 
 def equilibrium_stakes(rules: TwentyOneRules) -> Floats:
     """[first card, stake]: its chance."""
-    from cardsim.games.twenty_one.solver.equilibrium import equilibrium
-
     chances = np.zeros((11, rules.max_stake + 1))
-    for stake, cards in equilibrium(rules).punter.staking.items():
+    for stake, cards in equilibrium.equilibrium(rules).punter.staking.items():
         chances[:, stake] = cards
     return chances
 
 
-def _bankers_table(rules: TwentyOneRules, banker: Banker, owed: Sequence[dict[int, Floats]]) -> Floats:
+def _bankers_table(rules: TwentyOneRules, reply: Reply) -> Floats:
+    banker = reply.banker
     holdings, bankings = holdings_of(rules), [each for each in banker.bankings if each]
     keys = handful_key(holdings.handfuls.bags[holdings.choices])
     twists = np.concatenate([each.twists for each in bankings])[..., holdings.choices[np.argsort(keys)]]
@@ -97,7 +96,7 @@ def _bankers_table(rules: TwentyOneRules, banker: Banker, owed: Sequence[dict[in
     unknown = np.full(BANKERS_STANDINGS, np.nan)
     wins = [
         known.get(signal, unknown)
-        for each, known in zip(bankings, owed, strict=True)
+        for each, known in zip(bankings, reply.owed, strict=True)
         for signal in each.signals.tolist()
     ]
     won = winnings(rules) / rules.scale
@@ -109,8 +108,6 @@ def _bankers_table(rules: TwentyOneRules, banker: Banker, owed: Sequence[dict[in
 
 def best_bank(rules: TwentyOneRules, rival: Player | None) -> Floats:
     """The banker's best reply to the rival's punting."""
-    from cardsim.games.twenty_one.solver.reply import best_reply
-
     assert rival
     try:
         punter = punter_of(rules, rival)
@@ -118,21 +115,17 @@ def best_bank(rules: TwentyOneRules, rival: Player | None) -> Floats:
         raise CardsimError(
             f"best-reply needs a punter that can be calculated. {error} Try --bank equilibrium."
         ) from None
-    return _bankers_table(rules, *best_reply(rules, punter)[:2])
+    return _bankers_table(rules, best_reply(rules, punter))
 
 
 def equilibrium_bank(rules: TwentyOneRules) -> Floats:
     """The banker's side of the equilibrium."""
-    from cardsim.games.twenty_one.solver.equilibrium import equilibrium
-
-    return _bankers_table(rules, *equilibrium(rules).reply[:2])
+    return _bankers_table(rules, equilibrium.equilibrium(rules).reply)
 
 
 @lru_cache(maxsize=16)
 def basic_chart(rules: TwentyOneRules) -> Floats:
     """The best chart, to be played."""
-    from cardsim.games.twenty_one.charts.play import table_of
-    from cardsim.games.twenty_one.solver.charting import best_chart
 
     def work() -> dict[str, Floats]:
         return {"table": table_of(best_chart(Problem(rules))[0], rules)}

@@ -10,8 +10,7 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats, Rng
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.round.signals import COUNTS, ONE_LEVEL, signal_of
-from cardsim.games.twenty_one.solver.weighing import twisting_pays
-from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, STAKES
+from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, BUST, STAKES, TRICK
 from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, Bank, Hand, Stake, shown_hand
 
 MASKS, LEVELS, SIGNALS, KEYS, MOVES, WAYS, OWED, USUAL, FACTS = range(9)  # the parts; a punter has five
@@ -120,6 +119,32 @@ def _level_for(table: Floats, first_stake: int, toss: float) -> int:
     return count - 1
 
 
+def _twisting_pays(owed: Floats, hard: int, soft: bool, cards: int, trick_cards: int) -> bool:
+    """Whether he pays less by twisting, from an infinite pack. `owed` is what he pays from each standing.
+
+    `trick_cards` is 0 where there are no tricks, and then the number of his cards is of no account.
+    """
+    layers = max(trick_cards - cards, 1)
+    least = np.empty((22, 2, layers))  # [hard total, soft, cards drawn]: what he pays from there on
+    twisting = 0.0
+    for total in range(21, hard - 1, -1):
+        for has_ace in range(2 if total <= 11 else 1):
+            for drawn in range(min(layers, total - hard + 1)):
+                twisting, after = 0.0, drawn + (trick_cards > 0)
+                for value in range(1, 11):
+                    if total + value > 21 or after == layers:
+                        pays = owed[BUST if total + value > 21 else TRICK]
+                    else:
+                        pays = least[
+                            total + value, int((has_ace or value == 1) and total + value <= 11), after
+                        ]
+                    twisting += pays * (4 if value == 10 else 1) / 13
+                if total == hard and has_ace == soft:
+                    return bool(twisting < owed[total + 10 * has_ace] - 1e-12)
+                least[total, has_ace, drawn] = min(twisting, owed[total + 10 * has_ace])
+    return False
+
+
 def _weighed(table: Floats, bank: Bank) -> float:
     """Add up what all the hands are likely to win from each standing of his, and twist if that costs less."""
     owed, signals = np.zeros(BANKERS_STANDINGS), _part(table, SIGNALS)
@@ -134,7 +159,7 @@ def _weighed(table: Floats, bank: Bank) -> float:
             owed[standing] += hand.first_stake * wins[standing]
     trick_cards = int(_part(table, FACTS)[TRICK_CARDS])
     return (
-        1.0 if twisting_pays(owed, bank.total - 10 * bank.soft, bank.soft, bank.cards, trick_cards) else 0.0
+        1.0 if _twisting_pays(owed, bank.total - 10 * bank.soft, bank.soft, bank.cards, trick_cards) else 0.0
     )
 
 

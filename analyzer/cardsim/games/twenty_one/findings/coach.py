@@ -7,17 +7,21 @@ from typing import Any
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.decisions import banking, is_built_in, keeps_to_rule
+from cardsim.games.twenty_one.findings.hand import valued
 from cardsim.games.twenty_one.round.bags import HI_LO, bag_of, how_many
-from cardsim.games.twenty_one.solver.wording import move_name
+from cardsim.games.twenty_one.solver.advice import Outlook
 from cardsim.games.twenty_one.standings import VALUES
 from cardsim.games.twenty_one.views import Hand
+from cardsim.games.twenty_one.vocabulary import Vocabulary
 from cardsim.model.advice import Ranking, Valued
 from cardsim.model.cards import RANK_NAMES
 from cardsim.model.estimate import Estimate
-from cardsim.model.scenario import Question, Scenario, Solution
+from cardsim.model.scenario import Scenario
 
 History = Sequence[tuple[Any, int | None]]
 AFTER_A_SPLIT = 0.01  # the error allowed for valuing a split hand as a first one
+_NOTICEABLE = 0.01  # a smaller difference between two chances is no reason for a move
+_KING = 13
 
 
 def _values(bag: int) -> list[int]:
@@ -33,8 +37,8 @@ def _as_they_came(history: History) -> tuple[list[int], list[int]]:
     return [*_values(view.held), *cards], moves
 
 
-def _meets_the_equilibrium(scenario: Scenario) -> bool:
-    return not keeps_to_rule(scenario.player) and is_built_in(banking(scenario.player), "equilibrium")
+def _meets(scenario: Scenario, bank: str) -> bool:
+    return not keeps_to_rule(scenario.player) and is_built_in(banking(scenario.player), bank)
 
 
 def _without_the_seen(scenario: Scenario, view: Any, shown: int) -> tuple[Any, str]:
@@ -43,13 +47,12 @@ def _without_the_seen(scenario: Scenario, view: Any, shown: int) -> tuple[Any, s
     The equilibrium would have to be solved again for every hand, so it keeps to the whole shoe.
     """
     rules, gone = scenario.rules, _values(view.seen - (bag_of(shown) if shown else 0))
-    if gone and rules.packs and rules.in_sittings and not _meets_the_equilibrium(scenario):
+    if gone and rules.packs and rules.in_sittings and not _meets(scenario, "equilibrium"):
         with suppress(CardsimError):  # too few are left for the solver
             before = rules.removed.split() if rules.removed != "none" else []
-            names = [RANK_NAMES[13 if value == 10 else value] for value in gone]
-            return rules.changed(
-                {"removed": " ".join(before + _spread(names))}
-            ), "without the cards that you have seen"
+            names = [RANK_NAMES[_KING if value == 10 else value] for value in gone]
+            removed = " ".join(before + _spread(names))
+            return rules.changed({"removed": removed}), "without the cards that you have seen"
     return rules, "as if from a fresh shuffle"
 
 
@@ -59,52 +62,63 @@ def _spread(names: list[str]) -> list[str]:
     return [name for name in names if name != "K"] + [("K", "Q", "J")[n % 3] for n in range(tens)]
 
 
-def _reason(solution: Solution, best: str, other: str) -> str:
-    ours, theirs = (solution.fields.get(name) for name in (best, other))
-    if not (ours and theirs):
+def _reason(words: Vocabulary, outlooks: dict[int, Outlook], best_move: int, other_move: int) -> str:
+    if best_move not in outlooks or other_move not in outlooks:
         return ""
-    for name, verb, sign in ("bust", "goes bust", -1), ("win", "wins", 1):
-        if sign * (ours[name] - theirs[name]) > 0.01 and (name == "win" or ours["win"] >= theirs["win"]):
-            return f"to {best} {verb} {ours[name]:.0%} of the time, against {theirs[name]:.0%} if you {other}"
-    if abs(ours["win"] - theirs["win"]) + abs(ours["loss"] - theirs["loss"]) < 0.01:
-        return f"either wins {ours['win']:.0%} of the time and loses {ours['loss']:.0%}, so the stake decides"
-    chances = (f"wins {each['win']:.0%} and loses {each['loss']:.0%}" for each in (ours, theirs))
-    return f"to {best} {next(chances)} of the time, and to {other} {next(chances)}, for what each stakes"
+    ours, theirs = outlooks[best_move], outlooks[other_move]
+    best, other = words.move(best_move), words.move(other_move)
+    if theirs.bust - ours.bust > _NOTICEABLE and ours.win >= theirs.win:
+        return f"to {best} goes bust {ours.bust:.0%} of the time, against {theirs.bust:.0%} if you {other}"
+    if ours.win - theirs.win > _NOTICEABLE:
+        return f"to {best} wins {ours.win:.0%} of the time, against {theirs.win:.0%} if you {other}"
+    if abs(ours.win - theirs.win) + abs(ours.loss - theirs.loss) < _NOTICEABLE:
+        return (
+            f"either wins {ours.win:.0%} of the time and loses {ours.loss:.0%}, so the {words.stake} decides"
+        )
+    return (
+        f"to {best} wins {ours.win:.0%} and loses {ours.loss:.0%} of the time, and to {other} wins"
+        f" {theirs.win:.0%} and loses {theirs.loss:.0%}, for what each {words.stake}s"
+    )
 
 
 def _of_a_hand(scenario: Scenario, history: History) -> Ranking:
-    view, game, (cards, came_by) = history[-1][0], scenario.game, _as_they_came(history)
-    shown, say = view.dealer if isinstance(view, casino.Hand) else view.banker, scenario.rules.say
+    view, words = history[-1][0], scenario.rules.WORDS
+    ranks, came_by = _as_they_came(history)
+    if ranks[:2] == [10, 10] and not view.pair:
+        ranks[1] = _KING
+    shown = view.dealer if isinstance(view, casino.Hand) else view.banker
     rules, shoe = _without_the_seen(scenario, view, shown)
-    names = [RANK_NAMES[value] for value in cards]
-    names[1] = "K" if cards[:2] == [10, 10] and not view.pair else names[1]
-    options = {say("banker"): RANK_NAMES[shown]} if shown else {}
-    banker = None if keeps_to_rule(scenario.player) else scenario.player
-    solution = game.solver.solve(rules, Question(",".join(names), options=options, banker=banker))
-    ways, way = solution.details["ways"], [say(move_name(move)) for move in came_by]
-    found = next((each for each in ways if each["came_by"] == way), ways[0])
-    worth, mix = found["moves"], found.get("mix", {})
-    legal = {say(move_name(move)): move for move in game.decisions[0].moves(view)}
+    found = valued(rules, ranks, shown, None if keeps_to_rule(scenario.player) else scenario.player)
+    _, worth, mix = next((way for way in found.ways if list(way.history.moves) == came_by), found.ways[0])
     # An equilibrium's own moves come first, and none of them is a mistake.
-    ranked = sorted(legal.keys() & worth.keys(), key=lambda name: (-mix.get(name, 0), -worth[name], name))
-    losses = {name: 0.0 if name in mix else max(worth[ranked[0]] - worth[name], 0.0) for name in ranked}
-    stake, error = getattr(view, "first_stake", 0) or _bet(history), AFTER_A_SPLIT * bool(view.split)
+    ranked = sorted(
+        worth.keys() & scenario.game.decisions[0].moves(view),
+        key=lambda move: (-mix.get(move, 0), -worth[move], words.move(move)),
+    )
+    losses = {move: 0.0 if move in mix else max(worth[ranked[0]] - worth[move], 0.0) for move in ranked}
+    stake = getattr(view, "first_stake", 0) or _bet(history)
+    error = AFTER_A_SPLIT if view.split else 0.0
     moves = [
         Valued(
-            legal[name],
-            name,
-            Estimate(stake * worth[name]),
-            Estimate(stake * losses[name], margin=stake * error),
-            reason=_reason(solution, ranked[0], name),
+            move,
+            words.move(move),
+            Estimate(stake * worth[move]),
+            Estimate(stake * losses[move], margin=stake * error),
+            reason=_reason(words, found.outlooks, ranked[0], move),
         )
-        for name in ranked
+        for move in ranked
     ]
-    split = " A hand from a split is valued as a first hand." * bool(view.split)
-    asked = {"hand": ",".join(names), **options} | (
-        {"removed": rules.removed} if rules is not scenario.rules else {}
-    )
-    by_stake = " The banker is taken to play as against the least stake." if mix and stake > 1 else ""
-    return Ranking(moves, f"Calculated {shoe}, with best play from here on.{split}{by_stake}", question=asked)
+    how = f"Calculated {shoe}, with best play from here on."
+    if view.split:
+        how += " A hand from a split is valued as a first hand."
+    if mix and stake > 1:
+        how += " The banker is taken to play as against the least stake."
+    asked = {"hand": ",".join(RANK_NAMES[rank] for rank in ranks)}
+    if shown:
+        asked[words.bank] = RANK_NAMES[shown]
+    if rules is not scenario.rules:
+        asked["removed"] = rules.removed
+    return Ranking(moves, how, question=asked)
 
 
 def _bet(history: History) -> int:
@@ -129,8 +143,10 @@ def judge(scenario: Scenario, history: History) -> Ranking | None:
     view = history[-1][0]
     if isinstance(view, casino.Insurance):
         return _of_insurance(scenario, history)
-    with suppress(CardsimError):  # such as a banker whose play cannot be calculated
-        return _of_a_hand(scenario, history) if isinstance(view, Hand | casino.Hand) else None
+    # A banker who replies is solved for a strategy, and a person has none.
+    if isinstance(view, Hand | casino.Hand) and not _meets(scenario, "best-reply"):
+        with suppress(CardsimError):  # such as a banker whose play cannot be calculated
+            return _of_a_hand(scenario, history)
     return None
 
 

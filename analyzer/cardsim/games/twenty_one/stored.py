@@ -17,7 +17,7 @@ Arrays = Mapping[str, Any]
 @cache
 def _source() -> bytes:
     """A hash of the games' code, any change to which makes what is kept stale."""
-    files = sorted(Path(__file__).parents[2].rglob("*.py"))
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
     return blake2b(b"".join(file.read_bytes() for file in files)).digest()
 
 
