@@ -3,6 +3,7 @@
 import linecache
 import math
 import random
+from collections import deque
 from enum import IntEnum
 
 from cardsim import cards
@@ -25,6 +26,7 @@ def function_of(source):
         "__name__": "program",
         "math": math,
         "Size": Size,
+        "deque": deque,
         **{n: getattr(cards, n) for n in cards.__all__},
     }
     exec(compile(source, name, "exec"), scope)

@@ -57,6 +57,38 @@ def test_random_programs(seeds):
         ("return round(a * 0.05, 1) + round(b / 8, 2) + round(a / 2)",),
         ("return sum(k / 10 for k in range(abs(a))) + a // 2 + a % 3 + (a + 0.5) ** 2",),
         ("return sorted({a, b, 9, 3})[0] + sum(1 for k in set([a, b]) if k > 2)",),
+        (
+            "pile, empty = deque(k for k in (a, b, 3)), deque()",
+            "pile.append(pile.popleft()), pile.appendleft(7), pile.rotate(b), pile.extendleft([1, a])",
+            "empty.append(a), [pile, empty][1].extend(pile)",
+            "return sum(i * k for i, k in enumerate(pile)) + len(empty) + (3 in pile) + pile.pop()",
+        ),
+        (
+            "sizes, either = [each for each in Size if each != a], Size.SOME if a > 0 else b",
+            "total = min(sizes) + max(either, Size.NONE) + sorted(sizes)[0].value + (sizes[0] is Size.SOME)",
+            "return total + len(Size) + Size(3) + [4, 5, 6, 7][Size.SOME] + list(Size)[1] + float(a > b)",
+        ),
+        (
+            "ranks = [a, b, 0, 12]",
+            "is_small = any(12 // max(k, -k) >= 0 for k in ranks) if a else False",
+            "is_paired = any(k >= 1 and ranks.count(k) == 2 for k in ranks)",
+            "firsts = next(2 * k for k in ranks if k > 2) + next((k for k in ranks if k < 0), 9)",
+            "return is_small + 2 * is_paired + 4 * firsts",
+        ),
+        (
+            "high = [k for k in (a, b) if k > 2]",
+            "return max(high, default=-1) + min(high, key=lambda k: -k, default=40)",
+        ),
+        (
+            "hands = [[] for _ in range(3)]",
+            "pile, seat, owed, turns = [], a % 3, 0, 0",
+            "hands[seat].append(b), pile.append(a)",
+            "return len(hands[1]) + sum(hands[2]) + pile[0] + owed + turns",
+        ),
+        (
+            "many, few = sorted([(k * a + b) % 17 for k in range(40)]), sorted((a, 4, b, 1))",
+            "return sum(i * i * k for i, k in enumerate(many + few))",
+        ),
     ],
 )
 def test_everyday_code_stays_compiled(lines):
@@ -74,6 +106,9 @@ def test_everyday_code_stays_compiled(lines):
         (("return 1 if 100**a > 10**9 else 0",), (9, 0), (10, 0)),
         (("return 1 if math.sqrt(a) > 1 else 0",), (4, 0), (-1, 0)),
         (("return (a * b + (a << 2)) % 7",), (2**30, 2**30), (2**32, 2**32)),
+        (("return Size(a)",), (3, 0), (2, 0)),
+        (("return next(k for k in (a, b) if k > 2)",), (3, 0), (2, 0)),
+        (("pile = deque(range(a))", "return pile.popleft()"), (1, 0), (0, 0)),
         (("return int(a * 1.5 * b)",), (3, 3), (2**40, 2**40)),
     ],
 )
@@ -90,6 +125,9 @@ def test_what_machine_code_cannot_give_is_a_fault(lines, usual, beyond):
         (("return ~(a > b)",), "Use 'not'"),
         (("return 1 if a is b else 0",), "Use =="),
         (("try:", "    return a // b", "except Exception:", "    return 0"), "a try"),
+        (("return deque([a, b])[:1][0]",), "a slice of a deque"),
+        (("return deque([a, b]) == [a, b]",), "compares or adds deques"),
+        (("return deque([a, b]).pop(0)",), "that a deque lacks"),
         (("return math.hypot(a, b)",), "hypot"),
     ],
 )
@@ -97,7 +135,29 @@ def test_what_would_mean_something_else_is_not_compiled(lines, cause):
     function = program(*lines)
     with pytest.raises(Exception, match=re.escape(cause)) as refusal:
         compiled(function)
-    assert cause in why_not(refusal.value, function.__code__)
+    assert cause in why_not(refusal.value, function, function.__code__)
+
+
+@pytest.mark.parametrize(
+    ("lines", "causes"),
+    [
+        (
+            ("print(a)", "import os", "del b", "return len(SEEN) + helper(a)"),
+            {2: "prints", 3: "an import", 4: "deletes", 5: "SEEN, which is a dict", 9: "a class of your own"},
+        ),
+        (("a.one", "b = 2", "return [b].other()"), {2: ".one", 4: ".other"}),
+        (("items = list({a, b})", "return items[0] is b"), {2: "order of a set", 3: "Use =="}),
+    ],
+)
+def test_every_cause_is_given_with_its_line(lines, causes):
+    body = "".join(f"    {line}\n" for line in lines)
+    others = "SEEN = {}\nclass Pile: pass\ndef helper(a):\n    return Pile()\n"
+    function = function_of(f"def program(a, b):\n{body}{others}")
+    with pytest.raises(Exception) as refusal:  # numba raises many kinds
+        compiled(function)
+    found = re.findall(r"line (\d+): (.*), in: ", why_not(refusal.value, function, function.__code__))
+    assert [int(line) for line, _ in found] == list(causes)
+    assert all(cause in said for cause, (_, said) in zip(causes.values(), found, strict=True))
 
 
 def test_rounding_a_large_whole_number_leaves_it_alone():

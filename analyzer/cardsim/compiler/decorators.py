@@ -10,6 +10,7 @@ Silent = TypeVar("Silent", bound=Callable[..., None])
 PRIMITIVES: dict[Callable[..., Any], str] = {}  # each with the module that defines its compiled form
 NARRATORS: set[Callable[..., None]] = set()
 UNCHECKED: WeakSet[Callable[..., Any]] = WeakSet()
+TIDY: WeakSet[Callable[..., Any]] = WeakSet()
 AS_CALLER: set[Callable[..., Any]] = set()
 
 
@@ -20,6 +21,12 @@ class Namespace:
 def unchecked(function: Function) -> Function:
     """This function is compiled without index checks, even when checked code calls it."""
     UNCHECKED.add(function)
+    return function
+
+
+def tidy(function: Function) -> Function:
+    """Nothing that this function, or any that it calls, has put in a list is wanted once it has ended."""
+    TIDY.add(function)
     return function
 
 

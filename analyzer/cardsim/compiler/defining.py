@@ -42,7 +42,7 @@ def define(function: Callable[..., Any], result: Callable[..., Any], build: Buil
 
 def is_whole(kind: Any) -> bool:
     """Whether a type can hold no fraction."""
-    return isinstance(kind, types.Integer | types.Boolean | types.IntEnumMember)
+    return isinstance(kind, types.Integer | types.Boolean)
 
 
 def on_words(

@@ -40,6 +40,11 @@ def is_users(function: object) -> bool:
     return str(module).partition(".")[0] not in OUR_PACKAGES
 
 
+def is_hand_written(kind: type) -> bool:
+    """Whether a class is a user's, and not cardsim's or one that numba may know."""
+    return _is_ours(kind.__module__) and kind.__module__.partition(".")[0] not in OUR_PACKAGES
+
+
 def is_helper_module(value: object) -> bool:
     """Whether this is a module whose functions we must compile ourselves."""
     return isinstance(value, Namespace) or (isinstance(value, ModuleType) and _is_ours(value.__name__))

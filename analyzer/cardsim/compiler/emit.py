@@ -9,7 +9,7 @@ from numba import types
 
 from cardsim.compiler import allocation, recursion
 from cardsim.compiler.internals import cgutils, llvm_module
-from cardsim.compiler.linking import assembled, define_calls, hide_all_but, optimise
+from cardsim.compiler.linking import assembled, define_calls, hide_all_but, link_text, optimise
 from cardsim.compiler.machine import Compiled
 
 WORD = ir.IntType(64)
@@ -76,16 +76,16 @@ def _frame_entry(result: Any, symbol: str) -> Any:
 
 
 def _drafted(result: Any, symbol: str, from_python: bool, wide: bool) -> Any:
-    """The module with its helpers inlined. Reference counts are pruned then, before loops are optimised."""
+    """The module with its helpers inlined, before loops are optimised."""
     module = recursion.limited(llvm_module(result).clone())
     if from_python:
         module.link_in(_frame_entry(result, symbol))
     else:
         module.get_function(result.fndesc.mangled_name).name = symbol
         define_calls(module, {})
+    link_text(module, allocation.definitions(module))
     hide_all_but(module, symbol)
     optimise(module, 1, wide)
-    allocation.link_reference_counts(module)
     return module
 
 

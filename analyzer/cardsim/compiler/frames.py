@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardsim.compiler.allocation import ready_thread
+
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p)  # ctypes frees the GIL for the call
 
 
@@ -42,6 +44,7 @@ def flatten(value: Any, words: list[int]) -> None:
 
 def call(address: int, returns: str, args: tuple[Any, ...]) -> Any:
     """Call a kernel. Its result comes back in the frame's first word, as the `struct` code `returns`."""
+    ready_thread()
     words = [0]
     flatten(args, words)
     frame = (ctypes.c_int64 * len(words))(*words)

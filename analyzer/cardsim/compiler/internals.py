@@ -1,11 +1,12 @@
 """Every private name of numba's that we lean on. When an upgrade moves one, only this module changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from typing import Any, ClassVar
 from unittest.mock import patch
 
+from numba import types
 from numba.core import cgutils, config, imputils, ir, ir_utils
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.base import BaseContext
@@ -20,9 +21,13 @@ from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 from numba.core.typeconv import Conversion
-from numba.core.typed_passes import NativeLowering, NopythonTypeInference
+from numba.core.typed_passes import NativeLowering, NopythonTypeInference, PartialTypeInference
 from numba.core.typing import templates
 from numba.core.untyped_passes import ReconstructSSA
+from numba.cpython.listobj import ListInstance
+
+from cardsim.compiler import scopes
+from cardsim.compiler.decorators import TIDY
 
 __all__ = [
     "BaseContext",
@@ -31,6 +36,7 @@ __all__ = [
     "Dispatcher",
     "NativeLowering",
     "NopythonTypeInference",
+    "PartialTypeInference",
     "ReconstructSSA",
     "build_definitions",
     "cgutils",
@@ -42,6 +48,8 @@ __all__ = [
     "templates",
 ]
 
+METHOD = "cardsim."  # begins the key of any method of a named tuple
+LIST_ROOM = 15  # a new list holds a hand of cards before it has to move
 MOST_TURNS = 50_000_000  # of the `while` loops in one call of checked code
 
 TRUSTED = {"_nrt": False, "error_model": "numpy"}
@@ -60,11 +68,16 @@ MEMBERS = {
     Compiler: ("define_pipelines", "compile_extra"),
     ConfigStack: ("top_or_none",),
     ir_utils: ("has_no_side_effect",),
+    ListInstance: ("allocate", "inititem", "resize", "zfill", "_payload"),
     Lower: (
         "pre_lower",
         "pre_block",
+        "post_lower",
+        "incref",
+        "decref",
         "return_exception",
         "lower_inst",
+        "lower_expr",
         "lower_binop",
         "lower_call",
         "loadvar",
@@ -98,7 +111,77 @@ class _Draft(AOTCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
-class LimitedLoops(Lower):  # type: ignore[misc]
+class _List(ListInstance):  # type: ignore[misc]
+    def zfill(self, start: Any, stop: Any) -> None:
+        """numba clears a list's spare room only for the sake of counting references."""
+
+    def append(self, item: Any) -> None:
+        size = self.size
+        longer = self._builder.add(size, size.type(1))
+        with cgutils.if_unlikely(
+            self._builder, self._builder.icmp_signed(">", longer, self._payload.allocated)
+        ):
+            self.resize(longer)
+        self.size = longer
+        self.inititem(size, item, incref=False)
+
+
+def new_list(context: Any, builder: Any, kind: Any, items: Sequence[Any]) -> Any:
+    """A list of these values, with room to grow."""
+    made = _List.allocate(context, builder, kind, max(len(items), LIST_ROOM))
+    made.size = cgutils.intp_t(len(items))
+    for place, item in enumerate(items):
+        made.inititem(cgutils.intp_t(place), item, incref=False)
+    return made.value
+
+
+class Uncounted(Lower):  # type: ignore[misc]
+    """No references are counted. A function gives its memory back when it ends, if it can."""
+
+    def _is_a_scope(self) -> bool:
+        described = self.fndesc
+        if not self.context.enable_nrt or self.generator_info:
+            return False
+        return self.func_ir.func_id.func in TIDY or (
+            scopes.hands_nothing_on(described.argtypes, described.restype)
+            and scopes.takes_memory(described.typemap.values(), described.calltypes.values())
+        )
+
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        self._mark = scopes.mark(self.builder) if self._is_a_scope() else None
+
+    def post_lower(self) -> None:
+        if self._mark is not None:
+            scopes.release_at_end(self.function, self._mark)
+        super().post_lower()
+
+    def _value_as(self, variable: Any, kind: Any) -> Any:
+        return self.context.cast(self.builder, self.loadvar(variable.name), self.typeof(variable.name), kind)
+
+    def lower_expr(self, wanted: Any, expr: Any) -> Any:
+        if expr.op == "build_list" and isinstance(wanted, types.List):
+            items = [self._value_as(each, wanted.dtype) for each in expr.items]
+            return new_list(self.context, self.builder, wanted, items)
+        callee = self.typeof(expr.func.name) if expr.op == "call" else None
+        key = str(getattr(callee, "typing_key", None))
+        if key.startswith(METHOD) and self.fndesc.calltypes[expr].pysig is None:  # a narrator
+            return self.context.get_dummy_value()
+        if key == "list.append" and expr.args:
+            kind = self.fndesc.calltypes[expr].recvr
+            items = _List(self.context, self.builder, kind, self.loadvar(expr.func.name))
+            items.append(self._value_as(expr.args[0], kind.dtype))
+            return self.context.get_dummy_value()
+        return super().lower_expr(wanted, expr)
+
+    def incref(self, kind: Any, value: Any) -> None:
+        pass
+
+    def decref(self, kind: Any, value: Any) -> None:
+        pass
+
+
+class LimitedLoops(Uncounted):
     """In checked code, a `while` loop that never ends raises an exception instead."""
 
     def pre_lower(self) -> None:
@@ -152,7 +235,7 @@ def llvm_module(result: Any) -> Any:
 
 
 # By (class, name): the methods of numba's that have others in their place while cardsim compiles.
-OVERRIDES: dict[tuple[type, str], Callable[..., Any]] = {}
+OVERRIDES: dict[tuple[type, str], Any] = {}
 _is_ours = False
 
 

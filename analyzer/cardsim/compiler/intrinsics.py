@@ -7,8 +7,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from cardsim.compiler.defining import WORD, Build, define, is_whole, on_words
-from cardsim.compiler.internals import cgutils, imputils
+from cardsim.compiler.defining import WORD, Build, define, is_whole, on_words, typed
+from cardsim.compiler.internals import cgutils, imputils, is_our_turn
 from cardsim.compiler.linking import caller_of
 from cardsim.compiler.primitives import faults, pointers, rng
 from cardsim.compiler.sets import type_of
@@ -29,6 +29,14 @@ def _mix(context: Any, builder: Any, value: Any) -> Any:
     return value
 
 
+# numba takes `float` only of a number. Given this signature, it casts the truth value first.
+typed(float, lambda *kinds: (types.float64, types.int64) if is_our_turn() and _is_one_truth(kinds) else None)
+
+
+def _is_one_truth(kinds: tuple[Any, ...]) -> bool:
+    return len(kinds) == 1 and isinstance(kinds[0], types.Boolean)
+
+
 def say_nothing(*values: Any) -> None:
     """What every `@narrator` becomes."""
 
@@ -44,6 +52,7 @@ def type_for(shape: Shape, plain: bool = True) -> Any:
     if issubclass(shape.kind, tuple):
         return types.BaseTuple.from_types(items, None if shape.kind is tuple else shape.kind)
     simple = {bool: types.boolean, float: types.float64, np.ndarray: types.Array(types.int64, 1, "C", True)}
+    simple[str] = types.unicode_type
     return simple.get(shape.kind, types.int64 if plain else type_of(shape.kind))
 
 
@@ -146,6 +155,11 @@ define(
         types.int64 if is_whole(answer.type if isinstance(answer, types.Optional) else answer) else None
     ),
     lambda context, builder, signature, args: context.cast(builder, args[0], signature.args[0], types.int64),
+)
+
+
+define(
+    pointers.of_same_kind, lambda number, example: example, lambda context, builder, signature, args: args[0]
 )
 
 

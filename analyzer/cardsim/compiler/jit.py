@@ -11,7 +11,7 @@ from typing import Any
 import numba
 
 from cardsim.compiler import intrinsics, sets
-from cardsim.compiler.decorators import AS_CALLER, NARRATORS, PRIMITIVES, UNCHECKED
+from cardsim.compiler.decorators import AS_CALLER, NARRATORS, PRIMITIVES, TIDY, UNCHECKED, tidy
 from cardsim.compiler.dependencies import (
     codes_in,
     fingerprint,
@@ -22,7 +22,6 @@ from cardsim.compiler.dependencies import (
     scope_of,
 )
 from cardsim.compiler.emit import object_file, optimised
-from cardsim.compiler.enums import offer_enums
 from cardsim.compiler.faithful.pipeline import Faithful
 from cardsim.compiler.idioms import HELPERS, rewritten
 from cardsim.compiler.internals import GUARDED, INLINED, TRUSTED, Drafting, our_turn
@@ -76,7 +75,7 @@ def _clone(function: FunctionType, name: str, checks: Checks) -> FunctionType:
     names |= {name: inlined(each, Checks.INDEXES) for name, each in HELPERS.items() if name in used}
     clone = FunctionType(_without_handlers(code), names, name, function.__defaults__, cells)
     clone.__qualname__, clone.__kwdefaults__ = name, function.__kwdefaults__
-    return clone
+    return tidy(clone) if function in TIDY else clone
 
 
 def _link(clone: FunctionType, function: FunctionType, checks: Checks) -> None:
@@ -109,7 +108,6 @@ def _compiled(value: Any, checks: int) -> Any:
 
 
 offer_methods(_compiled)
-offer_enums()
 sets.offer_contents(_compiled)
 sets.offer_names(_compiled)
 
@@ -130,20 +128,25 @@ def inlined(function: Any, checks: Checks) -> Any:
 @our_turn()
 def drafted(function: Any, signature: tuple[Any, ...], guarded: bool) -> Any:
     """numba's result of compiling a function for these argument types."""
-    dispatcher = inlined(function, Checks.INDEXES if guarded else Checks.NONE)
+    dispatcher = inlined(tidy(function), Checks.INDEXES) if guarded else inlined(function, Checks.NONE)
     dispatcher.compile(signature)
     return dispatcher.overloads[signature]
 
 
+@our_turn()
+def _types_of(args: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(map(numba.typeof, args))
+
+
 def compile_kernel(kernel: Any, args: tuple[Any, ...], symbol: str) -> Compiled:
     """Machine code for a kernel, for arguments like these."""
-    result = drafted(kernel.py_func, tuple(map(numba.typeof, args)), kernel.checked)
+    result = drafted(kernel.py_func, _types_of(args), kernel.checked)
     return object_file(result, symbol, from_python=True, wide=kernel.wide)
 
 
 def assembly(kernel: Any, *args: Any) -> str:
     """A kernel's instructions, for a benchmark to see whether its loops are vectorised."""
-    result = drafted(kernel.py_func, tuple(map(numba.typeof, args)), False)
+    result = drafted(kernel.py_func, _types_of(args), False)
     return str(target(kernel.wide).emit_assembly(optimised(result, "entry", True, kernel.wide)[0]))
 
 
@@ -156,6 +159,7 @@ _callbacks: list[Any] = []
 
 
 def _call_back(view: Any, seat: int, data: int) -> int:
+    view = pointers.borrow(view)
     with numba.objmode(move="int64"):
         move = pointers.call(data, view, seat, data)
     return move  # noqa: RET504 (numba cannot return from inside objmode)

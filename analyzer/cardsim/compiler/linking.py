@@ -77,9 +77,7 @@ def optimise(module: Any, level: int, wide: bool = False, vectors: bool = True) 
     options.loop_vectorization, options.loop_unrolling = level == 3 and vectors, level == 3
     options.slp_vectorization = False
     passes = binding.create_pass_builder(target(wide), options)
-    manager = passes.getModulePassManager()
-    manager.add_refprune_pass()
-    manager.run(module, passes)
+    passes.getModulePassManager().run(module, passes)
 
 
 def assembled(module: Any, returns: str, wide: bool = False, draft: bytes = b"") -> Compiled:

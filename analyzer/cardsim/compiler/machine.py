@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from llvmlite import binding
 
-from cardsim.compiler import allocation, recursion
+from cardsim.compiler import allocation
 from cardsim.compiler import cache as disk
 from cardsim.compiler.dependencies import fingerprint
 from cardsim.compiler.waiting import awaited
@@ -94,9 +94,7 @@ _engines: list[Any] = []
 
 def _link(symbol: str, compiled: Compiled) -> Loaded:
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), target())
-    if recursion.DEPTH in compiled.needs:
-        recursion.provide()
-    if any(name.startswith("NRT_") for name in compiled.needs):
+    if allocation.KEY in compiled.needs:
         allocation.provide()
     if not all(map(binding.address_of_symbol, compiled.needs)):
         from cardsim.compiler.internals import load_runtime

@@ -10,8 +10,10 @@ from typing import Any
 from numba import types
 from numba.extending import lower_builtin, lower_getattr
 
+from cardsim.compiler.decorators import NARRATORS
 from cardsim.compiler.dependencies import methods_of
 from cardsim.compiler.internals import (
+    METHOD,
     imputils,
     is_compiling_checked_code,
     is_our_turn,
@@ -41,12 +43,12 @@ def offer_methods(compiled: Compile) -> None:
     @cache
     def method(name: str) -> type:
         def generic(self: Any, kinds: Any, keywords: Any) -> Any:
+            if methods_of(self.this.instance_class)[name] in NARRATORS:
+                return templates.signature(types.none, *kinds, *keywords.values(), recvr=self.this)
             signature = typed(self.context, name, (self.this, *kinds), keywords)
-            if signature and signature.pysig is None:  # a narrator, which takes anything
-                return templates.signature(signature.return_type, *signature.args[1:], recvr=self.this)
             return signature and signature.as_method()
 
-        key = f"cardsim.{name}"
+        key = METHOD + name
         lower_builtin(key, types.VarArg(types.Any))(
             lambda context, builder, *rest: call(context, builder, name, *rest)
         )

@@ -21,9 +21,16 @@ _COMPARISONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": 
 class Word(types.Integer):  # type: ignore[misc]
     """A subclass of `int`. It serves wherever an int64 does."""
 
+    is_catching = True  # a name that holds one of these at any time is taken to hold one always
+
     def __init__(self, kind: type) -> None:
         self.instance_class: Any = kind
         super().__init__(kind.__name__, 64, True)
+
+    @property
+    def key(self) -> type:
+        kind: type = self.instance_class
+        return kind
 
     def __str__(self) -> str:
         return "int64"  # numba finds an integer's dtype by this
@@ -172,7 +179,7 @@ def _with_a_set(result: Callable[[Any], Any], takes_members: bool) -> Callable[.
         if isinstance(kinds[1], MemberType) and not takes_members:
             return None
         return result(_of_a_set(*kinds)[0]), *(
-            each if isinstance(each, Word) else types.int64 for each in kinds
+            each if isinstance(each, MemberType | BitsType) else types.int64 for each in kinds
         )
 
     return signature_of
@@ -245,8 +252,9 @@ for _function, _find in (min, _lowest_bit), (max, _highest_bit):
 def _unify_words(self: Any, typing: Any, other: Any) -> Any:
     """A name that holds a card at one time, and a plain number at another, holds a card."""
     words = {kind for kind in (self, other) if isinstance(kind, Word)}
-    if len(words) == 1 and is_whole(other):
-        return words.pop()
+    catching = {kind for kind in words if kind.is_catching}
+    if words and is_whole(other):
+        return catching.pop() if len(catching) == 1 else types.int64
     return types.Number.unify(self, typing, other)
 
 
@@ -258,8 +266,14 @@ def _unify_fields(self: Any, typing: Any, other: Any) -> Any:
     return None if None in fields else types.BaseTuple.from_types(fields, self.instance_class)
 
 
+def _is_a_word(kind: Any) -> bool:
+    return isinstance(kind, Word) or bool(kind == types.int64)
+
+
 def _cast(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
-    """One view as another of the same class, field by field. numba casts anything else."""
+    """One list of words as another, and one view as another of its class. numba casts anything else."""
+    if all(isinstance(kind, types.List) and _is_a_word(kind.dtype) for kind in (given, wanted)):
+        return value
     is_view = isinstance(given, types.BaseNamedTuple) and isinstance(wanted, types.BaseNamedTuple)
     if not is_view or given == wanted or given.instance_class is not wanted.instance_class:
         return BaseContext.cast(context, builder, value, given, wanted)
@@ -276,7 +290,8 @@ def _as_one_kind(items: Any) -> Any:
     """A tuple of cards and plain numbers, as one whose items are alike. Only those can be looped over."""
     is_mixed = isinstance(items, types.Tuple) and all(isinstance(item, types.Integer) for item in items)
     words = {item for item in items if isinstance(item, Word)} if is_mixed else ()
-    return types.UniTuple(min(words) if len(words) == 1 else types.int64, len(items)) if words else None
+    is_one_kind = len(words) == 1 and min(words).is_catching
+    return types.UniTuple(min(words) if is_one_kind else types.int64, len(items)) if words else None
 
 
 def _item_of_mixed(items: Any, index: Any) -> Any:
@@ -332,7 +347,7 @@ def offer_names(compiled: Callable[[Any, bool], Any]) -> None:
 
 
 def _no_text(value: Any = "") -> None:
-    if isinstance(value, Word):  # numba would give its digits, where Python gives its name
+    if isinstance(value, MemberType | BitsType):  # numba would give its digits, where Python gives its name
         raise TypeError("it turns cards into text")
 
 

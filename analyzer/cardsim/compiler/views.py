@@ -11,8 +11,8 @@ from cardsim.compiler.decorators import primitive
 from cardsim.compiler.primitives.bits import Bits, Member
 
 KINDS = (
-    "int, bool, float, Card, Cards, an IntEnum, a list of those, a tuple, an array of int64, or another named"
-    " tuple"
+    "int, bool, float, Card, Cards, an IntEnum, a list of those, str, a tuple, an array of int64, or another"
+    " named tuple"
 )
 
 
@@ -41,7 +41,7 @@ def shape_for(annotation: Any) -> Shape:
             return Shape(list, (item,), a_tuple=origin is tuple)
     elif origin is tuple:
         return Shape(tuple, tuple(map(shape_for, items)))
-    elif origin in (int, bool, float, np.ndarray) or (
+    elif origin in (int, bool, float, str, np.ndarray) or (
         isinstance(origin, type) and issubclass(origin, IntEnum | Bits | Member)
     ):
         return Shape(origin)
@@ -117,6 +117,8 @@ def as_python(value: Any, shape: Shape) -> Any:
     if isinstance(value, np.ndarray):
         return np.frombuffer(value.tobytes(), value.dtype)
     if issubclass(shape.kind, Bits | Member):
+        return shape.kind(int(value))
+    if issubclass(shape.kind, IntEnum) and value in list(shape.kind):
         return shape.kind(int(value))
     if shape.kind is bool:
         return bool(value)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from cardsim.compiler.decorators import as_its_caller
-from cardsim.compiler.primitives.bits import Bits, Member, count, nth
+from cardsim.compiler.primitives.bits import EVERY_BIT, Bits, Member, count, lowest, nth
 from cardsim.compiler.primitives.faults import fault, is_faithful, is_whole
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Rng
@@ -196,7 +196,11 @@ def cards_in(cards: int) -> list[int]:
     >>> [card_name(card) for card in cards_in(parse_cards("QS 4D"))]
     ['4♦', 'Q♠']
     """
-    return [nth(cards, index) for index in range(count(cards))]
+    members, left = [], cards & EVERY_BIT
+    while left:
+        members.append(lowest(left))
+        left &= left - 1
+    return members
 
 
 def pack_of(ranks: Iterable[int]) -> int:

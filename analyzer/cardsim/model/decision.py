@@ -15,10 +15,20 @@ from cardsim.compiler.views import copier, shape_of
 from cardsim.errors import CardsimError
 from cardsim.inputs.values import spell
 from cardsim.model.cards import Card, Cards, card_name, card_names, card_spellings
-from cardsim.model.table import ASK_LIMIT, ASKED, CODE, DATA, FORCED, FORCED_MOVE, NOBODY, Table, check_seat
+from cardsim.model.table import (
+    ASK_LIMIT,
+    ASKED,
+    CODE,
+    DATA,
+    FORCED,
+    FORCED_MOVE,
+    MOST_ASKED,
+    NOBODY,
+    Table,
+    check_seat,
+)
 
 MOST_DECISIONS = 32
-MOST_ASKED = 100_000  # in one seating of a trial of checked code
 _MOST_LISTED = 60
 
 Moves = Callable[[Any], Sequence[int]]
@@ -127,7 +137,7 @@ def _asker(number: int, kind: type, fit: Callable[[Any, int], int]) -> Callable[
         if is_checked() and not (is_a(view, kind) and answers[seat, number, CODE]):
             fault("this decision takes a view of another class, or its when= says that it does not arise")
         if is_checked() and state[ASKED] > state[ASK_LIMIT]:
-            fault("the game never ends: one deal has had {:,} decisions", MOST_ASKED)
+            fault("the game never ends: one deal has had {:,} decisions", state[MOST_ASKED])
         if table.has_opening and state[FORCED] == forced_at(seat, number):
             state[FORCED] = NOBODY
             return fit(view, state[FORCED_MOVE])

@@ -69,6 +69,7 @@ class Game(Generic[GameRules]):
     result: what `table.score` adds to, as a `Measure`. Without it, some usual measures are kept for you.
     par: the average Result over the seats, where the rules fix it.
     seats, partners: how many seats have a strategy, and those that share one with a seat.
+    most_decisions: a deal that has had more is taken to be endless.
     checked: False compiles `play` without checks, lists or a second pack, which is a little faster.
     """
 
@@ -90,6 +91,7 @@ class Game(Generic[GameRules]):
         unit: str = "deal",
         default_n: int = 1_000_000,
         default_strategy: str = "random",
+        most_decisions: ByRules[int] = 100_000,
         checked: bool = True,
     ) -> None:
         _check_declaration(name, rules, scale)
@@ -100,6 +102,7 @@ class Game(Generic[GameRules]):
         self.higher_is_better: Callable[[GameRules], bool] = by_rules(higher_is_better)
         self.par: Callable[[GameRules], float | None] = by_rules(par)
         self.pack: Callable[[GameRules], int] = by_rules(pack)
+        self.most_decisions: Callable[[GameRules], int] = by_rules(most_decisions)
         self._seats, self._partners, self._scale = seats, partners, scale
         self.unit, self.default_n, self.default_strategy, self.checked = (
             unit,

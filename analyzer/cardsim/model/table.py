@@ -1,6 +1,7 @@
 """The table: what a game's `play` is given. It deals, scores and tells, compiled or in plain Python."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeVar
 
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count, nth
@@ -11,6 +12,8 @@ from cardsim.model import log, story
 from cardsim.model.cards import draw, holds, only
 from cardsim.model.measure import RESULT
 from cardsim.model.tally import VALUE, WEIGHT
+
+Item = TypeVar("Item")
 
 CODE, DATA = range(2)  # the addresses kept for each answer
 LISTED = 2  # beside a cell's VALUE and WEIGHT: whether it is in `Table.touched`
@@ -23,7 +26,8 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     SCORE,  # what the seat under study has scored in this seating, in `1 / scale`s
     IS_SCORED,
     ASKED,  # how many decisions have been put, in all trials so far of checked code
-    ASK_LIMIT,
+    MOST_ASKED,  # in one seating
+    ASK_LIMIT,  # what ASKED may come to in this one
     FORCED,  # the seat and decision whose next answer is `FORCED_MOVE`, or NOBODY
     FORCED_MOVE,
     GIVEN_HAND,  # the set of cards that the seat under study is still to be dealt, or 0
@@ -32,7 +36,7 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     STACKED_CARDS,  # how many of its cards have been dealt
     STACKED_ROLLS,
     STATE,
-) = range(15)
+) = range(16)
 NOBODY = -1
 ROLLS = -64  # so many of a stack's last words
 INFINITE = 0  # as a number of packs
@@ -72,6 +76,11 @@ class Table(NamedTuple):
     is_watched: bool  # whether it has either of these:
     log: Ints
     stack: Ints  # for advice: the cards to deal, and from `ROLLS` on, words for the dice
+
+    @property
+    def trial(self) -> int:
+        """The number of this deal in the run, from 0, for a rule that goes round from one to the next."""
+        return int(self.state[TRIAL])
 
     def draw(self, to: int = NOBODY) -> int:
         """The next card. If a seat is named, a table of deals has the card in that seat's `hand`."""
@@ -134,6 +143,11 @@ class Table(NamedTuple):
         self.state[SHUFFLES] += 1
         if self.is_watched and _logs_cards(self):
             log.enter(self.log, log.SHUFFLED, 0, 0)
+
+    def shuffled(self, items: Iterable[Item]) -> list[Item]:
+        """A list of these things, in a random order. The pack is left as it is."""
+        listed = list(items)
+        return [listed[place] for place in _new_order(self, len(listed))]
 
     def roll(self, sides: int) -> int:
         """A die: from 1 to `sides`."""
@@ -251,6 +265,18 @@ def _rolled(table: Table, sides: int) -> int:
         if _logs_cards(table):
             log.enter(table.log, log.ROLLED, number, sides)
     return number
+
+
+def _new_order(table: Table, size: int) -> list[int]:
+    """The numbers below `size`, shuffled. In a game that has no pack they stand for its cards."""
+    order, are_cards = [0] * size, table.whole_pack == 0
+    for index in range(size):
+        place = table.chance.integers(index + 1) if are_cards else _rolled(table, index + 1)
+        order[index] = order[natural(place)]
+        order[place] = index
+    if are_cards and table.is_watched:
+        return [dealt(table, card, NOBODY) for card in order]
+    return order
 
 
 def end_round(table: Table) -> None:

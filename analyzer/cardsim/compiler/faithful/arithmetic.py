@@ -15,6 +15,7 @@ from cardsim.compiler.faithful.kinds import has_floats, plain
 from cardsim.compiler.faithful.review import operation_of, refusal
 from cardsim.compiler.internals import LimitedLoops, cgutils, ir
 from cardsim.compiler.primitives.faults import is_faithful
+from cardsim.compiler.refusals import Cause
 from cardsim.compiler.sets import BitsType
 
 FLOAT = llvm.DoubleType()
@@ -39,12 +40,6 @@ class GuardedArithmetic(LimitedLoops):
 
     def _kind(self, variable: Any) -> Any:
         return plain(self.typeof(variable.name))
-
-    def _as(self, variable: Any, kind: Any) -> Any:
-        value, given = self.loadvar(variable.name), self.typeof(variable.name)
-        if isinstance(plain(given), types.IntEnumMember):  # numba makes a float only of a plain number
-            value, given = self.context.cast(self.builder, value, given, types.int64), types.int64
-        return self.context.cast(self.builder, value, given, kind)
 
     def _fault_if(self, condition: Any) -> None:
         with cgutils.if_unlikely(self.builder, condition):
@@ -93,10 +88,16 @@ class GuardedArithmetic(LimitedLoops):
     def _guard_sign(self, variable: Any) -> None:
         """The one whole number whose sign cannot be changed."""
         if is_whole(self._kind(variable)):
-            self._fault_if(self.builder.icmp_signed("==", self._as(variable, types.int64), WORD(SMALLEST)))
+            self._fault_if(
+                self.builder.icmp_signed("==", self._value_as(variable, types.int64), WORD(SMALLEST))
+            )
 
     def _guard_whole(self, operation: Any, left: Any, right: Any) -> None:
-        builder, one, other = self.builder, self._as(left, types.int64), self._as(right, types.int64)
+        builder, one, other = (
+            self.builder,
+            self._value_as(left, types.int64),
+            self._value_as(right, types.int64),
+        )
         if operation in _OVERFLOWS:
             self._fault_if(builder.extract_value(_OVERFLOWS[operation](builder, one, other), 1))
         elif operation in (operator.floordiv, operator.mod):
@@ -117,12 +118,12 @@ class GuardedArithmetic(LimitedLoops):
 
     def _power(self, base: Any, exponent: Any, made: Any) -> Any:
         if is_whole(made):
-            given = ((self._as(each, types.int64), types.int64) for each in (base, exponent))
+            given = ((self._value_as(each, types.int64), types.int64) for each in (base, exponent))
             return self._formula(formulas.whole_power, *given)
         # The C library's own, as Python calls it. LLVM would multiply instead, and so round otherwise.
         power = cgutils.get_or_insert_function(self.module, llvm.FunctionType(FLOAT, [FLOAT, FLOAT]), "pow")
         power.attributes.add("nobuiltin")
-        result = self.builder.call(power, [self._as(each, types.float64) for each in (base, exponent)])
+        result = self.builder.call(power, [self._value_as(each, types.float64) for each in (base, exponent)])
         self._limit(result, math.inf if self._is_fraction(base) else EXACT)
         return result
 
@@ -157,17 +158,19 @@ class GuardedArithmetic(LimitedLoops):
         if function in (pow, math.pow) and all(map(_is_number, kinds)):
             return self._power(given[0], given[1], made)
         if function in _MAKE_WHOLE and len(given) == 1 and is_whole(kinds[0]) and is_whole(made):
-            return self._as(given[0], made)  # numba would go by way of a float, and lose the last digits
+            return self._value_as(
+                given[0], made
+            )  # numba would go by way of a float, and lose the last digits
         if function is round and len(given) == 2:
             if not isinstance(made, types.Float) or is_whole(kinds[0]):
-                raise refusal("it rounds a whole number", self.loc)
-            number, digits = self._as(given[0], types.float64), self._as(given[1], types.int64)
+                raise refusal(Cause(self.loc.filename, self.loc.line, "it rounds a whole number"))
+            number, digits = self._value_as(given[0], types.float64), self._value_as(given[1], types.int64)
             return self._formula(formulas.rounded, (number, types.float64), (digits, types.int64))
         if function is sum and _is_number(made):
-            start = self._as(given[1], made) if given[1:] else self.context.get_constant(made, 0)
+            start = self._value_as(given[1], made) if given[1:] else self.context.get_constant(made, 0)
             is_plain = is_whole(made) or isinstance(kinds[0], types.Array)
             formula = formulas.plain_sum if is_plain else formulas.float_sum
-            return self._formula(formula, (self._as(given[0], kinds[0]), kinds[0]), (start, made))
+            return self._formula(formula, (self._value_as(given[0], kinds[0]), kinds[0]), (start, made))
         return None
 
     def lower_call(self, wanted: Any, expr: Any) -> Any:
@@ -178,7 +181,7 @@ class GuardedArithmetic(LimitedLoops):
         first = self._kind(expr.args[0]) if expr.args else None
         makes_whole = function in _MAKE_WHOLE or isinstance(callee, types.NumberClass)
         if makes_whole and is_whole(made) and isinstance(first, types.Float):
-            self._limit(self._as(expr.args[0], types.float64), -SMALLEST)
+            self._limit(self._value_as(expr.args[0], types.float64), -SMALLEST)
         if function in (abs, divmod, math.gcd):
             for each in expr.args:
                 self._guard_sign(each)

@@ -6,6 +6,7 @@ from typing import Any
 from numba import types
 
 from cardsim.compiler.defining import is_whole
+from cardsim.compiler.enums import Choice
 
 
 def plain(kind: Any) -> Any:
@@ -44,5 +45,7 @@ def loses(given: Any, wanted: Any) -> bool:
     if isinstance(given, types.BaseTuple) and isinstance(wanted, types.BaseTuple):
         return any(map(loses, given, wanted))
     if isinstance(wanted, types.Boolean):
-        return isinstance(given, types.Number | types.IntEnumMember)
+        return isinstance(given, types.Number)
+    if isinstance(wanted, Choice):  # it would pass for a member, and be none
+        return bool(given != wanted)
     return (is_whole(wanted) and isinstance(given, types.Float)) or (is_narrow(wanted) and given != wanted)

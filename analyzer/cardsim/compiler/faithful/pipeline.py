@@ -10,20 +10,22 @@ import numba
 from cardsim.compiler import internals
 from cardsim.compiler.faithful.arithmetic import GuardedArithmetic
 from cardsim.compiler.faithful.flow import instructions
-from cardsim.compiler.faithful.review import Review, review_statements
+from cardsim.compiler.faithful.review import Review, refusal
 from cardsim.compiler.faithful.unbound import guard_reads
-from cardsim.compiler.faithful.widening import widen_lists
+from cardsim.compiler.faithful.widening import fill_empty_lists, widen_lists
 from cardsim.compiler.internals import (
     Dispatcher,
     Drafting,
     NativeLowering,
     NopythonTypeInference,
+    PartialTypeInference,
     ReconstructSSA,
     ir,
     ir_utils,
     pipeline_of,
     register_pass,
 )
+from cardsim.compiler.refusals import causes_in, refused_statements
 
 MOST_WIDENINGS = 4  # a list of truths may come to hold counts, and then fractions, and be stored in another
 _MAY_FAIL = ("binop", "inplace_binop", "unary", "getitem", "static_getitem", "call")
@@ -44,7 +46,8 @@ class _BeforeTyping(ReconstructSSA):  # type: ignore[misc]
     _name = "cardsim_before_typing"
 
     def run_pass(self, state: Any) -> Any:
-        review_statements(state.func_id.code)
+        if causes := refused_statements(state.func_id.code):
+            raise refusal(*causes)
         for instruction in instructions(state.func_ir):
             found = instruction.value if isinstance(instruction, ir.Assign) else None
             # numba compiles a lambda that is passed about by itself, and without any checks.
@@ -59,9 +62,22 @@ class _BeforeTyping(ReconstructSSA):  # type: ignore[misc]
 class _Typing(NopythonTypeInference):  # type: ignore[misc]
     _name = "cardsim_typing"
 
+    def _infer(self, state: Any) -> None:
+        """Where that fails, take lists of no known kind to hold whole numbers; or else give every cause."""
+        declared = state.return_type
+        try:
+            super().run_pass(state)
+        except numba.TypingError as error:
+            PartialTypeInference().run_pass(state)
+            state.return_type = declared
+            if not fill_empty_lists(state.func_ir, state.typemap):
+                errors = state.typing_errors or [error]
+                raise refusal(*(cause for each in errors for cause in causes_in(each))) from error
+            self._infer(state)
+
     def run_pass(self, state: Any) -> Any:
         declared = state.return_type
-        super().run_pass(state)
+        self._infer(state)
         for _ in range(MOST_WIDENINGS):
             if not widen_lists(state.func_ir, state.typemap):
                 break

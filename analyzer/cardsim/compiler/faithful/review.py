@@ -1,22 +1,21 @@
 """Refuse to compile what numba would give another meaning. Each cause is worded for the user."""
 
 import builtins
-import dis
 import math
 import operator
 import sys
 from collections.abc import Callable, Iterator
-from types import CodeType
 from typing import Any
 
 from numba import TypingError, types
 
-from cardsim.compiler.dependencies import codes_in
+from cardsim.compiler.enums import Choice
 from cardsim.compiler.faithful.flow import expression, instructions, operands, readers, stored
 from cardsim.compiler.faithful.kinds import is_narrow, loses, parts, plain
 from cardsim.compiler.internals import ir
 from cardsim.compiler.intrinsics import say_nothing
-from cardsim.compiler.refusals import MARK
+from cardsim.compiler.lists import Deque
+from cardsim.compiler.refusals import Cause, marked
 from cardsim.compiler.sets import BitsType
 
 # The standard library's functions that mean the same when compiled, given the guards in `arithmetic`.
@@ -45,22 +44,12 @@ _COMPARISONS = (
     operator.contains,
 )
 _LOGICAL = (operator.and_, operator.or_, operator.xor, operator.not_)
-_STATEMENTS = {"PUSH_EXC_INFO": "it has a try or a with", "DELETE_FAST": "it deletes a name"}
 
 
-def refusal(cause: str, place: Any) -> Exception:
-    """The error from which `refusals` takes a cause and a line."""
-    error: Exception = TypingError(f"{MARK}{cause}{MARK}", loc=place)
+def refusal(*causes: Cause) -> Exception:
+    """The error from which `refusals` reads these causes."""
+    error: Exception = TypingError(marked(causes))
     return error
-
-
-def review_statements(code: CodeType) -> None:
-    """Refuse `try`, which would catch the faults that send a deal to Python, and `del`, which numba skips."""
-    for each in codes_in(code):
-        for step in dis.get_instructions(each):
-            if step.opname in _STATEMENTS:
-                line = (step.positions and step.positions.lineno) or each.co_firstlineno
-                raise refusal(_STATEMENTS[step.opname], ir.Loc(each.co_filename, line))
 
 
 def operation_of(expr: Any) -> Any:
@@ -79,11 +68,16 @@ class Review:
         self._from_numpy = self._taken_from_arrays()
 
     def run(self) -> None:
-        """Refuse the first instruction that would not mean what it does in Python."""
-        tests = self._stores, self._operators, self._calls, self._set_order
-        for instruction in instructions(self._function):
-            for cause in (cause for test in tests for cause in test(instruction)):
-                raise refusal(cause, instruction.loc)
+        """Refuse every instruction that would not mean what it does in Python."""
+        tests = self._stores, self._operators, self._calls, self._set_order, self._deques
+        causes = [
+            Cause(instruction.loc.filename, instruction.loc.line, why)
+            for instruction in instructions(self._function)
+            for test in tests
+            for why in test(instruction)
+        ]
+        if causes:
+            raise refusal(*causes)
 
     def _kind(self, variable: Any) -> Any:
         return plain(self._kinds[variable.name])
@@ -145,7 +139,7 @@ class Review:
         operation = None if expr.op == "arrayexpr" else operation_of(expr)
         are_truths = all(isinstance(kind, types.Boolean) for kind in kinds)
         if operation in (operator.is_, operator.is_not):
-            are_members = isinstance(kinds[0], types.EnumMember) and kinds[0] == kinds[-1]
+            are_members = isinstance(kinds[0], types.EnumMember | Choice) and kinds[0] == kinds[-1]
             if not (types.none in kinds or are_members or are_truths):
                 yield "it uses 'is' on numbers. Use =="
         elif operation is operator.invert and are_truths:
@@ -208,6 +202,21 @@ class Review:
             if not is_dropped:
                 return False
         return True
+
+    def _deques(self, instruction: Any) -> Iterator[str]:
+        """A compiled deque is a list, and could do more than Python's can."""
+        kinds = [self._kind(each) for each in operands(instruction)]
+        if not any(isinstance(getattr(kind, "this", kind), Deque) for kind in kinds):
+            return
+        call, method = expression(instruction, "call"), expression(instruction, "getattr")
+        binary = expression(instruction, "binop", "inplace_binop")
+        is_slice = isinstance(getattr(expression(instruction, "static_getitem"), "index", None), slice)
+        if is_slice or any(isinstance(kind, types.SliceType) for kind in kinds):
+            yield "it takes a slice of a deque"
+        if (method and method.attr == "sort") or (call and call.args and self._callee(call) == "list.pop"):
+            yield "it uses a method that a deque lacks"
+        if binary and binary.fn not in (operator.contains, operator.iadd):
+            yield "it compares or adds deques. Take list() of them first"
 
     def _set_order(self, instruction: Any) -> Iterator[str]:
         call = expression(instruction, "call")

@@ -1,4 +1,4 @@
-"""Let a list that begins as `[0] * 2` hold the 1.5 that is later stored in it."""
+"""Give lists their kinds: `[0] * 2` may later hold 1.5, and `[[], []]` may later hold cards."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,6 +10,10 @@ from cardsim.compiler.faithful.kinds import loses
 from cardsim.compiler.internals import build_definitions, ir
 
 _PASSING_ON = ("phi", "binop", "inplace_binop", "getitem", "static_getitem", "build_list")
+
+
+def _setters(function: Any) -> dict[str, Any]:
+    return {each.target.name: each for each in instructions(function) if isinstance(each, ir.Assign)}
 
 
 def _beginnings(name: str, setters: Mapping[str, Any], kinds: Any, seen: set[str]) -> Iterator[str]:
@@ -44,7 +48,7 @@ def _appended_to(name: str, setters: Mapping[str, Any]) -> Iterator[Any]:
 
 def _too_narrow(function: Any, kinds: Any) -> dict[str, float]:
     """Each such beginning of a list that is too narrow, with a zero of the kind that it must hold."""
-    setters = {each.target.name: each for each in instructions(function) if isinstance(each, ir.Assign)}
+    setters = _setters(function)
     found: dict[str, float] = {}
     for container, value in filter(None, map(stored, instructions(function))):
         held, given = kinds[container.name], kinds[value.name]
@@ -55,8 +59,24 @@ def _too_narrow(function: Any, kinds: Any) -> dict[str, float]:
 
 
 def widen_lists(function: Any, kinds: Any) -> bool:
-    """Begin those lists with the zero at their end, and take it off at once. Say whether there were any."""
-    zeros = _too_narrow(function, kinds)
+    """Widen the lists that are too narrow for what is stored in them. Say whether there were any."""
+    return _begin_with(function, _too_narrow(function, kinds))
+
+
+def fill_empty_lists(function: Any, kinds: Any) -> bool:
+    """Take each `[]` of no known kind, which is filled only by another name, to hold whole numbers."""
+    setters = _setters(function)
+    unknown = [
+        name
+        for name, setter in setters.items()
+        if (brackets := expression(setter, "build_list")) and not brackets.items
+        if kinds[name] == types.unknown and not any(_appended_to(name, setters))
+    ]
+    return _begin_with(function, dict.fromkeys(unknown, 0))
+
+
+def _begin_with(function: Any, zeros: Mapping[str, float]) -> bool:
+    """Begin these lists with a zero at their end, and take it off at once."""
     for block in function.blocks.values():
         body = []
         for instruction in block.body:

@@ -13,6 +13,7 @@ from cardsim.compiler.decorators import primitive
 from cardsim.compiler.primitives.rng import Floats, Ints
 
 View = TypeVar("View")
+Whole = TypeVar("Whole", bound=int)
 
 # What stands in for machine code in plain Python, by the address of the answer's parameters.
 INTERPRETED: WeakValueDictionary[int, Callable[[Any, int, int], int]] = WeakValueDictionary()
@@ -47,7 +48,7 @@ def floats_at(address: int, shape: tuple[int, ...]) -> Floats:
 
 @primitive
 def borrow(view: View) -> View:
-    """The same view, whose arrays compiled code need not count references to."""
+    """The same view, whose arrays Python may keep without ever touching the memory that describes them."""
     return view
 
 
@@ -62,6 +63,12 @@ def natural(number: int) -> int:
 def whole(answer: Any) -> int:
     """An answer as an integer. Anything but a whole number, a truth value or a move is an error."""
     return int(answer) if isinstance(answer, np.bool_) else int(operator.index(answer))
+
+
+@primitive
+def of_same_kind(number: int, example: Whole) -> Whole:
+    """A number as the class of the example, which is `int` or an `IntEnum` that has it."""
+    return type(example)(int(number))
 
 
 @primitive

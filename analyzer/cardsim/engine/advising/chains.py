@@ -34,7 +34,6 @@ class Chain(NamedTuple):
 
     code: int
     frame: int
-    may_stop: bool  # a game that allocates would leak if it were cut short
     shuffles: int
     script: Ints
     stack: Ints
@@ -91,7 +90,7 @@ def _step(chain: Chain, surprises: int) -> int:
     before = words[place]
     if chance.integers(2):
         words[place] = _new_word(chance)
-    found = _run(chain, chain.may_stop)
+    found = _run(chain, True)
     if found != NO_FIT and (found <= surprises or chance.random() < STRAYING ** (found - surprises)):
         return found
     words[place] = before
@@ -116,7 +115,7 @@ def _play_out(chain: Chain, move: int, totals: Ints) -> bool:
 def explore(chain: Chain, key: int, warm_up: int, deals: int, moves: Ints, totals: Ints) -> bool:
     """Add up [move, cell, VALUE or WEIGHT] over so many deals, and say whether all went well."""
     chain.chance.state[0], chain.script[MOVE], chain.script[IS_RECORDING] = key, moves[0], 1
-    surprises = _run(chain, chain.may_stop)
+    surprises = _run(chain, True)
     chain.script[IS_RECORDING] = 0
     if surprises == NO_FIT:
         return False

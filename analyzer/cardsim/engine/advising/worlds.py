@@ -69,7 +69,6 @@ class _Explorer:
         return Chain(
             driver(self._match.seating, checked).loaded(self._args)[0],
             self._frame.ctypes.data,
-            not checked,
             moment.shuffles,
             self.script,
             table.stack,

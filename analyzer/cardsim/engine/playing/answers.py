@@ -15,7 +15,7 @@ from cardsim.compiler.primitives.bits import Bits, Member
 from cardsim.compiler.primitives.faults import is_whole, never_wrapping
 from cardsim.compiler.primitives.records import record_at
 from cardsim.compiler.primitives.rng import Floats, Rng
-from cardsim.compiler.refusals import why_not
+from cardsim.compiler.refusals import users_functions, why_not
 from cardsim.compiler.views import as_python, declared, shape_of
 from cardsim.engine.playing.traps import refuse_in_strategy
 from cardsim.errors import CardsimError, notes
@@ -30,7 +30,6 @@ CHANCE, MEMORY = 0, 1  # the words of a seat's state
 
 _ADAPTER = """
 def answer(view, seat, data):
-    view = borrow(view)
     numbers = floats_at(data, ({size},))
     given = function({arguments})
     move = as_number(given)
@@ -139,9 +138,11 @@ def compile_adapter(adapter: Any, view: type, what: str, code: CodeType | None) 
         try:
             _addresses[key] = _machine_code(adapter, view), False
         except Exception as error:  # numba refuses code with many kinds of error
+            if code and not (is_users(view) or users_functions(adapter)):
+                raise  # all of it is ours
             from cardsim.compiler.jit import compile_callback
 
-            note_uncompiled(what, why_not(error, code))
+            note_uncompiled(what, why_not(error, adapter, code))
             _addresses[key] = compile_callback(view), True
     return _addresses[key]
 

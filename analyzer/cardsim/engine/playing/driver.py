@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from cardsim.compiler.decorators import unchecked
+from cardsim.compiler.decorators import tidy, unchecked
 from cardsim.compiler.kernel import Kernel
 from cardsim.compiler.primitives.faults import fault, is_checked
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints, word
 from cardsim.engine.playing.answers import CHANCE, MEMORY
-from cardsim.model.decision import MOST_ASKED, forced_at
+from cardsim.model.decision import forced_at
 from cardsim.model.measure import RESULT
 from cardsim.model.table import (
     ASK_LIMIT,
@@ -19,6 +19,7 @@ from cardsim.model.table import (
     GIVEN_HAND,
     IS_SCORED,
     LISTED,
+    MOST_ASKED,
     NOBODY,
     SCORE,
     SHUFFLES,
@@ -73,7 +74,7 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
     state, has_opening = table.state, len(workspace.openings) > 0
     state[TRIAL], state[SCORE], state[IS_SCORED], state[SHUFFLES] = trial, 0, 0, 0
     if is_checked():
-        state[ASK_LIMIT] = state[ASKED] + MOST_ASKED
+        state[ASK_LIMIT] = state[ASKED] + state[MOST_ASKED]
     if has_opening:
         state[GIVEN_HAND] = workspace.given_hand
         state[FORCED] = forced_at(you, workspace.forced_decision)
@@ -103,6 +104,7 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
 def seating_of(play: Callable[[Any, Table], None], first_usual: int) -> Seating:
     """What plays a seating and counts its Result. The usual measures start at `first_usual`, or at NOBODY."""
 
+    @tidy
     def play_seating(setup: Any, table: Table) -> int:
         counted = table.cells[RESULT, WEIGHT]
         play(setup, table)

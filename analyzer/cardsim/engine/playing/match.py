@@ -26,7 +26,7 @@ from cardsim.model.cards import ACE, LOW_ACE, of_rank
 from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.scenario import Opening, Scenario
-from cardsim.model.table import FORCED, FORCED_MOVE, NOBODY, STATE, TRIAL, Table
+from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ASKED, NOBODY, STATE, TRIAL, Table
 from cardsim.model.tally import SUMS, Tally
 
 Result = TypeVar("Result")
@@ -139,6 +139,7 @@ class Match:
         seats, cells, pack = answers.shape[1], first_cells(self.measures)[-1], game.pack(rules)
         states, state = np.zeros((seats, MEMORY + memory), np.int64), np.zeros(STATE, np.int64)
         state[FORCED], state[FORCED_MOVE] = NOBODY, opening.move
+        state[MOST_ASKED] = game.most_decisions(rules)
         table = Table(
             seats=seats,
             you=self.heroes[0],
@@ -204,7 +205,9 @@ class Match:
         self.play(0, np.arange(20, dtype=np.int64), compiled=False)
         if self.seating not in _uncompilable:
             _uncompilable.add(self.seating)
-            note_uncompiled(self.game.title, why_not(error, getattr(self._play, "__code__", None)))
+            note_uncompiled(
+                self.game.title, why_not(error, self._play, getattr(self._play, "__code__", None))
+            )
 
     @property
     def compiles(self) -> bool:
