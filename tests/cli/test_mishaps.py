@@ -16,7 +16,9 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and re
 
 SMALL = "chase-the-face --strategy threshold --against threshold -n 500 --seed 1 --format json"
 ENDLESS = "pontoon --stick 15..16 --seed 1 -n 1e13 --jobs 1"
-SAVING_OFTEN = "from cardsim.engine import checkpoint as c; c.SECONDS_APART, c.MOST_TIME_SAVING = 0, 1e9"
+SAVING_OFTEN = (
+    "from cardsim.engine.checkpoint import resume as c; c.SECONDS_APART, c.MOST_TIME_SAVING = 0, 1e9"
+)
 
 
 @pytest.fixture

@@ -8,9 +8,12 @@ import pytest
 
 import cardsim
 from cardsim import CardsimError
+from cardsim.engine.checkpoint import file as checkpoint_file
 from cardsim.engine.checkpoint import resume as checkpoint
+from cardsim.engine.checkpoint.layout import rearranged
 from cardsim.engine.running.run import Run
 from cardsim.games.pontoon import Action
+from cardsim.model.tally import Tally
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "checkpoint-format-1.json"
 PLUG_IN = """
@@ -100,9 +103,14 @@ def assert_refused(path, message, **options):
         ({"seed": 2}, "its seed is 1, not 2"),
         ({"game": "chase-the-face", "strategy": "random"}, "its game is pontoon"),
         ({"strategy": "threshold"}, "its number of rows is 2, not 1"),
-        ({"strategy": "threshold:stick=17,16"}, "different strategies"),
-        ({"set": "ties=push"}, "different rules"),
-        ({"seat": 1}, "different seating"),
+        (
+            {"strategy": "threshold:stick=17,16"},
+            "different strategies in row 1: its threshold:stick is 16, not 17",
+        ),
+        ({"set": "ties=push"}, "different rules in row 1: its ties is banker, not push"),
+        ({"seat": 1}, "different seating in row 1: its --seat is not given, not 1"),
+        ({"strategy": ["mimic", "book"]}, "its strategy for 'play' is threshold, not mimic"),
+        ({"by": "total"}, "its --by is not given, not total"),
         ({"n": 4999}, "already holds 5,000 rounds"),
         ({"n": None, "precision": 0.1}, "only go on with -n"),
         ({"trials": "trials.csv"}, "Give only one"),
@@ -131,12 +139,76 @@ def test_a_later_version_that_deals_differently_shows_it_and_does_not_extend_it(
     assert (list(shown.table["mean"]), path.read_bytes()) == (list(saved.table["mean"]), before)
 
 
+def as_if_saved_earlier(path, edit):
+    """Make the file one of a release that lacked something."""
+    saved = checkpoint_file.read(path)
+    saved["study"]["version"] = "0.2.9"
+    for row in saved["study"]["rows"]:
+        edit(row)
+    checkpoint_file.write(path, saved)
+
+
+def without_a_rule(row):
+    del row["rules"]["ties"]
+
+
+def without_a_decision(row):
+    for player in row["strategies"]:
+        del player["bank"]
+
+
+def without_a_parameter(row):
+    for player in row["strategies"]:
+        del player["play"][1]["stick"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "usual", "unusual", "cause"),
+    [
+        (without_a_rule, {}, {"set": "ties=push"}, "before there was a rule ties"),
+        (without_a_decision, {}, {"bank": "watchful"}, "its strategy for 'bank' is rule, not watchful"),
+        (without_a_parameter, {"strategy": "threshold"}, {"strategy": "threshold:stick=19"}, "not 19"),
+    ],
+)
+def test_what_a_later_release_adds_is_taken_to_have_had_its_default(path, edit, usual, unusual, cause):
+    play(n=1000, checkpoint=path, **usual)
+    as_if_saved_earlier(path, edit)
+    assert_refused(path, cause, **unusual)
+    assert_same(play(checkpoint=path, **usual), play(**usual))
+
+
+@pytest.mark.parametrize("options", [{}, {"by": "total"}, {"rules": "british-table"}])
+def test_measures_that_a_later_release_adds_are_left_out_and_the_rest_go_on(path, monkeypatch, options):
+    whole = play(**options).outcome.rows
+    new = [next(name for name in whole[0].figures if name != "house_edge"), next(iter(whole[0].breakdowns))]
+    play(n=1000, checkpoint=path, **options)
+    saved = checkpoint_file.read(path)
+    today = [list(map(tuple, each)) for each in saved["measures"]]
+    saved["measures"] = [[each for each in reversed(row) if each[0] not in new] for row in today]
+    for tallies in saved["tallies"], *saved["history"]:
+        tallies[:] = [
+            rearranged(Tally.from_plain(tally), old, then).plain()
+            for tally, old, then in zip(tallies, today, saved["measures"], strict=True)
+        ]
+    checkpoint_file.write(path, saved)
+    monkeypatch.setattr(checkpoint, "__version__", "99.0")
+    for n in 2000, 5000:
+        resumed = play(n=n, checkpoint=path, **options)
+    assert f"left out: {', '.join(new)}" in resumed.table["warning"][0]
+    for ours, theirs in zip(resumed.outcome.rows, whole, strict=True):
+        assert ours.figures == {name: each for name, each in theirs.figures.items() if name not in new}
+        assert ours.breakdowns.keys() == theirs.breakdowns.keys() - new
+        for name, cells in ours.breakdowns.items():
+            assert [cell[:3] for cell in cells] == [cell[:3] for cell in theirs.breakdowns[name]]
+        assert (ours.result, ours.delta) == (theirs.result, theirs.delta)
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
         (lambda data: data[: len(data) // 2], "is damaged"),
         (lambda data: data.replace(b'"done": 5000', b'"done": 4000'), "is damaged"),
-        (lambda data: data.replace(b'"format": 2', b'"format": 3'), "has format 3"),
+        (lambda data: data.replace(b'"format": 3', b'"format": 4'), "has format 4"),
         (lambda data: b"", "is not a checkpoint"),
         (lambda data: b"\xff\xfe\x00", "is not a checkpoint"),
         (lambda data: b"[" * 100_000, "is not a checkpoint"),

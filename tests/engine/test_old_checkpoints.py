@@ -60,7 +60,8 @@ def test_a_passed_function_goes_on():
     assert resumed.text("json") == cardsim.simulate("black-maria", mine, n=900, seed=7).text("json")
 
 
-def test_the_sample_of_format_2_goes_on():
-    shutil.copy(SAMPLES / "checkpoint-format-2.json", "run.json")
+@pytest.mark.parametrize("number", [2, 3])
+def test_the_sample_of_each_later_format_goes_on(number):
+    shutil.copy(SAMPLES / f"checkpoint-format-{number}.json", "run.json")
     line = "league pontoon --rules shoot --strategy book --strategy mimic -n 3000"
     assert as_json(f"{line} --checkpoint run.json") == as_json(f"{line} --seed 7")

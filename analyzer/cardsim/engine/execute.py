@@ -78,10 +78,12 @@ def _checkpoint(study: Study, options: Options) -> "Checkpoint | None":
     return Checkpoint(options.checkpoint, study, options)
 
 
-def _held(run: Run, warning: str) -> Outcome:
+def _held(checkpoint: "Checkpoint") -> Outcome:
     """What a checkpoint holds, where it cannot be extended. Nothing is played, so no strategy is asked."""
+    run = checkpoint.run
     rows = simulated_rows(run.study.scenarios, run.progress.tallies, as_saved=True)
-    return Outcome(run.study, [replace(row, warnings=[warning]) for row in rows], run.progress)
+    rows = [replace(row, warnings=[checkpoint.closed]) for row in checkpoint.without_new_measures(rows)]
+    return Outcome(run.study, rows, run.progress)
 
 
 def _workers(job: Job, options: Options) -> AbstractContextManager[Workers]:
@@ -100,7 +102,7 @@ def execute(
         return _calculate(study, options, on_progress)
     checkpoint = _checkpoint(study, options)
     if checkpoint and checkpoint.closed:
-        return _held(checkpoint.run, checkpoint.closed)
+        return _held(checkpoint)
     run = checkpoint.run if checkpoint else Run(study)
     study, resumed = run.study, run.progress.done > 0
     job = Job(study)
@@ -128,4 +130,6 @@ def execute(
     if study.precision and not run.precise and not partial:
         caution(f"The cap of {study.n:,} came before the precision was confirmed. Raise -n to go on.")
     rows = simulated_rows(study.scenarios, run.progress.tallies)
+    if checkpoint:
+        rows = checkpoint.without_new_measures(rows)
     return Outcome(study, rows, run.progress, seconds, partial, stories)

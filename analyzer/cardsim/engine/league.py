@@ -60,7 +60,7 @@ def _saved_members(game: Game[Any], options: Options) -> Sequence[str]:
     """A league goes on with the members that it began with, whatever has been installed since."""
     if options.checkpoint is None:
         return ()
-    from cardsim.engine.checkpoint.file import league_members
+    from cardsim.engine.checkpoint.resume import league_members
 
     known = {game.default_strategy, *plugins.installed(game)}
     return [text for text in league_members(options.checkpoint, game) if text in known]

@@ -1,17 +1,15 @@
-"""The file that `--checkpoint` keeps. Format 2 added `league`, `data` and the sums of open-ended trials."""
+"""The file that `--checkpoint` keeps. docs/long-runs.md lists its fields."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cardsim.engine.migrations import league_of_0_1
 from cardsim.engine.sources import digest
 from cardsim.errors import CardsimError
 from cardsim.inputs.files import read_bytes, replacing
-from cardsim.model.game import Game
 
-KIND, FORMAT = "cardsim checkpoint", 2
+KIND = "cardsim checkpoint"
+FORMAT = 3
 MOST_BYTES = 1_000_000_000
 
 
@@ -41,8 +39,3 @@ def write(path: Path, fields: dict[str, Any]) -> None:
     saved = {"kind": KIND, "format": FORMAT, **fields}
     with replacing(path) as draft:
         draft.write_text(json.dumps(saved | {"sha256": digest(saved)}) + "\n", encoding="ascii")
-
-
-def league_members(path: Path, game: Game[Any]) -> Sequence[str]:
-    """The strategies in the league that a file holds. Nothing if there is no file yet."""
-    return read(path).get("league", league_of_0_1(game)) if path.is_file() else ()

@@ -1,4 +1,8 @@
-"""What decides a study's tallies, as hashes that tell whether a checkpoint is that study's."""
+"""What decides a study's tallies, and how one such identity differs from another.
+
+Settings are kept in plain words. So a rule, a decision or a parameter that a later release adds is simply
+absent from the file, and is taken to have its default. Only users' code and data are hashed.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,28 +12,30 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.dependencies import fingerprint, reached, unwrapped
-from cardsim.engine.migrations import is_later, opening_as_saved, settings_in
-from cardsim.engine.planning.players import CHART_SUFFIXES
+from cardsim.engine.planning.players import CHART_SUFFIXES, read_player
 from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.planning.study import Study
-from cardsim.engine.sources import Files, digest, files_of
+from cardsim.engine.sources import digest, files_of
 from cardsim.errors import CardsimError
 from cardsim.inputs import user_files
 from cardsim.inputs.values import spell
 from cardsim.model.game import Game
-from cardsim.model.measure import first_cells
-from cardsim.model.player import Part, Player
-from cardsim.model.scenario import Split
+from cardsim.model.player import Answer, Part, Player
+from cardsim.model.scenario import Scenario, Split
 
-VERSION, GAME_CODE, SPLIT = "version of cardsim", "game code", "--by"
+Identity = dict[str, Any]  # as the `study` of the file
+
+_EDITS = {  # what it means when each hash differs
+    "game": "was saved before the game was edited",
+    "strategies": "was saved before a strategy's code or chart was edited",
+    "tables": "was saved before a strategy's table, or the data that it is made from, changed",
+    "by": "belongs to another study: its --by differs",
+}
 
 
-def _players(study: Study) -> list[Player]:
-    return [player for each in study.scenarios for player in each.players]
-
-
-def _parts(study: Study) -> list[Part]:
-    parts = (part for player in _players(study) for part in player.parts)
+def parts_of(study: Study) -> list[Part]:
+    """The parts of every player, each once."""
+    parts = (part for each in study.scenarios for player in each.players for part in player.parts)
     return list({(part.source, *part.strategies.values()): part for part in parts}.values())
 
 
@@ -42,42 +48,62 @@ def _is_ours(function: Any) -> bool:
     return is_plain and str(function.__module__).partition(".")[0] in user_files.OUR_PACKAGES
 
 
-def _plug_in(part: Part) -> Path | None:
+def plug_in_of(part: Part) -> Path | None:
+    """A part's Python file, if it has one."""
     return part.path if part.path and part.path.suffix.lower() == ".py" else None
 
 
 def has_passed_functions(study: Study) -> bool:
     """Whether any strategy is a user's function that has no file to hash."""
-    return not all(_is_ours(f) for part in _parts(study) if part.path is None for f in _functions(part))
+    return not all(_is_ours(f) for part in parts_of(study) if part.path is None for f in _functions(part))
 
 
 def has_user_code(study: Study) -> bool:
-    """Whether any strategy is Python that we did not write."""
-    return not is_built_in(study.game) or has_passed_functions(study) or any(map(_plug_in, _parts(study)))
+    """Whether the game or any strategy is Python that we did not write."""
+    has_plug_ins = any(map(plug_in_of, parts_of(study)))
+    return has_plug_ins or has_passed_functions(study) or not is_built_in(study.game)
 
 
-def _code(part: Part, shared: Files | None) -> Any:
-    """What changes when a part is edited. Those of cardsim itself change only with its version."""
+def code_of_part(part: Part) -> Any:
+    """What changes when a part is edited. Nothing for cardsim's own, which change only with its version."""
     if part.path is None:
         return [fingerprint(f) for f in _functions(part) if not _is_ours(f)]
     files = files_of(part.path)
-    if not _plug_in(part):
+    if not plug_in_of(part):
         return files
-    if shared is not None:
-        files |= {name: shared.setdefault(name, files[name]) for name in list(files)[1:]}
     loaded = (value for value in reached(tuple(_functions(part))) if isinstance(value, np.ndarray))
     return [files, [digest(array.tolist()) for array in loaded]]
 
 
-def code_of(study: Study, shared_helpers: bool = False) -> str:
-    """A hash of the users' code. In release 0.1, plug-ins shared whichever helper of a name came first."""
-    shared: Files | None = {} if shared_helpers else None
-    return digest(list(dict.fromkeys(digest(_code(part, shared)) for part in _parts(study))))
+def code_of_game(game: Game[Any]) -> Any:
+    """What changes when a user's game is edited."""
+    if game.file:
+        return files_of(game.file)
+    moves = [(each.moves, each.legal) for each in game.decisions]
+    return fingerprint(game.playing, game.preparing, *moves)
 
 
-def _tables(study: Study) -> Iterator[Any]:
-    """What the `prepare` of each passed function makes, or one of ours that is given a file, since
-    that may have come from a file.
+def _game_hash(study: Study) -> str | None:
+    game = study.game
+    if is_built_in(game):
+        return None
+    # A game that is passed as an object declares these outside its functions.
+    declared = []
+    for rules in dict.fromkeys(each.rules for each in study.scenarios):
+        measures = [game.result(rules), *(each.under(rules) for each in game.recorders if each.when(rules))]
+        declared.append([game.pack(rules), [(each.name, each.scale, each.rows) for each in measures]])
+    return digest([code_of_game(game), declared])
+
+
+def _strategies_hash(study: Study) -> str:
+    codes = filter(None, map(code_of_part, parts_of(study)))
+    return digest(list(dict.fromkeys(map(digest, codes))))
+
+
+def _tables(study: Study) -> Iterator[str]:
+    """The tables that may have been made from a file which nothing else hashes.
+
+    Those are a passed function's, and that of one of ours whose parameter names a file.
     """
     for scenario in study.scenarios:
         for player in scenario.players:
@@ -92,65 +118,136 @@ def _tables(study: Study) -> Iterator[Any]:
                         yield np.asarray(answer.table(scenario.rules), np.float64).tobytes().hex()
 
 
-def _choices(game: Game[Any], rules: Any, player: Player) -> list[Any]:
-    """The default bank is left out, as it was before the bank had choices."""
-    house = game.house.decision if game.house and player.bank == game.house.default else None
-    idle = [house, *(each for each in game.decisions if is_later(game, each) and not each.when(rules))]
-    answers = [answer for decision, answer in player.answers.items() if decision not in idle]
-    return [[each.strategy.name, {name: spell(v) for name, v in each.arguments.items()}] for each in answers]
+def _split_hash(by: Split | None) -> str | None:
+    if by is None or (by.path is None and _is_ours(by.function)):  # the name of a field says it all
+        return None
+    return digest(files_of(by.path) if by.path else fingerprint(by.function))
 
 
-def _game_code(study: Study) -> str:
-    """A hash of a game that we did not write, with its pack and its measures."""
-    game, rules = study.game, [each.rules for each in study.scenarios]
-    if is_built_in(game):
-        return ""
-    moves = [(each.moves, each.legal) for each in game.decisions]
-    code = files_of(game.file) if game.file else fingerprint(game.playing, game.preparing, *moves)
-    return digest(
-        [code, [(game.pack(each), game.result(each), game.measures(each)) for each in dict.fromkeys(rules)]]
-    )
+def in_words(answer: Answer) -> list[Any]:
+    """A strategy's name, and its parameters."""
+    return [answer.strategy.name, {name: spell(value) for name, value in answer.arguments.items()}]
 
 
-def _split(by: Split) -> str:
-    return digest([by.decision, files_of(by.path) if by.path else fingerprint(by.function), by.name])
-
-
-def rules_of(study: Study, version: str, measured: Study | None = None) -> str:
-    """A hash of the rules, by the keys that a release had, and of their measures or those of `measured`."""
-    settings = [settings_in(version, each) for each in study.scenarios]
-    cells = [first_cells(study.game.measures(each.rules)) for each in (measured or study).scenarios]
-    return digest(list(zip(settings, cells, strict=True)))
-
-
-def identity(study: Study, version: str) -> dict[str, Any]:
-    """As a release would have saved it. Each key is what to call a difference in it."""
-    scenarios = study.scenarios
-    seating = (
-        (each.seat, opening_as_saved(study.game, each.opening) if each.opening else ()) for each in scenarios
-    )
+def _opening(scenario: Scenario) -> dict[str, Any] | None:
+    if not (opening := scenario.opening):
+        return None
     return {
-        VERSION: version,
+        "hand": int(opening.hand),
+        "known": list(map(int, opening.known)),
+        "decision": scenario.game.decisions[opening.decision].name,
+        "move": int(opening.move),
+    }
+
+
+def _row(scenario: Scenario) -> dict[str, Any]:
+    return {
+        "rules": scenario.rules.settings(),
+        "strategies": [
+            {decision.name: in_words(answer) for decision, answer in player.answers.items()}
+            for player in scenario.players
+        ],
+        "seat": None if scenario.seat is None else scenario.seat + 1,
+        "opening": _opening(scenario),
+    }
+
+
+def identity(study: Study, version: str) -> Identity:
+    """The identity of a study that this version of cardsim plays."""
+    by = study.scenarios[0].by
+    return {
+        "version": version,
         "game": study.game.name,
         "seed": study.seed,
-        "number of rows": len(scenarios),
-        "rules": rules_of(study, version),
-        "strategies": digest(
-            [_choices(study.game, s.rules, player) for s in scenarios for player in s.players]
-        ),
-        "seating": digest([list(seating), study.pools]),
-        GAME_CODE: _game_code(study),
-        "code": code_of(study),
-        "tables": digest(list(_tables(study))),
-        **({SPLIT: _split(scenarios[0].by)} if scenarios[0].by else {}),
+        "rows": list(map(_row, study.scenarios)),
+        "pools": list(map(list, study.pools)),
+        "by": by and f"{by.name}, at {study.game.decisions[by.decision].name}",
+        "hashes": {
+            "game": _game_hash(study),
+            "strategies": _strategies_hash(study),
+            "tables": digest(list(_tables(study))),
+            "by": _split_hash(by),
+        },
     }
+
+
+def _unlike(aspect: str, theirs: Any, ours: Any) -> Iterator[str]:
+    if theirs != ours:
+        theirs, ours = ("not given" if each is None else spell(each) for each in (theirs, ours))
+        yield f"its {aspect} is {theirs}, not {ours}"
+
+
+def _unlike_rules(saved: dict[str, Any], scenario: Scenario) -> Iterator[str]:
+    ours = scenario.rules.settings()
+    for key, value in saved.items():
+        yield from _unlike(key, value, ours.get(key))
+    for key in ours:
+        if key not in saved and ours[key] != scenario.game.rules.of({}).settings()[key]:
+            yield f"it was saved before there was a rule {key}"
+
+
+def _unlike_answer(saved: list[Any], answer: Answer) -> Iterator[str]:
+    (their_name, theirs), (name, ours) = saved, in_words(answer)
+    yield from _unlike(f"strategy for '{answer.decision.name}'", their_name, name)
+    defaults = {each.name: spell(each.default) for each in answer.strategy.parameters.values()}
+    for parameter, value in (defaults | theirs).items():
+        yield from _unlike(f"{name}:{parameter}", value, ours.get(parameter))
+
+
+def _unlike_player(saved: dict[str, Any], player: Player, scenario: Scenario) -> Iterator[str]:
+    game = scenario.game
+    for decision, answer in player.answers.items():
+        if decision.name in saved:
+            yield from _unlike_answer(saved[decision.name], answer)
+        elif decision.when(scenario.rules):
+            default = read_player(game, game.default_strategy).answers[decision]
+            yield from _unlike_answer(in_words(default), answer)
+
+
+def _unlike_row(saved: dict[str, Any], scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """The aspect and the particulars of each difference."""
+    ours = _row(scenario)
+    yield from (("rules", each) for each in _unlike_rules(saved["rules"], scenario))
+    for theirs, player in zip(saved["strategies"], scenario.players, strict=False):
+        yield from (("strategies", each) for each in _unlike_player(theirs, player, scenario))
+    if len(saved["strategies"]) != len(ours["strategies"]):
+        yield "seating", "it names another number of players"
+    yield from (("seating", each) for each in _unlike("--seat", saved["seat"], ours["seat"]))
+    if saved["opening"] != ours["opening"]:
+        yield "seating", "it has another hand or first move"
+
+
+def unlike_outlines(game: str, seed: int, rows: int, study: Study) -> Iterator[str]:
+    """As `differences`, for what must agree before rows can be compared."""
+    for cause in (
+        *_unlike("game", game, study.game.name),
+        *_unlike("seed", seed, study.seed),
+        *_unlike("number of rows", rows, len(study.scenarios)),
+    ):
+        yield f"belongs to another study: {cause}"
+
+
+def differences(theirs: Identity, ours: Identity, study: Study) -> Iterator[str]:
+    """Why a saved identity is not this study's, in words that follow the file's name. The first is best."""
+    yield from unlike_outlines(theirs["game"], theirs["seed"], len(theirs["rows"]), study)
+    for number, (row, scenario) in enumerate(zip(theirs["rows"], study.scenarios, strict=False), 1):
+        where = f" in row {number}" if len(study.scenarios) > 1 else ""
+        for aspect, cause in _unlike_row(row, scenario):
+            yield f"belongs to another study, with different {aspect}{where}: {cause}"
+    if theirs["pools"] != ours["pools"]:
+        yield "belongs to another study, with different seating: only one of the two is this league"
+    for cause in _unlike("--by", theirs["by"], ours["by"]):
+        yield f"belongs to another study: {cause}"
+    for name, edit in _EDITS.items():
+        if theirs["hashes"][name] != ours["hashes"][name]:
+            yield edit
 
 
 class DataFiles:
     """The files other than code that a study's plug-ins read. One beside its plug-in may move with it."""
 
     def __init__(self, study: Study) -> None:
-        paths = dict.fromkeys([*map(_plug_in, _parts(study)), study.game.file])
+        paths = dict.fromkeys([*map(plug_in_of, parts_of(study)), study.game.file])
         self._plug_ins = [user_files.load(path) for path in paths if path]
 
     def hashes(self, on_loading: bool = False) -> list[dict[str, str]]:

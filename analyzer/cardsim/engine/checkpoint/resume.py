@@ -1,99 +1,50 @@
 """`--checkpoint`: go on from a study's saved progress, if it is this study's and is still played alike."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from cardsim.engine.checkpoint import file as checkpoint_file
-from cardsim.engine.checkpoint.corrections import correction
 from cardsim.engine.checkpoint.file import refusal
 from cardsim.engine.checkpoint.identity import (
-    GAME_CODE,
-    SPLIT,
-    VERSION,
     DataFiles,
-    code_of,
+    Identity,
+    differences,
     has_passed_functions,
     has_user_code,
     identity,
 )
-from cardsim.engine.migrations import mistake_of_0_1
+from cardsim.engine.checkpoint.layout import Layout, layout_of, rearranged, without
+from cardsim.engine.checkpoint.migrations import league_of, upgraded
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.study import Study
 from cardsim.engine.running.job import Chunk, Job
 from cardsim.engine.running.run import Progress, Run
 from cardsim.engine.running.stopping import FIRST_MILESTONE
-from cardsim.errors import CardsimError, notes
+from cardsim.errors import CardsimError, caution, notes
 from cardsim.inputs.files import check_writable
+from cardsim.model.estimate import Row
+from cardsim.model.game import Game
 from cardsim.model.tally import Tally
 from cardsim.version import __version__
 
-# How many doubling counts are played again, as a check: usually, and where a change is easily missed.
-REPLAYS, THOROUGH_REPLAYS = 4, 11
+REPLAYS = 4  # how many doubling counts are played again, as a check
+THOROUGH_REPLAYS = 11  # where a change is easily missed
 SECONDS_APART = 2.0
 MOST_TIME_SAVING = 0.02  # as a share of the run
 
 
-def _check_identity(path: Path, saved: dict[str, Any], ours: dict[str, Any], study: Study) -> None:
-    house = study.game.house
-    for aspect, theirs in {**saved, SPLIT: saved.get(SPLIT)}.items():
-        if theirs == ours.get(aspect):
-            continue
-        if aspect == "code":
-            raise refusal(path, "was saved before a strategy's code or chart was edited")
-        if aspect == SPLIT:
-            raise refusal(path, "belongs to another study: its --by differs")
-        if aspect == GAME_CODE:
-            raise refusal(path, "was saved before the game was edited")
-        if aspect == "tables":
-            raise refusal(
-                path, "was saved before a strategy's table, or the data that it is made from, changed"
-            )
-        if aspect == "strategies" and house and any(s.second_bank == house.default for s in study.scenarios):
-            raise refusal(
-                path,
-                "was saved with different strategies. If that was against the fixed banker, as a run that"
-                f" named nobody was before cardsim 0.3, add --bank {house.default} to go on with it",
-            )
-        if aspect in ("rules", "strategies", "seating"):
-            raise refusal(path, f"belongs to another study, with different {aspect}")
-        raise refusal(path, f"belongs to another study: its {aspect} is {theirs}, not {ours[aspect]}")
+def league_members(path: Path, game: Game[Any]) -> Sequence[str]:
+    """The strategies in the league that a file holds. Nothing if there is no file yet."""
+    return league_of(checkpoint_file.read(path), game) if path.is_file() else ()
 
 
-def _plays_alike(study: Study, progress: Progress, replays: int) -> bool:
-    """Whether the first trials come out now just as they did."""
-    count, tallies = progress.done, progress.tallies
-    if len(progress.history) >= replays:
-        count, tallies = FIRST_MILESTONE << (replays - 1), progress.history[replays - 1]
-    return Job(study).play(0, count).tallies == tallies
-
-
-def _change_since(path: Path, saved: dict[str, Any], study: Study, progress: Progress) -> str:
-    """What another release did that this one does not, in playing this study. Nothing if it may go on."""
-    theirs = saved["study"]
-    ours = identity(study, theirs[VERSION])
-    # Users' code may be compiled differently, and a sitting's first trials hold few of its rarer events.
-    sittings = study.game.sittings
-    has_sittings = any(sittings.length(each.rules) > 1 for each in study.scenarios)
-    replays = THOROUGH_REPLAYS if has_user_code(study) or has_sittings else REPLAYS
-    change = next(filter(None, map(mistake_of_0_1, study.scenarios)), "") if saved["format"] == 1 else ""
-    if corrected := correction(study, theirs)[0]:
-        change, ours["rules"] = change or corrected, theirs["rules"]  # a preset may have been corrected
-    if theirs.get("tables", ours["tables"]) != ours["tables"] and not has_passed_functions(study):
-        ours["tables"] = theirs["tables"]
-        change = change or "read a strategy's file in another way, unless that file has changed"
-    if theirs["code"] != ours["code"] and has_passed_functions(study):
-        # A function is known by its bytecode and by that of our helpers, which change between releases.
-        ours["code"] = theirs["code"]
-    elif theirs["code"] != ours["code"] and saved["format"] == 1:
-        ours["code"], change = code_of(study, shared_helpers=True), "gave several plug-ins one's helpers"
-    _check_identity(path, theirs, ours, study)
-    try:
-        return change or ("" if _plays_alike(study, progress, replays) else "played this study differently")
-    except CardsimError as error:
-        return f"accepted what is now refused ({' '.join(str(error).split())})"
+def _each_rearranged(tallies: Sequence[Tally], old: Sequence[Layout], new: Sequence[Layout]) -> list[Tally]:
+    """A league has one tally more than it has rows. That one holds no measures."""
+    return [*map(rearranged, tallies, old, new), *tallies[len(old) :]]
 
 
 def _check_length(path: Path, saved: dict[str, Any], study: Study) -> None:
@@ -126,9 +77,14 @@ class Checkpoint:
         saved = checkpoint_file.read(path) if path.exists() else None
         if saved and not options.seed_given:
             study = replace(study, seed=saved["study"]["seed"])
-        self._path, self._identity, self._data = path, identity(study, __version__), DataFiles(study)
-        self._data_before: list[dict[str, str]] = saved.get("data", []) if saved else []
-        self.run, self.closed = Run(study), ""
+        self._path = path
+        self._identity = identity(study, __version__)
+        self._data = DataFiles(study)
+        self._data_before: list[dict[str, str]] = []
+        self._recorded = list(map(layout_of, study.scenarios))
+        self._kept = self._recorded  # the measures that every trial so far has recorded
+        self.run = Run(study)
+        self.closed = ""
         if saved:
             self._open(saved, study)
         if not self.closed:
@@ -137,24 +93,28 @@ class Checkpoint:
         self._due = time.monotonic() + SECONDS_APART
 
     def _open(self, saved: dict[str, Any], study: Study) -> None:
-        path, version = self._path, saved["study"][VERSION]
-        tallies, *history = (
-            list(map(Tally.from_plain, each)) for each in [saved["tallies"], *saved["history"]]
-        )
-        progress = Progress(saved["done"], tallies, history or ())
+        path = self._path
+        saved, played, mistake = upgraded(path, saved, study, self._identity)
+        version = saved["study"]["version"]
+        self._data_before = saved["data"]
         if changed := self._data.changed(self._data_before):
             raise refusal(path, f"was saved before {changed}, which a strategy reads, was changed")
         if version == __version__:
-            _check_identity(path, saved["study"], self._identity, study)
-            if has_user_code(study) and not _plays_alike(study, progress, REPLAYS):
-                raise refusal(
-                    path, "was saved when a strategy played differently, so its code or data has changed"
-                )
-        elif change := _change_since(path, saved, study, progress):
-            self.run = Run(replace(correction(study, saved["study"])[1], precision=None), progress)
+            self._check_identity(saved["study"], study)
+        else:
+            mistake = self._check_identity_across_releases(saved["study"], study, mistake)
+        progress = self._progress_in(saved, played)
+        if version != __version__:
+            mistake = mistake or self._change_in_play(study, progress)
+        elif has_user_code(study) and not self._plays_alike(study, progress, REPLAYS):
+            raise refusal(
+                path, "was saved when a strategy played differently, so its code or data has changed"
+            )
+        if mistake:
+            self.run = Run(replace(played, precision=None), progress)
             self.closed = (
                 f"These are the figures in {path}, and they may be wrong: it was saved by cardsim {version},"
-                f" which {change}. So it cannot be extended, and is left as it is. To start afresh, name"
+                f" which {mistake}. So it cannot be extended, and is left as it is. To start afresh, name"
                 " another file."
             )
             return
@@ -162,17 +122,77 @@ class Checkpoint:
         self.run = Run(study, progress)
         notes.info(f"Going on from {saved['done']:,} {study.scenarios[0].unit}s in {path}.")
 
+    def _check_identity(self, theirs: Identity, study: Study) -> None:
+        if cause := next(differences(theirs, self._identity, study), ""):
+            raise refusal(self._path, cause)
+
+    def _check_identity_across_releases(self, theirs: Identity, study: Study, mistake: str) -> str:
+        """Two hashes depend on cardsim's own code as well. It gives the known mistake, or any that shows."""
+        hashes, ours = dict(theirs["hashes"]), self._identity["hashes"]
+        if has_passed_functions(study):  # these are known by their bytecode, and by that of our helpers
+            hashes["strategies"] = ours["strategies"]
+        elif hashes["tables"] != ours["tables"]:
+            hashes["tables"] = ours["tables"]
+            mistake = mistake or "read a strategy's file in another way, unless that file has changed"
+        self._check_identity(theirs | {"hashes": hashes}, study)
+        return mistake
+
+    def _progress_in(self, saved: dict[str, Any], study: Study) -> Progress:
+        """The saved sums, laid out for today's measures."""
+        layouts = [list(map(tuple, each)) for each in saved["measures"]]
+        self._recorded = list(map(layout_of, study.scenarios))
+        self._kept = [
+            [measure for measure in today if measure in then]
+            for today, then in zip(self._recorded, layouts, strict=True)
+        ]
+        tallies, *history = (
+            _each_rearranged(list(map(Tally.from_plain, each)), layouts, self._recorded)
+            for each in [saved["tallies"], *saved["history"]]
+        )
+        return Progress(saved["done"], tallies, history or ())
+
+    def _as_saved(self, tallies: Sequence[Tally]) -> list[list[Any]]:
+        return [each.plain() for each in _each_rearranged(tallies, self._recorded, self._kept)]
+
+    def _plays_alike(self, study: Study, progress: Progress, replays: int) -> bool:
+        """Whether the first trials come out now just as they did."""
+        count, tallies = progress.done, progress.tallies
+        if len(progress.history) >= replays:
+            count, tallies = FIRST_MILESTONE << (replays - 1), progress.history[replays - 1]
+        return self._as_saved(Job(study).play(0, count).tallies) == self._as_saved(tallies)
+
+    def _change_in_play(self, study: Study, progress: Progress) -> str:
+        """What another release did that this one does not, as far as the first trials show."""
+        # Users' code may be compiled differently, and a sitting's first trials hold few of its rarer events.
+        has_sittings = any(study.game.sittings.length(each.rules) > 1 for each in study.scenarios)
+        replays = THOROUGH_REPLAYS if has_user_code(study) or has_sittings else REPLAYS
+        try:
+            return "" if self._plays_alike(study, progress, replays) else "played this study differently"
+        except CardsimError as error:
+            return f"accepted what is now refused ({' '.join(str(error).split())})"
+
+    def without_new_measures(self, rows: Sequence[Row]) -> list[Row]:
+        """The rows, less any measure that the file's trials did not record."""
+        missed = [
+            [name for name, size in recorded if (name, size) not in kept]
+            for recorded, kept in zip(self._recorded, self._kept, strict=True)
+        ]
+        if names := ", ".join(dict.fromkeys(name for each in missed for name in each)):
+            caution(f"{self._path} was begun before cardsim measured these, so they are left out: {names}.")
+        return list(map(without, rows, missed))
+
     def _fields(self) -> dict[str, Any]:
         study, progress = self.run.study, self.run.progress
         data = zip_longest(self._data_before, self._data.hashes(), fillvalue=dict[str, str]())
         return {
             "study": self._identity,
+            "measures": self._kept,
             "league": [study.scenarios[pool[0]].player.text for pool in study.pools],
             "data": [before | now for before, now in data],
             "precision": study.precision,
             "done": progress.done,
-            "tallies": [tally.plain() for tally in progress.tallies],
-            "history": [[tally.plain() for tally in tallies] for tallies in progress.history],
+            "tallies": self._as_saved(progress.tallies),
+            "history": list(map(self._as_saved, progress.history)),
         }
 
     def save(self) -> None:
