@@ -11,6 +11,7 @@ from scipy.stats import binom
 import cardsim
 from cardsim.cards import SPADES, of_suit
 from cardsim.games.black_maria import Passing, Turn
+from cardsim.model.blocks import Listing
 from command import as_json, succeeds
 from command import cardsim as command
 
@@ -164,6 +165,40 @@ def test_saved_results_come_back(tmp_path):
     loaded = cardsim.load(tmp_path / "r.json")
     assert loaded.text("json") == results.text("json") and loaded.text("csv") == results.text("csv")
     assert loaded.breakdowns["mean"].equals(results.breakdowns["mean"]) and "duck" in str(loaded)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"by": "total"}, {"stick": "15,17"}, {"stick": "15,17", "by": "total"}]
+)
+def test_saved_results_have_the_tables_of_fresh_ones(tmp_path, options):
+    results = cardsim.simulate("pontoon", **{"stick": 16, "n": 50_000, "seed": 1} | options)
+    results.save(tmp_path / "r.json")
+    fresh, loaded = (
+        [
+            (each.columns, [row[0] for row in each.rows])
+            for each in shown.blocks()
+            if isinstance(each, Listing)
+        ]
+        for shown in (results, cardsim.load(tmp_path / "r.json"))
+    )
+    after_the_verdicts = slice(1 if "stick" in options else 0, None)
+    assert loaded[after_the_verdicts] == fresh[after_the_verdicts] != []
+
+
+@pytest.mark.parametrize("junk", [None, "x", [1], {"a": 1}, -1, 0, 1e300, float("nan")], ids=repr)
+def test_saved_results_with_any_field_spoilt_are_shown_or_refused(tmp_path, junk):
+    path = tmp_path / "r.json"
+    cardsim.simulate("pontoon", stick=16, n=2000, seed=1).save(path)
+    data = json.loads(path.read_text())
+    for record in data, data["results"][0], data["breakdowns"][0]:
+        for name, value in list(record.items()):
+            record[name] = junk
+            path.write_text(json.dumps(data))
+            try:
+                assert "Saved by cardsim" in cardsim.load(path).text("markdown")
+            except cardsim.CardsimError as error:
+                assert "r.json" in str(error)
+            record[name] = value
 
 
 def test_the_first_releases_results_open(tmp_path):

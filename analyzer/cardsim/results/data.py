@@ -19,11 +19,12 @@ from cardsim.engine.watching.tables import Rows
 from cardsim.errors import CardsimError, without_controls
 from cardsim.inputs.files import path_of, replacing
 from cardsim.inputs.spreadsheet import csv_text
-from cardsim.inputs.values import counted, spell
-from cardsim.model.blocks import Block, Heading, Listing, Text
+from cardsim.inputs.values import counted
+from cardsim.model.blocks import Block, Heading, Text
 from cardsim.present.progress import progress_bar
 from cardsim.results import summary
 from cardsim.results.output import DATA_SUFFIXES, Output, check_destination
+from cardsim.results.records import records_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,19 +104,14 @@ class Data(Output):
     def blocks(self, terminal: bool = False) -> Sequence[Block]:
         first = next(self._batches()).slice(0, SHOWN_ROWS)
         names = [name for name in first.column_names if name not in ("move", "result")]
-        shown = names[: SHOWN_COLUMNS - 2] + [
-            name for name in ("move", "result") if name in first.column_names
-        ]
-        cells = [
-            ["" if c is None else f"{c:.6g}" if isinstance(c, float) else spell(c) for c in row.values()]
-            for row in first.select(shown).to_pylist()
-        ]
+        last = [name for name in ("move", "result") if name in first.column_names]
+        shown = names[: SHOWN_COLUMNS - 2] + last
         rest = ", ".join(name for name in names if name not in shown)
         length = counted(self._study.n, self._study.scenarios[0].unit)
         return [
             Heading(self.title()),
-            Listing(shown, cells, "The first rows"),
-            *[Text(f"The other columns: {rest}.")] * bool(rest),
+            records_table(first.to_pylist(), shown, "The first rows"),
+            *([Text(f"The other columns: {rest}.")] if rest else []),
             Text(f"{length} · repeat with --seed {self._study.seed} · -o FILE.csv has every row", aside=True),
         ]
 

@@ -99,11 +99,11 @@ def _title(outcome: Outcome, verb: str) -> str:
     return f"{measure.title} {verb} {written(measure, value)}"
 
 
-def _comparison(outcome: Outcome) -> Plot:
-    scenarios = outcome.study.scenarios
-    measure, values = _leads(scenarios, outcome.rows)
+def headline_bars(title: str, scenarios: Sequence[Scenario], rows: Sequence[Row]) -> Bars:
+    """A bar for each row's headline figure."""
+    measure, values = _leads(scenarios, rows)
     found = [(scenario.label, value) for scenario, value in zip(scenarios, values, strict=True)]
-    return bars(_title(outcome, "is"), measure, found, scenarios)
+    return bars(title, measure, found, scenarios)
 
 
 def convergence(outcome: Outcome) -> Plot:
@@ -199,4 +199,6 @@ def picture(outcome: Outcome, kind: str | None = None) -> Plot:
         return convergence(outcome)
     if kind in _breakdowns(study):
         return breakdown_plot(study.scenarios[0], outcome.rows[0], _breakdowns(study)[kind])
-    return _sweep(outcome, key) if key and kind != "comparison" else _comparison(outcome)
+    if key and kind != "comparison":
+        return _sweep(outcome, key)
+    return headline_bars(_title(outcome, "is"), study.scenarios, outcome.rows)

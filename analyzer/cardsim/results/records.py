@@ -1,13 +1,23 @@
-"""Rows as plain data, for JSON, CSV and pandas. Scripts rely on these names."""
+"""Rows as plain data, for JSON, CSV and pandas, and back again. Scripts rely on these names."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from cardsim.engine.statistics.long_odds import never_varied
+from cardsim.errors import CardsimError
+from cardsim.inputs.values import spell
+from cardsim.model.blocks import Listing
 from cardsim.model.estimate import Cell, Estimate, Row, Z, unseen_bound
 from cardsim.model.game import Game
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
+
+Record = dict[str, Any]
+
+DAMAGED = "its results are damaged, and not as cardsim writes them."
+_LARGEST = 1e100  # no figure is near it, and sums of such numbers are still finite
 
 
 def interval(name: str, estimate: Estimate) -> dict[str, float]:
@@ -104,3 +114,70 @@ def breakdown_records(scenario: Scenario, row: Row) -> list[dict[str, Any]]:
         for name, cells in row.breakdowns.items()
         for cell in cells
     ]
+
+
+def _number(record: Record, name: str) -> float | None:
+    value = record.get(name)
+    if value is not None and not (isinstance(value, int | float) and abs(value) < _LARGEST):
+        raise CardsimError(DAMAGED)
+    return value
+
+
+def _estimate_of(record: Record, name: str = "") -> Estimate | None:
+    """A saved figure, or else the Result, with the interval that it was saved with if it has one."""
+    prefix = f"{name}_" if name else ""
+    mean = _number(record, name or "mean")
+    if mean is None:
+        return None
+    se = _number(record, f"{prefix}se") if f"{prefix}se" in record else 0.0
+    if se is None:  # too few trials to tell
+        return Estimate(mean, math.nan, math.nan)
+    low, high = (_number(record, f"{name or 'value'}_{end}") for end in ("low", "high"))
+    if low is not None and high is not None and not se:
+        return Estimate(mean, proved=(low, high))
+    low, high = (_number(record, f"{prefix}ci_{end}") for end in ("low", "high"))
+    if low is None or high is None:
+        return Estimate(mean, se, Z * se)
+    if mean in (0, 1) and mean in (low, high):  # a chance that was never seen, or never missed
+        return Estimate(mean, bound=high - low)
+    is_lopsided = abs(high + low - 2 * mean) > 1e-6 * (high - low) + 1e-12
+    return Estimate(mean, se, max(high - mean, mean - low), ends=(low, high) if is_lopsided else None)
+
+
+def _figures_of(record: Record) -> dict[str, Estimate]:
+    names = (name for name in record if f"{name}_se" in record and name not in ("delta", "how_often"))
+    return {name: figure for name in names if (figure := _estimate_of(record, name))}
+
+
+def row_of(record: Record, cells: Sequence[Record]) -> Row:
+    """The row that gave a record, and those of its breakdowns, as far as they tell."""
+    breakdowns: dict[str, list[Cell]] = {}
+    for each in cells:
+        how_often = _estimate_of(each, "how_often")
+        if how_often is None:
+            raise CardsimError(DAMAGED)
+        cell = Cell(str(each.get("row")), how_often, _estimate_of(each), _figures_of(each))
+        breakdowns.setdefault(str(each.get("breakdown")), []).append(cell)
+    result, n = _estimate_of(record), int(_number(record, "n") or 0)
+    assert result, "the caller has seen its mean"
+    return Row(
+        result,
+        n=n,
+        trials=n or (1 if result.se else 0),  # an estimate that was sampled is not to be called exact
+        sd=_number(record, "sd"),
+        figures=_figures_of(record),
+        breakdowns=breakdowns,
+        delta=_estimate_of(record, "delta"),
+        caveat=str(record.get("approximation") or ""),
+    )
+
+
+def _as_text(value: Any) -> str:
+    if value is None:
+        return ""
+    return f"{value:.6g}" if isinstance(value, float) else spell(value)
+
+
+def records_table(records: Sequence[Record], names: Sequence[str], title: str = "") -> Listing:
+    """Some fields of any records, as they stand."""
+    return Listing(names, [[_as_text(each.get(name)) for name in names] for each in records], title)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cardsim.engine.statistics.rows import headline
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Row
 from cardsim.model.measure import Measure
@@ -17,7 +18,8 @@ def measure_of(scenario: Scenario) -> Measure:
     return metric.by(scenario.by.name, title, (), how_often=True)
 
 
-def _split_table(scenario: Scenario, row: Row, title: str) -> Listing:
+def split_table(scenario: Scenario, row: Row, title: str) -> Listing:
+    """One scenario's groups, with its first few figures."""
     metric, cells = measure_of(scenario), row.breakdowns[measure_of(scenario).name]
     figures = [each for each in scenario.game.measures(scenario.rules) if not (each.rows or each.detail)]
     figures = [each for each in figures if each.title != metric.title][: MOST_FIGURES - 1]
@@ -43,20 +45,29 @@ def split_tables(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Blo
     )
     several = len(scenarios) > 1
     tables = [
-        _split_table(each, row, each.label * several) for each, row in zip(scenarios, rows, strict=True)
+        split_table(each, row, each.label if several else "")
+        for each, row in zip(scenarios, rows, strict=True)
     ]
     return [*tables, Text(note, aside=True)]
 
 
+def results_table(scenarios: Sequence[Scenario], rows: Sequence[Row], gap_title: str) -> Listing:
+    """Every row's headline, its Result, and that less the first row's. It passes no verdict."""
+    metric, lead = scenarios[0].game.result(scenarios[0].rules), headline(scenarios[0], rows[0])[0]
+    columns = {"": [each.label for each in scenarios]}
+    if lead != metric:
+        columns[lead.title] = column([row.figures.get(lead.name) for row in rows], lead.percent, lead.signed)
+    columns[metric.title] = column([row.result for row in rows], metric.percent, metric.signed)
+    if any(row.delta for row in rows):
+        columns[gap_title] = column([row.delta for row in rows], metric.percent, signed=True)
+    return Listing(list(columns), list(zip(*columns.values(), strict=True)))
+
+
 def seats_table(scenarios: Sequence[Scenario], rows: Sequence[Row], finding: str) -> list[Block]:
     """Every player's Result at a mixed table."""
-    metric = scenarios[0].game.result(scenarios[0].rules)
-    values = column([row.result for row in rows], metric.percent, metric.signed)
-    gaps = column([row.delta for row in rows], metric.percent, signed=True)
-    lines = list(zip((each.label for each in scenarios), values, gaps, strict=True))
     return [
         Text(f"{finding}.", strong=True),
-        Listing(["", metric.title, "Less yours"], lines),
+        results_table(scenarios, rows, "Less yours"),
         *figures_table(scenarios, rows),
         Text("± gives the 95% interval. The order round the table is part of each result.", aside=True),
     ]
