@@ -36,6 +36,22 @@ def test_text_is_the_same_however_it_was_saved(tmp_path, mark, encoding, end):
     assert read_text(tmp_path / "file") == TEXT
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "text", ["", "decks=1\n", "pays = 1½\n", "10–A,×,S\n", "# Karnöffel\n", "# “Zoë’s” £5"]
+)
+def test_a_short_file_is_read_rightly(tmp_path, text, encoding):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_at_the_end_of_a_long_file_is_read_rightly(tmp_path, encoding):
+    text = "decks = 1\n" * 90_000 + "# café"
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file") == text
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

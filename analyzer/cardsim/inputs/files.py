@@ -1,6 +1,5 @@
 """Reading the files that people save, and writing ours whole or not at all."""
 
-import codecs
 import os
 import shutil
 from collections.abc import Collection, Iterator
@@ -16,13 +15,7 @@ from cardsim.inputs.termination import temporary
 
 MOST_BYTES = 1_000_000
 WORKBOOKS = (".xlsx", ".xlsm")
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
 
 
@@ -60,26 +53,19 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     return data
 
 
-def _encodings(data: bytes) -> list[str]:
-    """The encodings to try, in order."""
-    if marked := [encoding for mark, encoding in _MARKS.items() if data.startswith(mark)]:
-        return marked[:1]
-    if data.count(0) > len(data) / 4:  # Latin letters in UTF-16 have a zero byte each
-        return ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]
-    return ["utf-8"] if data.startswith(codecs.BOM_UTF8) else ["utf-8", "cp1252"]
-
-
 def read_text(path: Path, most: int = MOST_BYTES) -> str:
     """The text of an input file in UTF-8, UTF-16 or Windows-1252, with `\\n` line ends."""
+    import chardet
+
     data = read_bytes(path, most)
     if data.startswith(_DOCUMENTS):
         raise CardsimError(
             f"Cannot read {path}: it is a workbook or a document. Save it as CSV or plain text."
         )
-    for encoding in _encodings(data):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    found = chardet.detect(data, max_bytes=most, include_encodings=_ENCODINGS, no_match_encoding=None)
+    with suppress(UnicodeDecodeError):
+        if found["encoding"] and "\0" not in (text := data.decode(found["encoding"])):
+            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     raise CardsimError(f"Cannot read {path}: it is not text in UTF-8, UTF-16 or Windows-1252.")
 
 
