@@ -216,6 +216,15 @@ def _forget_shared(user_file: UserFile, before: Mapping[str, Any], folders: Sequ
             user_file.read |= {source: hash_of(source)} if source else {}
 
 
+def _arose_in_importing_ours(error: BaseException) -> bool:
+    """Whether one of cardsim's modules failed as it was imported, which is never the user's mistake."""
+    return any(
+        frame.f_code.co_name == "<module>"
+        and frame.f_globals.get("__name__", "").partition(".")[0] in OUR_PACKAGES
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+    )
+
+
 def _run(path: Path) -> UserFile:
     read_text(path)  # so that a missing file is reported as that, and not as a fault in its code
     importlib.invalidate_caches()
@@ -225,6 +234,8 @@ def _run(path: Path) -> UserFile:
         with _private_imports():
             user_file.run(user_file.module, path)
     except (Exception, SystemExit) as error:
+        if _arose_in_importing_ours(error):
+            raise
         raise CardsimError(f"Cannot load {blame(error)}") from None
     finally:
         _forget_shared(user_file, before, [beside, *(each for each in sys.path if each not in usual)])

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import traceback
 import warnings
 import zipfile
 from pathlib import Path
@@ -12,7 +13,9 @@ from cardsim.errors import CardsimError
 from cardsim.inputs.files import read_bytes
 
 MOST_UNPACKED = 20_000_000  # bytes
-MOST_ROWS, MOST_COLUMNS, MOST_SHEETS = 5000, 100, 20
+MOST_ROWS = 5000
+MOST_COLUMNS = 100
+MOST_SHEETS = 20
 
 Sheet = list[list[str]]
 
@@ -34,7 +37,7 @@ def _fill_merged(path: Path, rows: Sheet, sheet: Any) -> None:
         raise CardsimError(f"Cannot read {path}: a sheet may have {MOST_ROWS:,} merged cells.")
     for each in merged:
         left, top, right, bottom = range_boundaries(each.get("ref"))
-        if top > len(rows) or left > len(rows[top - 1]):
+        if not (top and left) or top > len(rows) or left > len(rows[top - 1]):
             continue
         is_title = sum(map(bool, rows[top - 1])) == 1
         text, right = rows[top - 1][left - 1], left if is_title else min(right, MOST_COLUMNS)
@@ -71,7 +74,7 @@ def read_workbook(path: Path) -> dict[str, Sheet]:
             if len(sheets) > MOST_SHEETS:
                 raise CardsimError(f"Cannot read {path}: a workbook may have {MOST_SHEETS} sheets.")
             return {sheet.title: _cells(path, sheet) for sheet in sheets}
-    except CardsimError:
-        raise
-    except Exception:  # a damaged archive or document fails in many ways
+    except Exception as error:  # a damaged archive or document fails in many ways
+        if traceback.extract_tb(error.__traceback__)[-1].filename == __file__:
+            raise  # one of our own refusals, or our own bug
         raise CardsimError(f"Cannot read {path}: it is damaged, locked, or no .xlsx workbook.") from None

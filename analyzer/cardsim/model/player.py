@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cardsim.compiler.dependencies import is_users
 from cardsim.errors import CardsimError
 from cardsim.inputs.user_files import blame
 from cardsim.inputs.workspace import Workspace, current, working_in
@@ -41,6 +42,8 @@ class Answer:
         except CardsimError:
             raise
         except Exception as error:
+            if not is_users(hook):
+                raise  # our own bug, which needs its traceback
             raise CardsimError(f"Strategy '{self.strategy.name}' failed in {blame(error)}") from error
 
     def check(self, rules: Rules) -> None:

@@ -98,11 +98,14 @@ def _from_file(path: Path) -> "Game[Any]":
 
 
 def _from_package(name: str) -> "Game[Any]":
-    from cardsim.inputs.user_files import blame
+    from cardsim.inputs.user_files import OUR_PACKAGES, blame
 
+    entry = _entries()[name]
     try:
-        loaded = _entries()[name].load()
+        loaded = entry.load()
     except Exception as error:
+        if entry.module.partition(".")[0] in OUR_PACKAGES:
+            raise  # our own bug, which needs its traceback
         raise CardsimError(f"Cannot load the game '{name}': {blame(error)}") from None
     game = _game_among([loaded, *getattr(loaded, "__dict__", {}).values()], f"The entry point of '{name}'")
     game.typed_as = game.installed_as = name

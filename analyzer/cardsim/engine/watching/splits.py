@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.compiler.dependencies import unwrapped
+from cardsim.compiler.dependencies import is_users, unwrapped
 from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives import pointers
 from cardsim.compiler.primitives.rng import Ints, mix
@@ -123,6 +123,8 @@ class _InPython:
         try:
             value = self._by.function(view)
         except (Exception, SystemExit) as error:
+            if not is_users(self._by.function):
+                raise  # our own bug, which needs its traceback
             situation = self._decision.describe(view)
             raise CardsimError(
                 f"--by {self._by.name} failed in {blame(error)}\nThe situation: {situation}"
