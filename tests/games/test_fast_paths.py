@@ -92,6 +92,17 @@ def test_what_cannot_be_tabulated_is_declined(game, options):
     assert not scenarios[0].game.fast_path(scenarios)
 
 
+def test_a_failure_is_left_to_the_plain_game_only_in_a_users_strategy():
+    def fails_out_of_play(turn):
+        return turn.safe and 1 // (turn.card - 4) > 0  # the A♣ is never safe, but a table has every case
+
+    scenarios = scenarios_of("chase-the-face", strategy=fails_out_of_play, against="threshold")
+    assert not scenarios[0].game.fast_path(scenarios)
+    fails_out_of_play.__module__ = "cardsim_strategies.chase_the_face"
+    with pytest.raises(ZeroDivisionError):
+        scenarios[0].game.fast_path(scenarios)
+
+
 def test_rows_that_would_take_too_much_memory_are_left_to_the_plain_round(monkeypatch):
     monkeypatch.setattr("cardsim.games.brag.fast.MOST_BYTES", 1)
     scenarios = scenarios_of("brag", strategy=["threshold", "percentile"], against="threshold")

@@ -1,12 +1,71 @@
-"""Chase the Face in words, and its solver."""
+"""Chase the Face in words, and where its solver, its advice and its fast path are found."""
 
-from cardsim.games.chase_the_face.game import GAME
-from cardsim.games.chase_the_face.rules import ChaseRules, in_a_line, in_words
+from cardsim.cards import card_name, holds
+from cardsim.games.chase_the_face.game import GAME, SWAP, ChaseRules, Turn, lives_in_words
 from cardsim.model.advice import Heard, Reason
 from cardsim.model.blocks import Block, Text
 from cardsim.model.estimate import Row
 from cardsim.model.parts import Advice, Shortcut, Solver, Words, lazy
 from cardsim.model.scenario import Question, Scenario, Solution
+
+_TIES = {
+    "suit": "Equal ranks go by suit, from ♣ (lowest) through ♦ and ♥ to ♠.",
+    "all": "Everybody who holds the lowest rank loses one, unless that would leave nobody in (our ruling).",
+    "first": "Of equal ranks, the one nearest the dealer's left loses.",
+}
+_CUT_KINGS = {
+    "counts": "A king that is cut counts like any card.",
+    "void": "If that is a king, the dealer is left with the old card.",
+    "loses": "If that is a king, the dealer loses a life and nobody else does.",
+}
+
+
+def in_a_line(rules: ChaseRules) -> str:
+    """The rules that a heading needs."""
+    ties = {"suit": "ties go by suit", "all": "all who tie lose", "first": "the first who ties loses"}
+    cut_king = {"void": ["a cut king is void"], "loses": ["a cut king loses"]}.get(rules.cut_king, [])
+    return " · ".join([f"{rules.players} players", lives_in_words(rules.lives), ties[rules.ties], *cut_king])
+
+
+def in_words(rules: ChaseRules) -> list[str]:
+    """How the game is played."""
+    return [
+        f"{rules.players} players start with {lives_in_words(rules.lives)} each. The last one left in wins.",
+        "Each round the pack is shuffled and everybody is dealt one card. Aces are low. Kings are shown.",
+        "Starting on the dealer's left, each player may keep their card or make the next player swap with"
+        " them. Nobody can give up a king, so its holder and the player before have no choice.",
+        "The dealer plays last, and may exchange anything but a king for a card cut from the pack. "
+        + _CUT_KINGS[rules.cut_king],
+        f"The lowest card then loses a life. {_TIES[rules.ties]}",
+        "The deal moves to the left, passing over those who are out.",
+    ]
+
+
+def describe(turn: Turn) -> str:
+    """The situation in words."""
+
+    def places(members: int) -> list[int]:
+        return [place for place in range(turn.players) if holds(members, place)]
+
+    gave_up = f", having given up the {card_name(turn.gave_up)}" if turn.gave_up else ""
+    return (
+        f"you hold the {card_name(turn.card)}{gave_up}, at place {turn.place} of places 0 to"
+        f" {turn.players - 1}; kings at {places(turn.kings)}, swaps by {places(turn.swapped)},"
+        f" lives {turn.lives.tolist()}"
+    )
+
+
+def picture(turn: Turn) -> list[str]:
+    """What a player can see."""
+    kings = ", ".join(str(place + 1) for place in range(turn.players) if holds(turn.kings, place))
+    lives = ", ".join(map(str, turn.lives.tolist()))
+    place = "You are the dealer" if turn.place == turn.players - 1 else f"You are number {turn.place + 1}"
+    shown = f" Kings: {kings}." if kings else ""
+    gave_up = f", for which you gave up the {turn.gave_up}" if turn.gave_up.exists else ""
+    return [
+        f"{place}, of {turn.players}. Lives, in order of play: {lives}.{shown}",
+        f"Your card: {turn.card}{gave_up}",
+    ]
 
 
 def remarks(scenario: Scenario, row: Row) -> list[Block]:
@@ -25,6 +84,7 @@ def solve(rules: ChaseRules, question: Question) -> Solution:
     return findings.solve(GAME, rules, question) if question.hand is None else advice.advise(rules, question)
 
 
+SWAP.describe, SWAP.picture = describe, picture
 GAME.words = Words(in_a_line, in_words, remarks=remarks)
 GAME.solver = Solver(lazy(__package__, "solver.exact:exact"), solve)
 GAME.advice = Advice(

@@ -33,7 +33,8 @@ def _answers(words: list[str], kings: list[int]) -> list[int]:
         if word != "king" and (swaps is None or (swaps and not is_asked)):
             why = "write keep, swap or king" if swaps is None else "a king stays where it is"
             raise CardsimError(f"Move {place + 1} of --so-far, '{word[:20]}', is impossible: {why}.")
-        answers += [swaps or 0] * is_asked
+        if is_asked:
+            answers.append(swaps or 0)
     return answers
 
 

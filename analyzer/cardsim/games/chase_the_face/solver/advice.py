@@ -6,8 +6,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.errors import CardsimError
-from cardsim.games.chase_the_face.rules import ChaseRules
-from cardsim.games.chase_the_face.showdown import is_safe, showdown_of
+from cardsim.games.chase_the_face.game import ChaseRules, is_safe
 from cardsim.games.chase_the_face.solver import duel, sampled
 from cardsim.games.chase_the_face.solver.best import best_chart
 from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, OWN, PASSED, STOPPED
@@ -48,7 +47,7 @@ def _exact_risks(rules: ChaseRules, card: int) -> sampled.Risks:
     """As `sampled.risks`, for two players."""
     totals: dict[tuple[int, int], Floats] = defaultdict(lambda: np.zeros(3))
     for choice, *deals in duel.losses_by_move(rules, duel.following(rules, duel.equilibrium(rules))):
-        if choice.card == card and not is_safe(showdown_of(rules), card, choice.gave_up):
+        if choice.card == card and not is_safe(rules.showdown, card, choice.gave_up):
             totals[choice.place, choice.situation] += np.array(deals, float)
     return {
         turn: (Estimate(keep / deals), Estimate(swap / deals))
@@ -89,7 +88,7 @@ def advise(rules: ChaseRules, question: Question) -> Solution:
             values[label] = Exact(1 - risk.mean, se=risk.se, caveat=caveat)
 
     advice = "; ".join(
-        f"{verdict} in seat{'s' * (len(at) > 1)} {', '.join(at)}" for verdict, at in dealt.items()
+        f"{verdict} in seat{'s' if len(at) > 1 else ''} {', '.join(at)}" for verdict, at in dealt.items()
     )
     note = (
         f"The others follow {chart}. A passed card is one that does not beat the card you gave"

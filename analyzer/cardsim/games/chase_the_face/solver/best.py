@@ -5,9 +5,8 @@ from functools import cache
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
-from cardsim.games.chase_the_face.rules import ChaseRules
+from cardsim.games.chase_the_face.game import ChaseRules, Turn
 from cardsim.games.chase_the_face.solver.chart import CARDS, SITUATIONS, situation
-from cardsim.games.chase_the_face.views import Turn
 
 
 @cache

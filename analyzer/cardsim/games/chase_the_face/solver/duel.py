@@ -11,22 +11,22 @@ from numpy.typing import NDArray
 
 from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.chase_the_face.rules import ChaseRules
-from cardsim.games.chase_the_face.showdown import (
+from cardsim.games.chase_the_face.game import (
+    NO_CARD,
+    ChaseRules,
     Showdown,
     exchange,
     is_safe,
     kings_shown,
     losers,
     may_swap,
-    showdown_of,
 )
 from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, CARDS, OWN, PASSED, SITUATIONS, situation
-from cardsim.games.chase_the_face.views import NO_CARD
 from cardsim.model.cards import rank_of
 
 FIRST, DEALER = range(2)
-LOWEST, END = 4, CARDS + 4  # the range of the pack
+LOWEST = 4  # the A♣
+END = CARDS + 4  # just above the K♠
 DEALS = 52 * 51 * 50
 
 Chances = NDArray[Any]  # of floats, or of Fractions
@@ -63,13 +63,14 @@ def _count_endings(showdown: Showdown, endings: Ints, cards: Ints) -> None:
     for first in range(LOWEST, END):
         for dealer in range(LOWEST, END):
             for cut in range(LOWEST, END):
-                for swapped in range(4 if first != dealer != cut != first else 0):
+                if first == dealer or cut in (first, dealer):
+                    continue
+                for swapped in range(4):
                     cards[0], cards[1], cards[2] = first, dealer, cut
                     exchange(cards, FIRST, swapped & 1)
                     exchange(cards, DEALER, swapped >> 1)
-                    endings[
-                        first, dealer, swapped & 1, swapped >> 1, losers(showdown, cards, 2, swapped)
-                    ] += 1
+                    lost = losers(showdown, cards, 2, swapped)
+                    endings[first, dealer, swapped & 1, swapped >> 1, lost] += 1
 
 
 @cache
@@ -111,7 +112,7 @@ def policy_of(chance: Callable[[Choice], Any], kind: type = object) -> Policy:
 
 def following(rules: ChaseRules, chart: Chances) -> Policy:
     """The policy of two players who follow a chart."""
-    showdown = showdown_of(rules)
+    showdown = rules.showdown
 
     def chance(choice: Choice) -> Any:
         safe = is_safe(showdown, choice.card, choice.gave_up)
@@ -127,12 +128,12 @@ def _both_ways(chances: Chances) -> Chances:
 def outcomes(rules: ChaseRules, policy: Policy) -> Chances:
     """How many of `DEALS` end each way, by [first's card, dealer's card, the places that lose]."""
     paths = _both_ways(policy.first)[..., None] * _both_ways(policy.dealer)
-    return np.asarray((paths[..., None] * _endings(showdown_of(rules))).sum(axis=(2, 3)))
+    return np.asarray((paths[..., None] * _endings(rules.showdown)).sum(axis=(2, 3)))
 
 
 def losses_by_move(rules: ChaseRules, policy: Policy) -> Iterator[tuple[Choice, Any, Any, Any]]:
     """For each choice, how many of `DEALS` lose by keeping, lose by swapping, and come to it."""
-    showdown, reach = showdown_of(rules), _both_ways(policy.first)
+    showdown, reach = rules.showdown, _both_ways(policy.first)
     first = (_losses(showdown, FIRST) * _both_ways(policy.dealer)).sum(axis=-1)
     dealer = _losses(showdown, DEALER) * reach[..., None]
     for choice, entries in choices().items():
@@ -182,7 +183,7 @@ def _mixes(first: Ints, dealer: Ints) -> Iterator[tuple[int, Fraction, int, Frac
 
 def equilibrium(rules: ChaseRules) -> Chances:
     """The chart, in fractions. Each player swaps their own card below a limit, or mixes two next limits."""
-    showdown, cards = showdown_of(rules), np.arange(END)
+    showdown, cards = rules.showdown, np.arange(END)
     levels = cards if showdown.suits_count else np.array([rank_of(card) for card in range(END)])
     swaps_below = (levels < np.arange(levels[CARDS] + 1)[:, None]).astype(np.int64)  # [limit, card]
 

@@ -9,13 +9,10 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.playing.answers import checked_answer
 from cardsim.errors import CardsimError
-from cardsim.games.chase_the_face.game import SWAP
-from cardsim.games.chase_the_face.rules import ChaseRules
-from cardsim.games.chase_the_face.showdown import is_safe, showdown_of
+from cardsim.games.chase_the_face.game import SWAP, ChaseRules, Turn, is_safe
 from cardsim.games.chase_the_face.solver import duel
 from cardsim.games.chase_the_face.solver.duel import DEALER, FIRST, Choice
 from cardsim.games.chase_the_face.solver.odds import Script, chance_of
-from cardsim.games.chase_the_face.views import Turn
 from cardsim.model.cards import Card, rank_of
 from cardsim.model.player import Player
 from cardsim.model.scenario import Exact, Scenario, breakdown_of
@@ -34,7 +31,7 @@ class Swapper:
     """A player, who is asked how often they would swap."""
 
     def __init__(self, player: Player, rules: ChaseRules) -> None:
-        self.answer, self.showdown = player.answers[SWAP], showdown_of(rules)
+        self.answer, self.showdown = player.answers[SWAP], rules.showdown
         self.table = self.answer.table(rules)
         if "memory" in self.answer.strategy.supplied:
             raise self._refusal("it keeps a memory")

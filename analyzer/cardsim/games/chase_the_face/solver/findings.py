@@ -9,7 +9,7 @@ from typing import Any
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing import runner
-from cardsim.games.chase_the_face.rules import ChaseRules
+from cardsim.games.chase_the_face.game import ChaseRules
 from cardsim.games.chase_the_face.solver import duel, sampled
 from cardsim.games.chase_the_face.solver.best import best_chart
 from cardsim.games.chase_the_face.solver.chart import OWN, PASSED, STOPPED, situations_at
@@ -59,7 +59,8 @@ def charts(chart: Floats) -> list[Chart]:
         places = [place for place in range(players) if seen in situations_at(place)]
         cells = [list(map(_cell, chart[place, seen].reshape(-1, 4)[1:])) for place in places]
         seats = [seat_names(players, with_dealer=True)[place] for place in places]
-        found += [Chart(title, "Seat", "Your card", seats, RANK_NAMES[1:KING], cells, LEGEND)] * bool(places)
+        if places:
+            found.append(Chart(title, "Seat", "Your card", seats, RANK_NAMES[1:KING], cells, LEGEND))
     return found
 
 

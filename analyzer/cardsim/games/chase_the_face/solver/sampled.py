@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Floats, Ints, Rng, stream_key
-from cardsim.games.chase_the_face.rules import ChaseRules
-from cardsim.games.chase_the_face.showdown import is_safe, may_swap, showdown_of
+from cardsim.games.chase_the_face.game import ChaseRules, is_safe, may_swap
 from cardsim.games.chase_the_face.solver.chart import AMONG_KINGS, CARDS, OWN, PASSED, SITUATIONS, situation
 from cardsim.games.chase_the_face.solver.survey import KEEP, SWAP, TURNS, Survey, sample
 from cardsim.model.cards import ACE_LOW_PACK, only
@@ -59,7 +58,7 @@ def _survey(
         groups[history] = group
     counts = np.zeros((len(apart) or limits.size, CARDS, TURNS + 1, CARDS), np.float32)
     rng, space = Rng(np.array([stream_key(0, stream)])), np.zeros((4, rules.players + 1), np.int64)
-    survey = Survey(showdown_of(rules), rules.players, limits, wanted, groups, counts, rng, *space)
+    survey = Survey(rules.showdown, rules.players, limits, wanted, groups, counts, rng, *space)
     for done in range(0, rounds, ROUNDS_AT_ONCE):
         sample(survey, min(ROUNDS_AT_ONCE, rounds - done))
         if progress:
@@ -69,7 +68,7 @@ def _survey(
 
 def _at_risk(rules: ChaseRules) -> NDArray[np.bool_]:
     """Whether a player is not safe, by [card, the card given up]."""
-    showdown = showdown_of(rules)
+    showdown = rules.showdown
     return np.array([[not is_safe(showdown, card, gift) for gift in range(CARDS)] for card in range(CARDS)])
 
 

@@ -8,9 +8,16 @@ from numpy.typing import NDArray
 from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.games.chase_the_face.showdown import Showdown, exchange, is_safe, kings_shown, losers, may_swap
+from cardsim.games.chase_the_face.game import (
+    NO_CARD,
+    Showdown,
+    exchange,
+    is_safe,
+    kings_shown,
+    losers,
+    may_swap,
+)
 from cardsim.games.chase_the_face.solver.chart import CARDS, SITUATIONS, situation
-from cardsim.games.chase_the_face.views import NO_CARD
 from cardsim.model.cards import ACE_LOW_PACK, below, holds, only, pick
 
 KEEP, SWAP, TURNS = range(3)  # what is counted: losses after each move, and all turns
@@ -89,8 +96,10 @@ def count_turn(survey: Survey, group: int, undealt: int, place: int, kings: int,
 
 def share_out(counts: Counts, cards: int, parts: int) -> None:
     """Add one part to the count of each of these cards."""
+    if not cards:
+        return
     part = np.float32(1 / parts)
-    for card in range(CARDS if cards else 0):
+    for card in range(CARDS):
         counts[card] += part * np.float32(cards >> card & 1)
 
 
