@@ -21,6 +21,7 @@ JACK, QUEEN, KING, ACE = range(11, 15)
 PACK = ((1 << 52) - 1) << 8
 ACE_LOW_PACK = PACK >> 4
 
+_JOKER = 60  # just above the aces
 _LAST_PLACE = 63
 TAKE_ONE = "Take one first, as with highest(cards) or 'for card in cards_in(cards)'"
 
@@ -34,6 +35,8 @@ _SUITS = {sign: suit for signs in (SUIT_SIGNS, "CDHS") for suit, sign in enumera
 
 def _named(text: str) -> int:
     """The set of the card with this name. An ace is there twice, high and low."""
+    if text in ("Joker", "joker"):
+        return only(_JOKER)
     rank, suit = (
         "23456789TJQKA23456789tjqka".find(text[:-1].replace("10", "T")),
         "♣♦♥♠CDHScdhs".find(text[-1:]),
@@ -64,8 +67,8 @@ class Card(Member):
 
     @property
     def suit(self) -> int:
-        """`CLUBS`, `DIAMONDS`, `HEARTS` or `SPADES`; or -1 where there is no card."""
-        return self & 3 if self >= 4 else -1
+        """`CLUBS`, `DIAMONDS`, `HEARTS` or `SPADES`; or -1 for a joker, or where there is no card."""
+        return self & 3 if self >= 4 and self != _JOKER else -1
 
     @property
     def is_ace(self) -> bool:
@@ -108,6 +111,9 @@ class Cards(Bits):
         return _formatted(self, spec)
 
 
+JOKER = Card(_JOKER)
+
+
 def _formatted(cards: int, spec: str) -> str:
     """By name, unless the format is one for numbers."""
     is_for_text = re.fullmatch(r"(.?[<>^])?([1-9]\d*)?s?", spec)
@@ -135,8 +141,10 @@ def rank_of(card: int) -> int:
 
 @as_its_caller
 def suit_of(card: int) -> int:
-    """`CLUBS`, `DIAMONDS`, `HEARTS` or `SPADES`."""
+    """`CLUBS`, `DIAMONDS`, `HEARTS` or `SPADES`. A joker has none, and gives -1."""
     _check_is_one(card)
+    if is_faithful() and card == _JOKER:
+        return -1
     return card & 3
 
 
@@ -214,6 +222,8 @@ def pack_of(ranks: Iterable[int]) -> int:
 
 def card_name(card: int) -> str:
     """Such as 'Q♠'."""
+    if card == _JOKER:
+        return "Joker"
     return RANK_NAMES[rank_of(card)] + SUIT_SIGNS[suit_of(card)] if 4 <= card < 60 else f"no card ({card:d})"
 
 
@@ -225,6 +235,8 @@ def card_names(cards: int) -> str:
 
 def _one_card(text: str) -> int:
     name = " ".join(card_words(text))
+    if name == "JOKER":
+        return _JOKER
     if name[:-1] not in _RANKS or name[-1] not in _SUITS:
         cause = "has no suit" if name in _RANKS else "is not a card"
         raise CardsimError(f"'{text[:20]}' {cause}. Write its rank and then its suit: QS, 10H, 4D.")
@@ -245,8 +257,8 @@ def card_spellings(pack: int = PACK) -> dict[str, int]:
     """Each card of a pack, by each of the ways in which it is typed."""
     names = (
         (rank + suit, card)
-        for card in cards_in(pack)
+        for card in cards_in(pack & ~only(_JOKER))
         for rank in {RANK_NAMES[rank_of(card)], RANK_NAMES[rank_of(card)].replace("10", "T")}
         for suit in (SUIT_SIGNS[suit_of(card)], "CDHS"[suit_of(card)])
     )
-    return dict(names)
+    return {**dict(names), "Joker": _JOKER}

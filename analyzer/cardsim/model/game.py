@@ -2,19 +2,22 @@
 
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from enum import IntEnum
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar, overload
 
 from cardsim.compiler.dependencies import is_users
 from cardsim.errors import CardsimError, ForbiddenError, unknown
-from cardsim.inputs.values import dashed
+from cardsim.inputs.user_files import blame
+from cardsim.inputs.values import dashed, spell
 from cardsim.model import parts
 from cardsim.model import strategy as strategies
-from cardsim.model.cards import ACE_LOW_PACK, PACK, card_name
+from cardsim.model.cards import PACK, Card
 from cardsim.model.decision import MOST_DECISIONS, Decision
 from cardsim.model.measure import OUTCOME, USUAL_SCALE, Measure
+from cardsim.model.packs import INFINITE, Declared, are_playing_cards, cards_of, namer, read_pack
 from cardsim.model.recorder import Recorder
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
@@ -64,13 +67,14 @@ class Game(Generic[GameRules]):
     '7.69%'
 
     banked: it is played against the house, and has a house edge and its report.
-    pack: the set of cards in one pack. The rules key `decks` says how many packs.
+    pack: a set of playing cards; or a list of whole numbers or of an `IntEnum`'s members, or a mapping from
+        those to their copies. The rules key `decks` says how many packs.
     scale: scores and measures are kept in whole `1 / scale`s.
     result: what `table.score` adds to, as a `Measure`. Without it, some usual measures are kept for you.
     par: the average Result over the seats, where the rules fix it.
     seats, partners: how many seats have a strategy, and those that share one with a seat.
     most_decisions: a deal that has had more is taken to be endless.
-    checked: False compiles `play` without checks, lists or a second pack, which is a little faster.
+    checked: False compiles `play` without checks or lists, which is a little faster.
     """
 
     def __init__(
@@ -81,7 +85,7 @@ class Game(Generic[GameRules]):
         title: str = "",
         banked: bool = False,
         presets: Mapping[str, Mapping[str, Any]] | None = None,
-        pack: ByRules[int] = PACK,
+        pack: ByRules[int | Collection[int] | Mapping[Any, int]] = PACK,
         scale: int = USUAL_SCALE,
         result: ByRules[Measure] | None = None,
         higher_is_better: ByRules[bool] = True,
@@ -101,7 +105,7 @@ class Game(Generic[GameRules]):
         self.result: Callable[[GameRules], Measure] = by_rules(result or usual)
         self.higher_is_better: Callable[[GameRules], bool] = by_rules(higher_is_better)
         self.par: Callable[[GameRules], float | None] = by_rules(par)
-        self.pack: Callable[[GameRules], int] = by_rules(pack)
+        self._pack = pack
         self.most_decisions: Callable[[GameRules], int] = by_rules(most_decisions)
         self._seats, self._partners, self._scale = seats, partners, scale
         self.unit, self.default_n, self.default_strategy, self.checked = (
@@ -133,7 +137,7 @@ class Game(Generic[GameRules]):
         self.counting: Callable[[Any, Mapping[str, Any]], Callable[..., parts.CountFindings]] | None = None
         self.chart_reader: Callable[[Path], list[Strategy]] | None = None
         self.listed_measures: Callable[[GameRules], Sequence[Measure]] = lambda rules: ()  # after the named
-        self.card_names: Callable[[GameRules], Sequence[str]] = lambda rules: list(map(card_name, range(64)))
+        self.card_names: Callable[[GameRules], Sequence[str]] | None = None  # for cards that no pack has
         self.unit_under: Callable[[GameRules], str] = lambda rules: self.unit
         self.shortcuts: Sequence[parts.Shortcut] = ()
         self.examples: Sequence[str] = ()  # commands for the help
@@ -147,6 +151,13 @@ class Game(Generic[GameRules]):
             raise CardsimError(f"Decision '{name}' needs a name and a class of view of its own.")
         if len(self.decisions) == MOST_DECISIONS:
             raise CardsimError(f"A game may have {MOST_DECISIONS} decisions.")
+        if (
+            options.get("answer") is Card
+            and not isinstance(self._pack, int)
+            and not are_playing_cards(pack := self.pack(self.preset()))
+        ):
+            named = {spell(card): int(card) for card in cards_of(pack) if isinstance(card, IntEnum)}
+            options |= {"answer": int, "names": {**named, **options.get("names", {})}}
         self.decisions.append(Decision(len(self.decisions), dashed(name), view, **options))
         return self.decisions[-1]
 
@@ -253,18 +264,26 @@ class Game(Generic[GameRules]):
         """The other seats of this one's side. A game may well name the whole side."""
         return [each for each in self._partners(seat) if each != seat]
 
+    def pack(self, rules: GameRules) -> Declared:
+        """The cards of one pack."""
+        given = self._pack
+        try:
+            return read_pack(given(rules) if callable(given) and not isinstance(given, type) else given)
+        except CardsimError as error:
+            raise CardsimError(f"The pack of {self.title} cannot be used: {error}.") from None
+        except Exception as error:  # the function is the game's own
+            raise CardsimError(f"{self.title} failed in {blame(error)}") from None
+
+    def card_namer(self, rules: GameRules) -> Callable[[int], str]:
+        """What gives each card's name."""
+        return self.card_names(rules).__getitem__ if self.card_names else namer(self.pack(rules))
+
     def packs(self, rules: GameRules) -> int:
         """How many packs are shuffled together, or 0 for an endless supply."""
-        decks, pack = getattr(rules, "decks", 1), self.pack(rules)
-        if not isinstance(pack, int) or pack & ~(PACK | ACE_LOW_PACK):
-            raise CardsimError(
-                f"The pack of {self.title} must be a set of cards, such as pack_of(range(7, 15))."
-            )
+        decks = getattr(rules, "decks", 1)
         if decks != "infinite" and not (isinstance(decks, int) and 1 <= decks <= MOST_PACKS):
             raise ForbiddenError(f"decks cannot be '{decks}': a table has 1 to {MOST_PACKS} packs.")
-        if pack and decks != 1 and not self.checked:
-            raise ForbiddenError(f"decks cannot be '{decks}': a game with checked=False has one pack.")
-        return 0 if decks == "infinite" else int(decks)
+        return INFINITE if decks == "infinite" else int(decks)
 
     def asked(self, rules: GameRules) -> list[Decision]:
         """The decisions that arise under these rules."""

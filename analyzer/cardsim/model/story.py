@@ -7,14 +7,18 @@ from string import Formatter
 from typing import Any
 
 from cardsim.compiler.decorators import narrator
-from cardsim.model.cards import SUIT_NAMES, card_name, card_names
+from cardsim.model.cards import PACK, SUIT_NAMES, Card, card_names
+from cardsim.model.packs import Declared, cards_of, namer
 
 
 class Story(Formatter):
     """The lines told about one trial: all of them, or only what the seats that are `ours` could know."""
 
-    def __init__(self, ours: Collection[int], lines: list[str], tells_all: bool = True) -> None:
+    def __init__(
+        self, ours: Collection[int], lines: list[str], tells_all: bool = True, pack: Declared = PACK
+    ) -> None:
         self.ours, self.lines, self.tells_all = ours, lines, tells_all
+        self._name, self._classes = namer(pack), {type(each) for each in cards_of(pack)} - {int, Card}
 
     def format_field(self, value: Any, format_spec: str) -> Any:
         if format_spec in ("seat", "Seat"):
@@ -22,8 +26,12 @@ class Story(Formatter):
         if format_spec == "suit":
             return SUIT_NAMES[value]
         if format_spec == "cards" and not isinstance(value, Integral):  # a list, and not a set
-            return " ".join(card_name(int(card)) for card in value)
-        naming = {"card": card_name, "cards": card_names}.get(format_spec)
+            return " ".join(map(self._name, value))
+        if not format_spec and type(value) in self._classes:
+            return self._name(value)
+        if not format_spec and isinstance(value, list) and self._classes.intersection(map(type, value)):
+            return self.format_field(value, "cards")
+        naming = {"card": self._name, "cards": card_names}.get(format_spec)
         return naming(int(value)) if naming else super().format_field(value, format_spec)
 
 

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from cardsim.compiler.decorators import narrator
-from cardsim.compiler.primitives.bits import count, nth
+from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.faults import fault, is_checked, is_whole
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Floats, Ints, Rng
 from cardsim.model import log, story
-from cardsim.model.cards import draw, holds, only
+from cardsim.model.cards import only
 from cardsim.model.measure import RESULT
+from cardsim.model.packs import Pack
 from cardsim.model.tally import VALUE, WEIGHT
 
 Item = TypeVar("Item")
@@ -39,7 +40,6 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
 ) = range(16)
 NOBODY = -1
 ROLLS = -64  # so many of a stack's last words
-INFINITE = 0  # as a number of packs
 LARGEST = 2**31  # a trial's sums are squared in 64 bits
 _TOO_LARGE = "one deal's amounts are too large to add up exactly. Give a smaller scale=, such as 1"
 
@@ -61,9 +61,7 @@ class Table(NamedTuple):
     chance: Rng  # starts afresh, and alike, for every seating and scenario of a trial
     # The rest is the engine's own.
     has_opening: bool  # whether a hand is being asked about
-    packs: int
-    whole_pack: int
-    pack: Ints  # [n]: the set of cards of which more than n copies are left
+    pack: Pack
     known: Ints  # what a question has fixed: cards for `turn_up`, or facts for `given`
     odds: Floats  # when every deal is being gone through, the chance of this one so far; otherwise empty
     scale: int
@@ -84,34 +82,34 @@ class Table(NamedTuple):
 
     def draw(self, to: int = NOBODY) -> int:
         """The next card. If a seat is named, a table of deals has the card in that seat's `hand`."""
-        if is_checked() and not self.pack[0]:
-            fault("a card is drawn, and the pack is empty. Use table.shuffle(), or more decks")
-        if is_checked() and self.packs != 1:
-            card = _one_of_several(self)
-        else:
-            card = natural(nth(self.pack[0], self.chance.integers(count(self.pack[0]))))
-        card = dealt(self, card, to)
-        if not is_checked() or self.packs == 1:
-            self.pack[0] ^= only(card)
-        elif self.packs != INFINITE:
-            self.pack[_copies(self, card) - 1] ^= only(card)
-        return card
+        return self.pack.take(dealt(self, self.pack.choose(self.chance, self.odds), to))
 
     def deal(self, number: int) -> list[int]:
         """So many cards, as a list."""
         return [self.draw() for _ in range(number)]
+
+    def hand(self, number: int, seat: int = NOBODY) -> list[int]:
+        """So many cards, lowest first, which only that seat sees."""
+        if seat != NOBODY:
+            check_seat(self, seat)
+        return sorted([self.draw(seat) for _ in range(number)])
+
+    def put_back(self, cards: Iterable[int]) -> None:
+        """Shuffle these cards, which have been dealt, back into the pack."""
+        for card in cards:
+            self.pack.put_back(card)
+        if self.is_watched and _logs_cards(self):
+            log.enter(self.log, log.RETURNED, 0, 0)
 
     def deal_set(self, seat: int, number: int) -> int:
         """A seat's hand of so many cards, as a set for `cardsim.cards`. That needs a single pack."""
         if self.has_opening and seat == self.you and self.state[GIVEN_HAND]:
             given, self.state[GIVEN_HAND] = self.state[GIVEN_HAND], 0
             return int(given)
-        if is_checked() and (self.packs != 1 or not 0 <= number <= count(self.pack[0])):
-            fault("a set of {} cards needs one pack, with that many left in it", number)
-        cards = draw(self.pack[0], number, self.chance)
+        cards = self.pack.choose_set(number, self.chance)
         if self.is_watched:
             cards = _dealt_set(self, cards, seat)
-        self.pack[0] ^= cards
+        self.pack.take_set(cards)
         return cards
 
     def given_size(self) -> int:
@@ -126,20 +124,17 @@ class Table(NamedTuple):
         """A card face up for all. A question about a hand may fix the first deal's, by `place`."""
         is_first = self.has_opening and not self.state[SHUFFLES]
         is_known = is_first and place < len(self.known) and self.known[place] != 0
-        card = int(self.known[place]) if is_known else self.draw(to)
+        card = self.pack.as_drawn(self.known[place]) if is_known else self.draw(to)
         self.show(card)
         return card
 
     def left(self) -> int:
         """How many cards have not been drawn."""
-        total = 0
-        for cards in self.pack:
-            total += count(cards)
-        return total
+        return self.pack.left()
 
     def shuffle(self) -> None:
         """Gather every card, and shuffle."""
-        fill_pack(self, self.whole_pack)
+        self.pack.fill(0)
         self.state[SHUFFLES] += 1
         if self.is_watched and _logs_cards(self):
             log.enter(self.log, log.SHUFFLED, 0, 0)
@@ -187,40 +182,12 @@ class Table(NamedTuple):
         story.announce_in_play(template, *values)
 
     @narrator
-    def show(self, *cards: int) -> None:
-        """Tell `cardsim check` that these cards are no longer one player's secret."""
+    def show(self, *cards: int, to: int = NOBODY) -> None:
+        """Tell `cardsim check` that everybody sees these cards, or that one more seat does."""
 
     @narrator
     def hide(self, *cards: int) -> None:
         """Tell `cardsim check` that nobody may see these cards, until they are shown."""
-
-
-def fill_pack(table: Table, cards: int) -> None:
-    """Put these cards in each pack."""
-    table.pack[0] = cards
-    for copy in range(1, len(table.pack) if is_checked() else 1):
-        table.pack[copy] = cards
-
-
-def _copies(table: Table, card: int) -> int:
-    copies = 0
-    while copies < len(table.pack) and holds(table.pack[copies], card):
-        copies += 1
-    return copies
-
-
-def _one_of_several(table: Table) -> int:
-    """A card from several packs, or from an endless supply."""
-    pack = table.pack
-    if len(table.odds):  # the copies of a card make one deal between them, with their chances added up
-        card = nth(pack[0], table.chance.integers(count(pack[0])))
-        table.odds[0] *= _copies(table, card) * count(pack[0]) / table.left()
-    else:
-        place, copy = table.chance.integers(table.left()), 0
-        while place >= count(pack[copy]):
-            place, copy = place - count(pack[copy]), copy + 1
-        card = nth(pack[copy], place)
-    return card
 
 
 def _logs_cards(table: Table) -> bool:
@@ -269,7 +236,7 @@ def _rolled(table: Table, sides: int) -> int:
 
 def _new_order(table: Table, size: int) -> list[int]:
     """The numbers below `size`, shuffled. In a game that has no pack they stand for its cards."""
-    order, are_cards = [0] * size, table.whole_pack == 0
+    order, are_cards = [0] * size, table.pack.is_none()
     for index in range(size):
         place = table.chance.integers(index + 1) if are_cards else _rolled(table, index + 1)
         order[index] = order[natural(place)]

@@ -47,11 +47,13 @@ def one_table(game: Game[Any], given: Options) -> Scenario:
 
 
 def _text(value: Any, shape: Shape) -> str:
+    if shape.kind is str:
+        return str(value)
     if not shape.is_number:
         return (
             " ".join(_text(item, shape.items[0] if shape.items else Shape(int)) for item in value) or "none"
         )
-    return spell(shape.kind(value)) if hasattr(shape.kind, "__members__") else spell(value)
+    return spell(value)
 
 
 def situation(ask: Ask) -> list[str]:

@@ -14,7 +14,7 @@ from cardsim.model.advice import Heard, Position
 from cardsim.model.cards import cards_in, holds
 from cardsim.model.game import Game
 from cardsim.model.story import StoryEndedError
-from cardsim.model.table import INFINITE, ROLLS, STACKED_SHUFFLE, TRIAL, Table
+from cardsim.model.table import ROLLS, STACKED_SHUFFLE, TRIAL, Table
 
 LOG_WORDS = 1 << 20
 ENDLESS = 32  # packs, which stand for an infinite supply
@@ -50,8 +50,14 @@ def _since_the_shuffle(table: Table) -> tuple[list[int], list[int]]:
     for kind, first, second in entries[: len(entries) // 3 * 3].reshape(-1, 3).tolist():
         if kind == log.SHUFFLED:
             cards, rolls = [], []
-        cards += [second] if kind == log.DEALT else cards_in(second) if kind == log.DEALT_SET else []
-        rolls += [first] * (kind == log.ROLLED)
+        elif kind == log.DEALT:
+            cards.append(second)
+        elif kind == log.DEALT_SET:
+            cards += cards_in(second)
+        elif kind == log.ROLLED:
+            rolls.append(first)
+        elif kind == log.RETURNED:
+            raise CardsimError("Hidden cards cannot yet be imagined once some have been put back.")
     return cards, rolls[:-ROLLS]
 
 
@@ -72,8 +78,7 @@ def moment_of(game: Game[Any], played: Replay, pinned: int = 0) -> Moment:
     if hows.get(now.decision.name) == OF_CARDS:  # the others are choosing theirs at the same time
         del hows[now.decision.name]
     cards, rolls = _since_the_shuffle(table)
-    packs = [table.whole_pack] * ENDLESS if table.packs == INFINITE else table.pack.tolist()
-    stack = cards + [card for pack in packs for card in cards_in(pack)]
+    stack = cards + table.pack.listed() * (ENDLESS if getattr(table.pack, "is_endless", False) else 1)
     hidden = [
         place
         for place, card in enumerate(cards)

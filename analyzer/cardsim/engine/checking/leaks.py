@@ -1,16 +1,21 @@
 """Look for a view that gives away a hidden card: change one card, keep every answer, and see who notices."""
 
-from collections.abc import Iterator
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import permutations
+from itertools import compress, permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardsim.compiler.primitives.faults import FaultError
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, replay
 from cardsim.model.cards import cards_in, only
+from cardsim.model.packs import cards_of
+from cardsim.model.story import StoryEndedError
 from cardsim.model.table import ASKED, NOBODY, Table
 
 
@@ -27,25 +32,32 @@ class Log:
     """What happened to the cards of one deal. They are known by their places in `dealt`."""
 
     changes: dict[int, int] = field(default_factory=dict)  # the card to deal instead
+    returns: Iterator[list[int]] | None = None  # what the unchanged deal put back, which the pack goes by
     dealt: list[Dealt] = field(default_factory=list)
-    shown: dict[int, int] = field(default_factory=dict)  # how many decisions came before that
+    returned: list[list[int]] = field(default_factory=list)
+    # By place and seat, which is NOBODY for them all: how many decisions came before the card was shown.
+    shown: dict[tuple[int, int], int] = field(default_factory=dict)
     hidden: set[int] = field(default_factory=set)
     shuffles: int = 0
 
     def deal(self, card: int, owner: int) -> int:
         """Note a card, and give the one to use."""
-        self.dealt.append(Dealt(self.changes.get(len(self.dealt), card), owner, self.shuffles))
+        self.dealt.append(Dealt(self.changes.get(len(self.dealt), int(card)), owner, self.shuffles))
         return self.dealt[-1].card
 
-    def places(self, cards: tuple[int, ...]) -> list[int]:
-        """Where these cards were dealt, since the last shuffle."""
+    def places(self, card: int) -> list[int]:
+        """Where this card, or any copy of it, was dealt since the last shuffle."""
         return [
-            at for at, each in enumerate(self.dealt) if each.card in cards and each.shuffles == self.shuffles
+            at for at, each in enumerate(self.dealt) if each.card == card and each.shuffles == self.shuffles
         ]
+
+    def seen_from(self, place: int, seat: int) -> float:
+        """How many decisions came before a seat was shown a card."""
+        return min(self.shown.get((place, each), math.inf) for each in (seat, NOBODY))
 
 
 class Watched(Table):
-    """A table that keeps a log."""
+    """A table that keeps a log. Copies of a card cannot be told apart, so any doubt favours the game."""
 
     notes: Log
 
@@ -56,21 +68,43 @@ class Watched(Table):
         watched.notes = log
         return watched
 
+    def _draw_for(self, owner: int) -> int:
+        return self.pack.as_drawn(self.notes.deal(super().draw(), owner))
+
     def draw(self, to: int = NOBODY) -> int:
-        return self.notes.deal(super().draw(to), NOBODY)
+        return self._draw_for(NOBODY)
+
+    def hand(self, number: int, seat: int = NOBODY) -> list[int]:
+        return sorted(self._draw_for(seat) for _ in range(number))
 
     def deal_set(self, seat: int, number: int) -> int:
         return sum(only(self.notes.deal(card, seat)) for card in cards_in(super().deal_set(seat, number)))
+
+    def put_back(self, cards: Iterable[int]) -> None:
+        returned = next(self.notes.returns, None) if self.notes.returns else list(cards)
+        if returned is None:
+            raise StoryEndedError
+        self.notes.returned.append(returned)
+        try:
+            super().put_back(returned)
+        except FaultError:
+            if not self.notes.returns:
+                raise
+            raise StoryEndedError from None  # the changed card has led to another course
 
     def shuffle(self) -> None:
         super().shuffle()
         self.notes.shuffles += 1
 
-    def show(self, *cards: int) -> None:
-        self.notes.shown = dict.fromkeys(self.notes.places(cards), int(self.state[ASKED])) | self.notes.shown
+    def show(self, *cards: int, to: int = NOBODY) -> None:
+        for place in (place for card in cards for place in self.notes.places(card)):
+            self.notes.shown.setdefault((place, to), int(self.state[ASKED]))
 
     def hide(self, *cards: int) -> None:
-        self.notes.hidden.update(self.notes.places(cards))
+        just_dealt = range(len(self.notes.dealt) - len(cards), len(self.notes.dealt))
+        for card, copies in Counter(map(int, cards)).items():
+            places = self.notes.places(card)
+            self.notes.hidden.update(places if len(places) <= copies else set(places) & set(just_dealt))
 
 
 class Sighting(NamedTuple):
@@ -90,14 +124,15 @@ class Sighting(NamedTuple):
         return len(self.asked) > 1 if NOBODY in self.owners else bool(self.asked - self.owners)
 
 
-def _changes(log: Log, pack: int, rng: np.random.Generator) -> dict[int, int]:
+def _changes(log: Log, pack: Sequence[int], rng: np.random.Generator) -> dict[int, int]:
     """Another card in the place of one that was dealt. If none is left in the pack, two change places."""
     place = int(rng.integers(len(log.dealt)))
-    others = {
-        each.card: at for at, each in enumerate(log.dealt) if each.shuffles == log.dealt[place].shuffles
-    }
-    card = int(rng.choice([each for each in cards_in(pack) if each not in others] or list(others)))
-    return {place: card} | ({others[card]: log.dealt[place].card} if card in others else {})
+    card, shuffles = log.dealt[place].card, log.dealt[place].shuffles
+    others = {at: each.card for at, each in enumerate(log.dealt) if each.shuffles == shuffles}
+    if undealt := [each for each in Counter(map(int, pack)) - Counter(others.values()) if each != card]:
+        return {place: int(rng.choice(undealt))}
+    other = int(rng.choice([at for at, each in others.items() if each != card] or [place]))
+    return {place: others[other], other: card}
 
 
 def _differing(one: Any, other: Any) -> frozenset[str]:
@@ -107,37 +142,36 @@ def _differing(one: Any, other: Any) -> frozenset[str]:
     return frozenset(name for name, *pair in zip(one._fields, one, other, strict=True) if differs(*pair))
 
 
-def _noticed(asks: list[Ask], others: list[Ask]) -> dict[int, frozenset[str]]:
+def _noticed(asks: list[Ask], others: list[Ask], is_secret: list[bool]) -> dict[int, frozenset[str]]:
     fields: dict[int, frozenset[str]] = {}
-    for ask, other in zip(asks, others, strict=False):
+    for ask, other, counts in zip(asks, others, is_secret, strict=False):
         if ask[:2] != other[:2]:  # the deal has taken another course
             break
-        if differing := _differing(ask.view, other.view):
+        if counts and (differing := _differing(ask.view, other.view)):
             fields.setdefault(int(ask.seat), differing)
     return fields
 
 
 def sightings(match: Match, seed: int, trials: int, changes_each: int = 4) -> Iterator[Sighting]:
     """The results of changing some of each deal's cards, one at a time."""
-    rng, pack = np.random.default_rng(seed), match.game.pack(match.scenario.rules)
+    rng, pack = np.random.default_rng(seed), cards_of(match.game.pack(match.scenario.rules))
     for trial in range(trials):
         log = Log()
         asks = replay(match, seed, trial, table=partial(Watched.of, log)).asks
         answers = [ask.answer or 0 for ask in asks]
         for _ in range(changes_each if log.dealt else 0):
-            changed = Log(_changes(log, pack, rng))
+            changed = Log(_changes(log, pack, rng), iter(log.returned))
             others = replay(
                 match, seed, trial, answers=answers, stop=True, table=partial(Watched.of, changed)
             ).asks
-            secret = min(
-                each.shown.get(place, len(asks)) for each in (log, changed) for place in changed.changes
-            )
-            owners = frozenset(log.dealt[place].owner for place in changed.changes)
-            is_hidden, asked = (
-                changed.changes.keys() <= log.hidden,
-                frozenset(int(a.seat) for a in asks[:secret]),
-            )
-            yield Sighting(trial, _noticed(asks[:secret], others), owners, is_hidden, asked)
+            places = changed.changes.keys()
+            is_secret = [
+                all(number < each.seen_from(place, ask.seat) for each in (log, changed) for place in places)
+                for number, ask in enumerate(asks)
+            ]
+            owners = frozenset(log.dealt[place].owner for place in places)
+            asked = frozenset(int(ask.seat) for ask in compress(asks, is_secret))
+            yield Sighting(trial, _noticed(asks, others, is_secret), owners, places <= log.hidden, asked)
 
 
 def _seen(sighting: Sighting, seat: int) -> str:

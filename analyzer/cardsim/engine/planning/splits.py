@@ -28,7 +28,7 @@ def _fields(decision: Decision) -> Iterator[tuple[str, str, type]]:
     """Each name that `--by` takes, with the expression that reads it and its kind."""
     for path, name, shape in leaves(shape_of(decision.view)):
         name = ".".join(map(dashed, name.split()))
-        if shape.is_number:
+        if shape.is_number or shape.kind is str:
             yield name, path, shape.kind
         if shape.kind is Card:
             yield from ((f"{name}.{part}", f"{path}.{part}", kind) for part, kind in _PARTS.items())
@@ -54,7 +54,7 @@ def _of_a_field(decisions: list[Decision], text: str) -> Split:
         short = dict.fromkeys(name for each in decisions for name, _, _ in _fields(each))
         raise unknown("field for --by:", text, short)
     decision, path, kind = found[name]
-    return Split(text, decision.number, _reader(path), kind)
+    return Split(text, decision.number, _reader(path), object if kind is str else kind)
 
 
 def read_split(game: Game[Any], rules: Any, by: Any) -> Split:

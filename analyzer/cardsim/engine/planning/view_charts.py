@@ -19,7 +19,8 @@ from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.files import read_text
 from cardsim.inputs.spreadsheet import csv_text
 from cardsim.inputs.values import dashed, plain_value, spell
-from cardsim.model.cards import Card, card_spellings
+from cardsim.model.cards import JOKER, Card, card_spellings, only
+from cardsim.model.packs import Declared, cards_of
 from cardsim.model.decision import Decision, Moves
 from cardsim.model.game import Game
 from cardsim.model.strategy import DEFER, Strategy
@@ -155,9 +156,10 @@ def _number(text: str, words: Mapping[str, int], what: str) -> int:
     return int(value)
 
 
-def _members(kind: Any, pack: int) -> dict[str, int]:
+def _members(kind: Any, pack: Declared) -> dict[str, int]:
     if kind is Card:
-        return {name.lower(): card for name, card in card_spellings(pack).items()}
+        cards = sum(only(card) for card in set(cards_of(pack)) if 0 <= card <= JOKER)
+        return {name.lower(): card for name, card in card_spellings(cards).items()}
     return {spell(member): int(member) for member in kind} if issubclass(kind, Enum) else {}
 
 

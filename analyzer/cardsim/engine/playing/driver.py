@@ -29,7 +29,6 @@ from cardsim.model.table import (
     Table,
     add_result,
     end_round,
-    fill_pack,
 )
 from cardsim.model.tally import SUMS, VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED, Tally
 from cardsim.model.usual import record_usual
@@ -48,7 +47,7 @@ class Workspace(NamedTuple):
     heroes: Ints  # [seating]: the seat of the strategy under study
     answers: Ints  # [seating, seat, decision, CODE or DATA]
     states: Ints  # [seat, word]
-    first_pack: int  # without the cards that a question about a hand has fixed
+    set_aside: int  # the cards that a question about a hand has fixed
     given_hand: int
     forced_decision: int
     openings: tuple[int, ...]  # one entry or none. Its length is compiled in, so plain runs pay nothing
@@ -70,7 +69,7 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
             workspace.states[seat, CHANCE] = word(workspace.seat_keys[seat], trial)
             for index in range(MEMORY, workspace.states.shape[1]):
                 workspace.states[seat, index] = 0
-    fill_pack(table, workspace.first_pack)
+    table.pack.fill(workspace.set_aside)
     state, has_opening = table.state, len(workspace.openings) > 0
     state[TRIAL], state[SCORE], state[IS_SCORED], state[SHUFFLES] = trial, 0, 0, 0
     if is_checked():
@@ -83,8 +82,6 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
         you,
         table.chance,
         has_opening,
-        table.packs,
-        table.whole_pack,
         table.pack,
         table.known,
         table.odds,

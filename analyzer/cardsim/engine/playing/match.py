@@ -22,9 +22,10 @@ from cardsim.engine.playing.trust import Trust, retrying
 from cardsim.engine.playing.watchdog import watchdog
 from cardsim.errors import CardsimError
 from cardsim.inputs.user_files import blame
-from cardsim.model.cards import ACE, LOW_ACE, of_rank
+from cardsim.model.cards import ACE, LOW_ACE, only
 from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
+from cardsim.model.packs import are_playing_cards, cards_of, new_pack
 from cardsim.model.scenario import Opening, Scenario
 from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ASKED, NOBODY, STATE, TRIAL, Table
 from cardsim.model.tally import SUMS, Tally
@@ -44,7 +45,10 @@ def _unwatched(workspace: Workspace, compiled: bool) -> Workspace:
 def _has_high_aces(game: Game[Any], rules: Any) -> bool:
     """Whether a rank can be `ACE`. A user's game may make cards of its own, so only low aces rule it out."""
     pack = game.pack(rules)
-    return bool(of_rank(pack, ACE)) or (game.needs_vetting and not of_rank(pack, LOW_ACE))
+    if not are_playing_cards(pack):
+        return True
+    ranks = {card >> 2 for card in cards_of(pack)}
+    return ACE in ranks or (game.needs_vetting and LOW_ACE not in ranks)
 
 
 class Match:
@@ -70,7 +74,7 @@ class Match:
                 f"{self.game.title} draws random numbers of its own, which no seed repeats."
                 " Use table.draw(), table.roll(n) or table.flip()."
             )
-        self.game.packs(rules)  # which refuses a pack that is no set of cards
+        self._pack = self.game.pack(rules)
         high_aces = _has_high_aces(self.game, rules)
         if self.game.needs_vetting:
             refuse_in_game(self.game.title, self._play, high_aces)
@@ -136,7 +140,7 @@ class Match:
         game, rules, opening = self.game, self.scenario.rules, self.scenario.opening or _NO_OPENING
         answers = self._compiled_answers if compiled else self._answers(compiled=False)
         memory = max((each.words for each in self._strategies), default=0)
-        seats, cells, pack = answers.shape[1], first_cells(self.measures)[-1], game.pack(rules)
+        seats, cells = answers.shape[1], first_cells(self.measures)[-1]
         states, state = np.zeros((seats, MEMORY + memory), np.int64), np.zeros(STATE, np.int64)
         state[FORCED], state[FORCED_MOVE] = NOBODY, opening.move
         state[MOST_ASKED] = game.most_decisions(rules)
@@ -145,9 +149,7 @@ class Match:
             you=self.heroes[0],
             chance=Rng(np.zeros(1, np.int64)),
             has_opening=False,
-            packs=game.packs(rules),
-            whole_pack=pack,
-            pack=np.zeros(max(game.packs(rules), 1), np.int64),
+            pack=new_pack(self._pack, game.packs(rules)),
             known=np.array(opening.known, np.int64),
             odds=np.zeros(0),
             scale=self.scenario.scale,
@@ -169,7 +171,7 @@ class Match:
             heroes=np.array(self.heroes, np.int64),
             answers=answers,
             states=states,
-            first_pack=pack & ~opening.hand & ~sum(1 << card for card in opening.known),
+            set_aside=opening.hand | sum(map(only, set(opening.known))),
             given_hand=opening.hand,
             forced_decision=opening.decision,
             openings=(0,) if self.scenario.opening else (),

@@ -95,7 +95,8 @@ def replay(
             match.seating(found.setup, found.table)
             found.is_over = True
 
-    token = STORY.set(Story(ours, found.lines, tells_all=told) if told or person else None)
+    pack = match.game.pack(match.scenario.rules)
+    token = STORY.set(Story(ours, found.lines, told, pack) if told or person else None)
     try:
         match.interpret(play, workspace, waits=bool(person))
     finally:

@@ -52,6 +52,12 @@ def of_kind(words: Ints, shape: Shape) -> pa.Array:
     return pa.array(words.view(np.float64) if kind is float else words != 0 if kind is bool else words)
 
 
+def texts_at(entries: Ints, starts: Ints) -> pa.Array:
+    """A field that is text: in the log, its length and then its letters."""
+    letters = (entries[start + 1 : start + 1 + entries[start]].tolist() for start in starts.tolist())
+    return pa.array(["".join(map(chr, each)) for each in letters], pa.string())
+
+
 def lists_at(entries: Ints, starts: Ints, shape: Shape) -> pa.Array:
     """A field that is a list: in the log, its length and then its items."""
     lengths = entries[starts]

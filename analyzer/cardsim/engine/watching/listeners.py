@@ -40,6 +40,8 @@ def columns_of(decision: Decision) -> list[tuple[str, str, Shape]]:
 
 def word_of(expression: str, shape: Shape) -> str:
     """Source text that makes one word of a field, or of an item of it."""
+    if shape.kind is str:
+        return f"ord({expression})"
     is_float = float in (shape.kind, *(each.kind for each in shape.items))
     return f"key_of({expression} * 1.0)" if is_float else f"whole({expression})"
 

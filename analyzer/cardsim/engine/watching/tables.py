@@ -87,7 +87,7 @@ class Deals(Rows):
 
     def __init__(self, scenario: Scenario, seed: int, trials: int) -> None:
         super().__init__(scenario, seed, trials, [])
-        self._card_names = pa.array(scenario.game.card_names(scenario.rules), pa.string())
+        self._card_name = scenario.game.card_namer(scenario.rules)
 
     @cached_property
     def _needed(self) -> tuple[set[int], set[int]]:
@@ -105,7 +105,7 @@ class Deals(Rows):
     def _cards(self, rounds: Rounds, whose: int) -> pa.Array:
         own = rounds.cards[rounds.cards[:, WHAT] == whose]
         lengths = np.bincount(own[:, ROUND], minlength=len(rounds.facts))
-        return columns.joined(self._card_names.take(own[:, WORD]), lengths)
+        return columns.joined(columns.categories(own[:, WORD], self._card_name), lengths)
 
     def columns(self, rounds: Rounds) -> Columns:
         found, (dealt, weighted), reader = self.keys(rounds.facts), self._needed, self.watcher.reader
@@ -164,7 +164,8 @@ class Decisions(Rows):
             if shape.is_number:
                 found[self._names[decision, field]], at = columns.of_kind(entries[at], shape), at + 1
             else:
-                found[self._names[decision, field]] = columns.lists_at(entries, at, shape)
+                read = columns.texts_at if shape.kind is str else partial(columns.lists_at, shape=shape)
+                found[self._names[decision, field]] = read(entries, at)
                 at = at + 1 + entries[at]
         if decision.answer is Cards:
             return found | {"move": columns.of_kind(moves, Shape(Cards)).dictionary_encode()}
