@@ -11,8 +11,9 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 def measure() -> Iterator[Ratio]:
     for name, strategy, trials, most in [
-        ("higher", "threshold", 2_000_000, 4),
-        ("oh_hell", "counting", 100_000, None),
+        ("higher", "threshold", 2_000_000, 1.3),
+        ("oh_hell", "counting", 100_000, 17),
+        ("letter", "keep-high", 200_000, None),
         ("thirty_one", "steady", 20_000, None),
     ]:
         played = scenario(str(EXAMPLES / f"{name}.py"), strategy)

@@ -66,19 +66,20 @@ HELPERS = {
 }  # what rewritten code may call
 
 
-def _filled(template: str, **parts: ast.expr) -> Any:
+def _filled(template: str, **parts: ast.expr) -> ast.expr:
     """An expression with these parts in place of their names, which are in capitals there."""
 
     class Filler(ast.NodeTransformer):
         def visit_Name(self, node: ast.Name) -> ast.expr:
             return parts[node.id.lower()] if node.id.isupper() else node
 
-    return Filler().visit(ast.parse(template, mode="eval").body)
+    filled: ast.expr = Filler().visit(ast.parse(template, mode="eval").body)
+    return filled
 
 
 def _only_the_first(item: ast.expr, loops: list[ast.comprehension], *tests: ast.expr) -> ast.ListComp:
     """A list of the first item that passes these further tests, or of none. No later one is worked out."""
-    flag = _filled("[0 for _stopped in [[False]]]").generators[0]
+    flag = ast.comprehension(ast.Name("_stopped", ast.Store()), _filled("[[False]]"), [], 0)
     loops = [
         ast.comprehension(each.target, each.iter, [_filled("not _stopped[0]"), *each.ifs], 0)
         for each in loops
@@ -94,8 +95,7 @@ def _any_or_all(name: str, items: ast.GeneratorExp | ast.ListComp) -> ast.expr:
         found = ast.ListComp(settles, items.generators)
     else:
         found = _only_the_first(ast.Constant(1), items.generators, settles)
-    counted: ast.expr = _filled("sum(FOUND) > 0" if name == "any" else "sum(FOUND) == 0", found=found)
-    return counted
+    return _filled("sum(FOUND) > 0" if name == "any" else "sum(FOUND) == 0", found=found)
 
 
 def _is_harmless(items: ast.expr) -> bool:
@@ -126,8 +126,7 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_SetComp(self, node: ast.SetComp) -> ast.expr:
         self.generic_visit(node)
-        made: ast.expr = _filled("set(ITEMS)", items=ast.ListComp(node.elt, node.generators))
-        return _placed(made, node)
+        return _placed(_filled("set(ITEMS)", items=ast.ListComp(node.elt, node.generators)), node)
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
@@ -147,7 +146,7 @@ class _Rewriter(ast.NodeTransformer):
                 return node if new is node else _placed(new, node)
         return node
 
-    def _eager(self, name: str, node: ast.Call) -> Any:
+    def _eager(self, name: str, node: ast.Call) -> ast.expr:
         items, keywords = node.args[0], {each.arg: each.value for each in node.keywords}
         if "key" not in keywords:
             _sort_sets(name, items)

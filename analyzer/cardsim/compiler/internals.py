@@ -116,7 +116,7 @@ class _List(ListInstance):  # type: ignore[misc]
         """numba clears a list's spare room only for the sake of counting references."""
 
     def append(self, item: Any) -> None:
-        size = self.size
+        size: Any = self._payload.size
         longer = self._builder.add(size, size.type(1))
         with cgutils.if_unlikely(
             self._builder, self._builder.icmp_signed(">", longer, self._payload.allocated)

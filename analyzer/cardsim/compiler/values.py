@@ -53,6 +53,21 @@ def _as_number(answer: Any) -> Any:
     )
 
 
+def _counted_out(items: Any, index: int) -> Any:
+    for item in items:
+        if index == 0:
+            return item
+        index -= 1
+    raise IndexError
+
+
+@overload(values.item_at, strict=False, jit_options={"forceinline": True})  # type: ignore[untyped-decorator]
+def _item_at(items: Any, index: int) -> Any:
+    if isinstance(items, types.List | types.UniTuple):
+        return lambda items, index: items[index]
+    return _counted_out
+
+
 def _tests_for(function: Any, kinds: Any) -> None:
     """Define a test that an answer's type settles."""
     define(

@@ -1,9 +1,9 @@
 """A decision: a question that a game puts to a player, and the answers that it allows."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from cardsim.compiler.decorators import Namespace
@@ -11,7 +11,8 @@ from cardsim.compiler.dependencies import reached
 from cardsim.compiler.primitives.faults import fault, is_a, is_checked, is_whole
 from cardsim.compiler.primitives.pointers import call, is_truth, natural, whole
 from cardsim.compiler.primitives.rng import Rng
-from cardsim.compiler.views import copier, shape_of
+from cardsim.compiler.primitives.values import item_at
+from cardsim.compiler.views import copier, leaves, shape_of
 from cardsim.errors import CardsimError
 from cardsim.inputs.values import spell
 from cardsim.model.cards import Card, Cards, card_name, card_names, card_spellings
@@ -95,14 +96,11 @@ def _lists_truths(moves: Moves) -> Callable[[Any], bool]:
     return is_yes_or_no
 
 
-def nth_move(moves: Iterable[int], index: int) -> int:
-    """One of the moves, by its place. Compiled code cannot index a `range`."""
-    for move in moves:
-        if index == 0:
-            return whole(move)
-        index -= 1
-    fault("the decision has no legal move")
-    return 0
+def nth_move(moves: Sequence[int], index: int) -> int:
+    """One of the moves, by its place."""
+    if index >= len(moves):
+        fault("the decision has no legal move")
+    return whole(item_at(moves, index))
 
 
 def _drawn_from(moves: Moves) -> Callable[[Any, Rng], int]:
@@ -113,10 +111,21 @@ def _drawn_from(moves: Moves) -> Callable[[Any, Rng], int]:
     return draw
 
 
-def _found_names(moves: Moves | None) -> dict[str, int]:
-    """The members of any enumeration that `moves` uses, and yes and no if it has True and False."""
+def _kind_of_fields(moves: Moves | None, view: type) -> set[type]:
+    """The class of the fields that `moves` reads, if they are of one, and it counts nothing out."""
+    words = getattr(getattr(moves, "__code__", None), "co_names", ())
+    shapes = (shape for _, name, shape in leaves(shape_of(view)) if name.split()[-1] in words)
+    kinds = {(shape.items[0] if shape.items else shape).kind for shape in shapes}
+    return kinds if len(kinds) == 1 and not {"range", "len"}.intersection(words) else set()
+
+
+@cache
+def _found_names(moves: Moves | None, view: type) -> dict[str, int]:
+    """The members of the enumeration that `moves` lists, and yes and no if it has True and False."""
     used = list(reached(moves))
     kinds = {each if isinstance(each, type) else type(each) for each in used}
+    if not any(issubclass(kind, IntEnum) for kind in kinds):
+        kinds = _kind_of_fields(moves, view)
     names = {spell(move): int(move) for kind in kinds if issubclass(kind, IntEnum) for move in kind}
     written = (
         each for function in used for each in getattr(getattr(function, "__code__", 0), "co_consts", ())
@@ -202,8 +211,10 @@ class Decision(Namespace):
                 raise CardsimError(f"{getattr(view, '__name__', view)} cannot be a view: {error}.") from None
         if not (callable(self.moves) or (self.legal and self.draw)):  # type: ignore[truthy-function]
             raise CardsimError(f"Decision '{self.name}' needs moves=, a function that lists a view's moves.")
+        self.draws_are_legal = self.legal is None and self.draw is None  # as both come from one list
         if self.moves:
-            self.legal, self.draw = self.legal or _is_listed(self.moves), self.draw or _drawn_from(self.moves)  # type: ignore[truthy-function]
+            self.legal = self.legal or _is_listed(self.moves)  # type: ignore[truthy-function]
+            self.draw = self.draw or _drawn_from(self.moves)  # type: ignore[truthy-function]
         self.is_yes_or_no = _lists_truths(self.moves) if self.moves else _never
         self.choices = self.choices or self._listed  # type: ignore[truthy-function]
         if self.spell is str and self.answer in (Card, Cards):
@@ -213,7 +224,10 @@ class Decision(Namespace):
     @cached_property
     def spellings(self) -> dict[str, int]:
         """Each move that has a name, by that name in capitals, in small letters and with a capital."""
-        names = {**(card_spellings() if self.answer is Card else _found_names(self.moves)), **self.names}
+        names = {
+            **(card_spellings() if self.answer is Card else _found_names(self.moves, self.view)),
+            **self.names,
+        }
         return {
             case(name).replace("-", gap): int(move)
             for name, move in names.items()
@@ -224,7 +238,7 @@ class Decision(Namespace):
     def _listed(self, view: Any) -> str:
         moves = list(self.moves(view)) if self.moves else []
         names = [getattr(move, "name", None) or self.spell(move) for move in moves[:_MOST_LISTED]]
-        return ", ".join(names + ["..."] * (len(moves) > _MOST_LISTED)) or "there are none"
+        return ", ".join([*names, "..."] if len(moves) > _MOST_LISTED else names) or "there are none"
 
     def spelt(self, view: Any, answer: int) -> str:
         """A legal answer in words: as the decision spells it, or else as its own list of moves has it."""
@@ -235,7 +249,8 @@ class Decision(Namespace):
         """An answer as a player would say it: its cards, its first name, or else its number."""
         if self.answer in (Card, Cards):
             return str(self.answer(answer))
-        names = {**self.names, **{k: v for k, v in _found_names(self.moves).items() if k not in self.names}}
+        found = _found_names(self.moves, self.view)
+        names = {**self.names, **{name: move for name, move in found.items() if name not in self.names}}
         return next((name for name, move in names.items() if move == answer), str(answer))
 
     def said(self, view: Any, answer: int) -> str:

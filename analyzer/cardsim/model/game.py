@@ -69,7 +69,7 @@ class Game(Generic[GameRules]):
     banked: it is played against the house, and has a house edge and its report.
     pack: a set of playing cards; or a list of whole numbers or of an `IntEnum`'s members, or a mapping from
         those to their copies. The rules key `decks` says how many packs.
-    scale: scores and measures are kept in whole `1 / scale`s.
+    scale: scores and measures are kept in whole `1 / scale`s. Without it, one is found for you.
     result: what `table.score` adds to, as a `Measure`. Without it, some usual measures are kept for you.
     par: the average Result over the seats, where the rules fix it.
     seats, partners: how many seats have a strategy, and those that share one with a seat.
@@ -86,7 +86,7 @@ class Game(Generic[GameRules]):
         banked: bool = False,
         presets: Mapping[str, Mapping[str, Any]] | None = None,
         pack: ByRules[int | Collection[int] | Mapping[Any, int]] = PACK,
-        scale: int = USUAL_SCALE,
+        scale: int | None = None,
         result: ByRules[Measure] | None = None,
         higher_is_better: ByRules[bool] = True,
         par: ByRules[float | None] = None,
@@ -98,11 +98,10 @@ class Game(Generic[GameRules]):
         most_decisions: ByRules[int] = 100_000,
         checked: bool = True,
     ) -> None:
-        _check_declaration(name, rules, scale)
+        _check_declaration(name, rules, USUAL_SCALE if scale is None else scale)
         self.name, self.title, self.rules, self.banked = dashed(name), title or _called(name), rules, banked
         self.presets = {dashed(key): value for key, value in (presets or {"standard": {}}).items()}
-        usual = Measure("profit" if banked else "score", "Profit" if banked else "Score", scale, signed=True)
-        self.result: Callable[[GameRules], Measure] = by_rules(result or usual)
+        self.result: Callable[[GameRules], Measure] = by_rules(result or self._usual_result)
         self.higher_is_better: Callable[[GameRules], bool] = by_rules(higher_is_better)
         self.par: Callable[[GameRules], float | None] = by_rules(par)
         self._pack = pack
@@ -115,6 +114,8 @@ class Game(Generic[GameRules]):
             checked,
         )
         self.is_plain = result is None  # so the engine keeps its usual measures
+        self.finds_scale = self.is_plain and scale is None
+        self.scales: dict[str, int] = {}  # those that have been found, by the `repr` of the rules
         self.decisions: list[Decision] = []
         self.recorders: list[Recorder] = []
         self.strategies: list[Strategy] = []
@@ -145,6 +146,14 @@ class Game(Generic[GameRules]):
     def __reduce_ex__(self, protocol: Any) -> Any:
         return (_installed, (self.installed_as,)) if self.installed_as else super().__reduce_ex__(protocol)
 
+    def scale(self, rules: GameRules) -> int:
+        """How many parts of a unit its amounts are kept in."""
+        return self._scale or self.scales.get(repr(rules), USUAL_SCALE)
+
+    def _usual_result(self, rules: GameRules) -> Measure:
+        name = "profit" if self.banked else "score"
+        return Measure(name, name.capitalize(), self.scale(rules), signed=True)
+
     def decision(self, name: str, view: type, **options: Any) -> Decision:
         """Declare a question for a player. `view` is a `NamedTuple` of what they may know; see `Decision`."""
         if any(each.name == dashed(name) or each.takes(view) for each in self.decisions):
@@ -165,7 +174,7 @@ class Game(Generic[GameRules]):
         self, name: str, title: str = "", *, when: ByRules[object] = True, **options: Any
     ) -> Recorder:
         """Declare an average to keep. The options are those of `Measure`, or functions of the rules."""
-        fields = {"scale": self._scale if self.is_plain else 1, **options}
+        fields = {"scale": self.scale if self.is_plain else 1, **options}
         Measure(name, title, **dict.fromkeys(fields, 1))  # type: ignore[arg-type]  # refuses a wrong option now
 
         def under(rules: GameRules) -> Measure:
@@ -216,7 +225,7 @@ class Game(Generic[GameRules]):
 
     def play(self, function: Function) -> Function:
         """Mark `play(rules, table)`, which plays one deal and scores it."""
-        self.playing = function
+        self.playing, self.scales = function, {}
         return function
 
     def prepare(self, function: Function) -> Function:

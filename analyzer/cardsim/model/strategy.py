@@ -105,6 +105,7 @@ class Strategy:
     prepare: Callable[..., Any] | None = None
     check: Callable[..., None] | None = None
     slow: bool = False
+    is_sure: bool = False  # its answers are legal by the way that it finds them, and need no test
     defers: bool = False  # it may answer DEFER, and the game's default strategy is then asked
 
     @cached_property

@@ -39,8 +39,9 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     STATE,
 ) = range(16)
 NOBODY = -1
-ROLLS = -64  # so many of a stack's last words
+MOST_ROLLS = 1024  # a stack ends with a word for each
 LARGEST = 2**31  # a trial's sums are squared in 64 bits
+INEXACT = "{} cannot be held exactly in {}ths. Round it, or give a scale= that holds it"
 _TOO_LARGE = "one deal's amounts are too large to add up exactly. Give a smaller scale=, such as 1"
 
 
@@ -73,7 +74,7 @@ class Table(NamedTuple):
     state: Ints
     is_watched: bool  # whether it has either of these:
     log: Ints
-    stack: Ints  # for advice: the cards to deal, and from `ROLLS` on, words for the dice
+    stack: Ints  # for advice: the cards to deal, and then words for the dice
 
     @property
     def trial(self) -> int:
@@ -201,7 +202,7 @@ def _is_stacked(table: Table) -> bool:
 def _from_stack(table: Table, card: int) -> int:
     place = table.state[STACKED_CARDS]
     table.state[STACKED_CARDS] += 1
-    return int(table.stack[place]) if place < len(table.stack) + ROLLS else card
+    return int(table.stack[place]) if place < len(table.stack) - MOST_ROLLS else card
 
 
 def dealt(table: Table, card: int, seat: int) -> int:
@@ -226,8 +227,8 @@ def _dealt_set(table: Table, cards: int, seat: int) -> int:
 def _rolled(table: Table, sides: int) -> int:
     number = table.chance.integers(sides)
     if table.is_watched:
-        if _is_stacked(table) and table.state[STACKED_ROLLS] < -ROLLS:
-            number = table.stack[ROLLS + table.state[STACKED_ROLLS]] % sides
+        if _is_stacked(table) and table.state[STACKED_ROLLS] < MOST_ROLLS:
+            number = table.stack[table.state[STACKED_ROLLS] - MOST_ROLLS] % sides
             table.state[STACKED_ROLLS] += 1
         if _logs_cards(table):
             log.enter(table.log, log.ROLLED, number, sides)
@@ -277,7 +278,7 @@ def in_parts(amount: float, scale: int) -> int:
         return int(amount) * scale
     parts = round(amount * 1.0 * scale)
     if is_checked() and abs(amount * scale - parts) > 1e-6:
-        fault("{} cannot be held exactly in {}ths. Round it, or give a scale= that holds it", amount, scale)
+        fault(INEXACT, amount, scale)
     return parts
 
 

@@ -11,6 +11,8 @@ from cardsim.compiler.decorators import primitive
 class FaultError(Exception):
     """A mistake in a game's code. Whoever catches it adds the file and line."""
 
+    template = ""  # of its message, which tells one kind from another
+
 
 class _Overflows:
     """Is told of each by numpy, which would otherwise let one of its integers wrap."""
@@ -28,7 +30,9 @@ def never_wrapping() -> np.errstate:
 @primitive
 def fault(template: str, *values: Any) -> None:
     """Stop. Compiled code can say only that it stopped, so the trial is then played again in Python."""
-    raise FaultError(template.format(*values))
+    error = FaultError(template.format(*values))
+    error.template = template
+    raise error
 
 
 @primitive

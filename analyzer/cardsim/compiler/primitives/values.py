@@ -2,7 +2,8 @@
 
 import dis
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from numbers import Integral, Real
 from types import CodeType, FunctionType
 from typing import Any
@@ -45,6 +46,12 @@ def key_of(value: Any) -> int:
     for item in value:
         key = stirred(key, key_of(item))
     return key
+
+
+@primitive
+def item_at(items: Iterable[Any], index: int) -> Any:
+    """One item, by its place from 0. Compiled code cannot index a `range` or a set of cards itself."""
+    return next(islice(items, index, None))
 
 
 @primitive

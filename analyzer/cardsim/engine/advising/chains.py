@@ -20,7 +20,7 @@ from cardsim.engine.advising.script import (
     STOPS,
     SURPRISES,
 )
-from cardsim.model.table import ROLLS, SQUARES, STACKED_CARDS, STACKED_ROLLS, STACKED_SHUFFLE, TOUCHED
+from cardsim.model.table import MOST_ROLLS, SQUARES, STACKED_CARDS, STACKED_ROLLS, STACKED_SHUFFLE, TOUCHED
 from cardsim.model.tally import VALUE, WEIGHT
 
 STRAYING = 0.002  # how likely a telling move is, when it is not the strategy's own
@@ -53,12 +53,8 @@ def _run(chain: Chain, stops: bool) -> int:
     """Play the trial. It gives the number of surprises, or NO_FIT."""
     script, state = chain.script, chain.state
     script[AT], script[SURPRISES], script[STOPS] = ROWS, 0, stops
-    state[STACKED_SHUFFLE], state[STACKED_CARDS], state[STACKED_ROLLS], state[SQUARES] = (
-        chain.shuffles,
-        0,
-        0,
-        0,
-    )
+    state[STACKED_SHUFFLE] = chain.shuffles
+    state[STACKED_CARDS] = state[STACKED_ROLLS] = state[SQUARES] = 0
     has_failed = call_frame(chain.code, chain.frame)
     return int(script[SURPRISES]) if script[AT] == FITTED and (stops or not has_failed) else NO_FIT
 
@@ -86,7 +82,7 @@ def _step(chain: Chain, surprises: int) -> int:
         _swap(chain, chain.swaps[index, 0], chain.swaps[index, 1])
     words, place = chain.seat_keys, chance.integers(len(chain.seat_keys))
     if chance.integers(2):
-        words, place = chain.stack, ROLLS + chance.integers(max(chain.rolls, 1))
+        words, place = chain.stack, chance.integers(max(chain.rolls, 1)) - MOST_ROLLS
     before = words[place]
     if chance.integers(2):
         words[place] = _new_word(chance)

@@ -78,7 +78,8 @@ class Coach:
         self.scenario, self.seed, self._jobs = scenario, seed, jobs
         self.game: Game[Any] = scenario.game
         self.match = Match(scenario)
-        self._judge, self._can_rank = ranking.judge_of(scenario), True
+        self._judge = ranking.judge_of(scenario)
+        self._can_rank, self._has_excused = True, False
 
     def play(self, trial: int, person: Callable[[Replay], int]) -> Replay:
         """One trial, from its start."""
@@ -89,7 +90,13 @@ class Coach:
         """The turn at which a replay stands."""
         ask = played.asks[-1]
         history = [(each.view, each.answer) for each in played.asks if each.seat == ask.seat]
-        return Turn(ask, history, None if self._judge else moment_of(self.game, played))
+        try:
+            return Turn(ask, history, None if self._judge else moment_of(self.game, played))
+        except CardsimError as error:
+            if not self._has_excused:
+                self._has_excused = True
+                caution(f"The coach will be silent for the rest of such a {self.scenario.unit}. {error}")
+            return Turn(ask, history, None)
 
     @cached_property
     def imagined(self) -> Scenario:

@@ -14,7 +14,7 @@ from cardsim.model.advice import Heard, Position
 from cardsim.model.cards import cards_in, holds
 from cardsim.model.game import Game
 from cardsim.model.story import StoryEndedError
-from cardsim.model.table import ROLLS, STACKED_SHUFFLE, TRIAL, Table
+from cardsim.model.table import MOST_ROLLS, STACKED_SHUFFLE, TRIAL, Table
 
 LOG_WORDS = 1 << 20
 ENDLESS = 32  # packs, which stand for an infinite supply
@@ -57,8 +57,10 @@ def _since_the_shuffle(table: Table) -> tuple[list[int], list[int]]:
         elif kind == log.ROLLED:
             rolls.append(first)
         elif kind == log.RETURNED:
-            raise CardsimError("Hidden cards cannot yet be imagined once some have been put back.")
-    return cards, rolls[:-ROLLS]
+            raise CardsimError("It cannot imagine the hidden cards once some have been put back.")
+    if len(rolls) > MOST_ROLLS:
+        raise CardsimError(f"It can imagine {MOST_ROLLS:,} rolls and shuffled items in a deal, and no more.")
+    return cards, rolls
 
 
 def _rows(played: Replay, hows: dict[str, int]) -> Iterator[tuple[int, int, int, int, int]]:
@@ -107,7 +109,7 @@ def stacked(position: Position) -> Callable[[Table], Table]:
 
     def set_up(table: Table) -> Table:
         table.state[STACKED_SHUFFLE] = position.shuffles
-        stack = np.array([*position.stack, *[0] * -ROLLS], np.int64)
+        stack = np.array([*position.stack, *[0] * MOST_ROLLS], np.int64)
         return with_log(table)._replace(stack=stack, known=np.array(position.known, np.int64))
 
     return set_up

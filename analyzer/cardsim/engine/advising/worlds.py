@@ -17,7 +17,7 @@ from cardsim.engine.playing.program import program
 from cardsim.engine.watching.listeners import ADDRESS, WORDS, address_of, listening
 from cardsim.errors import CardsimError
 from cardsim.model.advice import Heard
-from cardsim.model.table import ROLLS, STACKED_SHUFFLE
+from cardsim.model.table import MOST_ROLLS, STACKED_SHUFFLE
 
 
 class _Explorer:
@@ -26,7 +26,7 @@ class _Explorer:
     def __init__(self, match: Match, seed: int, moment: Moment) -> None:
         self._match, self._moment, workspace = match, moment, match.workspace(seed, compiled=True)
         self.script = np.array([0] * words.ROWS + [word for row in moment.rows for word in row], np.int64)
-        rolls = [*moment.rolls, *[0] * (-ROLLS - len(moment.rolls))]
+        rolls = [*moment.rolls, *[0] * (MOST_ROLLS - len(moment.rolls))]
         stack, known = np.array([*moment.stack, *rolls], np.int64), np.array(moment.known, np.int64)
         table = workspace.table._replace(is_watched=True, stack=stack, known=known)
         workspace = workspace._replace(table=table, answers=self._listening(workspace))

@@ -15,7 +15,7 @@ from cardsim.engine.planning import plugins
 from cardsim.engine.planning.players import assemble, part_of, read_bank, read_parts
 from cardsim.engine.planning.registry import find_game, is_built_in
 from cardsim.engine.planning.splits import read_split
-from cardsim.engine.planning.study import Study
+from cardsim.engine.planning.study import Study, settle_scale
 from cardsim.engine.sources import CHARTS, Files, digest, files_of, write_file
 from cardsim.errors import CardsimError
 from cardsim.inputs.files import read_bytes, replacing
@@ -202,6 +202,7 @@ def unpack(packed_study: str, home: Path) -> Study:
             assemble(game, [part(*packed) for packed in parts]) for parts in each["players"]
         )
         rules = game.rules.of(each["rules"])
+        settle_scale(game, rules)
         if game.house:
             player, against = game.house.facing(rules, player, against)
         scenarios.append(

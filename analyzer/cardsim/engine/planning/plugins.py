@@ -40,7 +40,7 @@ def _random(decision: Decision) -> Strategy:
         return draw(view, rng)
 
     random.__annotations__["view"] = decision.view
-    return Strategy(random, "random")
+    return Strategy(random, "random", is_sure=decision.draws_are_legal)
 
 
 def installed(game: Game[Any]) -> dict[str, list[Strategy]]:

@@ -101,6 +101,15 @@ def check_role(game: Game[Any], rules: Any, for_banker: bool) -> None:
         )
 
 
+def settle_scale(game: Game[Any], rules: Any) -> None:
+    """The game's default players settle it, so that it is the same in every study and on every machine."""
+    if game.finds_scale:
+        from cardsim.engine.playing.scales import fit_scale
+
+        usual = read_player(game, game.default_strategy)
+        fit_scale(Scenario(game, rules, usual, usual))
+
+
 def seated(
     game: Game[Any],
     rules: Any,
@@ -118,6 +127,7 @@ def seated(
     check_player(game, player, rules)
     if game.seats(rules) > 1:
         check_player(game, against, rules)
+    settle_scale(game, rules)
     place = None if seat is None else seat - 1
     return Scenario(game, rules, player, against, place, player.text, for_banker=for_banker)
 

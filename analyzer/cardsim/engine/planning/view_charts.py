@@ -20,9 +20,9 @@ from cardsim.inputs.files import read_text
 from cardsim.inputs.spreadsheet import csv_text
 from cardsim.inputs.values import dashed, plain_value, spell
 from cardsim.model.cards import JOKER, Card, card_spellings, only
-from cardsim.model.packs import Declared, cards_of
 from cardsim.model.decision import Decision, Moves
 from cardsim.model.game import Game
+from cardsim.model.packs import Declared, cards_of
 from cardsim.model.strategy import DEFER, Strategy
 
 TITLE, FORMAT = "cardsim views", 1

@@ -46,6 +46,10 @@ _DEFERRING = "if move == DEFER: return call(int(numbers[1]), view, seat, int(num
 _addresses: dict[str, tuple[int, bool]] = {}  # by fingerprint: the code, and whether it calls plain Python
 
 
+def _is_sure(view: Any, move: int) -> bool:
+    return True
+
+
 def _code_of(strategy: Strategy) -> CodeType | None:
     return getattr(unwrapped(strategy.function)[0], "__code__", None)
 
@@ -249,6 +253,8 @@ class BoundAnswer:
             "named": _by_name(decision),
         }
         names |= {name: getattr(decision, name) for name in ("legal", "is_yes_or_no", "meant")}
+        if self.answer.strategy.is_sure:
+            names["legal"] = _is_sure
         strategy, adapter = self.answer.strategy, adapter_of(source, names | self._constants)
         address, self.slow = compile_adapter(
             adapter, decision.view, f"Strategy '{strategy.name}'", _code_of(strategy)
