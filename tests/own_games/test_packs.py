@@ -178,6 +178,11 @@ def test_every_output_names_the_cards():
     assert re.search("holds the [a-z]+, and draws the [a-z]+", told) and not re.search(r"the \d", told)
 
 
+def test_a_game_that_tells_nothing_still_shows_every_seat_s_score():
+    told = succeeds(f"{ROOT}/examples/higher.py -n 10 --seed 1 --show 1")
+    assert sorted(re.findall(r"Seat \d(?: \(you\))? scores (\S+)\.", told)) == ["-1", "-1", "2"]
+
+
 class Call(NamedTuple):
     said: str
     rank: int

@@ -8,7 +8,7 @@ from llvmlite import binding, ir
 from numba import types
 
 from cardsim.compiler import allocation, recursion
-from cardsim.compiler.internals import cgutils, llvm_module
+from cardsim.compiler.internals import call_compiled, cgutils, function_type, llvm_module, symbol_of, value_of
 from cardsim.compiler.linking import assembled, define_calls, hide_all_but, link_text, optimise
 from cardsim.compiler.machine import Compiled
 
@@ -20,7 +20,7 @@ def _text(context: Any, builder: Any, words: Iterator[Any]) -> Any:
     text.data, text.length = builder.inttoptr(next(words), text.data.type), next(words)
     text.kind = builder.trunc(next(words), text.kind.type)  # the bytes in a letter
     text.is_ascii, text.hash = builder.and_(text.kind, text.kind.type(1)), text.hash.type(-1)
-    return text._getvalue()
+    return value_of(text)
 
 
 def _read(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
@@ -33,7 +33,7 @@ def _read(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
         shape, strides = ([next(words) for _ in range(kind.ndim)] for _ in range(2))
         size = WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))
         context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)
-        return array._getvalue()
+        return value_of(array)
     if kind == types.none:
         return context.get_dummy_value()
     if kind == types.unicode_type:
@@ -62,12 +62,10 @@ def _frame_entry(result: Any, symbol: str) -> Any:
     args = [_read(context, builder, kind, words) for kind in signature.args]
     callee = cgutils.get_or_insert_function(
         module,
-        context.call_conv.get_function_type(signature.return_type, signature.args),
-        result.fndesc.mangled_name,
+        function_type(context, signature.return_type, signature.args),
+        symbol_of(result),
     )
-    status, value = context.call_conv.call_function(
-        builder, callee, signature.return_type, signature.args, args
-    )
+    status, value = call_compiled(context, builder, callee, signature.return_type, signature.args, args)
     if stored := _returned(signature.return_type)[1]:
         value = context.cast(builder, value, signature.return_type, stored)
         builder.store(builder.bitcast(value, WORD), frame)
@@ -81,7 +79,7 @@ def _drafted(result: Any, symbol: str, from_python: bool, wide: bool) -> Any:
     if from_python:
         module.link_in(_frame_entry(result, symbol))
     else:
-        module.get_function(result.fndesc.mangled_name).name = symbol
+        module.get_function(symbol_of(result)).name = symbol
         define_calls(module, {})
     link_text(module, allocation.definitions(module))
     hide_all_but(module, symbol)

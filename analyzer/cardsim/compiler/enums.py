@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import lower_builtin, lower_cast, models, overload, overload_attribute, register_model
 
 from cardsim.compiler.defining import WORD, is_whole, typed
-from cardsim.compiler.internals import OVERRIDES, cgutils, is_our_turn, templates
+from cardsim.compiler.internals import OVERRIDES, cgutils, is_our_turn, stop_with, templates
 from cardsim.compiler.sets import Word
 
 
@@ -80,5 +80,5 @@ def _by_value(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     for member in signature.return_type.instance_class:
         is_member = builder.or_(is_member, builder.icmp_signed("==", value, WORD(int(member))))
     with cgutils.if_unlikely(builder, builder.not_(is_member)):
-        context.call_conv.return_user_exc(builder, ValueError)
+        stop_with(context, builder, ValueError)
     return value

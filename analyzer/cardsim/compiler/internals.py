@@ -10,13 +10,13 @@ from numba import types
 from numba.core import cgutils, config, imputils, ir, ir_utils
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.base import BaseContext
+from numba.core.callconv import CPUCallConv
 from numba.core.codegen import AOTCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
 from numba.core.cpu import CPUContext
 from numba.core.dispatcher import Dispatcher
-from numba.core.ir_utils import build_definitions
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
@@ -38,7 +38,6 @@ __all__ = [
     "NopythonTypeInference",
     "PartialTypeInference",
     "ReconstructSSA",
-    "build_definitions",
     "cgutils",
     "compute_cfg_from_blocks",
     "imputils",
@@ -67,7 +66,11 @@ MEMBERS = {
     BaseContext: ("cast",),
     Compiler: ("define_pipelines", "compile_extra"),
     ConfigStack: ("top_or_none",),
-    ir_utils: ("has_no_side_effect",),
+    ir_utils: ("has_no_side_effect", "build_definitions"),
+    cgutils.Structure: ("_getvalue",),
+    CPUCallConv: ("return_user_exc", "get_function_type", "call_function", "return_status_propagate"),
+    Dispatcher: ("compile", "get_call_template"),
+    types.IntEnumClass: ("member_type",),
     ListInstance: ("allocate", "inititem", "resize", "zfill", "_payload"),
     Lower: (
         "pre_lower",
@@ -221,6 +224,67 @@ class Drafting(Compiler):  # type: ignore[misc]
         pipeline.passes = [(self.replaced.get(step, step), name) for step, name in pipeline.passes]
         pipeline.finalize()
         return [pipeline]
+
+
+def value_of(struct: Any) -> Any:
+    """The LLVM value of an array or of text, once its fields have been set."""
+    return struct._getvalue()
+
+
+def stop_with(context: Any, builder: Any, kind: type[Exception]) -> None:
+    """End the function that is being built, as an exception of this kind would."""
+    context.call_conv.return_user_exc(builder, kind)
+
+
+def function_type(context: Any, returned: Any, kinds: Sequence[Any]) -> Any:
+    """The LLVM type of a compiled function."""
+    return context.call_conv.get_function_type(returned, kinds)
+
+
+def call_compiled(
+    context: Any, builder: Any, callee: Any, returned: Any, kinds: Sequence[Any], values: Sequence[Any]
+) -> tuple[Any, Any]:
+    """Call one. It gives a status, which says if it `is_error`, and the result."""
+    status, result = context.call_conv.call_function(builder, callee, returned, kinds, values)
+    return status, result
+
+
+def pass_on_error(context: Any, builder: Any, status: Any) -> None:
+    """End the function that is being built, if a call has failed."""
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+
+
+def compile_for(dispatcher: Any, kinds: tuple[Any, ...]) -> Any:
+    """numba's result of compiling a function for these types."""
+    dispatcher.compile(kinds)
+    return dispatcher.overloads[kinds]
+
+
+def forget_constants(dispatcher: Any) -> None:
+    """Otherwise numba compiles a helper again for each constant that it is called with."""
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(types.unliteral, args)), kws)
+
+
+def symbol_of(result: Any) -> str:
+    """The name of a compiled function in its LLVM code."""
+    return str(result.fndesc.mangled_name)
+
+
+def address_of(result: Any) -> int:
+    """Where numba has loaded a function that it compiled by itself."""
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def definitions_of(function: Any, name: str) -> list[Any]:
+    """The values that a variable is given."""
+    return list(function._definitions.get(name, ()))
+
+
+def find_definitions_again(function: Any) -> None:
+    """Bring those up to date, once its instructions have been changed."""
+    function._definitions = ir_utils.build_definitions(function.blocks)
 
 
 def pipeline_of(dispatcher: Any) -> type:

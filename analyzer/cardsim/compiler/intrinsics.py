@@ -8,7 +8,16 @@ from llvmlite import ir
 from numba import types
 
 from cardsim.compiler.defining import WORD, Build, define, is_whole, on_words, typed
-from cardsim.compiler.internals import cgutils, imputils, is_our_turn
+from cardsim.compiler.internals import (
+    call_compiled,
+    cgutils,
+    function_type,
+    imputils,
+    is_our_turn,
+    pass_on_error,
+    stop_with,
+    value_of,
+)
 from cardsim.compiler.linking import caller_of
 from cardsim.compiler.primitives import faults, pointers, rng
 from cardsim.compiler.sets import type_of
@@ -83,13 +92,11 @@ def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     values = [
         _cast(context, builder, *each) for each in zip(args[1:], signature.args[1:], kinds, strict=True)
     ]
-    convention = context.call_conv
-    callee = _through_caller(builder, convention.get_function_type(types.int64, kinds), view)
-    status, answer = convention.call_function(
-        builder, callee, types.int64, (*kinds, ADDRESS), [*values, args[0]]
+    callee = _through_caller(builder, function_type(context, types.int64, kinds), view)
+    status, answer = call_compiled(
+        context, builder, callee, types.int64, (*kinds, ADDRESS), [*values, args[0]]
     )
-    with cgutils.if_unlikely(builder, status.is_error):
-        convention.return_status_propagate(builder, status)
+    pass_on_error(context, builder, status)
     return answer
 
 
@@ -117,7 +124,7 @@ def _array_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         strides.insert(0, builder.mul(strides[0], length))
     data = builder.inttoptr(args[0], array.data.type)
     context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=WORD(8), meminfo=None)
-    return array._getvalue()
+    return value_of(array)
 
 
 define(pointers.ints_at, lambda address, shape: types.Array(types.int64, len(shape), "C"), _array_at)
@@ -130,7 +137,7 @@ def _disown(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.Array):
         array = context.make_array(kind)(context, builder, value)
         array.meminfo = cgutils.get_null_value(array.meminfo.type)
-        return array._getvalue()
+        return value_of(array)
     for index, field in enumerate(kind if isinstance(kind, types.BaseTuple) else ()):
         value = builder.insert_value(
             value, _disown(context, builder, field, builder.extract_value(value, index)), index
@@ -139,7 +146,7 @@ def _disown(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 
 
 def _borrow(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """The result owns a reference to each list, which the caller will give up."""
+    """numba's own code, which counts references, gives up one to each list of the result."""
     view = _disown(context, builder, signature.args[0], args[0])
     return imputils.impl_ret_borrowed(context, builder, signature.args[0], view)
 
@@ -178,8 +185,7 @@ def _retyped(context: Any, builder: Any, value: Any, given: Any, wanted: Any) ->
 
 
 def _declared(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    view = _retyped(context, builder, args[0], signature.args[0], signature.return_type)
-    return imputils.impl_ret_borrowed(context, builder, signature.return_type, view)
+    return _retyped(context, builder, args[0], signature.args[0], signature.return_type)
 
 
 define(declared, lambda view: _declared_type(view, shape_of(view.instance_class)), _declared)
@@ -200,13 +206,13 @@ def _constant(truth: Callable[..., bool]) -> Build:
 
 def _fault(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with builder.if_then(cgutils.true_bit):  # so that what follows has a block to go in
-        context.call_conv.return_user_exc(builder, RuntimeError)
+        stop_with(context, builder, RuntimeError)
     return context.get_dummy_value()
 
 
 def _require(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with cgutils.if_unlikely(builder, builder.not_(args[0])):
-        context.call_conv.return_user_exc(builder, RuntimeError)
+        stop_with(context, builder, RuntimeError)
     return context.get_dummy_value()
 
 

@@ -24,7 +24,16 @@ from cardsim.compiler.dependencies import (
 from cardsim.compiler.emit import object_file, optimised
 from cardsim.compiler.faithful.pipeline import Faithful
 from cardsim.compiler.idioms import HELPERS, rewritten
-from cardsim.compiler.internals import GUARDED, INLINED, TRUSTED, Drafting, our_turn
+from cardsim.compiler.internals import (
+    GUARDED,
+    INLINED,
+    TRUSTED,
+    Drafting,
+    address_of,
+    compile_for,
+    forget_constants,
+    our_turn,
+)
 from cardsim.compiler.machine import Compiled, target
 from cardsim.compiler.methods import offer_methods
 from cardsim.compiler.primitives import pointers
@@ -118,9 +127,7 @@ def inlined(function: Any, checks: Checks) -> Any:
     if key not in _helpers:
         clone = _clone(function, f"{function.__name__}_{key[0]}{checks:d}", checks)
         dispatcher = _helpers[key] = numba.njit(**INLINED, **_OPTIONS[checks])(clone)
-        resolve = dispatcher.get_call_template
-        # Otherwise numba compiles the helper again for each constant that it is called with.
-        dispatcher.get_call_template = lambda args, kws: resolve(tuple(map(numba.types.unliteral, args)), kws)
+        forget_constants(dispatcher)
         _link(clone, function, checks)
     return _helpers[key]
 
@@ -129,8 +136,7 @@ def inlined(function: Any, checks: Checks) -> Any:
 def drafted(function: Any, signature: tuple[Any, ...], guarded: bool) -> Any:
     """numba's result of compiling a function for these argument types."""
     dispatcher = inlined(tidy(function), Checks.INDEXES) if guarded else inlined(function, Checks.NONE)
-    dispatcher.compile(signature)
-    return dispatcher.overloads[signature]
+    return compile_for(dispatcher, signature)
 
 
 @our_turn()
@@ -169,7 +175,5 @@ def _call_back(view: Any, seat: int, data: int) -> int:
 @our_turn()
 def compile_callback(view: type) -> int:
     """The address of code that puts a view to an answer which runs in plain Python."""
-    signature = intrinsics.answer_arguments(view)
-    _callbacks.append(numba.njit(signature)(_call_back))
-    result = _callbacks[-1].overloads[signature]
-    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+    _callbacks.append(numba.njit(_call_back))
+    return address_of(compile_for(_callbacks[-1], intrinsics.answer_arguments(view)))

@@ -10,7 +10,15 @@ from numba import types
 from numba.extending import lower_builtin, models, overload, register_model, typeof_impl
 
 from cardsim.compiler.defining import WORD, Build, is_whole, on_words, typed
-from cardsim.compiler.internals import OVERRIDES, BaseContext, Conversion, CPUContext, cgutils, imputils
+from cardsim.compiler.internals import (
+    OVERRIDES,
+    BaseContext,
+    Conversion,
+    CPUContext,
+    cgutils,
+    imputils,
+    stop_with,
+)
 from cardsim.compiler.machine import processor
 from cardsim.compiler.primitives import bits
 from cardsim.compiler.primitives.bits import EVERY_BIT, Bits, Member
@@ -238,7 +246,7 @@ def _extreme(find: Callable[[Any, Any], Any]) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         cards = builder.and_(args[0], WORD(EVERY_BIT))
         with cgutils.if_unlikely(builder, builder.icmp_unsigned("==", cards, WORD(0))):
-            context.call_conv.return_user_exc(builder, ValueError)
+            stop_with(context, builder, ValueError)
         return find(builder, cards)
 
     return build

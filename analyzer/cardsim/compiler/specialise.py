@@ -4,6 +4,7 @@ Its numbers become constants, and its answers are inlined. Its small arrays are 
 LLVM can see that nothing else changes them, and so can keep them in registers.
 """
 
+import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -71,20 +72,26 @@ def _plan(args: tuple[Any, ...], hints: Hints) -> list[Word]:
     return plan
 
 
+def _copy(builder: Any, to: Any, source: Any, size: int) -> None:
+    memcpy = builder.module.declare_intrinsic("llvm.memcpy", [to.type, source.type, WORD])
+    is_volatile = ir.IntType(1)(0)
+    builder.call(memcpy, [to, source, WORD(size), is_volatile])
+
+
 def _entry(symbol: str, general: str, plan: Sequence[Word]) -> str:
     """A function that calls the general kernel with a frame of its own."""
     module, shape = ir.Module(), ir.FunctionType(ir.IntType(32), [WORD.as_pointer()])
     entry, pointer = ir.Function(module, shape, symbol), BYTE.as_pointer()
     builder, given = ir.IRBuilder(entry.append_basic_block()), entry.args[0]
-    copy = module.declare_intrinsic("llvm.memcpy", [pointer, pointer, WORD])
-    frame, copies = builder.alloca(WORD, WORD(len(plan))), []
+    frame, changed = builder.alloca(WORD, WORD(len(plan))), []
     for index, word in enumerate(plan):
         value = WORD(word) if isinstance(word, int) else builder.load(builder.gep(given, [WORD(index)]))
         if isinstance(word, Copied):
-            own = builder.bitcast(builder.alloca(ir.ArrayType(WORD, -(-word.size // 8))), pointer)
-            ends = [own, builder.inttoptr(value, pointer)], [WORD(word.size), ir.IntType(1)(0)]
-            builder.call(copy, ends[0] + ends[1])
-            copies += [ends[0][::-1] + ends[1]] * word.is_changed
+            own = builder.bitcast(builder.alloca(ir.ArrayType(WORD, math.ceil(word.size / 8))), pointer)
+            original = builder.inttoptr(value, pointer)
+            _copy(builder, own, original, word.size)
+            if word.is_changed:
+                changed.append((original, own, word.size))
             value = builder.ptrtoint(own, WORD)
         elif isinstance(word, tuple):
             array = ir.GlobalVariable(module, ir.ArrayType(WORD, len(word)), f"fixed{index}")
@@ -92,8 +99,8 @@ def _entry(symbol: str, general: str, plan: Sequence[Word]) -> str:
             value = builder.ptrtoint(array, WORD)
         builder.store(value, builder.gep(frame, [WORD(index)]))
     status = builder.call(ir.Function(module, shape, general), [frame])
-    for ends_and_size in copies:
-        builder.call(copy, ends_and_size)
+    for original, own, size in changed:
+        _copy(builder, original, own, size)
     builder.store(builder.load(frame), given)
     builder.ret(status)
     return str(module)

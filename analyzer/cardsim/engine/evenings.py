@@ -14,7 +14,8 @@ from cardsim.model.estimate import Estimate
 from cardsim.model.scenario import Scenario
 
 LEVELS = (0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975)
-FEWEST, MOST = 1000, 20_000  # evenings
+FEWEST = 1000  # evenings
+MOST = 20_000
 MOST_ROUNDS = 10_000  # in an evening
 ROUNDS_AT_ONCE = 500_000
 POINTS = 100  # along the fan

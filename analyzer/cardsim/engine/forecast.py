@@ -11,9 +11,10 @@ from cardsim.errors import notes
 Item = TypeVar("Item")
 
 LONG_SECONDS = 60
-# The rate is taken over the later half of the steps, because the first ones are small. It is
-# trusted after so many steps and seconds, or after the longest wait if steps are slow.
-FEWEST_STEPS, SHORTEST_WAIT, LONGEST_WAIT = 24, 0.5, 5.0
+# The rate is taken over the later half of the steps, because the first ones are small.
+FEWEST_STEPS = 24  # before it is trusted
+SHORTEST_WAIT = 0.5  # seconds, likewise
+LONGEST_WAIT = 5.0  # after so many it is trusted, however few the steps
 STEPS_KEPT = 1000
 
 

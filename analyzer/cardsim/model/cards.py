@@ -44,7 +44,8 @@ def _named(text: str) -> int:
     if min(rank, suit) < 0 or len(text.replace("10", "T")) != 2:
         raise ValueError("a card is named by its rank and then its suit: QS, 10H, 4D")
     card = make_card(rank % 13 + 2, suit % 4)
-    return only(card) | only(make_card(LOW_ACE, suit % 4)) * (rank_of(card) == ACE)
+    low_ace = only(make_card(LOW_ACE, suit % 4))
+    return only(card) | low_ace if rank_of(card) == ACE else only(card)
 
 
 class Card(Member):

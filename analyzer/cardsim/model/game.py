@@ -28,7 +28,8 @@ GameRules = TypeVar("GameRules", bound=Rules)
 Value = TypeVar("Value")
 ByRules: TypeAlias = Value | Callable[[Any], Value]  # a value, or a function that gives it for a set of rules
 
-MOST_SEATS, MOST_PACKS = 60, 64
+MOST_SEATS = 60  # so that a set of seats fits one word
+MOST_PACKS = 64
 _FIELDS_OF_RESULTS = re.compile(
     r"label|strategy|against|seat|rules|n|metric|mean|se|sd|delta|approximation|warning|section|question"
     r"|(.*_)?(se|ci_low|ci_high)"

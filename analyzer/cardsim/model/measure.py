@@ -50,7 +50,7 @@ class Measure:
 
 def seat_names(players: int, with_dealer: bool = False) -> tuple[str, ...]:
     """The rows of a breakdown by seat, as users number them."""
-    return (*map(str, range(1, players)), f"{players}{' (dealer)' * with_dealer}")
+    return (*map(str, range(1, players)), f"{players} (dealer)" if with_dealer else str(players))
 
 
 def first_cells(measures: Sequence[Measure]) -> list[int]:

@@ -17,7 +17,8 @@ from cardsim.inputs.values import dashed, plain_value, spell
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 SUPPLIED = ("rng", "memory", "table")  # arguments that the simulator fills in
-DEFAULT_MEMORY, MOST_MEMORY = 256, 10_000_000
+DEFAULT_MEMORY = 256  # integers
+MOST_MEMORY = 10_000_000
 DEFER = -(1 << 62)
 
 

@@ -66,6 +66,7 @@ class Table(NamedTuple):
     known: Ints  # what a question has fixed: cards for `turn_up`, or facts for `given`
     odds: Floats  # when every deal is being gone through, the chance of this one so far; otherwise empty
     scale: int
+    scores: Floats  # each seat's so far, where more than the Result is wanted; otherwise empty
     answers: Ints  # [seat, decision, CODE or DATA]
     seat_states: Ints  # the address of each seat's own chance and memory
     measures: Ints  # [measure, FIRST_CELL or ROWS or SCALE]
@@ -158,6 +159,8 @@ class Table(NamedTuple):
     def score(self, seat: int, amount: float) -> None:
         """Add to a seat's Result. Every seat needs one, if only of 0."""
         check_seat(self, seat)
+        if len(self.scores):
+            self.scores[int(seat)] += amount * 1.0
         if seat == self.you:
             self.state[SCORE] += in_parts(amount, self.scale)
             self.state[IS_SCORED] = 1

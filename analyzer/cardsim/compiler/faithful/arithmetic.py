@@ -13,7 +13,7 @@ from cardsim.compiler.faithful import formulas
 from cardsim.compiler.faithful.flow import expression, operands, stored
 from cardsim.compiler.faithful.kinds import has_floats, plain
 from cardsim.compiler.faithful.review import operation_of, refusal
-from cardsim.compiler.internals import LimitedLoops, cgutils, ir
+from cardsim.compiler.internals import LimitedLoops, cgutils, definitions_of, ir
 from cardsim.compiler.primitives.faults import is_faithful
 from cardsim.compiler.refusals import Cause
 from cardsim.compiler.sets import BitsType
@@ -129,7 +129,7 @@ class GuardedArithmetic(LimitedLoops):
 
     def _is_fraction(self, variable: Any) -> bool:
         """Whether it is surely a float in Python too, and no whole number that is only held as one."""
-        (value, *others) = self.func_ir._definitions.get(variable.name) or [None]
+        (value, *others) = definitions_of(self.func_ir, variable.name) or [None]
         is_quotient = isinstance(value, ir.Expr) and value.op == "binop" and value.fn is operator.truediv
         is_written = isinstance(value, ir.Const | ir.Global) and isinstance(value.value, float)
         return not others and (is_quotient or is_written)

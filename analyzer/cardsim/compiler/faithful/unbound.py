@@ -7,7 +7,7 @@ from typing import Any
 
 from cardsim.compiler.dependencies import codes_in
 from cardsim.compiler.faithful.flow import assign, operands
-from cardsim.compiler.internals import build_definitions, compute_cfg_from_blocks, ir
+from cardsim.compiler.internals import compute_cfg_from_blocks, find_definitions_again, ir
 from cardsim.compiler.primitives.faults import require
 
 
@@ -79,4 +79,4 @@ def guard_reads(function: Any) -> None:
             if isinstance(instruction, ir.Assign) and instruction.target.name in flagged:
                 body.append(_flag(block, instruction.target.name, True, instruction.loc))
         block.body = body
-    function._definitions = build_definitions(function.blocks)
+    find_definitions_again(function)

@@ -7,7 +7,7 @@ from numba import types
 
 from cardsim.compiler.faithful.flow import assign, expression, instructions, operands, stored
 from cardsim.compiler.faithful.kinds import loses
-from cardsim.compiler.internals import build_definitions, ir
+from cardsim.compiler.internals import find_definitions_again, ir
 
 _PASSING_ON = ("phi", "binop", "inplace_binop", "getitem", "static_getitem", "build_list")
 
@@ -91,5 +91,5 @@ def _begin_with(function: Any, zeros: Mapping[str, float]) -> bool:
             popped = assign(block, f"{name}$popped", ir.Expr.call(pop.target, [], (), place))
             body += [zero, instruction, pop, popped]
         block.body = body
-    function._definitions = build_definitions(function.blocks)
+    find_definitions_again(function)
     return bool(zeros)

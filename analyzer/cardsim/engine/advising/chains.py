@@ -72,10 +72,19 @@ def _new_word(chance: Rng) -> int:
     return chance.integers(1 << 30) << 30 | chance.integers(1 << 30)
 
 
+def _how_many_swaps(chain: Chain) -> int:
+    """Half the time one, which is likeliest to fit. Otherwise two to four, or enough to change everything."""
+    eighth = chain.chance.integers(8)
+    if not chain.dealt:
+        return 0
+    if eighth < 4:
+        return 1
+    return eighth - 2 if eighth < 7 else min(2 * chain.dealt, MOST_SWAPS)
+
+
 def _step(chain: Chain, surprises: int) -> int:
     """Try one change to what is hidden: some cards, a roll of the dice, or a seat's own chance."""
-    chance, size = chain.chance, chain.chance.integers(8)
-    number = min(1 if size < 4 else size - 2 if size < 7 else 2 * chain.dealt, MOST_SWAPS) * (chain.dealt > 0)
+    chance, number = chain.chance, _how_many_swaps(chain)
     for index in range(number):
         chain.swaps[index, 0] = chain.movable[chance.integers(chain.dealt)]
         chain.swaps[index, 1] = chain.movable[chance.integers(len(chain.movable))]

@@ -14,7 +14,8 @@ from cardsim.model.decision import Decision
 from cardsim.model.player import Player
 from cardsim.model.scenario import Scenario
 
-MOST_LISTED, DRAWN = 1000, 1000
+MOST_LISTED = 1000
+DRAWN = 1000  # so many moves stand for those that cannot be listed
 _FILLERS = {"i", "the", "and", "to", "play", "lead", "pass", "name", "turn", "bet", "stake", "raise", "down"}
 
 

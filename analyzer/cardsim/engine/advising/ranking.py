@@ -21,10 +21,13 @@ from cardsim.model.scenario import Scenario
 from cardsim.model.tally import VALUE, WEIGHT
 
 HEAT_CHAINS = 8
-FOR_ADVICE, FOR_A_COACH = 16_000_000, 5_000_000  # decisions, which take about a second, and a third of one
+FOR_ADVICE = 16_000_000  # decisions, which take about a second
+FOR_A_COACH = 5_000_000  # fewer, as somebody is waiting after every move
 SLOWER = 300  # a strategy that searches, beside one that does not
 SETTING_UP = 12  # what a trial costs before its first decision, in decisions
-MOST_RANKED, SHORTLIST, FEWEST_IN_A_HEAT = 17, 8, 200
+MOST_RANKED = 17  # more moves than this go through a heat first
+SHORTLIST = 8  # so many come out of it
+FEWEST_IN_A_HEAT = 200  # deals for each move. With fewer, it has fewer moves
 MOST_DEALS = 10_000_000
 MOST_JOBS = 8
 

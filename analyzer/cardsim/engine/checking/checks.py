@@ -57,12 +57,8 @@ def legal(scenario: Scenario, seed: int, trials: int) -> Finding:
     for match in map(Match, scenarios):
         match.play(seed, np.arange(_affordable(match, trials), dtype=np.int64))
     names = ", ".join(dict.fromkeys(each.player.text for each in scenarios))
-    return Finding(
-        True,
-        f"Every {game.unit} ended and was scored"
-        + f", with legal moves from {names}" * bool(game.decisions)
-        + ".",
-    )
+    moves = f", with legal moves from {names}" if game.decisions else ""
+    return Finding(True, f"Every {game.unit} ended and was scored{moves}.")
 
 
 def repeatable(scenario: Scenario, seed: int, trials: int) -> Finding:

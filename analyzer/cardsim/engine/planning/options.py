@@ -176,7 +176,7 @@ class Options:
         return [
             *own,
             "players",
-            *["removed"] * has_removed(game),
+            *(["removed"] if has_removed(game) else []),
             *(shortcut.option for shortcut in game.shortcuts),
         ]
 

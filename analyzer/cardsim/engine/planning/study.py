@@ -79,7 +79,9 @@ def read_entrants(game: Game[Any], options: Options) -> list[Entrant]:
     check_size(len(players) * len(banks))
 
     def joined(player: Entrant, bank: Entrant) -> Entrant:
-        labels = [player.label] * (len(players) > 1 or len(banks) == 1) + [bank.label] * (len(banks) > 1)
+        labels = [player.label] if len(players) > 1 or len(banks) == 1 else []
+        if len(banks) > 1:
+            labels.append(bank.label)
         parts, varied = player.parts + bank.parts, player.varied | bank.varied
         return Entrant(",".join(labels), parts, varied, player.ranged or bank.ranged)
 

@@ -25,7 +25,8 @@ from cardsim.model.game import Game
 from cardsim.model.packs import Declared, cards_of
 from cardsim.model.strategy import DEFER, Strategy
 
-TITLE, FORMAT = "cardsim views", 1
+TITLE = "cardsim views"
+FORMAT = 1
 MOST_FIELDS = 12
 
 Fields = tuple[int, ...]

@@ -17,7 +17,8 @@ from cardsim.model.measure import RESULT, first_cells
 from cardsim.model.table import SQUARES
 from cardsim.model.tally import SUMS, VALUE, WEIGHT, Tally
 
-MOST_CODES, USUAL_ROWS = 1 << 24, 10_000
+MOST_CODES = 1 << 24  # kinds of trial
+USUAL_ROWS = 10_000
 Codes = NDArray[np.uint32]
 Coder = Callable[[int, int, int], Codes]  # (seed, start, stop): a code for each trial
 

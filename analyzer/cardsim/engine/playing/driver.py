@@ -70,6 +70,8 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
             for index in range(MEMORY, workspace.states.shape[1]):
                 workspace.states[seat, index] = 0
     table.pack.fill(workspace.set_aside)
+    for seat in range(len(table.scores)):
+        table.scores[seat] = 0.0
     state, has_opening = table.state, len(workspace.openings) > 0
     state[TRIAL], state[SCORE], state[IS_SCORED], state[SHUFFLES] = trial, 0, 0, 0
     if is_checked():
@@ -86,6 +88,7 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
         table.known,
         table.odds,
         table.scale,
+        table.scores,
         workspace.answers[seating],
         table.seat_states,
         table.measures,

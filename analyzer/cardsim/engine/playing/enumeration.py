@@ -24,7 +24,8 @@ from cardsim.model.scenario import Exact, Scenario
 from cardsim.model.table import TOUCHED, Table
 from cardsim.model.tally import VALUE, WEIGHT
 
-MOST_DEALS, MOST_SLOW_DEALS = 150_000_000, 300_000  # from one seat: compiled, and in plain Python
+MOST_DEALS = 150_000_000  # from one seat
+MOST_SLOW_DEALS = 300_000  # the same, in plain Python
 MOST_DRAWS = 20_000  # in one deal
 MOST_RESULTS = 256  # different ones, whose chances are listed
 PROBES = 3000  # deals drawn at random, from which their number is estimated
@@ -92,9 +93,8 @@ def _add_deal(totals: Totals, table: Table, odometer: Odometer, score: int) -> N
 def _turn(odometer: Odometer, totals: Totals) -> None:
     """Go on to the next deal."""
     wheels, depth = odometer.wheels, odometer.place[DEPTH]
-    if odometer.place[
-        IS_SAMPLING
-    ]:  # the product of a random deal's limits is, on average, the number of deals
+    if odometer.place[IS_SAMPLING]:
+        # The product of a random deal's limits is, on average, the number of deals.
         deals = 1.0
         for wheel in range(depth):
             deals = min(deals * wheels[wheel, LIMIT], 1e30)

@@ -153,6 +153,7 @@ class Match:
             known=np.array(opening.known, np.int64),
             odds=np.zeros(0),
             scale=self.scenario.scale,
+            scores=np.zeros(0),
             answers=answers[0],
             seat_states=states.ctypes.data + states.strides[0] * np.arange(seats, dtype=np.int64),
             measures=self._layout(),

@@ -10,8 +10,8 @@ from cardsim.engine.playing.driver import Workspace
 from cardsim.model.decision import Decision
 from cardsim.model.table import CODE
 
-# The processor seconds that a run must be going to take, for such a kernel to be looked for, and to be made.
-WORTH_LOADING, WORTH_COMPILING = 0.03, 0.6
+WORTH_LOADING = 0.03  # the processor seconds that a run must be going to take, for one to be looked for
+WORTH_COMPILING = 0.6  # and for one to be made
 FEWEST_TIMED = 100  # trials; fewer say little of the pace
 
 

@@ -18,7 +18,7 @@ from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.program import program
 from cardsim.model.decision import Decision
 from cardsim.model.story import STORY, Story, StoryEndedError
-from cardsim.model.table import CODE, DATA, SCORE, SHUFFLES, Table
+from cardsim.model.table import CODE, DATA, SHUFFLES, Table
 
 
 class Ask(NamedTuple):
@@ -61,7 +61,7 @@ def replay(
     A `person` answers for the seats under study, and is told only what those could know.
     """
     workspace, seating = match.workspace(seed, compiled=False), trial % len(match.heroes)
-    real = start_trial(workspace, trial, seating)
+    real = start_trial(workspace, trial, seating)._replace(scores=np.zeros(workspace.table.seats))
     found = Replay(real, program(match.scenario, compiled=False)[1] if setup is None else setup)
 
     ours = match.sides[seating] - set(match.game.partners(real.you) if person else ())
@@ -114,8 +114,9 @@ def _plain_story(match: Match, played: Replay) -> list[str]:
                 "{:Seat} sees {}, and answers {}: {}.", seat, decision.describe(view), decision.name, said
             )
         )
-    result = played.table.state[SCORE] / match.scenario.scale
-    return [*story.lines, story.format("{:Seat} scores {:g}.", played.table.you, result)]
+    you = played.table.you
+    scores = [(seat, score) for seat, score in enumerate(played.table.scores) if score or seat == you]
+    return [*story.lines, *(story.format("{:Seat} scores {:g}.", seat, score) for seat, score in scores)]
 
 
 def tell(match: Match, seed: int, trial: int) -> list[str]:

@@ -72,11 +72,13 @@ class Trust:
                 self._leave_to_python(_DIFFERS)
         return bool(self._holds)
 
-    def after_fault(self) -> CardsimError:
+    def after_fault(self) -> Exception:
         """What to raise when machine code has failed on a trial that Python can play."""
+        if not self._has_users_code:
+            return RuntimeError(f"The machine code of {self._game.title} failed where its Python does not")
         # Each thread may meet this once, as others are still in the machine code when the first has left it.
         message, thread = f"{self._subject()} cannot be played. {_FAULTED}", threading.get_ident()
-        if not self._has_users_code or thread in self._faulted_threads:
+        if thread in self._faulted_threads:
             return CardsimError(message)
         self._faulted_threads.add(thread)
         self._leave_to_python(_FAULTED)

@@ -130,7 +130,8 @@ def _note(notes: _Notes, score: int, chance: float) -> None:
         if state[TRIED] < notes.book.views[line, COUNT]:
             notes.reached[0] = 1
             notes.gains.sums[line, state[TRIED]] += chance * score
-            notes.gains.visits[line] += chance * (state[TRIED] == 0)
+            if state[TRIED] == 0:
+                notes.gains.visits[line] += chance
     state[ASKS] = 0
 
 

@@ -27,12 +27,14 @@ from cardsim.model.measure import RESULT
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import VALUE
 
-# The share of the deals in each round of simulation. The first rounds wander, to meet more views.
-SHARES, WANDERING = (0.1, 0.25, 0.5, 1.0, 1.0, 0.5, 0.5, 1.0, 1.0), 5
+SHARES = (0.1, 0.25, 0.5, 1.0, 1.0, 0.5, 0.5, 1.0, 1.0)  # of the deals, in each round of simulation
+WANDERING = 5  # so many of the first rounds wander, to meet more views
 ASKS_A_DEAL = 40  # a round of a long game stops sooner, when it has put this many decisions for each deal
-MOST_EXACT_DEALS, MOST_EXACT_ROUNDS = 50_000_000, 12  # the deals are those of one round
+MOST_EXACT_DEALS = 50_000_000  # in one round of calculation
+MOST_EXACT_ROUNDS = 12
 SLOWER = 1000  # plain Python is given this many times fewer deals
-FEWEST_VISITS, CLEAR = 30, 2.5  # the second is in standard errors
+FEWEST_VISITS = 30  # with fewer, a view's standard errors cannot be trusted
+CLEAR = 2.5  # a lead of so many standard errors is not luck
 NOTHING = 1e-9
 
 
@@ -65,14 +67,13 @@ class Learner:
         leads = means[best] - means
         squares = (products[best, best] - 2 * products[best] + products.diagonal()) / visits
         errors = np.sqrt(np.maximum(squares - leads**2, 0) / visits)
-        is_clear = (leads > CLEAR * errors + NOTHING) & (exact or visits >= FEWEST_VISITS)
-        is_alike = (squares == 0) & (
-            exact or visits >= FEWEST_VISITS
-        )  # such as a raise at the limit, and a match
+        is_known = exact or visits >= FEWEST_VISITS
+        is_clear = (leads > CLEAR * errors + NOTHING) & is_known
+        is_alike = (squares == 0) & is_known  # such as a raise at the limit, and a match
         self.close[line] = not (is_clear | is_alike).all()
         if now != NONE:
             return best if is_clear[now] else int(now)
-        if not (exact or visits >= FEWEST_VISITS):
+        if not is_known:
             return NONE
         unchanged = np.flatnonzero(products.diagonal() == 0)  # the choices that did just as the default does
         return best if exact or not len(unchanged) or is_clear[unchanged[0]] else int(unchanged[0])

@@ -16,7 +16,8 @@ from cardsim.model.game import Game
 from cardsim.model.player import Player
 from cardsim.model.strategy import DEFER, Strategy
 
-MOST_VIEWS, MOST_CHOICES = 8000, 16
+MOST_VIEWS = 8000  # under half the lines of the hash table, which keeps it quick
+MOST_CHOICES = 16
 MOST_TRAIL = 200  # a deal's later decisions are played, and nothing is learnt from them
 MOST_PLANNED = 12
 LINES = 1 << 14  # of a hash table, with line 0 for whatever does not fit

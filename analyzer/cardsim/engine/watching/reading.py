@@ -17,8 +17,11 @@ from cardsim.model.tally import VALUE, WEIGHT
 TRIAL, SEAT, NUMBER, KEY, HAS_KEY = range(5)  # the columns of `Rounds.facts`
 ROUND, WHAT, WORD = range(3)  # of `Rounds.cards` and `Rounds.asks`
 HAND, BANK, OTHER = range(3)  # whose a card is
-ROW_BITS, MOST_ROWS_NAMED = 15, 4
+ROW_BITS = 15
+MOST_ROWS_NAMED = 4  # so many fit one word
 SEVERAL = -1
+LOGGED_IN = 2  # beside a cell's VALUE and WEIGHT: the trial
+UNDEALT, FIRST_DEAL, LATER_DEAL = range(3)  # how far a round has come
 
 
 class Rounds(NamedTuple):
@@ -36,14 +39,16 @@ class _Cells(NamedTuple):
     column: Ints  # [cell]: its place in `amounts`, or NOBODY if it is a row of a breakdown
     breakdown: Ints  # its place in `rows`
     row: Ints
-    before: Ints  # [cell, VALUE or WEIGHT or the trial]: as it was last logged
+    before: Ints  # [cell, VALUE or WEIGHT or LOGGED_IN]: as it was last logged
 
 
 def _read_cell(rounds: Rounds, cells: _Cells, at: int, place: int, trial: int) -> None:
     cell, value, weight = rounds.entries[at], rounds.entries[at + 1], rounds.entries[at + 2]
-    before, is_running = cells.before[cell], cells.before[cell, 2] == trial
-    more, heavier = value - before[VALUE] * is_running, weight - before[WEIGHT] * is_running
-    before[VALUE], before[WEIGHT], before[2] = value, weight, trial
+    before = cells.before[cell]
+    if before[LOGGED_IN] != trial:  # a cell starts afresh in each trial
+        before[VALUE] = before[WEIGHT] = 0
+    more, heavier = value - before[VALUE], weight - before[WEIGHT]
+    before[VALUE], before[WEIGHT], before[LOGGED_IN] = value, weight, trial
     column = cells.column[cell]
     if column != NOBODY:
         rounds.amounts[place, column, VALUE], rounds.amounts[place, column, WEIGHT] = more, heavier
@@ -101,19 +106,19 @@ def _find_rounds(entries: Ints, start: int, facts: Ints) -> int:
 @kernel
 def _read(rounds: Rounds, cells: _Cells, start: int, lengths: Ints) -> None:
     entries, at, place = rounds.entries, start, 0
-    cards = asks = deals = 0  # the last is 1 once a card is dealt, and 2 once that deal is over
+    cards, asks, stage = 0, 0, UNDEALT
     while at < len(entries):
         kind = entries[at]
         if kind >= 0:
             _read_cell(rounds, cells, at, place, rounds.facts[place, TRIAL])
         elif kind == log.ROUND_ENDS:
-            place, deals = place + 1, 0
+            place, stage = place + 1, UNDEALT
         elif kind == log.ASKED:
             asks = _list(rounds.asks, asks, place, entries[at + 1], at + 3)
-        elif kind == log.SHUFFLED:
-            deals = 2 * (deals > 0)
-        elif kind <= log.DEALT_SET and deals < 2:
-            cards, deals = _list_cards(rounds, cards, place, at, rounds.facts[place, SEAT]), 1
+        elif kind == log.SHUFFLED and stage == FIRST_DEAL:
+            stage = LATER_DEAL
+        elif kind in (log.DEALT, log.DEALT_SET) and stage != LATER_DEAL:
+            cards, stage = _list_cards(rounds, cards, place, at, rounds.facts[place, SEAT]), FIRST_DEAL
         at = _after(entries, at)
     lengths[0], lengths[1] = cards, asks
 
@@ -142,8 +147,8 @@ class Reader:
         facts = np.empty((len(entries) // 6, HAS_KEY + 1), np.int64)  # no round logs under two entries
         facts = facts[: _find_rounds(entries, self.start, facts)]
         amounts = np.zeros((len(facts), 1 + len(self.figures), 2), np.int64)
-        rows = np.zeros((len(facts), len(self.breakdowns) * in_full), np.int64)
-        lengths = np.full(2, len(entries) // 3 * in_full)
+        rows = np.zeros((len(facts), len(self.breakdowns) if in_full else 0), np.int64)
+        lengths = np.full(2, len(entries) // 3 if in_full else 0)
         while True:
             cards, asks = (np.empty((length, 3), np.int64) for length in lengths)
             rounds = Rounds(facts, amounts, rows, cards, asks, entries)

@@ -15,7 +15,8 @@ from cardsim.errors import CardsimError
 from cardsim.model import log
 from cardsim.model.tally import Tally
 
-LOG_WORDS, MOST_LOG_WORDS = 1 << 21, 1 << 26
+LOG_WORDS = 1 << 21
+MOST_LOG_WORDS = 1 << 26
 
 
 class Watcher:
