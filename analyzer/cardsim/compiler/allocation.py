@@ -43,6 +43,10 @@ define i8* @cardsim.mark() alwaysinline {{
 define void @cardsim.release(i8* %mark) alwaysinline {{
   %block = call %Block* @PyThread_tss_get(i8* @{KEY})
   %top.at = getelementptr %Block, %Block* %block, i32 0, i32 0
+  %top = load i8*, i8** %top.at
+  %took_nothing = icmp eq i8* %top, %mark
+  br i1 %took_nothing, label %done, label %give_back
+give_back:
   store i8* %mark, i8** %top.at
   %latest.at = getelementptr %Block, %Block* %block, i32 0, i32 2
   %latest = load i8*, i8** %latest.at

@@ -17,8 +17,7 @@ from cardsim.errors import CardsimError
 from cardsim.inputs.values import spell
 from cardsim.model.cards import Card, Cards, card_name, card_names, card_spellings
 from cardsim.model.table import (
-    ASK_LIMIT,
-    ASKED,
+    ASKS_LEFT,
     CODE,
     DATA,
     FORCED,
@@ -64,6 +63,10 @@ class Coarse(NamedTuple):
 
 def _as_it_is(view: Any, move: int) -> int:
     return move
+
+
+def _always(rules: Any) -> bool:
+    return True
 
 
 def _never(view: Any) -> bool:
@@ -134,19 +137,21 @@ def _found_names(moves: Moves | None, view: type) -> dict[str, int]:
     return {"no": 0, "yes": 1} | names if has_truths else names
 
 
-def _asker(number: int, kind: type, fit: Callable[[Any, int], int]) -> Callable[[Table, int, Any], int]:
+def _asker(
+    number: int, kind: type, fit: Callable[[Any, int], int], always_arises: bool
+) -> Callable[[Table, int, Any], int]:
     copied = copier(kind)
 
     def ask(table: Table, seat: int, view: Any) -> int:
         state, answers = table.state, table.answers
         if is_checked():
-            state[ASKED] += 1
+            state[ASKS_LEFT] -= 1
+            if state[ASKS_LEFT] < 0:
+                fault("the game never ends: one deal has had {:,} decisions", state[MOST_ASKED])
         check_seat(table, seat)
         seat = natural(seat)
-        if is_checked() and not (is_a(view, kind) and answers[seat, number, CODE]):
+        if is_checked() and not (is_a(view, kind) and (always_arises or answers[seat, number, CODE])):
             fault("this decision takes a view of another class, or its when= says that it does not arise")
-        if is_checked() and state[ASKED] > state[ASK_LIMIT]:
-            fault("the game never ends: one deal has had {:,} decisions", state[MOST_ASKED])
         if table.has_opening and state[FORCED] == forced_at(seat, number):
             state[FORCED] = NOBODY
             return fit(view, state[FORCED_MOVE])
@@ -190,7 +195,7 @@ class Decision(Namespace):
     spell: Callable[[int], str] = str
     describe: Callable[[Any], str] = repr
     choices: Callable[[Any], str] = None  # type: ignore[assignment]
-    when: Callable[[Any], object] = lambda rules: True
+    when: Callable[[Any], object] = _always
     fit: Callable[[Any, int], int] = _as_it_is
     coarse: Coarse | None = None
     answer: type = int
@@ -219,7 +224,7 @@ class Decision(Namespace):
         self.choices = self.choices or self._listed  # type: ignore[truthy-function]
         if self.spell is str and self.answer in (Card, Cards):
             self.spell = card_name if self.answer is Card else card_names
-        self.ask = _asker(self.number, self.view, self.fit)
+        self.ask = _asker(self.number, self.view, self.fit, self.when is _always)
 
     @cached_property
     def spellings(self) -> dict[str, int]:

@@ -26,9 +26,9 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     SQUARES,  # the sum of each result's square
     SCORE,  # what the seat under study has scored in this seating, in `1 / scale`s
     IS_SCORED,
-    ASKED,  # how many decisions have been put, in all trials so far of checked code
+    ASKED,  # how many decisions have been put, in all the finished seatings of checked code
     MOST_ASKED,  # in one seating
-    ASK_LIMIT,  # what ASKED may come to in this one
+    ASKS_LEFT,  # of those, in this one
     FORCED,  # the seat and decision whose next answer is `FORCED_MOVE`, or NOBODY
     FORCED_MOVE,
     GIVEN_HAND,  # the set of cards that the seat under study is still to be dealt, or 0
@@ -261,6 +261,11 @@ def end_round(table: Table) -> None:
                 log.enter(entries, cell, cells[cell, VALUE], cells[cell, WEIGHT])
         log.enter(entries, log.ROUND_ENDS, table.state[TRIAL], table.you)
         entries[log.HAS_KEY] = 0
+
+
+def asked_so_far(table: Table) -> int:
+    """How many decisions this seating has had, in checked code."""
+    return int(table.state[MOST_ASKED] - table.state[ASKS_LEFT])
 
 
 def check_seat(table: Table, seat: int) -> None:

@@ -16,7 +16,7 @@ from cardsim.engine.playing.replay import Ask, replay
 from cardsim.model.cards import cards_in, only
 from cardsim.model.packs import cards_of
 from cardsim.model.story import StoryEndedError
-from cardsim.model.table import ASKED, NOBODY, Table
+from cardsim.model.table import NOBODY, Table, asked_so_far
 
 
 class Dealt(NamedTuple):
@@ -98,7 +98,7 @@ class Watched(Table):
 
     def show(self, *cards: int, to: int = NOBODY) -> None:
         for place in (place for card in cards for place in self.notes.places(card)):
-            self.notes.shown.setdefault((place, to), int(self.state[ASKED]))
+            self.notes.shown.setdefault((place, to), asked_so_far(self))
 
     def hide(self, *cards: int) -> None:
         just_dealt = range(len(self.notes.dealt) - len(cards), len(self.notes.dealt))

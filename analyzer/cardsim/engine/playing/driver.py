@@ -13,8 +13,8 @@ from cardsim.engine.playing.answers import CHANCE, MEMORY
 from cardsim.model.decision import forced_at
 from cardsim.model.measure import RESULT
 from cardsim.model.table import (
-    ASK_LIMIT,
     ASKED,
+    ASKS_LEFT,
     FORCED,
     GIVEN_HAND,
     IS_SCORED,
@@ -28,6 +28,7 @@ from cardsim.model.table import (
     TRIAL,
     Table,
     add_result,
+    asked_so_far,
     end_round,
 )
 from cardsim.model.tally import SUMS, VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED, Tally
@@ -75,7 +76,7 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
     state, has_opening = table.state, len(workspace.openings) > 0
     state[TRIAL], state[SCORE], state[IS_SCORED], state[SHUFFLES] = trial, 0, 0, 0
     if is_checked():
-        state[ASK_LIMIT] = state[ASKED] + state[MOST_ASKED]
+        state[ASKS_LEFT] = state[MOST_ASKED]
     if has_opening:
         state[GIVEN_HAND] = workspace.given_hand
         state[FORCED] = forced_at(you, workspace.forced_decision)
@@ -108,6 +109,8 @@ def seating_of(play: Callable[[Any, Table], None], first_usual: int) -> Seating:
     def play_seating(setup: Any, table: Table) -> int:
         counted = table.cells[RESULT, WEIGHT]
         play(setup, table)
+        if is_checked():
+            table.state[ASKED] += asked_so_far(table)
         score = int(table.state[SCORE])
         if table.state[IS_SCORED]:
             add_result(table, score)
