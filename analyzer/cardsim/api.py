@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.commands.simulate import simulation
+from cardsim.commands.simulate import comparison, simulation
 from cardsim.engine.planning.options import setting_text
 from cardsim.engine.planning.players import Joined
 from cardsim.errors import CardsimError
@@ -43,8 +43,6 @@ def compare(game: GameLike, *variants: Any, **options: Any) -> Results:
     >>> compare("pontoon", "british", "ties=push", stick=16, n=1000).table["label"].tolist()
     ['british', 'ties=push']
     """
-    from cardsim.commands.compare import comparison
-
     return comparison(game, *variants, **options)()
 
 

@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-BAD_INPUT, INTERRUPTED = 2, 130
+# Exit statuses.
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 def _prepare_streams() -> None:

@@ -42,7 +42,8 @@ def _table_of(kind: str, game: "Game[Any] | None") -> Callable[..., None]:
     return command(run, short_forms(game), PLAYERS, SEATS, RULES, length, WHERE)
 
 
-deals, decisions = partial(_table_of, "deals"), partial(_table_of, "decisions")
+deals = partial(_table_of, "deals")
+decisions = partial(_table_of, "decisions")
 
 
 def show(game: object) -> Callable[..., None]:

@@ -110,7 +110,8 @@ def short_forms(game: "Game[Any] | None") -> dict[str, Any]:
 
 def _only(name: str, values: list[str]) -> str:
     """The value of an option that takes one. It is read as a list, so that none can be dropped unseen."""
-    flag, distinct = "-n" if name == "n" else f"--{dashed(name).rstrip('-')}", list(dict.fromkeys(values))
+    flag = "-n" if name == "n" else f"--{dashed(name).rstrip('-')}"
+    distinct = list(dict.fromkeys(values))
     if len(distinct) > 1 and name in _LAST_WINS:
         notes.warning(f"{flag} is given more than once, so the last is used: {values[-1]}.")
     elif len(distinct) > 1:
@@ -148,7 +149,8 @@ def deliver(
     """Check where the results are to go, do the work, then print and save them."""
     from cardsim.results.output import FORMATS, SUFFIXES, check_destination
 
-    form, paths = options.pop("format", "table").lower(), [Path(path) for path in options.pop("output", ())]
+    form = options.pop("format", "table").lower()
+    paths = [Path(path) for path in options.pop("output", ())]
     if form not in FORMATS:
         raise unknown("format", form, FORMATS)
     for path in paths:

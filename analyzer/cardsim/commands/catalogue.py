@@ -14,7 +14,9 @@ class Catalogue(Output):
     """A list to read, and the same as data."""
 
     def __init__(self, game: str | None, blocks: Sequence[Block], records: list[dict[str, Any]]) -> None:
-        self._game, self._content, self._rows = game, blocks, records
+        self._game = game
+        self._content = blocks
+        self._rows = records
 
     def title(self) -> str:
         return self._game or "Games"

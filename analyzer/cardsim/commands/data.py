@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
     from cardsim.results.data import Data
 
-USUAL_N, MOST_N = 10_000, 10**9
+USUAL_N = 10_000
+MOST_N = 10**9
 _IDLE = ("precision", "exact", "show", "trials", "cluster", "checkpoint")
 
 

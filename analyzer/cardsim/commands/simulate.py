@@ -1,5 +1,6 @@
-"""`cardsim GAME`: one strategy and set of rules, or several on the same deals."""
+"""`cardsim GAME` and `cardsim compare`: one strategy and set of rules, or several on the same deals."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -36,10 +37,21 @@ def _with_verdict(study: Study, given: Options, own: dict[str, Any]) -> Callable
 @keeping_cautions
 def simulation(game: GameLike, plot: str | None = None, **options: Any) -> Callable[[], Results]:
     """`cardsim GAME`."""
-    played, own = find_game(game), {name: options.pop(name, None) for name in ("observed", "over")}
+    played = find_game(game)
+    own = {name: options.pop(name, None) for name in ("observed", "over")}
     given = Options.read(played, options, SPECIAL)
     study = plan(read_scenarios(played, given), given)
     check_plot(study, plot, given.exact)
     if any(value is not None for value in own.values()):
         return _with_verdict(study, given, own)
     return lambda: carry_out(study, given, Results)
+
+
+def comparison(game: GameLike, *variants: Any, **options: Any) -> Callable[[], Results]:
+    """`cardsim compare`."""
+    if not variants:
+        raise CardsimError("Name the variants to compare: presets, rules files or key=value.")
+    first = options.pop("rules", None)
+    if first is None and len(variants) == 1 and not re.search(r"\d\.\.\d|,[^=]*$", str(variants[0])):
+        first = next(iter(find_game(game).presets))
+    return simulation(game, rules=[*([] if first is None else [first]), *variants], **options)

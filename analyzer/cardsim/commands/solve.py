@@ -118,8 +118,9 @@ def solution(game: GameLike, hand: str | None = None, **options: Any) -> Callabl
     """`cardsim solve`."""
     played = find_game(game)
     advice = played.advice
-    extra, own = _taken(options, [*advice.options, *advice.facts]), _taken(options, MID_GAME)
-    given = Options.read(played, options, ["seats"] * bool(own))
+    extra = _taken(options, [*advice.options, *advice.facts])
+    own = _taken(options, MID_GAME)
+    given = Options.read(played, options, ["seats"] if own else [])
     # Where there is no position to read, the solver values every move of a hand.
     is_listed = advice.judge and not advice.position and hand is not None and list(own) == ["move"]
     if is_listed and (move := own.pop("move")).lower() not in played.decisions[0].spellings:

@@ -38,7 +38,8 @@ def crib_sheet(game: Game[Any], rules: Any, given: Options) -> Solution:
         row = carry_out(plan(pair, given, DEALS), given, Results).outcome.rows[1]
         assert row.delta
         gain = row.delta.times(pair[0].merit(1))
-        gains[thumb.words + " (not against these players)" * (gain.high < 0)] = gain
+        label = f"{thumb.words} (not against these players)" if gain.high < 0 else thumb.words
+        gains[label] = gain
     metric, unit = game.result(rules), pair[0].unit
     title = f"{metric.title} {'gained' if game.higher_is_better(rules) else 'saved'}"
     texts = column(list(gains.values()), metric.percent, signed=True)

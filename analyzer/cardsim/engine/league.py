@@ -112,7 +112,9 @@ def plan_league(game: Game[Any], options: Options) -> Study:
 
 def standings(study: Study, tallies: Sequence[Tally]) -> list[Standing]:
     """The ranking, best first. Its gaps are measured deal by deal."""
-    first, products, trials = study.scenarios[0], tallies[-1].sums, tallies[-1].trials
+    first = study.scenarios[0]
+    products = tallies[-1].sums
+    trials = tallies[-1].trials
     totals = [sum(tallies[index].sums[RESULT] for index in pool) for pool in study.pools]
     ratios = [Ratio(total[VALUE], total[WEIGHT], first.scale) for total in np.array(totals)]
     count = len(ratios)

@@ -53,7 +53,9 @@ def _imported(file: Path, home: Path) -> Iterator[tuple[Path, Path]]:
 
 def with_imports(path: Path) -> Files:
     """A Python file, and all of the user's own modules that it leads to."""
-    files, unread, home = {path.name: read_text(path)}, [path.resolve()], path.resolve().parent
+    files = {path.name: read_text(path)}
+    unread = [path.resolve()]
+    home = path.resolve().parent
     while unread:
         for place, root in _imported(unread.pop(), home):
             for file in sorted(place.rglob("*.py")) if place.is_dir() else [place]:

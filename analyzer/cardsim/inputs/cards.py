@@ -20,7 +20,8 @@ _RANKS = {
 }
 # A phone follows a suit with an unseen selector, which asks for it as an emoji or as text.
 _SIGNS = str.maketrans("♧♢♡❤♤", "♣♦♥♥♠", "\ufe0e\ufe0f")
-_RANK, _SUIT = "(?:10|[2-9tjqka])", "[cdhs♣♦♥♠]"
+_RANK = "(?:10|[2-9tjqka])"
+_SUIT = "[cdhs♣♦♥♠]"
 _IN_WORDS = re.compile(rf"\b({'|'.join(_RANKS)}|{_RANK}) (?:of )?(clubs|diamonds|hearts|spades|[♣♦♥♠])")
 
 

@@ -33,18 +33,29 @@ class _LineError(CardsimError):
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
     """Each statement, without its comments, and the line on which it starts."""
-    line, start, depth, dots = 1, 1, 0, 0
+    line = start = 1
+    depth = 0  # of brackets
+    dots = 0  # in a dotted key, which nests too
     tokens: list[str] = []
     assigned = False
     for token in _TOKEN.findall(text + "\n"):
         line += token.count("\n")
-        depth += (token in ("[", "{")) - (token in ("]", "}"))
-        dots = 0 if token in ",=\n" else dots + (token[0] not in "\"'“#") * token.count(".")
+        if token in ("[", "{"):
+            depth += 1
+        elif token in ("]", "}"):
+            depth -= 1
+        if token in ",=\n":
+            dots = 0
+        elif token[0] not in "\"'“#":
+            dots += token.count(".")
         if depth > DEEPEST or dots > DEEPEST:
             raise _LineError(start, f"this is nested more than {DEEPEST} deep.")
         if depth <= 0 and (token == "\n" or (token == ";" and assigned)):
             yield start, "".join(tokens).strip()
-            start, depth, tokens, assigned = line, 0, [], False
+            start = line
+            depth = 0
+            tokens = []
+            assigned = False
         elif token[0] != "#":
             tokens.append(token)
             assigned |= token == "="

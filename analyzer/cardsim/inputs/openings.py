@@ -38,7 +38,9 @@ class Openings:
     """Tells a listener of what is opened by `open`, and so by pathlib and pandas, or by numpy."""
 
     def __init__(self, listener: Listener) -> None:
-        self._listener, self._lock, self._depth = listener, threading.Lock(), 0
+        self._listener = listener
+        self._lock = threading.Lock()
+        self._depth = 0
         self._replaced: list[tuple[Any, Any, Any]] = []
 
     def _replace(self) -> None:

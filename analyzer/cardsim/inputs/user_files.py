@@ -64,7 +64,9 @@ def blame(error: BaseException, code: CodeType | None = None) -> str:
     own = [place for place in places if place[0] in files]
     if isinstance(error, RecursionError):
         own = own[:-1] or own  # the last frame had no room to start
-    file, line = own[-1] if own else (code.co_filename, code.co_firstlineno) if code else places[-1]
+    if code and not own:
+        own = [(code.co_filename, code.co_firstlineno)]
+    file, line = (own or places)[-1]
     kind = "" if type(error).__module__.startswith("cardsim.") else f"{type(error).__name__}: "
     return f"{file}, line {line}: {kind}{error}".removesuffix(": ")
 
@@ -228,7 +230,9 @@ def _arose_in_importing_ours(error: BaseException) -> bool:
 def _run(path: Path) -> UserFile:
     read_text(path)  # so that a missing file is reported as that, and not as a fault in its code
     importlib.invalidate_caches()
-    user_file, before, usual = UserFile(path), dict(sys.modules), list(sys.path)
+    user_file = UserFile(path)
+    before = dict(sys.modules)
+    usual = list(sys.path)
     sys.path.append(beside := str(user_file.path.parent))
     try:
         with _private_imports():

@@ -46,7 +46,7 @@ def spell(value: Any) -> str:
 
 def counted(number: int, noun: str) -> str:
     """Such as '1 pack' or '2 packs'."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def _decimal(text: str, exponent: int = 0) -> Decimal | None:

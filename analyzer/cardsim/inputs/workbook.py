@@ -23,7 +23,9 @@ Sheet = list[list[str]]
 def _text(value: Any) -> str:
     if isinstance(value, datetime.date):  # what a spreadsheet makes of 5-8
         return f"{value.day}-{value:%b}"
-    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "" if value is None else str(value)
 
 
 def _fill_merged(path: Path, rows: Sheet, sheet: Any) -> None:
@@ -40,7 +42,8 @@ def _fill_merged(path: Path, rows: Sheet, sheet: Any) -> None:
         if not (top and left) or top > len(rows) or left > len(rows[top - 1]):
             continue
         is_title = sum(map(bool, rows[top - 1])) == 1
-        text, right = rows[top - 1][left - 1], left if is_title else min(right, MOST_COLUMNS)
+        text = rows[top - 1][left - 1]
+        right = left if is_title else min(right, MOST_COLUMNS)
         for row in rows[top - 1 : bottom]:
             row += [""] * (right - len(row))
             row[left - 1 : right] = [text] * (right - left + 1)

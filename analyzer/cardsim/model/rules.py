@@ -31,13 +31,9 @@ def choices_of(annotation: Any) -> dict[str, Any]:
     """The values that a rule lists, by how they are typed. Nothing if it takes any number or word."""
     if isinstance(annotation, type) and issubclass(annotation, Enum):
         return {spell(member): member for member in annotation}
-    listed = (
-        (False, True)
-        if annotation is bool
-        else get_args(annotation)
-        if get_origin(annotation) is Literal
-        else ()
-    )
+    if annotation is bool:
+        return {"no": False, "yes": True}
+    listed = get_args(annotation) if get_origin(annotation) is Literal else ()
     return {dashed(spell(value)): value for value in listed}
 
 

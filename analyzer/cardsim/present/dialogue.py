@@ -10,7 +10,8 @@ from rich.text import Text
 from cardsim.present.terminal import printable
 
 LONGEST_LINE = 1000
-_RED, _BLACK = (rf"(?:10|[2-9JQKA])[{suits}]" for suits in ("♥♦", "♠♣"))
+_RED = "(?:10|[2-9JQKA])[♥♦]"
+_BLACK = "(?:10|[2-9JQKA])[♠♣]"
 
 
 def _typed() -> Iterator[str]:

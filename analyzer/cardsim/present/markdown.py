@@ -27,7 +27,9 @@ def _text(block: Text) -> str:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
         return f"{fence}text\n{without_controls(block.text)}\n{fence}"
     lines = without_controls(block.text).splitlines()
-    mark = "**" if block.strong else "*" if block.aside else ""
+    mark = "*" if block.aside else ""
+    if block.strong:
+        mark = "**"
     return "\\\n".join(f"{mark}{_line(line)}{mark}" for line in lines if line.strip())
 
 

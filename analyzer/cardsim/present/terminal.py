@@ -119,7 +119,8 @@ class Page:
         widths, right = _column_widths(rows, self.table), block.figure_columns()
         yield from self._words(block.title, "bold") if block.title else ()
         for number, panel in enumerate(_panels(widths, self.room, len(GAP))):
-            yield from [[]] if number else ()
+            if number:
+                yield []
             for row in rows if any(block.columns) else rows[1:]:
                 cells = (_wrap(row[index], widths[index]) for index in panel)
                 for parts in zip_longest(*cells, fillvalue=""):
@@ -137,10 +138,11 @@ class Page:
         for number, panel in enumerate(_panels(widths, self.room, 0)):
             yield from [[]] if number else ()
             for label, texts, cells in zip(labels, grid, (None, *chart.cells), strict=True):
-                line = [(INDENT + _pad(label, widths[0]), "" if cells else "dim")]
+                plain = "" if cells else "dim"  # the row without cells is the heading
+                line = [(INDENT + _pad(label, widths[0]), plain)]
                 for index in panel[1:]:
                     colour = sheet.colour(chart, cells[index - 1]) if cells else None
-                    style = f"#000000 on {colour}" if colour else "" if cells else "dim"
+                    style = f"#000000 on {colour}" if colour else plain
                     line.append((_pad(f" {texts[index - 1]}", widths[index]), style))
                 yield line
 

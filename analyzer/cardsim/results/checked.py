@@ -18,7 +18,9 @@ class Checked(Output):
     those that had nothing to try."""
 
     def __init__(self, found: Sequence[tuple[Scenario, str, Finding]], seed: int) -> None:
-        self._found, self._seed, self._game = found, seed, found[0][0].game
+        self._found = found
+        self._seed = seed
+        self._game = found[0][0].game
         self.passed = all(finding.passed is not False for *_, finding in found)
         self.not_tested = list(dict.fromkeys(name for _, name, finding in found if finding.passed is None))
 
@@ -28,7 +30,8 @@ class Checked(Output):
     def blocks(self, terminal: bool = False) -> Sequence[Block]:
         several = len({scenario.label for scenario, *_ in self._found}) > 1
         lines = [
-            f"{f'{scenario.label}: ' * several}{name}: {_VERDICTS[finding.passed]}. {finding.text}"
+            (f"{scenario.label}: " if several else "")
+            + f"{name}: {_VERDICTS[finding.passed]}. {finding.text}"
             for scenario, name, finding in self._found
         ]
         verdict = "No check failed." if self.passed else "A check failed."

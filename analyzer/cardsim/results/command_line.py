@@ -22,7 +22,8 @@ def _word(value: Any) -> str:
 def _option(name: str, value: Any) -> Iterator[str]:
     flag = "-n" if name == "n" else f"--{name}"
     if isinstance(value, bool) and name == "exact":
-        yield from [flag] * value
+        if value:
+            yield flag
     elif isinstance(value, Mapping):
         for key, item in value.items():
             yield from ("--rules", item) if key == "preset" else ("--set", f"{dashed(key)}={_word(item)}")

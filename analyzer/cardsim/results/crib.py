@@ -11,7 +11,8 @@ from cardsim.model.blocks import Block, Chart, Text
 from cardsim.model.decision import Decision
 from cardsim.model.scenario import Scenario
 
-MOST_ROWS, MOST_COLUMNS = 80, 32
+MOST_ROWS = 80
+MOST_COLUMNS = 32
 
 
 def _view(shape: Shape, fields: Iterator[int]) -> Any:
@@ -43,7 +44,8 @@ def _chart(
     across = max(fitting, key=lambda field: len(values[field]), default=None)
     down = [field for field in range(len(names)) if field != across and len(values[field]) > 1]
     places = {(tuple(view[f] for f in down), 0 if across is None else view[across]): view for view in choices}
-    rows, columns = sorted({row for row, _ in places}), [0] if across is None else values[across]
+    rows = sorted({row for row, _ in places})
+    columns = [0] if across is None else values[across]
     if len(rows) > MOST_ROWS:
         return Text(
             f"'{decision.name}' has {len(choices):,} views, too many to show. Save them with -o FILE.csv."
@@ -53,7 +55,9 @@ def _chart(
         moves = {choice: decision.spell(choice) for choice in moves}
 
     def cell(view: Fields | None) -> str:
-        return "" if view is None else moves[choices[view]] + "?" * (view in close)
+        if view is None:
+            return ""
+        return moves[choices[view]] + ("?" if view in close else "")
 
     def text(field: int, value: int) -> str:
         return headings[names[field]][value] if names[field] in headings else field_text(kinds[field], value)
@@ -61,7 +65,7 @@ def _chart(
     headings = decision.coarse.headings(scenario.rules) if decision.coarse else {}
     fixed = [field for field in range(len(names)) if field != across and field not in down]
     only = "".join(f" With {names[field]} {text(field, values[field][0])}." for field in fixed)
-    rivals = f" Against {scenario.against.text}" * (scenario.game.seats(scenario.rules) > 1)
+    rivals = f" Against {scenario.against.text}" if scenario.game.seats(scenario.rules) > 1 else ""
     return Chart(
         (decision.question or f"{decision.name.capitalize()}?") + only + rivals,
         ", ".join(names[field] for field in down).replace("_", " ").capitalize(),
@@ -85,5 +89,5 @@ def crib(learnt: Learnt, scenario: Scenario) -> Iterator[Block]:
     for decision, choices in learnt.policy.items():
         yield _chart(scenario, decision, choices, learnt.close[decision])
     yield from map(Text, left_out(learnt, scenario))
-    close = "? marks a close call: another move may be as good. " * any(learnt.close.values())
+    close = "? marks a close call: another move may be as good. " if any(learnt.close.values()) else ""
     yield Text(f"{close}A blank was seldom or never met, and is left to {default}.", aside=True)

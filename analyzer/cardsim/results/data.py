@@ -29,8 +29,10 @@ from cardsim.results.records import records_table
 if TYPE_CHECKING:
     import pandas as pd
 
-SHOWN_ROWS, SHOWN_COLUMNS = 10, 7
-MOST_HELD, MOST_IN_JSON = 30_000_000, 200_000  # rows
+SHOWN_ROWS = 10
+SHOWN_COLUMNS = 7
+MOST_HELD = 30_000_000  # rows in memory
+MOST_IN_JSON = 200_000  # rows
 
 
 def _as_text(column: pa.Array) -> pa.Array:
@@ -51,7 +53,9 @@ class Data(Output):
     """What `cardsim deals` and `cardsim decisions` print and write."""
 
     def __init__(self, study: Study, rows: Sequence[Rows], progress: bool) -> None:
-        self._study, self._rows, self._progress = study, rows, progress
+        self._study = study
+        self._rows = rows
+        self._progress = progress
 
     def _batches(self) -> Iterator[pa.Table]:
         labels, schema = [each.scenario.label for each in self._rows], None
@@ -143,7 +147,8 @@ class Data(Output):
         from pyarrow.parquet import ParquetWriter
 
         batches = self._batches()
-        first, about = next(batches), {name: str(value) for name, value in self._fields().items()}
+        first = next(batches)
+        about = {name: str(value) for name, value in self._fields().items()}
         # Unless it is told, pandas reads whole numbers with gaps as floats, which hold only 53 bits.
         with_gaps = {name for rows in self._rows for name in rows.columns_with_gaps()}
         about |= pa.Schema.from_pandas(

@@ -115,7 +115,8 @@ def convergence(outcome: Outcome) -> Plot:
     by_row = zip(*(_leads(scenarios, rows)[1] for rows in steps), strict=True)
     drawn = [series(scenario.label, values) for scenario, values in zip(scenarios, by_row, strict=True)]
     title = _title(outcome, "settles at")
-    x_label, x = f"{outcome.study.scenarios[0].unit.capitalize()}s played", [rows[0].n for rows in steps]
+    x_label = f"{outcome.study.scenarios[0].unit.capitalize()}s played"
+    x = [rows[0].n for rows in steps]
     return Lines(
         title, x_label, measure.axis, x, drawn, True, percent=measure.percent, note=setting(scenarios)
     )
@@ -129,7 +130,8 @@ def breakdown_plot(scenario: Scenario, row: Row, measure: Measure) -> Plot:
     top, highest = max(found, key=lambda each: each[1].mean)
     is_close = any(label != top and other.high >= highest.low for label, other in found)
     title = f"{measure.title}, by {measure.rows_are.lower()}: highest for “{top}”"
-    title += ", but not clearly" * is_close
+    if is_close:
+        title += ", but not clearly"
     return bars(title, measure, found, [scenario], measure.rows_are)
 
 
@@ -154,7 +156,7 @@ def _split_plot(outcome: Outcome, measure: Measure) -> Plot:
     scenarios, split = outcome.study.scenarios, measure_of(outcome.study.scenarios[0])
     cells = [
         cell._replace(
-            label=cell.label + f" · {scenario.label}" * (len(scenarios) > 1),
+            label=f"{cell.label} · {scenario.label}" if len(scenarios) > 1 else cell.label,
             average=cell.average if measure == split else cell.figures.get(measure.name),
         )
         for scenario, row in zip(scenarios, outcome.rows, strict=True)

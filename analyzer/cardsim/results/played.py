@@ -28,7 +28,9 @@ class Mistake(NamedTuple):
 
 def amount(value: float, signed: bool = False) -> str:
     """To no more places than matter."""
-    return number(value, 0 if value == round(value) else 2 if abs(value) >= 0.1 else 3, signed=signed)
+    if value == round(value):
+        return number(value, 0, signed=signed)
+    return number(value, 2 if abs(value) >= 0.1 else 3, signed=signed)
 
 
 def cost_of(scenario: Scenario, loss: Estimate) -> str:
@@ -106,7 +108,8 @@ class Played(Output):
     def blocks(self, terminal: bool = False) -> Sequence[Block]:
         blocks: list[Block] = [Heading(self.title())]
         blocks += [Text(each, strong=True) for each in (*self.notes, self._outcome()) if each]
-        blocks += [Text(self._skill_and_luck())] * bool(self.judged)
+        if self.judged:
+            blocks.append(Text(self._skill_and_luck()))
         for place, each in enumerate(self._worst(), 1):
             said = (
                 f"{each.made.name} cost {cost_of(self.scenario, each.made.loss)}, beside {each.better.name}"

@@ -28,7 +28,9 @@ def verdict(ranking: Ranking, own: int | None = None) -> list[str]:
         return [f"The only move is {best.name}."]
     worse = [each for each in others if ranking.is_worse(each)]
     level = [each.name for each in others if each not in worse]
-    close = f", but not clearly ahead of {', '.join(level[:3])}{' and more' * (len(level) > 3)}" * bool(level)
+    close = f", but not clearly ahead of {', '.join(level[:3])}" if level else ""
+    if len(level) > 3:
+        close += " and more"
     rival = next((each for each in worse if each.move == own), worse[0] if worse else None)
     return [f"Best: {best.name}{close}.", *([sentence(rival.reason)] if rival else [])]
 
@@ -39,17 +41,22 @@ class Ranked(Output):
     def __init__(
         self, scenario: Scenario, seed: int, ranking: Ranking, own: int | None, situation: Sequence[str]
     ) -> None:
-        self._scenario, self.seed, self._ranking, self._own = scenario, seed, ranking, own
+        self._scenario = scenario
+        self.seed = seed
+        self._ranking = ranking
+        self._own = own
         self._situation, self._metric = situation, scenario.game.result(scenario.rules)
 
     def title(self) -> str:
         return summary.rules_line(self._scenario.game, [self._scenario.rules])
 
     def _name(self, move: Valued) -> str:
-        return move.name + " (yours)" * (move.move == self._own)
+        return f"{move.name} (yours)" if move.move == self._own else move.name
 
     def _table(self) -> Listing:
-        moves, game, percent = self._ranking.moves, self._scenario.game, self._metric.percent
+        moves = self._ranking.moves
+        game = self._scenario.game
+        percent = self._metric.percent
         measures: Sequence[Measure] = game.measures(self._scenario.rules)
         shown = [
             m for m in measures if m.name in game.advice.reasons and all(m.name in e.figures for e in moves)
@@ -79,7 +86,7 @@ class Ranked(Output):
             *map(Text, self._situation),
             *([] if terminal else self._pictures(None)),
             Text(self._ranking.assumptions),
-            *[Text(f"{deals} · repeat with --seed {self.seed}", aside=True)] * bool(self._ranking.deals),
+            *([Text(f"{deals} · repeat with --seed {self.seed}", aside=True)] if self._ranking.deals else []),
         ]
 
     def _pictures(self, kind: str | None) -> Sequence[Block]:

@@ -53,7 +53,8 @@ def split_tables(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Blo
 
 def results_table(scenarios: Sequence[Scenario], rows: Sequence[Row], gap_title: str) -> Listing:
     """Every row's headline, its Result, and that less the first row's. It passes no verdict."""
-    metric, lead = scenarios[0].game.result(scenarios[0].rules), headline(scenarios[0], rows[0])[0]
+    metric = scenarios[0].game.result(scenarios[0].rules)
+    lead = headline(scenarios[0], rows[0])[0]
     columns = {"": [each.label for each in scenarios]}
     if lead != metric:
         columns[lead.title] = column([row.figures.get(lead.name) for row in rows], lead.percent, lead.signed)

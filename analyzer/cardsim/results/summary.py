@@ -115,7 +115,9 @@ def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
 
 def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate, second: Second | None) -> str:
     game, rules = scenario.game, scenario.rules
-    how = "95% interval" if row.trials else "calculated" if row.caveat else "exact"
+    how = "calculated" if row.caveat else "exact"
+    if row.trials:
+        how = "95% interval"
     if value.proved and value.range_text(measure.percent) != written(measure, value):
         how = f"proved to be {value.range_text(measure.percent)}"
     par = game.par(rules)
@@ -178,7 +180,7 @@ def one_result(
     return [
         Text(answer, strong=True),
         *second_figure(second),
-        *[Text("The figures below are the punter's.", aside=True)] * scenario.for_banker,
+        *([Text("The figures below are the punter's.", aside=True)] if scenario.for_banker else []),
         *(each for each in tables if each.rows),
         *splits,
         *([] if scenario.for_banker else game.words.remarks(scenario, row)),
@@ -198,7 +200,11 @@ def footer(outcome: Outcome, timed: bool) -> list[Block]:
         return [*blocks, Text("Calculated, not simulated.", aside=True)]
     game, first = study.game, study.scenarios[0]
     fewest, most = min(row.n for row in rows), max(row.n for row in rows)
-    count = counted(fewest, first.unit) + " or more" * (most > fewest) + " for each row" * (len(rows) > 1)
+    count = counted(fewest, first.unit)
+    if most > fewest:
+        count += " or more"
+    if len(rows) > 1:
+        count += " for each row"
     if len(game.seatings(first)) > 1:
         count += ", each played from every seat" + ("," if timed else "")
     time = f" in {duration(outcome.seconds)}" if timed and outcome.seconds else ""

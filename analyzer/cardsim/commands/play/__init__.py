@@ -68,7 +68,9 @@ def _play_trial(seat: Seat, trial: int) -> Replay:
 
 def _session(seat: Seat, length: int) -> Played:
     scenario, talk = seat.coach.scenario, seat.talk
-    total, results, judged, mistakes = 0.0, 0, 0, list[Mistake]()
+    total = 0.0
+    results = judged = 0
+    mistakes: list[Mistake] = []
     for trial in count():
         if seat.has_quit or results >= length or (trial >= 1000 and not seat.was_asked):
             break
@@ -76,10 +78,8 @@ def _session(seat: Seat, length: int) -> Played:
             talk.say(f"\n{scenario.unit.capitalize()} {trial + 1}", "bold")
         seat.last_round = length - results
         played = _play_trial(seat, trial)
-        won, finished = (
-            int(played.table.cells[RESULT, VALUE]) / scenario.scale,
-            int(played.table.cells[RESULT, WEIGHT]),
-        )
+        won = int(played.table.cells[RESULT, VALUE]) / scenario.scale
+        finished = int(played.table.cells[RESULT, WEIGHT])
         if not seat.has_quit:
             seat.tell(played)
             metric = scenario.game.result(scenario.rules)
@@ -139,7 +139,8 @@ def play(
     >>> play("pontoon", moves=["hint", "stick"], n=1, seed=2, file=io.StringIO()).table["n"].tolist()
     [1]
     """
-    played, options = find_game(game), {name: value for name, value in options.items() if value is not None}
+    played = find_game(game)
+    options = {name: value for name, value in options.items() if value is not None}
     _check(played, options, coach, drill)
     given = Options.read(played, options, ["seats"])
     scenario, talk = one_table(played, given), Dialogue(moves, file)
@@ -148,10 +149,10 @@ def play(
     seat = (_CountingSeat if counts else Seat)(
         Coach(scenario, given.seed, given.jobs), talk, kept, _SWITCH[spell(coach).lower()]
     )
-    others = f" · the others play {', '.join(each.text for each in scenario.players[1:])}" * (
-        played.seats(scenario.rules) > 1
-    )
-    talk.say(f"{summary.setting([scenario], with_players=False)}{others}", "bold")
+    title = summary.setting([scenario], with_players=False)
+    if played.seats(scenario.rules) > 1:
+        title += f" · the others play {', '.join(each.text for each in scenario.players[1:])}"
+    talk.say(title, "bold")
     talk.say(HELP)
     with_length = _drilled if drill and not counts else _session
     found = with_length(seat, given.n or MOST_TRIALS)

@@ -12,7 +12,8 @@ from cardsim.engine.playing.replay import Replay
 from cardsim.model.story import StoryEndedError
 from cardsim.results.played import Mistake
 
-SEARCHED, MOST_JUDGED = 150, 24  # deals looked through at a time, and how many of them are valued
+SEARCHED = 150  # deals looked through at a time
+MOST_JUDGED = 24  # how many of them are valued
 BACK_AFTER = 3  # other hands, before one that was missed comes again
 
 
@@ -54,7 +55,9 @@ def _dearest(coach: Coach, start: int) -> Iterator[tuple[int, Turn]]:
 
 def drill(seat: Seat, length: int, mistakes: list[Mistake]) -> int:
     """Ask until there have been so many hands, or the person stops. It gives how many were answered."""
-    waiting, searched, answered = deque[tuple[int, Turn]](), 0, 0
+    waiting = deque[tuple[int, Turn]]()
+    searched = 0
+    answered = 0
     with suppress(StoryEndedError):
         while answered < length:
             if not waiting:

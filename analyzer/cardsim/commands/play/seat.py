@@ -24,7 +24,10 @@ class Seat:
     """Answers a replay's asks for a person. `undo` and `quit` end the replay, and leave word of which."""
 
     def __init__(self, coach: Coach, talk: Dialogue, options: Mapping[str, Any], speaks: bool) -> None:
-        self.coach, self.talk, self._options, self.speaks = coach, talk, options, speaks
+        self.coach = coach
+        self.talk = talk
+        self._options = options
+        self.speaks = speaks
         self.has_quit = self.goes_back = self.was_asked = False
         self.last_round = 1  # how many more Results are wanted, which may end a sitting early
         self.assumptions = ""
@@ -38,7 +41,9 @@ class Seat:
 
     def rewind(self) -> None:
         """Make ready to play the trial again from its start, in silence as far as the moves that stand."""
-        self._replayed, self._told, self.goes_back = 0, 0, False
+        self._replayed = 0
+        self._told = 0
+        self.goes_back = False
         self._is_silent = bool(self.made)
 
     def tell(self, played: Replay) -> None:
@@ -53,7 +58,9 @@ class Seat:
         if (move := only_move(self.coach.scenario.rules, played.asks[-1])) is not None:
             return move
         if self._replayed == len(self.made):
-            self._told, self._is_silent = len(played.lines) if self._is_silent else self._told, False
+            if self._is_silent:
+                self._told = len(played.lines)
+            self._is_silent = False
             self.tell(played)
             self.choose(self.coach.turn(played))
         self._replayed += 1
@@ -79,7 +86,8 @@ class Seat:
                 except CardsimError as error:
                     self.talk.say(f"{error} {HELP}", "yellow")
         if self.speaks and (mistake := self.mistake(len(self.made) - 1)):
-            cost, why = cost_of(self.coach.scenario, mistake.made.loss), sentence(mistake.made.reason)
+            cost = cost_of(self.coach.scenario, mistake.made.loss)
+            why = sentence(mistake.made.reason)
             self.talk.say(f"Coach: {mistake.better.name} was better. {why} That cost {cost}.", "magenta")
 
     def _commands(self) -> dict[str, Callable[[Turn], None]]:

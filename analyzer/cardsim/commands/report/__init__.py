@@ -20,7 +20,8 @@ from cardsim.results.command_line import command_line
 from cardsim.results.output import Output
 from cardsim.results.summary import setting
 
-BANKROLL, ROUNDS = 50, 200
+BANKROLL = 50  # units that an evening starts with
+ROUNDS = 200  # in an evening
 MOST_BANKROLL = 10**9
 
 AGAINST_A_BANK: tuple[Section, ...] = (

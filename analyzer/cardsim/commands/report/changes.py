@@ -103,14 +103,16 @@ def rule_values(draft: Draft) -> Iterator[Block]:
         return
     rows = draft.evaluate("rules", scenarios)
     changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
-    felt, now = [each for each in changes if each.matters], draft.scenario.rules.settings()
+    felt = [each for each in changes if each.matters]
+    now = draft.scenario.rules.settings()
     how = f"simulated for {rows[0].n:,} {draft.scenario.unit}s" if rows[0].trials else "calculated"
     default = draft.game.default_strategy
     play = f"{default} play is worked out afresh" if draft.is_built_in else f"you keep to {default}"
+    play = f"{play}, " if draft.game.decisions else ""
     whom = against_whom(scenarios[0]) if draft.bank_chooses else ""
     yield Heading("What each rule is worth")
     yield Text(
-        f"Each rule is changed on its own, {f'{play}, ' * bool(draft.game.decisions)}and the"
+        f"Each rule is changed on its own, {play}and the"
         f" result is {how}. With no change, the {measure.title.lower()}{whom} is {written(measure, base)}."
     )
     if _is_solved(draft):
@@ -120,11 +122,10 @@ def rule_values(draft: Draft) -> Iterator[Block]:
             f" “cardsim compare {draft.game.typed_as}” prices a few rules against the best banker."
         )
     if felt:
-        labels, texts = [each.scenario.label for each in felt], [_text(each.gain, True) for each in felt]
-        gains, axis = (
-            series("Gain", [each.gain for each in felt]),
-            f"Your gain, as a share of your {draft.game.words.stake}",
-        )
+        labels = [each.scenario.label for each in felt]
+        texts = [_text(each.gain, True) for each in felt]
+        gains = series("Gain", [each.gain for each in felt])
+        axis = f"Your gain, as a share of your {draft.game.words.stake}"
         yield Bars(_rules_finding(felt), axis, "", labels, gains, texts, percent=True)
         lines = [
             [label, spell(now[label.partition("=")[0]]), _text(each.edge), text]
@@ -166,10 +167,8 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
         return
     rows = draft.evaluate("strategies", scenarios)
     changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
-    labels, edges = (
-        [best, *(each.scenario.label for each in changes)],
-        [base, *(each.edge for each in changes)],
-    )
+    labels = [best, *(each.scenario.label for each in changes)]
+    edges = [base, *(each.edge for each in changes)]
     costs = [_text(each.gain.times(-1)) for each in changes]
     ends = dict.fromkeys(f"{labels[1:][end]} costs {costs[end]}" for end in (0, -1))
     title = f"Against {labels[0]} play, {' and '.join(ends)}"

@@ -35,7 +35,9 @@ def _convergence(draft: Draft) -> Lines:
 
 
 def _how_it_was_found(draft: Draft) -> Iterator[str]:
-    game, scenario, row = draft.game, draft.scenario, draft.simulated.rows[0]
+    game = draft.game
+    scenario = draft.scenario
+    row = draft.simulated.rows[0]
     seats = " Each was played from every seat." if len(game.seatings(scenario)) > 1 else ""
     yield f"The main simulation played {row.n:,} {draft.scenario.unit}s.{seats}"
     if (length := game.sittings.length(scenario.rules)) > 1:

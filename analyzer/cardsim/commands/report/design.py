@@ -36,10 +36,8 @@ def length(draft: Draft) -> Iterator[Block]:
     if not draft.game.decisions:
         return
     lengths, unit = _lengths(draft, draft.scenario), draft.scenario.unit
-    mean, (low, middle, high) = (
-        Estimate.of_samples(lengths),
-        np.quantile(lengths, [0.05, 0.5, 0.95], method="nearest"),
-    )
+    mean = Estimate.of_samples(lengths)
+    low, middle, high = np.quantile(lengths, [0.05, 0.5, 0.95], method="nearest")
     draft.details["length"] = {"mean": mean.mean, "se": mean.se, "median": middle, "longest": lengths.max()}
     yield Heading("How long it lasts")
     yield Text(f"A {unit} has {mean.text()} decisions, from all its players together.", strong=True)
@@ -81,10 +79,14 @@ def skill(draft: Draft) -> Iterator[Block]:
         rows = [*rows[:-1], replace(rows[-1], warnings=[*rows[-1].warnings, said])]
     draft.keep("skill", scenarios, rows)
     ahead = max(range(1, len(rows)), key=lambda place: own.merit(rows[place].result.mean))
-    careless, good, name, measure = rows[0], rows[ahead], scenarios[ahead].player.text, game.result(own.rules)
-    gap, luck = good.delta or Estimate(0), ((careless.sd or 0) ** 2 + (good.sd or 0) ** 2) / 2
+    careless, good = rows[0], rows[ahead]
+    name = scenarios[ahead].player.text
+    measure = game.result(own.rules)
+    gap = good.delta or Estimate(0)
+    luck = ((careless.sd or 0) ** 2 + (good.sd or 0) ** 2) / 2
     if gap.is_clear and own.merit(gap.mean) > 0:
-        share, deals = gap.mean**2 / (gap.mean**2 + 4 * luck), max(2 * luck * (SURE / gap.mean) ** 2, 1)
+        share = gap.mean**2 / (gap.mean**2 + 4 * luck)
+        deals = max(2 * luck * (SURE / gap.mean) ** 2, 1)
         draft.details["skill"] = {"gap": gap.mean, "gap_se": gap.se, "share": share, "deals_to_tell": deals}
         yield Text(
             f"One {draft.scenario.unit} is about {share:.1%} skill, and the rest is luck.", strong=True
@@ -99,7 +101,7 @@ def skill(draft: Draft) -> Iterator[Block]:
         for each, row in zip(scenarios, rows, strict=True)
     ]
     yield Listing(["Strategy", measure.title, "Swing"], lines[::-1])
-    rivals = f", against {own.against.text}" * (game.seats(own.rules) > 1)
+    rivals = f", against {own.against.text}" if game.seats(own.rules) > 1 else ""
     yield Text(
         f"Take {name} or random play by the toss of a coin{rivals}. Skill is the share of the variance of one"
         f" {draft.scenario.unit}'s result that the toss explains."

@@ -78,8 +78,10 @@ class Draft:
     def simulated(self) -> Outcome:
         """The main run."""
         length_given = self.options.n or self.options.precision
-        is_fast = self.is_built_in and not is_lifelike(self.scenario)
-        longer = LONGER if is_fast else 1 if Match(self.scenario).is_slow else LONGER // 10
+        if self.is_built_in and not is_lifelike(self.scenario):
+            longer = LONGER
+        else:
+            longer = 1 if Match(self.scenario).is_slow else LONGER // 10
         return self.play(
             replace(self.study, n=self.study.n * longer) if self.exact and not length_given else self.study
         )

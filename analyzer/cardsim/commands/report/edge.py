@@ -29,11 +29,14 @@ def _sentence(draft: Draft, scenario: Scenario, row: Row) -> str:
     best = is_best_play(scenario) and not row.trials and draft.is_built_in
     if scenario.for_banker:
         play = f"Banking by {player.bank} against {'best play' if best else player.text}"
+    elif best:
+        play = f"With best play{against_whom(scenario)}"
     else:
-        play = "With best play" if best else f"Playing {player.text}" if game.decisions else "On this bet"
+        play = f"Playing {player.text}" if game.decisions else "On this bet"
         play += against_whom(scenario)
     meaning = meaning_of(scenario, value)
-    return f"{play}, the {measure.title.lower()} is {written(measure, value)}{': ' * bool(meaning)}{meaning}."
+    figure = f"{play}, the {measure.title.lower()} is {written(measure, value)}"
+    return f"{figure}: {meaning}." if meaning else f"{figure}."
 
 
 def _side_by_side(draft: Draft, rows: dict[str, Row]) -> Listing:
@@ -185,7 +188,7 @@ def money(draft: Draft) -> Iterator[Block]:
     title = f"Your best earner is “{labels[0]}”, and your heaviest loss “{labels[-1]}”"
     yield Bars(title, per_100, "", labels, series(per_100, [share for *_, share in seen]), texts)
     yield Listing(["Outcome", "How often", "Pays", "Average result", per_100], [*lines, total])
-    whose = "The outcomes, and what they pay, are the punter's; the results are yours. " * (side < 0)
+    whose = "The outcomes, and what they pay, are the punter's; the results are yours. " if side < 0 else ""
     stake = draft.game.words.stake
     note = (
         f"{whose}Pays is for each unit of the {stake}; the average result includes any raised {stake}. A"

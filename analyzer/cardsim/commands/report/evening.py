@@ -12,7 +12,9 @@ def evening(draft: Draft) -> Iterator[Block]:
     """The spread of the bankroll, the chance of ending ahead, and the risk of ruin."""
     if draft.scenario.for_banker and draft.game.seats(draft.scenario.rules) > 1:
         return  # the results are kept by punter, and not for the whole table
-    bankroll, rounds, unit = draft.bankroll, draft.rounds, draft.scenario.unit
+    bankroll = draft.bankroll
+    rounds = draft.rounds
+    unit = draft.scenario.unit
     played = play_evenings(draft.scenario, draft.study.seed, bankroll, rounds, draft.n, draft.on_progress)
     own = played.fortunes[bankroll]
     draft.details["evenings"] = [

@@ -34,8 +34,12 @@ def result(draft: Draft) -> Iterator[Block]:
 
 def seats(draft: Draft) -> Iterator[Block]:
     """The Result in each seat when everybody plays alike, so that only the seat differs."""
-    game, rules, player = draft.game, draft.scenario.rules, draft.scenario.against
-    count, metric, par = game.seats(rules), game.result(rules), game.par(rules)
+    game = draft.game
+    rules = draft.scenario.rules
+    player = draft.scenario.against
+    count = game.seats(rules)
+    metric = game.result(rules)
+    par = game.par(rules)
     if count == 1:
         return
     scenarios = [replace(draft.scenario, player=player, seat=k, label=f"Seat {k + 1}") for k in range(count)]
@@ -91,7 +95,9 @@ def league(draft: Draft) -> Iterator[Block]:
 
 def breakdowns(draft: Draft) -> Iterator[Block]:
     """The figures and breakdowns of the main run, each with a plot if it is short enough for one."""
-    game, scenario, row = draft.game, draft.scenario, draft.simulated.rows[0]
+    game = draft.game
+    scenario = draft.scenario
+    row = draft.simulated.rows[0]
     measures = [each for each in game.measures(scenario.rules) if each.name in row.breakdowns]
     tables = [summary.breakdown_table(each, row.breakdowns[each.name]) for each in measures]
     by_seat = [record["mean"] for record in draft.records if record["section"] == "seats"]

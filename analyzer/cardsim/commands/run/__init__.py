@@ -8,14 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardsim.commands.compare import comparison
 from cardsim.commands.count import counting
 from cardsim.commands.data import tabulation
 from cardsim.commands.league import league
 from cardsim.commands.report import reporting
 from cardsim.commands.run.page import StudyPage
 from cardsim.commands.run.reading import Ask, Enter, StudyFile, in_question, read_study
-from cardsim.commands.simulate import simulation
+from cardsim.commands.simulate import comparison, simulation
 from cardsim.commands.solve import solution
 from cardsim.commands.tune import tuning
 from cardsim.errors import CardsimError, notes, unknown

@@ -93,7 +93,8 @@ def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None
     facts = [*game.advice.options, *game.advice.facts]
     own = [*(each.option for each in game.shortcuts), *(facts if command == "solve" else ())]
     valid = [*_ALWAYS, *_OPTIONS[command], *own, *(("bank", "role") if game.house else ())]
-    valid += ["removed"] * has_removed(game)
+    if has_removed(game):
+        valid.append("removed")
     for key in (key for key in table if key not in valid):
         if takers := [name for name, keys in _OPTIONS.items() if key in keys]:
             raise CardsimError(f"'{key}' has no use in {command}. It goes with command = \"{takers[0]}\".")
@@ -128,7 +129,8 @@ def read_study(path: Path, enter: Enter = found_from) -> StudyFile:
     try:
         if (version := _text("format", top.get("format", FORMAT))) != str(FORMAT):
             raise CardsimError(f"This cardsim reads studies of format {FORMAT}, not '{version[:20]}'.")
-        title, about = _text("title", top.get("title", path.stem)), _text("about", top.get("about", ""))
+        title = _text("title", top.get("title", path.stem))
+        about = _text("about", top.get("about", ""))
         if not (tables := top.get("question")):
             raise CardsimError("There is no question in it. Start each with the line [[question]].")
     except CardsimError as error:

@@ -158,7 +158,8 @@ class Checkpoint:
         """Whether the first trials come out now just as they did."""
         count, tallies = progress.done, progress.tallies
         if len(progress.history) >= replays:
-            count, tallies = FIRST_MILESTONE << (replays - 1), progress.history[replays - 1]
+            count = FIRST_MILESTONE << (replays - 1)
+            tallies = progress.history[replays - 1]
         return self._as_saved(Job(study).play(0, count).tallies) == self._as_saved(tallies)
 
     def _change_in_play(self, study: Study, progress: Progress) -> str:

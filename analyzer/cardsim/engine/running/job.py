@@ -14,7 +14,9 @@ from cardsim.model.estimate import Estimate
 from cardsim.model.tally import VALUE, WEIGHT, Tally, products
 
 MOST_KEPT = 1 << 21  # results held at once, over all scenarios
-PILOT_TRIALS, PILOT_ROUNDS = 256, 50_000  # a pilot run ends at either
+# A pilot run ends at either of these.
+PILOT_TRIALS = 256
+PILOT_ROUNDS = 50_000
 
 
 class Chunk(NamedTuple):
@@ -62,7 +64,8 @@ class Job:
 
     def _usual_length(self, least: int) -> int:
         """Open-ended trials are measured on fixed deals, and put a little short so that `-n` is reached."""
-        game, scenarios = self.study.game, [self.study.scenarios[index] for index in self.groups[least]]
+        game = self.study.game
+        scenarios = [self.study.scenarios[index] for index in self.groups[least]]
         if not all(map(game.sittings.open_ended, scenarios)):
             return least
         trials, usual = 8, least
@@ -80,7 +83,8 @@ class Job:
         began = time.thread_time()
         tallies = [Tally.empty(self.study.game.measures(each.rules)) for each in self.study.scenarios]
         for length, group in self.groups.items():
-            first, last = trials_in(start, self.lengths[length]), trials_in(stop, self.lengths[length])
+            first = trials_in(start, self.lengths[length])
+            last = trials_in(stop, self.lengths[length])
             if first < last:
                 played = self.runners[length].play(
                     self.study.seed, first, last, keep or bool(self.study.pools)

@@ -28,7 +28,10 @@ class Pacer:
     """Sizes chunks by the clock. No result depends on their sizes."""
 
     def __init__(self, seconds: float, least: int, most: int) -> None:
-        self.size, self._aim, self._least, self._most = least, seconds, least, most
+        self.size = least
+        self._aim = seconds
+        self._least = least
+        self._most = most
         self._quickest = math.inf
 
     def learn(self, size: int, seconds: float) -> None:

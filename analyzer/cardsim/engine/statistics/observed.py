@@ -18,7 +18,8 @@ from cardsim.model.measure import RESULT
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import VALUE, WEIGHT
 
-SAMPLED, RUNS = 300_000, 40_000  # results to draw from, and runs of the observed length that are drawn
+SAMPLED = 300_000  # results to draw from
+RUNS = 40_000  # of the observed length, that are drawn
 POWER = 0.8  # the chance that a real gap shows, in the trials that are said to be needed
 
 
@@ -61,7 +62,9 @@ def read_claim(options: Mapping[str, Any]) -> Claim | None:
 
 def _results(scenario: Scenario, seed: int, row: Row) -> Floats:
     """Single results, and not a trial's average over the seats: a real player has one seat at a time."""
-    watcher, found, held = Watcher(Match(replace(scenario, by=None)), {}, in_full=False), [], 0
+    watcher = Watcher(Match(replace(scenario, by=None)), {}, in_full=False)
+    found = []
+    held = 0
     for _, rounds in watcher.batches(seed, 0, row.trials):
         amounts = rounds.amounts[rounds.amounts[:, RESULT, WEIGHT] > 0, RESULT]
         found.append(amounts[:, VALUE] / amounts[:, WEIGHT] / scenario.scale)

@@ -73,7 +73,9 @@ def evolve(space: Space, budget: float, judge: Judge, seed: int) -> Iterator[Poi
         population_size=12 + len(free),  # larger than usual, because scores are noisy
         seed=seed % 2**32,
     )
-    generations, means, best = 20 + 3 * len(free), [], space.home
+    generations = 20 + 3 * len(free)
+    means = []
+    best = space.home
     for generation in range(1, generations + 1):
         asked = [optimizer.ask() for _ in range(optimizer.population_size)]
         points = [point_at(places) for places in asked]

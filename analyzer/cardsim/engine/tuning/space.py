@@ -95,9 +95,10 @@ def _axes(parts: Sequence[Part], start: dict[str, str], asked: Sequence[Decision
             text = part.settings.get(name, "")
             if name not in heard and not text:  # its decision does not arise under these rules
                 continue
-            values = (
-                _given(parameter, text) if _is_open(text) else [] if text or named else _declared(parameter)
-            )
+            if _is_open(text):
+                values = _given(parameter, text)
+            else:
+                values = [] if text or named else _declared(parameter)
             if values:
                 first = parameter.parse(start[name]) if name in start else parameter.default
                 for item in first if parameter.kind is tuple else [first]:

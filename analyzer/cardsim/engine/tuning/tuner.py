@@ -57,7 +57,9 @@ class Tuner:
             raise CardsimError(
                 "tune keeps no checkpoint. To go on from an earlier winner, give it as --start."
             )
-        self._game, self._rules, self._options = game, variant.rules, options
+        self._game = game
+        self._rules = variant.rules
+        self._options = options
         self._against = None if options.against is None else read_player(game, options.against)
         parts = read_parts(game, (options.strategy or [game.default_strategy])[0])
         banks = tuple(read_bank(game, bank) for bank in options.bank)

@@ -20,7 +20,8 @@ from cardsim.present.plots.crib import Crib
 from cardsim.present.plots.frame import draw, draw_on, height_of
 from cardsim.present.plots.svg import compact
 
-WIDE, NARROW = 8.0, 3.7  # inches
+WIDE = 8.0  # inches
+NARROW = 3.7  # inches, for a phone
 A4 = 8.27, 11.69
 DOTS_PER_INCH = 130
 
@@ -78,7 +79,8 @@ def figure(blocks: Sequence[Block], title: str = "", *, narrow: bool = False, pa
     width, height = A4 if page else (A4[0] if plot else crib.width, crib.height + below)
     picture = _blank(width, height)
     if plot:
-        rows, columns = [height - below, below - margin, margin], [margin, width - 2 * margin, margin]
+        rows = [height - below, below - margin, margin]
+        columns = [margin, width - 2 * margin, margin]
         grid = picture.add_gridspec(3, 3, height_ratios=rows, width_ratios=columns, hspace=0, wspace=0)
         crib.draw(picture.add_subfigure(grid[0, :]), width, rows[0])
         draw(plot, picture.add_subfigure(grid[1, 1]), columns[1])

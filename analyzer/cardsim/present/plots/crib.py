@@ -13,7 +13,11 @@ from cardsim.model.blocks import Chart
 from cardsim.present.charts import Sheet
 from cardsim.present.plots.style import FAINT, INK, LABEL, TITLE, inches, literal, wrapped
 
-ROW, LINE, GAP, PAD = 0.23, 0.17, 0.3, 0.16
+# Lengths are in inches.
+ROW = 0.23  # of a chart
+LINE = 0.17  # of text
+GAP = 0.3  # between charts
+PAD = 0.16  # around text
 WIDEST_LABEL = 3.0
 NARROWEST_PAGE = 4.5
 WORTH_SPLITTING = 1.25  # how much larger the print must get, for charts to be cut into strips
@@ -116,7 +120,10 @@ class Crib:
 
     def _legend(self, top: float) -> tuple[list[tuple[float, float, float, str]], float]:
         """Each entry's corner, the width of its swatch and its words; and where the last one ends."""
-        entries, x, y, bottom = [], 0.0, top, top
+        entries = []
+        x = 0.0
+        y = top
+        bottom = top
         for key, meaning in self._explained():
             swatch = max(0.2, inches(key, LABEL)) + PAD
             words = wrapped(meaning, self.span - swatch - PAD, LABEL)
@@ -143,7 +150,9 @@ class Crib:
                 self._write(axes, x + width / 2, y + ROW / 2, literal(text), ha="center")
 
     def _draw_panel(self, axes: Axes, panel: Panel, left: float, top: float) -> None:
-        chart, body, edge = panel.chart, top + panel.head, left + panel.label_width
+        chart = panel.chart
+        body = top + panel.head
+        edge = left + panel.label_width
         self._write(axes, left, top, panel.title, va="top", fontweight="bold")
         self._write(axes, edge + 0.04, body - 1.4 * ROW, literal(chart.columns_are), color=FAINT)
         for row, label in enumerate((chart.rows_are, *chart.rows), -1):

@@ -46,7 +46,9 @@ def _key(plot: Plot) -> str:
     """What the marks mean, where a legend does not say."""
     if isinstance(plot, Heat):
         return "Blue is better for the row, and orange worse."
-    drawn = [plot.series] if isinstance(plot, Bars) else plot.series if isinstance(plot, Lines) else []
+    if not isinstance(plot, Bars | Lines):
+        return ""
+    drawn = [plot.series] if isinstance(plot, Bars) else plot.series
     return "Intervals shown are 95%." if any(margins_of(each).any() for each in drawn) else ""
 
 

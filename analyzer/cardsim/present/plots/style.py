@@ -16,8 +16,12 @@ from cardsim.model.estimate import Estimate
 # Okabe and Ito's palette, which the colour-blind can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#F0E442")
 BLUE, VERMILION = COLOURS[:2]
-INK, FAINT, GRID = "#1c2128", "#59636e", "#e3e7eb"
-TITLE, LABEL, SMALL = 12.0, 9.5, 8.5  # points
+INK = "#1c2128"
+FAINT = "#59636e"
+GRID = "#e3e7eb"
+TITLE = 12.0  # points, as are the next two
+LABEL = 9.5
+SMALL = 8.5
 ROOMY = 6.0  # inches: a narrower figure is for a phone
 LINE = 0.15  # inches, for a line of small text
 
@@ -61,7 +65,7 @@ def tick_text(value: float, percent: bool = False) -> str:
         (each for each in ((1e12, "T"), (1e9, "B"), (1e6, "M")) if abs(value) >= each[0]), (1, "")
     )
     digits = f"{value / size:,.10f}".rstrip("0").rstrip(".")
-    return digits.replace("-", "−") + suffix + "%" * percent
+    return digits.replace("-", "−") + suffix + ("%" if percent else "")
 
 
 def value_texts(series: Series, percent: bool) -> list[str]:
