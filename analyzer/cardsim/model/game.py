@@ -281,7 +281,9 @@ class Game(Generic[GameRules]):
             return read_pack(given(rules) if callable(given) and not isinstance(given, type) else given)
         except CardsimError as error:
             raise CardsimError(f"The pack of {self.title} cannot be used: {error}.") from None
-        except Exception as error:  # the function is the game's own
+        except Exception as error:
+            if self.is_ours:
+                raise  # our own bug, which needs its traceback
             raise CardsimError(f"{self.title} failed in {blame(error)}") from None
 
     def card_namer(self, rules: GameRules) -> Callable[[int], str]:

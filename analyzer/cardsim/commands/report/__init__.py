@@ -43,7 +43,8 @@ BETWEEN_PLAYERS: tuple[Section, ...] = (
     seats.league,
     seats.breakdowns,
     common.method,
-)  # What a game of the user's own gets too, after each of these sections. Our own games have their manuals.
+)
+# What a game of the user's own gets too, after each of these sections. Our own games have their manuals.
 FOR_A_DESIGNER: dict[Section, tuple[Section, ...]] = {
     edge.chart: (design.best_reply,),
     edge.money: (design.volatility,),
@@ -91,7 +92,7 @@ class Report(Output):
 
 def _sections(draft: Draft, only: Any) -> tuple[Section, ...]:
     sections = AGAINST_A_BANK if draft.game.banked else BETWEEN_PLAYERS
-    if not draft.is_built_in:
+    if not draft.game.is_ours:
         sections = tuple(each for first in sections for each in (first, *FOR_A_DESIGNER.get(first, ())))
     named = {dashed(each.__name__): each for each in sections}
     if only is not None and dashed(str(only)) not in named:

@@ -107,7 +107,7 @@ def rule_values(draft: Draft) -> Iterator[Block]:
     now = draft.scenario.rules.settings()
     how = f"simulated for {rows[0].n:,} {draft.scenario.unit}s" if rows[0].trials else "calculated"
     default = draft.game.default_strategy
-    play = f"{default} play is worked out afresh" if draft.is_built_in else f"you keep to {default}"
+    play = f"{default} play is worked out afresh" if draft.has_solver else f"you keep to {default}"
     play = f"{play}, " if draft.game.decisions else ""
     whom = against_whom(scenarios[0]) if draft.bank_chooses else ""
     yield Heading("What each rule is worth")

@@ -12,7 +12,6 @@ from cardsim.compiler.waiting import awaited
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.planning.banks import is_lifelike
 from cardsim.engine.planning.options import Options
-from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.planning.study import Study
 from cardsim.engine.playing.enumeration import exact
 from cardsim.engine.playing.match import Match
@@ -78,7 +77,7 @@ class Draft:
     def simulated(self) -> Outcome:
         """The main run."""
         length_given = self.options.n or self.options.precision
-        if self.is_built_in and not is_lifelike(self.scenario):
+        if self.has_solver and not is_lifelike(self.scenario):
             longer = LONGER
         else:
             longer = 1 if Match(self.scenario).is_slow else LONGER // 10
@@ -103,9 +102,9 @@ class Draft:
         return bool(self.game.house and self.scenario.player.bank != self.game.house.default)
 
     @property
-    def is_built_in(self) -> bool:
-        """Whether the game is one of ours."""
-        return is_built_in(self.game)
+    def has_solver(self) -> bool:
+        """Whether the game works out its own best play, and its value."""
+        return self.game.solver.exact is not None
 
     @cached_property
     def learnt(self) -> Learnt | None:
@@ -119,7 +118,7 @@ class Draft:
     def can_play(self, variant: Scenario) -> bool:
         """Whether a user's game survives a change of rule that its author may never have meant."""
         try:
-            if not self.is_built_in:
+            if not self.game.bank.variations:  # those that a game lists are meant
                 match = Match(variant)
                 match.play(self.study.seed, np.arange(FEWEST_ON_THE_SIDE * (1 if match.is_slow else 50)))
         except CardsimError as error:

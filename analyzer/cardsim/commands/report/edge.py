@@ -26,7 +26,7 @@ PLAINLY_WRONG = 4  # standard errors, which chance reaches once in 16,000 report
 def _sentence(draft: Draft, scenario: Scenario, row: Row) -> str:
     game, player = draft.game, scenario.player
     measure, value = headline(scenario, row)
-    best = is_best_play(scenario) and not row.trials and draft.is_built_in
+    best = is_best_play(scenario) and not row.trials and draft.has_solver
     if scenario.for_banker:
         play = f"Banking by {player.bank} against {'best play' if best else player.text}"
     elif best:

@@ -84,7 +84,7 @@ def seats(draft: Draft) -> Iterator[Block]:
 def league(draft: Draft) -> Iterator[Block]:
     """Every quick strategy, and the report's own, against every other."""
     given = draft.options
-    if not draft.is_built_in and len({*installed(draft.game), *given.strategy}) < 2:
+    if len({*installed(draft.game), *given.strategy}) < 2:
         return
     n = max(draft.n // LEAGUE_SHARE, min(draft.n, FEWEST_ON_THE_SIDE)) if given.n or given.precision else None
     outcome = draft.play(plan_league(draft.game, replace(given, against=None, n=n, precision=None)))

@@ -127,13 +127,15 @@ class Checkpoint:
             raise refusal(self._path, cause)
 
     def _check_identity_across_releases(self, theirs: Identity, study: Study, mistake: str) -> str:
-        """Two hashes depend on cardsim's own code as well. It gives the known mistake, or any that shows."""
+        """Some hashes depend on cardsim's own code as well. It gives the known mistake, or any that shows."""
         hashes, ours = dict(theirs["hashes"]), self._identity["hashes"]
         if has_passed_functions(study):  # these are known by their bytecode, and by that of our helpers
             hashes["strategies"] = ours["strategies"]
         elif hashes["tables"] != ours["tables"]:
             hashes["tables"] = ours["tables"]
             mistake = mistake or "read a strategy's file in another way, unless that file has changed"
+        if study.game.file is None:  # a game that is passed as an object is known in the same way
+            hashes["game"] = ours["game"]
         self._check_identity(theirs | {"hashes": hashes}, study)
         return mistake
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.kernel import Kernel
-from cardsim.compiler.primitives.faults import never_wrapping
+from cardsim.compiler.primitives.faults import FaultError, never_wrapping
 from cardsim.compiler.primitives.rng import Ints, Rng, stream_key
 from cardsim.compiler.refusals import why_not
 from cardsim.engine.playing.answers import MEMORY, BoundAnswer, note_uncompiled, uses_own_chance
@@ -201,6 +201,8 @@ class Match:
         except CardsimError:
             raise
         except (Exception, SystemExit) as error:
+            if self.game.is_ours and not isinstance(error, FaultError):
+                raise  # our own bug, which needs its traceback
             raise CardsimError(f"{self.game.title} failed in {blame(error, code)}") from error
 
     def _give_up_compiling(self, error: Exception) -> None:

@@ -68,6 +68,8 @@ def program(scenario: Scenario, compiled: bool) -> Program:
             return game.playing, game.preparing(scenario.rules)
         return game.playing, compiled_rules(scenario.rules) if compiled else scenario.rules
     except Exception as error:
+        if game.is_ours:
+            raise  # our own bug, which needs its traceback
         raise CardsimError(f"{game.title} failed in {blame(error)}") from None
 
 
