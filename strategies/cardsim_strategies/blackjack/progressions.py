@@ -35,5 +35,6 @@ def paroli(view: Bet, memory: Memory, wins: Annotated[int, Between(2, 9)] = 3) -
 @strategy(check=_needs_a_sitting, memory=1)
 def dalembert(view: Bet, memory: Memory) -> int:
     """Bet one more after a loss, and one less after a win."""
-    memory[0] = min(max(memory[0] + (view.last < 0) - (view.last > 0), 1), view.max_bet)
+    change = 1 if view.last < 0 else -1 if view.last > 0 else 0
+    memory[0] = min(max(memory[0] + change, 1), view.max_bet)
     return int(memory[0])

@@ -135,9 +135,11 @@ def cautions(scenario: Scenario, row: Row) -> list[str]:
 def assumptions(scenario: Scenario) -> list[str]:
     """What a reader must know of the banker, and of the punter's reply to him."""
     rules, player = scenario.rules, scenario.player
-    said = ["Amounts are for each punter at the table."] * (scenario.for_banker and rules.players > 1)
-    if player.bank == FIXED:
-        said += fixed_rule_line(rules) if not any(part.is_bank for part in player.parts) else []
+    said = []
+    if scenario.for_banker and rules.players > 1:
+        said.append("Amounts are for each punter at the table.")
+    if player.bank == FIXED and not any(part.is_bank for part in player.parts):
+        said += fixed_rule_line(rules)
     if player.bank == QUICK and scenario.second_bank:
         said.append(stand_in_line(rules))
     play, bank = playing(player), banking(player)

@@ -54,8 +54,10 @@ def describe(rules: PontoonRules) -> str:
     """The nearest preset's name, the main rules, and any other key that differs from that preset."""
     preset = nearest_preset(rules)
     parts = [_NAMES[preset], _shoe(rules), f"banker {bankers_rule(rules)}"]
-    parts += [f"{rules.players} punters"] * (rules.players > 1)
-    said = {"decks", "shuffle", "banker-sticks", "banker-twists-soft", *["players"] * (rules.players > 1)}
+    said = {"decks", "shuffle", "banker-sticks", "banker-twists-soft"}
+    if rules.players > 1:
+        parts.append(f"{rules.players} punters")
+        said.add("players")
     return " · ".join(
         parts + [f"{k}={spell(v)}" for k, v in _changes(rules.settings(), preset).items() if k not in said]
     )
@@ -108,46 +110,55 @@ def _buying(rules: PontoonRules) -> str:
     sentences = [
         f"A hand may buy {'one card' if buys == 1 else f'up to {buys} cards, each'} by adding {price}."
     ]
-    sentences += ["No buy may cost more than the last."] * (
-        rules.buy_shrinks and min(buys, rules.buy_max) > 1
-    )
-    sentences += [f"It may {'still' if rules.buy_after_twist else 'not'} buy once it has twisted."]
-    return " ".join(sentences + ["A bought card ends the hand."] * (not rules.twist_after_buy))
+    if rules.buy_shrinks and min(buys, rules.buy_max) > 1:
+        sentences.append("No buy may cost more than the last.")
+    sentences.append(f"It may {'still' if rules.buy_after_twist else 'not'} buy once it has twisted.")
+    if not rules.twist_after_buy:
+        sentences.append("A bought card ends the hand.")
+    return " ".join(sentences)
 
 
 def _splitting(rules: PontoonRules) -> str:
     if rules.most_hands == 1:
         return "Pairs cannot be split."
-    pairs = {"aces": "Two aces", "rank": "Two cards of one rank", "value": "Two cards of one value"}[
-        rules.split
+    pairs = {"aces": "Two aces", "rank": "Two cards of one rank", "value": "Two cards of one value"}
+    sentences = [
+        f"{pairs[rules.split]} may be split, into at most {rules.max_hands} hands.",
+        f"An ace and a ten-card made so are {'a pontoon' if rules.split_pontoon else 'only 21'}.",
     ]
-    sentences = [f"{pairs} may be split, into at most {rules.max_hands} hands."]
-    sentences += [f"An ace and a ten-card made so are {'a pontoon' if rules.split_pontoon else 'only 21'}."]
-    sentences += ["A split ace gets one card and ends."] * (not rules.split_aces_play)
-    return " ".join(sentences + ["A split hand cannot buy."] * (rules.buys > 0 and not rules.buy_after_split))
+    if not rules.split_aces_play:
+        sentences.append("A split ace gets one card and ends.")
+    if rules.buys and not rules.buy_after_split:
+        sentences.append("A split hand cannot buy.")
+    return " ".join(sentences)
 
 
 def _settling(rules: PontoonRules) -> list[str]:
     winners = {"banker": "the banker wins", "push": "nobody pays", "punter": "the punter wins"}
-    soft = rules.banker_twists_soft and rules.banker_sticks < 21
-    tricks = rules.trick_cards != "none"
-    pays = [f"A punter's pontoon wins {_odds(rules.pontoon_pays)}"]
-    pays += [f"a trick {_odds(rules.trick_pays)}"] * tricks
-    pays += [f"a winning 21 {_odds(rules.twenty_one_pays)}"] * (rules.twenty_one_pays != 1)
-    trick = f" His trick beats all but a pontoon, and takes {_takes(rules.banker_trick_takes)}." * tricks
+    twists = f"below {rules.banker_sticks}"
+    if rules.banker_twists_soft and rules.banker_sticks < 21:
+        twists += f", and on soft {rules.banker_sticks}"
+    odds = [f"A punter's pontoon wins {_odds(rules.pontoon_pays)}"]
+    takes = f"The banker's pontoon takes {_takes(rules.banker_pontoon_takes)}."
+    if rules.trick_cards != "none":
+        odds.append(f"a trick {_odds(rules.trick_pays)}")
+        takes += f" His trick beats all but a pontoon, and takes {_takes(rules.banker_trick_takes)}."
+    if rules.twenty_one_pays != 1:
+        odds.append(f"a winning 21 {_odds(rules.twenty_one_pays)}")
+    pays = f"{', '.join(odds)}, and any other winning hand even money, on the whole stake."
+    if rules.banker_bust_pays == "first-stake":
+        pays += " A banker who is bust pays only on the first stake."
     return [
-        f"The fixed banker twists below {rules.banker_sticks}{f', and on soft {rules.banker_sticks}' * soft}."
-        " Any other sticks when he likes, having seen each stake, each twisted card and the price of each"
-        " buy.",
-        f"{', '.join(pays)}, and any other winning hand even money, on the whole stake."
-        + " A banker who is bust pays only on the first stake." * (rules.banker_bust_pays == "first-stake"),
-        f"The banker's pontoon takes {_takes(rules.banker_pontoon_takes)}.{trick}",
+        f"The fixed banker twists {twists}. Any other sticks when he likes, having seen each stake, each"
+        " twisted card and the price of each buy.",
+        pays,
+        takes,
         f"On equal totals {winners[rules.ties]}. If both have a pontoon, {winners[rules.pontoon_ties]}.",
     ]
 
 
 def _at_the_table(rules: PontoonRules) -> list[str]:
-    rounds = f"{rules.sitting} round{'s' * (rules.sitting != 1)}"
+    rounds = "1 round" if rules.sitting == 1 else f"{rules.sitting} rounds"
     sentences = {
         "Used cards go under the pack in order: bust hands at once, then the others, the banker's last.": (
             rules.carries_cards_over and rules.shuffle == "after-pontoon"

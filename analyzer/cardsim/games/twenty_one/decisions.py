@@ -133,9 +133,9 @@ def _spell_casino_move(move: int) -> str:
 
 def _describe_casino_hand(hand: casino.Hand) -> str:
     words = f"{'soft' if hand.soft else 'hard'} {hand.total} in {hand.cards} cards"
-    words += (
-        ", a pair" * (hand.pair > 0) + ", doubled" * (hand.bets > 1) + ", after a split" * (hand.split > 0)
-    )
+    words += ", a pair" if hand.pair else ""
+    words += ", doubled" if hand.bets > 1 else ""
+    words += ", after a split" if hand.split else ""
     return f"{words}, with the dealer showing {value_name(hand.dealer)}"
 
 

@@ -50,8 +50,10 @@ def shoot_odds(rules: TwentyOneRules) -> Floats:
     """
     nodes, starts, _ = rules_graph(rules)
     banker = _bankers_endings(rules)
-    unchecked = 1 - banker[:, PONTOON] * rules.banker_checks
-    banker[:, PONTOON] *= not rules.banker_checks
+    unchecked = np.ones(len(banker))
+    if rules.banker_checks:
+        unchecked -= banker[:, PONTOON]
+        banker[:, PONTOON] = 0
     banker /= unchecked[:, None]
     profits, wins = winnings(rules) @ banker.T, np.tri(STANDINGS, BANKERS_STANDINGS, k=-1) @ banker.T
 
@@ -74,6 +76,7 @@ def shoot_odds(rules: TwentyOneRules) -> Floats:
         odds[:, 1, value] = worth(split)[1]
     for node in np.flatnonzero((nodes[:, CARDS] == 3) & (nodes[:, MOVE] >= TWIST)):
         # Hands of one total differ in what they may still buy. Take the least of their chances.
-        cell = odds[:, 2 + 2 * (nodes[node, MOVE] != TWIST) + nodes[node, SOFT], nodes[node, TOTAL]]
+        if_hard = 2 if nodes[node, MOVE] == TWIST else 4
+        cell = odds[:, if_hard + nodes[node, SOFT], nodes[node, TOTAL]]
         np.minimum(cell, worth(node)[1], out=cell)
     return odds

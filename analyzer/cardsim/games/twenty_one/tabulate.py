@@ -68,10 +68,8 @@ class Asker:
     def __call__(self, *fields: Any) -> int:
         """The answer to the view with these fields. It is asked twice: a table would freeze a tossed coin."""
         answer, view, self._reached = self._answer, self._view._make(fields), ""
-        first, second = (
-            checked_answer(answer, view, self._supplied),
-            checked_answer(answer, view, self._supplied),
-        )
+        first = checked_answer(answer, view, self._supplied)
+        second = checked_answer(answer, view, self._supplied)
         if self._reached:  # and the strategy caught the exception
             raise Reached(self._reached)
         if first != second:
@@ -245,7 +243,8 @@ def insurance_at(ask: Asker, rules: TwentyOneRules, count: int) -> Ints:
     """[first card, second card]: 1 to insure, at one count."""
     insures = np.zeros((11, 11), np.int64)
     for one, other in combinations_with_replacement(VALUES, 2):
-        total, held = one + other + 10 * (one == 1), bag_of(one) + bag_of(other)
+        total = one + other + 10 if one == 1 else one + other
+        held = bag_of(one) + bag_of(other)
         insures[one, other] = insures[other, one] = ask(total, rules.packs, held, 0, count)
     return insures
 

@@ -20,7 +20,8 @@ class Action(IntEnum):
 
 
 STICK, TWIST, BUY, BUY_MAX, SPLIT = map(int, Action)
-SURRENDER, MOVES = 5, 6  # only a casino has the last move
+SURRENDER = 5  # only a casino has it
+MOVES = 6
 
 
 class Hand(NamedTuple):

@@ -39,11 +39,8 @@ def describe(rules: BlackjackRules) -> str:
         f"{rules.packs}D" if rules.packs else "∞D",
         *filter(None, (_short(key, settings[key]) for key in said)),
     ]
-    dealt = (
-        f"{rules.penetration}{' cards' * isinstance(rules.penetration, int)} dealt"
-        if rules.cut
-        else "shuffled every round"
-    )
+    depth = f"{rules.penetration} cards" if isinstance(rules.penetration, int) else rules.penetration
+    dealt = f"{depth} dealt" if rules.cut else "shuffled every round"
     others = [
         f"{key}={spell(settings[key])}"
         for key in said
@@ -62,9 +59,9 @@ def _dealing(rules: BlackjackRules) -> Iterator[str]:
     when = (
         f"after the round in which {rules.cut} cards have been dealt" if rules.cut else "before every round"
     )
-    removed = f" These cards are out of it: {rules.removed}." * (rules.removed != "none")
+    removed = f" These cards are out of it: {rules.removed}." if rules.removed != "none" else ""
     yield f"The shoe has {decks}, and is shuffled {when}.{tens}{removed}"
-    seats = f" {rules.players} seats are played, {rules.spots} by you." * (rules.players > 1)
+    seats = f" {rules.players} seats are played, {rules.spots} by you." if rules.players > 1 else ""
     bet = f"The bet, of up to {rules.max_bet} units, comes before any card."
     yield f"{bet} The player gets two cards, and the dealer shows one.{seats}"
     yield {
@@ -77,9 +74,9 @@ def _dealing(rules: BlackjackRules) -> Iterator[str]:
     pays = (
         f"A blackjack wins {_odds(rules.blackjack_pays)}, and any other winning hand even money. Ties push."
     )
-    yield pays + " The player's 21 always wins, and so does the player's blackjack." * (
-        "Your 21" in rules.payouts()
-    )
+    if "Your 21" in rules.payouts():
+        pays += " The player's 21 always wins, and so does the player's blackjack."
+    yield pays
 
 
 def _moves(rules: BlackjackRules) -> Iterator[str]:

@@ -17,8 +17,10 @@ from cardsim.model.blocks import Chart
 from cardsim.model.strategy import Strategy
 
 FORMAT = 1  # the version of our file
-TITLE, CORNER = "cardsim banker's chart", "against"
-NEVER, LOWEST = 22, 4  # as the total that he needs
+TITLE = "cardsim banker's chart"
+CORNER = "against"
+LOWEST = 4  # of the totals that he may need
+NEVER = 22  # he twists whatever he has
 SITUATIONS = (
     "stuck",
     *(f"twisted {card_label(card)}" for card in range(1, 11)),

@@ -58,7 +58,8 @@ def _code(rules: TwentyOneRules, chart: StrategyChart, row: Row, dealer: int) ->
         code += "" if (code, last) == ("D", Move.TWIST) else _LETTERS[last].lower()
     for cards in sizes[1:]:
         if (move := chart.cells[row, Column(cards, dealer)][0]) != last:
-            code, last = code + str(cards) + _LETTERS[move].lower() * (move != Move.TWIST), move
+            code += str(cards) if move == Move.TWIST else f"{cards}{_LETTERS[move].lower()}"
+            last = move
     return code
 
 

@@ -106,7 +106,7 @@ class CountFindings:
 
     def _small_print(self) -> list[Block]:
         study, rounds = self.study, int(self.systems[0].results.rounds.sum())
-        terms = _TERMS + " IC is the insurance correlation." * study.rules.insurance
+        terms = f"{_TERMS} IC is the insurance correlation." if study.rules.insurance else _TERMS
         method = (
             f"{rounds:,} rounds of each system, with the count rounded by {study.rounding}."
             f" {CHOOSING / BATCHES:.0%} of the shoes chose the ramps, and the rest scored them. Indices,"

@@ -29,10 +29,12 @@ class Ramp(NamedTuple):
     @property
     def settings(self) -> str:
         """As it is typed."""
-        others = f",start={self.start}" * (self.start != 1) + f",leave={self.leave}" * (
-            self.leave is not None
-        )
-        return f"ramp={'/'.join(map(str, self.bets))}{others}"
+        settings = [f"ramp={'/'.join(map(str, self.bets))}"]
+        if self.start != 1:
+            settings.append(f"start={self.start}")
+        if self.leave is not None:
+            settings.append(f"leave={self.leave}")
+        return ",".join(settings)
 
 
 def ramp_of(bets: Floats, leave: int | None) -> Ramp:
@@ -126,7 +128,7 @@ def best_ramp(results: ByCount, spread: int, may_leave: bool) -> Ramp:
     first_winning = int(COUNTS[min(int(np.searchsorted(kelly, 0)), len(COUNTS) - 1)])
     tried = []
     for leave in range(max(first_winning - 3, -MOST), min(first_winning + 2, MOST)) if may_leave else [None]:
-        bets = ramps if leave is None else ramps * (leave < COUNTS)
+        bets = ramps if leave is None else np.where(leave < COUNTS, ramps, 0)
         merit = bets @ profit / np.sqrt((bets**2 @ squares).clip(1e-300))
         tried.append((merit.max(), ramp_of(ramps[merit.argmax()], leave)))
     return max(tried, key=lambda each: each[0])[1]

@@ -29,9 +29,12 @@ from cardsim.model.game import Game
 from cardsim.model.measure import RESULT
 from cardsim.model.tally import WEIGHT
 
-SPREAD, MOST_SPREAD, MOST_ASKED = 12, 1000, 12  # the last limits the systems, the spreads and the ramps
+SPREAD = 12  # unless another is asked for
+MOST_SPREAD = 1000
+MOST_ASKED = 12  # systems, spreads or ramps
 BANKROLL_IN_BETS = 100  # of the largest
-_FAST_N, _PLAIN_N = 400_000_000, 30_000_000  # rounds, by whether whole shoes are played from tables
+_FAST_N = 400_000_000  # rounds, where whole shoes are played from tables
+_PLAIN_N = 30_000_000  # and where they are not
 _FEWEST_SHOES = 2  # in a batch
 
 
@@ -151,17 +154,14 @@ class CountStudy:
 
     def settings(self, system: str) -> str:
         """The parameters of `count` that say how it plays."""
-        return f"system={system},indices={self.indices}" + f",rounding={self.rounding}" * (
-            self.rounding != "floor"
-        )
+        settings = f"system={system},indices={self.indices}"
+        return settings if self.rounding == "floor" else f"{settings},rounding={self.rounding}"
 
     def _planned(self, system: str) -> Planned:
         (part,) = read_parts(self.game, "count")
         settings = {"system": system, "rounding": self.rounding, "indices": self.indices, "ramp": "1"}
-        player, rules = (
-            assemble(self.game, [replace(part, settings=settings)]),
-            self.rules.changed({"sitting": 1}),
-        )
+        player = assemble(self.game, [replace(part, settings=settings)])
+        rules = self.rules.changed({"sitting": 1})
         return Planned(seated(self.game, rules, player, None, rules.seats))
 
     def play(self, progress: Callable[[float], None]) -> list[System]:
@@ -177,10 +177,8 @@ class CountStudy:
                 progress((done + share) / len(plans))
                 forecast.update((done + share) / len(plans))
 
-            tags, results = (
-                tags_named(rules, name),
-                play_by_count(planned, self.options.seed, shoes, self.options.jobs, update),
-            )
+            tags = tags_named(rules, name)
+            results = play_by_count(planned, self.options.seed, shoes, self.options.jobs, update)
             found.append(
                 System(
                     name,
@@ -214,11 +212,9 @@ def _table_for(game: Game[Any], options: Options) -> TwentyOneRules:
 
 def count_study(game: Game[Any], options: Options, own: Mapping[str, Any]) -> CountStudy:
     """Refuse bad input before any work."""
-    rules, rounding, indices = (
-        _table_for(game, options),
-        str(own.get("rounding") or "floor").lower(),
-        str(own.get("indices") or "best"),
-    )
+    rules = _table_for(game, options)
+    rounding = str(own.get("rounding") or "floor").lower()
+    indices = str(own.get("indices") or "best")
     if rounding not in ROUNDINGS:
         raise unknown("rounding", rounding, ROUNDINGS)
     bets = Bets.read(*(own.get(name) for name in ("spread", "ramp", "start", "leave", "bankroll")))

@@ -45,7 +45,8 @@ def _range(value: Estimate | None, form: str) -> str:
     if value is None:
         return "never"
     low, high = (format(each, form) if np.isfinite(each) else "never" for each in (value.low, value.high))
-    return format(value.mean, form) + f" ({low} to {high})" * (low != high)
+    mean = format(value.mean, form)
+    return mean if low == high else f"{mean} ({low} to {high})"
 
 
 def _risk(value: Estimate) -> str:
@@ -136,10 +137,8 @@ def count_table(system: System, rows: Sequence[Priced], bankroll: int) -> Listin
     """Frequency, edge and variance by count, with each ramp's bet and Kelly's."""
     kelly, lines, usual = smoothed_kelly(system.results), [], _usual(system)
     for each in usual:
-        place, edge = (
-            each["count"] - COUNTS[0],
-            Estimate.from_trials(each["edge"], each["edge_se"], len(system.results.rounds)),
-        )
+        place = each["count"] - COUNTS[0]
+        edge = Estimate.from_trials(each["edge"], each["edge_se"], len(system.results.rounds))
         bets = [f"{row.ramp.by_count[place]:.0f}" for row in rows]
         lines.append(
             [
@@ -268,9 +267,9 @@ def card(rules: TwentyOneRules, row: Priced, plays: Sequence[dict[str, Any]]) ->
     chart, shown = best_chart(Problem(rules))[0], plays[:_ON_THE_CARD]
     blocks = casino_blocks(rules, chart) if rules.IS_CASINO else chart_blocks(chart)
     names = [f"{_play_name(each)}: {each['move']}" for each in shown]
-    blocks += [
-        Chart("Index plays", "Hand", "At a count", names, [""], [[_index(each)] for each in shown], {})
-    ] * bool(shown)
+    if shown:
+        indices = [[_index(each)] for each in shown]
+        blocks.append(Chart("Index plays", "Hand", "At a count", names, [""], indices, {}))
     tags = [[f"{tag:+g}" if tag else "0" for tag in row.system.tags]]
     name = "Your tags" if "/" in row.system.name else f"Tags of {row.system.name}"
     start = "" if row.system.counter[IS_TRUE] else f": start the count at {_starting_count(row.system)}"

@@ -181,7 +181,9 @@ def _index(place: str, record: dict[str, str], after_move: str) -> tuple[int, bo
     if len(sides) > 1:
         raise CardsimError(f"{place} puts its move on two different sides of the index.")
     side = sides.pop() if sides else read_side(record["side"])
-    return at + (side in (">", "<=")), side.startswith("<") if side else None
+    if side in (">", "<="):  # our index is the lowest count on the upper side
+        at += 1
+    return at, side.startswith("<") if side else None
 
 
 def _rows(place: str, record: dict[str, str], hand: str, move: int) -> list[Row]:

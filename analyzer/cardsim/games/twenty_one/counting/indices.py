@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
-from cardsim.games.twenty_one.charts.chart import KINDS, PAIR, Row
+from cardsim.games.twenty_one.charts.chart import DOUBLED_HARD, KINDS, PAIR, Row
 from cardsim.games.twenty_one.charts.play import table_of
 from cardsim.games.twenty_one.counting.plays import IN_TURN, INSURE, PAIRS, IndexPlay, wanted_by
 from cardsim.games.twenty_one.round import counts as counted
@@ -28,7 +28,8 @@ _GRID = np.array(
     [-3, -1.5, -0.6, 0, 0.6, 1.5, 3, 4.5]
 )  # the shoes solved, in standard deviations of the count
 _FEW_PACKS = 2
-_MOST_PLAYS, _LEAST_WORTH = 40, 2e-7  # a play that is kept earns this much a round, on a flat stake
+_MOST_PLAYS = 40
+_LEAST_WORTH = 2e-7  # a play that is kept earns this much a round, on a flat stake
 
 
 class Found(NamedTuple):
@@ -98,7 +99,7 @@ def _cells(rules: TwentyOneRules, tree: Tree, move: int) -> tuple[np.ndarray, np
         tree.fact(each)[hands] for each in (graph.TOTAL, graph.SOFT, graph.CARDS, graph.PAIR, graph.STAKED)
     )
     as_pair, is_doubled = (pair > 0) & (move in (SPLIT, SURRENDER)), (stake > 1) & rules.IS_CASINO
-    kind = np.where(as_pair, PAIRS, soft + 3 * is_doubled)
+    kind = np.where(as_pair, PAIRS, soft + np.where(is_doubled, KINDS.index(DOUBLED_HARD), 0))
     size = np.where(is_doubled, 0, cards.clip(max=most_cards_of(rules)) - 2)
     return hands, np.ravel_multi_index((kind, np.where(as_pair, pair, total), size), (len(KINDS), 22, 5))
 
@@ -153,10 +154,8 @@ def _play(is_wanted: bool, gains: Floats, often: Floats) -> tuple[int, bool, Flo
 
 def _of_hands(rules: TwentyOneRules, counter: Floats, typical: _Typical) -> Iterator[Found]:
     key = rules.for_one_round(), counter[:10].tolist(), typical.left
-    solved, wanted = (
-        stored("indices", key, lambda: _solved(rules, typical)),
-        wanted_by(table_of(best_chart(Problem(rules))[0], rules)),
-    )
+    solved = stored("indices", key, lambda: _solved(rules, typical))
+    wanted = wanted_by(table_of(best_chart(Problem(rules))[0], rules))
     grid, middles, often = _GRID * typical.deviation, typical.middles(), typical.frequencies()
     by_shoe = solved["gains"]
     for move, place, banker in np.argwhere((by_shoe.max(axis=0) > 0) & (by_shoe.min(axis=0) < 0)).tolist():
@@ -164,10 +163,8 @@ def _of_hands(rules: TwentyOneRules, counter: Floats, typical: _Typical) -> Iter
         # The count at the decision takes in the cards in view, and the shoes were solved without them.
         tags, cards = solved["tags"][move, place, banker], solved["cards"][move, place, banker]
         before = typical.before(middles, tags, cards, typical.solved_size)
-        gains, card = (
-            np.interp(before, grid, by_shoe[:, move, place, banker]),
-            (banker + 1) * rules.banker_shows,
-        )
+        gains = np.interp(before, grid, by_shoe[:, move, place, banker])
+        card = banker + 1 if rules.banker_shows else 0
         at, is_below, added = _play(wanted[kind, number, size, card, move, 1] > 0, gains, often)
         if grid[0] < np.interp(at, COUNTS, before) < grid[-1] and not (
             move == BUY and wanted[kind, number, size, card, BUY_MAX, 1] > 0

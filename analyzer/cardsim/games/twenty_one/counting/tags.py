@@ -20,7 +20,8 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)"
 _LABELLED = re.compile(rf"([^=:]+)[=:]\s*({_NUMBER})(?![^\s,;/])")
 _BETWEEN = r"[\s,;/]+"
 _LARGEST_TAG = 20
-_GOOD_FIT, _CLEARLY_BETTER = 0.7, 0.1  # correlations with the effects of removal
+_GOOD_FIT = 0.7  # a correlation with the effects of removal
+_CLEARLY_BETTER = 0.1  # a difference between two of those
 
 
 def _tidy(text: str) -> str:

@@ -27,7 +27,9 @@ from cardsim.games.twenty_one.views import BUY_MAX, STICK, TWIST
 from cardsim.model.player import Player
 
 _VALUES = np.arange(16).clip(1, 10)  # by rank
-_MOST_TAGS, _MOST_WON = 1 << 11, 1 << 15  # what the kernel has bits for
+# What the kernel has bits for.
+_MOST_TAGS = 1 << 11
+_MOST_WON = 1 << 15
 
 
 def _steps(nodes: Ints, first: int, awaits: Ints) -> Ints:
@@ -64,10 +66,8 @@ def _count_tables(
     the breakdown.
     """
     removed = np.array([how_many(sitting.setup.shoe.removed, value) for value in VALUES])
-    running, shown = (
-        np.arange(-reach, reach + 1) / unit + removed @ tags,
-        np.arange(sum(rules.shoe) + 1)[:, None] + removed.sum(),
-    )
+    running = np.arange(-reach, reach + 1) / unit + removed @ tags
+    shown = np.arange(sum(rules.shoe) + 1)[:, None] + removed.sum()
     counts = whole_count(sitting.setup.tables.counters[1], running, shown) + 0 * shown
     pack, unseen = sum(rules.PACK), sum(rules.whole_shoe) - shown
     true = np.trunc((pack * running - imbalance(sitting.tags, sitting.tens) * shown) / unseen.clip(1))

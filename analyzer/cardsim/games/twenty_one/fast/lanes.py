@@ -17,11 +17,14 @@ from cardsim.engine.playing.lanes import LANES, new_rows
 from cardsim.games.twenty_one.round.shoe import RESERVED
 
 SLOTS = 2 * RESERVED  # the punter's cards are the even ones, and the banker's the odd
-CODE_BITS, ROW, NO_REPLY = 16, 64, 255  # a row of replies is a whole number of `ROW`s long
+CODE_BITS = 16
+ROW = 64  # a row of replies is a whole number of these long
+NO_REPLY = 255
 SECONDS = 11  # a second card is one of ten values, or of the first card's very rank
 
 # The rows of `work`: each card's place among those left, its rank from 0, and what is looked up.
-_PLACE, _RANK = 0, SLOTS * LANES
+_PLACE = 0
+_RANK = SLOTS * LANES
 _OPENING, _CLOSING, _BANKERS_OPENING, _BANKERS_CLOSING, _WORK = (
     LANES * (2 * SLOTS + row) for row in range(5)
 )
@@ -77,7 +80,10 @@ def _draw_places(work: Shorts, key: int, trial: int, size: int, removes: int) ->
 
 
 def _decode(work: Shorts, packs: int, removes: int) -> None:
-    """Deal without replacement by comparing and adding: the places are a Lehmer code."""
+    """Deal without replacement by comparing and adding: the places are a Lehmer code.
+
+    A truth value is added, with no branch, so that the loop over the lanes becomes vector instructions.
+    """
     reciprocal = np.int16(4095 // packs + 1)  # divides by the packs exactly, within 16 bits
     for lane in range(LANES):
         for slot in range(SLOTS):

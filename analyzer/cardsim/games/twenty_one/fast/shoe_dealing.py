@@ -11,16 +11,15 @@ from numpy.typing import NDArray
 from cardsim.compiler.primitives.rng import HALF_WORD, Ints, mix, step
 
 LANES = 32
-_RANKS, _MOST_CARDS = 13, 8 * 52 + 40
+_RANKS = 13
+_MOST_CARDS = 8 * 52 + 40  # eight packs, and what is dealt ahead
 
 # The rows of `work`: for each rank the cards left up to it, a card's place among those left, and its rank.
-_UP_TO, _PLACE, _RANK, _TAGS, WORK = (
-    0,
-    _RANKS * LANES,
-    (_RANKS + 1) * LANES,
-    (_RANKS + 2) * LANES,
-    (_RANKS + 3) * LANES,
-)
+_UP_TO = 0
+_PLACE = _RANKS * LANES
+_RANK = _PLACE + LANES
+_TAGS = _RANK + LANES
+WORK = _TAGS + LANES
 
 Shorts = NDArray[np.int16]
 

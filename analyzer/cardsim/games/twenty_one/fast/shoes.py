@@ -3,6 +3,8 @@
 Many sittings are played side by side, in short loops over them all, so that the processor can overlap them.
 Most rounds take no branch: each hand is carried three cards through a graph in which a finished hand stays
 where it is. Any other round is played again from its first card, a card at a time.
+In the loops over lanes, truth values are added and masked on purpose: a branch on the cards would be
+mispredicted.
 """
 
 from typing import NamedTuple
@@ -33,15 +35,18 @@ from cardsim.model.tally import VALUE, WEIGHT
 
 # A node is an offset into `Shoes.steps`. It leads on by a card's rank, or by `PAIRED`, and has these too.
 PAIRED, DRAWS, ENDING, MOVE, CHOICE, AWAITS, IS_UNUSUAL, WIDTH = range(14, 22)
-ENDING_BITS, STANDING_BITS, STANDING_MASK = (
-    15,
-    5,
-    63,
-)  # an ending is a stake, a standing, and room for the banker's
+# An ending is a stake, a standing, and room for the banker's.
+ENDING_BITS = 15
+STANDING_BITS = 5  # the room for his
+STANDING_MASK = 63
+STAKE_SHIFT = 11
 
 # The entries of a sitting's sums. A row of a breakdown has its total above `COUNT_BITS`, and how many below.
 LOSSES, PUSHES, WINS, SQUARED, STAKED, WAGERED, ROUNDS = range(7)
-COUNT_ROWS, HAND_ROWS, OUTCOME_ROWS, SUMS = 7, 20, 36, 56
+COUNT_ROWS = 7  # where each breakdown begins
+HAND_ROWS = 20
+OUTCOME_ROWS = 36
+SUMS = 56
 COUNT_BITS = 20
 # The rows of `Shoes.work`, each with an entry for every lane. Places are those of `Dealt.cards`.
 _START, _NEXT, _SEEN, _STAKE, _IS_INSURED, _OPENING, _NODE, _BANKERS_OPENING, _BANKER, _OVER, _SLOW, WORK = (
@@ -63,14 +68,11 @@ class Shoes(NamedTuple):
     bankers_start: int
     pair_classes: Ints
     openings: Narrow  # the punter's node, at 256 × the banker's first rank + 16 × his own first + his second
-    choices: (
-        Narrow  # at a node's `CHOICE` + the count: the node that makes the move, or 0 if there is no choice
-    )
+    choices: Narrow  # at a node's `CHOICE` + the count: the node that makes the move, or 0 for no choice
     stakes: Narrow  # at 16 × the count + the first rank
     insures: Bytes  # at 256 × the count + 16 × the first rank + the second
-    settled: (
-        Narrow  # at an ending + the banker's standing: 65536 × the win + 256 × the hand's row + the outcome's
-    )
+    # At an ending + the banker's standing: 65536 × the win + 256 × the hand's row + the outcome's.
+    settled: Narrow
     checked_row: int
     split_row: int
     counts: Bytes  # at `span` × the cards seen + the sum of their tags + `span // 2`
@@ -125,8 +127,13 @@ def _settle_hand(shoes: Shoes, sums: Ints, stake: int, ending: int, banker: int,
         settled &= 0xFFFF
     if stake:
         _add(sums, OUTCOME_ROWS + (settled & 255), stake * (settled >> 16))
-        sums[WAGERED] += stake * (ending >> 11)
+        sums[WAGERED] += stake * (ending >> STAKE_SHIFT)
     return settled
+
+
+def _verdict(profit: int) -> int:
+    """`LOSSES`, `PUSHES` or `WINS`, without a branch. The mask tells the compiler that it is not negative."""
+    return PUSHES + (profit > 0) - (profit < 0) & 3
 
 
 def _settle_round(shoes: Shoes, sums: Ints, seen: int, stake: int, won: int, row: int) -> None:
@@ -136,7 +143,7 @@ def _settle_round(shoes: Shoes, sums: Ints, seen: int, stake: int, won: int, row
         note_count(shoes.by_count, _at(shoes.counts, seen) & 127, profit)
     if stake:
         _add(sums, HAND_ROWS + row, profit)
-        sums[PUSHES + (profit > 0) - (profit < 0) & 3] += 1
+        sums[_verdict(profit)] += 1
         sums[SQUARED] += profit * profit
         sums[STAKED] += stake
 
@@ -150,12 +157,8 @@ def _next_rank(shoes: Shoes, place: int) -> int:
 
 def _play_hands(shoes: Shoes, start: int, node: int) -> tuple[int, int, int, bool]:
     """The next place, how many hands there are, their endings, and whether any awaits the banker."""
-    steps, classes, first, second = (
-        shoes.steps,
-        shoes.pair_classes,
-        _rank(shoes, start),
-        _rank(shoes, start + 2 * LANES),
-    )
+    steps, classes = shoes.steps, shoes.pair_classes
+    first, second = _rank(shoes, start), _rank(shoes, start + 2 * LANES)
     split = _at(shoes.splits, _rank(shoes, start + LANES) << 4 | first)
     place, hands, waiting, endings, awaits = start + 4 * LANES, 1, 0, 0, False
     while True:
@@ -166,19 +169,14 @@ def _play_hands(shoes: Shoes, start: int, node: int) -> tuple[int, int, int, boo
         if _at(steps, node + MOVE) == SPLIT:
             hands, waiting = hands + 1, waiting << 4 | second
         else:
-            endings, awaits = (
-                endings << ENDING_BITS | _at(steps, node + ENDING),
-                awaits or _at(steps, node + AWAITS) != 0,
-            )
+            endings = endings << ENDING_BITS | _at(steps, node + ENDING)
+            awaits = awaits or _at(steps, node + AWAITS) != 0
             if not waiting:
                 return place, hands, endings, awaits
             first, waiting = waiting & 15, waiting >> 4
         second, place = rank, place + LANES
-        node = _at(
-            steps,
-            split
-            + (PAIRED if classes[first] == classes[second] and hands < shoes.law.most_hands else second),
-        )
+        may_split = classes[first] == classes[second] and hands < shoes.law.most_hands
+        node = _at(steps, split + (PAIRED if may_split else second))
 
 
 def _standing(shoes: Shoes, node: int) -> int:
@@ -221,10 +219,8 @@ def _open(shoes: Shoes, work: Narrow) -> None:
         start = work[_START + lane]
         first, shown, seen = _rank(shoes, start), _rank(shoes, start + LANES), _seen(shoes, start)
         cards, count = first << 4 | _rank(shoes, start + 2 * LANES), _count(shoes, start, start + 4 * LANES)
-        work[_SEEN + lane], work[_STAKE + lane] = (
-            seen,
-            _at(shoes.stakes, _at(shoes.counts, seen) << 4 | first),
-        )
+        work[_SEEN + lane] = seen
+        work[_STAKE + lane] = _at(shoes.stakes, _at(shoes.counts, seen) << 4 | first)
         work[_IS_INSURED + lane] = (shown == 1) & _at(shoes.insures, count << 8 | cards)
         work[_OPENING + lane] = _at(shoes.openings, shown << 8 | cards)
         work[_NODE + lane] = _chosen(shoes, work[_OPENING + lane], count)
@@ -293,10 +289,8 @@ def _play_rounds(shoes: Shoes, sittings: Ints) -> bool:
     for number in range(slow):
         lane = work[_SLOW + number] & LANES - 1
         start, stake, is_insured = work[_START + lane], work[_STAKE + lane], work[_IS_INSURED + lane] != 0
-        nodes = work[_OPENING + lane], work[_BANKERS_OPENING + lane]
-        work[_START + lane] = _play_slowly(
-            shoes, sittings[lane], start, stake, nodes[0], nodes[1], is_insured
-        )
+        node, banker = work[_OPENING + lane], work[_BANKERS_OPENING + lane]
+        work[_START + lane] = _play_slowly(shoes, sittings[lane], start, stake, node, banker, is_insured)
     return over + slow > 0
 
 

@@ -30,7 +30,8 @@ from cardsim.games.twenty_one.standings import PONTOON
 from cardsim.games.twenty_one.views import SPLIT, STICK
 from cardsim.model.table import TRIAL, Table, add_result, record_parts
 
-ENDING_BITS, STANDING_BITS = 10, 6  # an ending is a hand's stake, in first stakes, and then its standing
+ENDING_BITS = 10  # an ending is a hand's stake, in first stakes, and then its standing
+STANDING_BITS = 6
 STANDING_MASK = (1 << STANDING_BITS) - 1
 
 
@@ -91,7 +92,7 @@ def _play_hands(
         while not checked:
             move = at(nodes, node, MOVE)
             if move == ASK:
-                split = card * (hands > 1)
+                split = card if hands > 1 else 0
                 facts = Known(shown, shoe.packs, split, held, known - held, 0, stake, draws, 0)
                 node = after_asking(law, nodes, table, 0, node, facts)
                 move = at(nodes, node, MOVE)
@@ -151,9 +152,8 @@ def play_single_round(single: SingleRound, table: Table) -> None:
         add_result(table, 0)
         return
     checked = law.banker_checks and at(tables.nodes, node, STANDING) == PONTOON
-    hands, endings = _play_hands(
-        single, table, own, value_of(bankers & 15) * law.banker_shows, checked, stake
-    )
+    shown = value_of(bankers & 15) if law.banker_shows else 0
+    hands, endings = _play_hands(single, table, own, shown, checked, stake)
     banker = _bankers_standing(single, table.chance, node)
     if hands > 1 or stake > len(counts):
         kind = WAS_CHECKED if checked else WAS_SPLIT if hands > 1 else endings & STANDING_MASK

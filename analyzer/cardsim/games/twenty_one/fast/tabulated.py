@@ -12,7 +12,7 @@ from cardsim.engine.playing.lanes import LANES
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.counting.systems import counter_of, rounding_of, tags_of
-from cardsim.games.twenty_one.decisions import BANK, INSURE, keeps_to_rule, playing, staking
+from cardsim.games.twenty_one.decisions import BANK, INSURE, PLAY, STAKE, keeps_to_rule, playing, staking
 from cardsim.games.twenty_one.fast.by_count import play_ahead, shoes_of
 from cardsim.games.twenty_one.fast.lanes import deal_lanes, new_work
 from cardsim.games.twenty_one.fast.ledger import settle, sums_of
@@ -60,9 +60,8 @@ def _sitting(scenario: Scenario, tables: Tables, scores_everyone: bool = False, 
 def _stand_ins(scenario: Scenario, against: Player) -> list[StandIn]:
     """For each seat, from that of the strategy under study."""
     rules = scenario.rules
-    others = scenario.others or [scenario.player] * (rules.spots - 1) + [against] * (
-        rules.seats - rules.spots
-    )
+    own_spots = [scenario.player] * (rules.spots - 1)
+    others = scenario.others or own_spots + [against] * (rules.seats - rules.spots)
     return [stand_in_for(each, rules) for each in (scenario.player, *others)]
 
 
@@ -162,8 +161,8 @@ class Planned:
         unasked = []
         for side, plan in enumerate([self.theirs, self.ours]):
             tabulated = {
-                0: plan.play,
-                1: plan.stakes,
+                PLAY.number: plan.play,
+                STAKE.number: plan.stakes,
                 INSURE.number: plan.insures,
                 BANK.number: plan.keeps_to_rule or None,
             }

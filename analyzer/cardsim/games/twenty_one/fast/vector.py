@@ -31,11 +31,9 @@ def _cannot_run_dry(rules: TwentyOneRules, theirs: Graph) -> bool:
 
 def entry_of(planned: Planned) -> Entry | None:
     """The scenario as the vector kernel takes it, or None if that cannot play it."""
-    rules, (ours, stakes), (theirs, their_stakes) = (
-        planned.scenario.rules,
-        planned.ours[:2],
-        planned.theirs[:2],
-    )
+    rules = planned.scenario.rules
+    ours, stakes = planned.ours.play, planned.ours.stakes
+    theirs, their_stakes = planned.theirs.play, planned.theirs.stakes
     if rules.in_sittings or ours is None or stakes is None or theirs is None or their_stakes is None:
         return None
     others_may_insure = rules.insurance and planned.theirs.insures is None

@@ -68,16 +68,13 @@ def fold_watchful(entry: Entry, banker: Banker) -> Folded | None:
         return None
     nodes, (node, signal, draws) = entry.play.nodes, _punters_hands(entry)
     first_stake = np.broadcast_to(entry.stakes[1:].reshape(10, 1, 1, 1, 1), node.shape)
-    level, way, earlier = (
-        np.array([banker.level(stake) for stake in range(entry.rules.max_stake + 1)])[first_stake],
-        0 * node,
-        0,
-    )
+    level = np.array([banker.level(stake) for stake in range(entry.rules.max_stake + 1)])[first_stake]
+    way, earlier = np.zeros_like(node), 0
     for place, banking in enumerate(bankings):
         way = np.where(level == place, earlier + banking.way(signal, 0, draws), way)
         earlier += len(banking.twists)
     is_over = nodes[node, MOVE] == STICK
-    used, way = np.unique(way * is_over, return_inverse=True)
+    used, way = np.unique(np.where(is_over, way, 0), return_inverse=True)
     if len(used) > _MOST_WAYS:
         return None
     facts = [each[is_over] for each in (first_stake, nodes[node, STAKED], nodes[node, STANDING])]

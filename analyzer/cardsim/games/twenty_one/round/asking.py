@@ -29,13 +29,13 @@ from cardsim.games.twenty_one.round.setup import (
     HANDS,
     HELD,
     LAST_ROUND,
-    RANKS,
     SEAT,
     SHOT,
     SHOWN_CARD,
     Law,
     Setup,
     at,
+    rank_of,
 )
 from cardsim.games.twenty_one.round.shoe import value_of
 from cardsim.games.twenty_one.views import Hand, Stake
@@ -59,11 +59,8 @@ class Known(NamedTuple):
 def hand_view(nodes: Ints, node: int, known: Known) -> Hand:
     """The hand at a node, in Pontoon's words."""
     total, soft, cards = at(nodes, node, TOTAL), at(nodes, node, SOFT) != 0, at(nodes, node, CARDS)
-    pair, price, can_stick = (
-        at(nodes, node, PAIR),
-        at(nodes, node, MAX_PRICE),
-        at(nodes, node, CAN_STICK) != 0,
-    )
+    pair, price = at(nodes, node, PAIR), at(nodes, node, MAX_PRICE)
+    can_stick = at(nodes, node, CAN_STICK) != 0
     banker, packs, split, held, seen, shot, first_stake, draws, count = known
     return Hand(
         total,
@@ -139,10 +136,8 @@ def count_for(setup: Setup, table: Table, seat: int, cards: int) -> int:
 def known_of(setup: Setup, table: Table, first: int, hand: int) -> Known:
     """What the punter whose hands begin at `first` knows of one of them."""
     shoe, hands = setup.shoe, setup.hands
-    split, seen = (
-        value_of(hands[hand, RANKS]) * (hands[first, HANDS] > 1),
-        seen_from(shoe, hands, first, hand),
-    )
+    split = value_of(rank_of(hands, hand, 0)) if hands[first, HANDS] > 1 else 0
+    seen = seen_from(shoe, hands, first, hand)
     held, shot, draws = hands[hand, HELD], hands[hand, SHOT], hands[hand, DRAWS]
     count = count_for(setup, table, hands[first, SEAT], seen + held)
     return Known(
@@ -152,12 +147,13 @@ def known_of(setup: Setup, table: Table, first: int, hand: int) -> Known:
 
 def place_of(law: Law, table: Table, seat: int) -> int:
     """How far a seat is to the left of the strategy under study."""
-    return seat - table.you if seat >= table.you else seat - table.you + law.players + law.bank_passes
+    seats = law.players + 1 if law.bank_passes else law.players
+    return seat - table.you if seat >= table.you else seat - table.you + seats
 
 
 def start_of(setup: Setup, table: Table, first: int, split: int) -> int:
     """Where a punter's hand begins, or one that he split. If he sits out, it is his stand-in's."""
-    law, tables, _, hands, bank = setup[:5]
+    law, tables, hands, bank = setup.law, setup.tables, setup.hands, setup.bank
     if hands[first, FIRST_STAKE]:
         return int(tables.starts[side_of(law, table, hands[first, SEAT]), bank[SHOWN_CARD], split])
     return int(tables.stand_ins.starts[place_of(law, table, hands[first, SEAT]), bank[SHOWN_CARD], split])

@@ -13,11 +13,11 @@ from cardsim.games.twenty_one.round.setup import (
     HOLDER,
     MOST_HANDS,
     NODE,
-    RANKS,
     SHOWN_CARD,
     SIZE,
     Setup,
     at,
+    rank_of,
 )
 from cardsim.games.twenty_one.round.shoe import BANKER, SEEN, draw, is_empty, value_of
 from cardsim.games.twenty_one.round.signals import BUYS, TWISTED, field, last_twist, signal_of
@@ -37,7 +37,7 @@ def _shown(setup: Setup, first: int, hand: int) -> Shown:
         field(signal, BUYS),
         field(signal, TWISTED),
         last_twist(signal),
-        value_of(hands[hand, RANKS]) if hands[first, HANDS] > 1 else 0,
+        value_of(rank_of(hands, hand, 0)) if hands[first, HANDS] > 1 else 0,
         hands[hand, DRAWS],
     )
 
@@ -59,12 +59,13 @@ def _list_hands(setup: Setup) -> tuple[int, int]:
 
 
 def _view(setup: Setup, node: int, count: int, heaviest: int) -> Bank:
-    nodes, own, rival = setup.tables.nodes, setup.hands[BANKERS_HAND], shown_hand(setup.shown, heaviest)
+    nodes, rival = setup.tables.nodes, shown_hand(setup.shown, heaviest)
+    held, face_down = setup.hands[BANKERS_HAND, HELD], setup.hands[BANKERS_HAND, FACE_DOWN]
     return Bank(
         at(nodes, node, TOTAL),
         at(nodes, node, SOFT) != 0,
         at(nodes, node, CARDS),
-        own[HELD],
+        held,
         setup.bank[SHOWN_CARD],
         rival.cards,
         rival.trick,
@@ -78,7 +79,7 @@ def _view(setup: Setup, node: int, count: int, heaviest: int) -> Bank:
         count,
         setup.shown[: SHOWN_FIELDS * count],
         setup.shoe.packs,
-        setup.shoe.state[SEEN] - own[HELD] + own[FACE_DOWN],
+        setup.shoe.state[SEEN] - held + face_down,
     )
 
 
@@ -89,9 +90,8 @@ def play_banker(setup: Setup, table: Table, node: int) -> int:
         if at(nodes, node, MOVE) == ASK:
             if not count:
                 count, heaviest = _list_hands(setup)
-            node = at(
-                nodes, node, CHOSEN + BANK.ask(table, setup.bank[HOLDER], _view(setup, node, count, heaviest))
-            )
+            move = BANK.ask(table, setup.bank[HOLDER], _view(setup, node, count, heaviest))
+            node = at(nodes, node, CHOSEN + move)
         if at(nodes, node, MOVE) == STICK or is_empty(setup.shoe):
             return node
         rank = draw(setup.shoe, table.chance, BANKER)

@@ -10,6 +10,8 @@ from cardsim.games.twenty_one.round.bags import how_many
 MOST = 40  # a count beyond this, either way, is shown as this
 COUNTS = 2 * MOST + 1
 ROUNDINGS = "floor", "truncate", "nearest"
+_TRUNCATE = ROUNDINGS.index("truncate")
+_NEAREST = ROUNDINGS.index("nearest")
 # A counter is an array: the ten tags, ace first, and then these.
 DRIFT, START, PACK, SIZE, IS_TRUE, ROUNDING = range(10, 16)
 
@@ -20,7 +22,12 @@ def whole_count(counter: Floats, running: Any, shown: Any) -> Any:
         count = (counter[PACK] * running - counter[DRIFT] * shown) / np.maximum(counter[SIZE] - shown, 1)
     else:
         count = counter[START] + running
-    whole = np.trunc(count) if counter[ROUNDING] == 1 else np.floor(count + 0.5 * (counter[ROUNDING] == 2))
+    if counter[ROUNDING] == _TRUNCATE:
+        whole = np.trunc(count)
+    elif counter[ROUNDING] == _NEAREST:
+        whole = np.floor(count + 0.5)
+    else:
+        whole = np.floor(count)
     return np.minimum(np.maximum(whole, -MOST), MOST)
 
 

@@ -36,7 +36,8 @@ from cardsim.games.twenty_one.standings import (
 )
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, MOVES, SPLIT, STICK, SURRENDER, TWIST
 
-ASK, SUITS = -1, -2
+ASK = -1
+SUITS = -2
 BY_COUNT = -10  # from here down, a `MOVE` is like `ASK`, and numbers the row of a table of moves by the count
 MOVE = 0
 PAIRED = 11  # of a one-card hand: where a second card leads if the two may be split
@@ -83,7 +84,8 @@ class TooManyHandsError(Exception):
 Policy = Callable[[Place], int]
 Row = tuple[int, ...]
 _MOST_PLACES = 200_000
-_ITSELF, _UNASKED = (-1,) * PAIRED, (NOWHERE,) * MOVES
+_ITSELF = (-1,) * PAIRED  # every card leads back to the node, whose number is not yet known
+_UNASKED = (NOWHERE,) * MOVES
 
 
 @lru_cache(maxsize=16)
@@ -101,7 +103,7 @@ class _Explorer:
         self.rules, self.policy = rules, policy
         self.by_split, by_cards, self.by_draws = (each in details for each in ("split", "held", "draws"))
         self.classes = pair_classes(rules).tolist()
-        self.bags = [0, *(bag_of(value) * by_cards for value in VALUES)]
+        self.bags = [0, *(bag_of(value) if by_cards else 0 for value in VALUES)]
         self.copies = [0, *shoe[:9], sum(shoe[9:])] if shoe else [99] * 11
         self.rows: dict[Row, int] = {}
         self.visited: dict[tuple[State, int, int, int, int], int] = {}
@@ -137,9 +139,10 @@ class _Explorer:
                 raise TooManyHandsError
         key = state, banker, split, held + self.bags[value], draws
         if (node := self.visited.get(key)) is None:
-            if how_many(key[3], value) + (banker == value) > self.copies[value]:
-                return NOWHERE
             after = Place._make(key)
+            copies = self.copies[value] - 1 if banker == value else self.copies[value]
+            if how_many(after.held, value) > copies:
+                return NOWHERE
             node = self.visited[key] = self._moving(after, TWIST if state.cards < 2 else self.policy(after))
         return node
 
@@ -179,7 +182,7 @@ class _Explorer:
         for banker in bankers:
             starts[banker, 0] = self._moving(Place(empty_hand(self.rules), banker), TWIST)
         for banker, value in self.splits:
-            place = Place(empty, banker, value * self.by_split)
+            place = Place(empty, banker, value if self.by_split else 0)
             starts[banker, value] = self._drawn(place, value, after_card(self.rules, empty, value))
         if len(bankers) == 1:
             starts[:] = starts[0]
@@ -218,9 +221,10 @@ def dealers_way(rules: TwentyOneRules) -> Graph:
 
 @lru_cache(maxsize=64)
 def _fixed_graph(rules: HandRules, twisted: frozenset[tuple[int, bool]]) -> Graph:
-    return _Explorer(rules, lambda at: TWIST if (at.state.total, at.state.soft) in twisted else STICK).graph(
-        range(1)
-    )
+    def policy(place: Place) -> int:
+        return TWIST if (place.state.total, place.state.soft) in twisted else STICK
+
+    return _Explorer(rules, policy).graph(range(1))
 
 
 def banker_graph(rules: TwentyOneRules, chooses: bool = False) -> Graph:

@@ -37,7 +37,7 @@ class State(NamedTuple):
     @property
     def total(self) -> int:
         """With an ace as 11 if that does not pass 21."""
-        return self.hard + 10 * self.soft
+        return self.hard + 10 if self.soft else self.hard
 
     @property
     def standing(self) -> int:
@@ -83,13 +83,15 @@ def _buying(rules: HandRules, before: State, hand: State, price: int) -> tuple[i
     is_split_ace = before.from_split and before.hard == 1
     if (is_twisted and not rules.buy_after_twist) or (is_split_ace and not rules.split_aces_buy):
         return 0, 0
-    buys = before.buys - bool(price) if rules.buy_again or not price else 0
+    buys = before.buys
+    if price:
+        buys = buys - 1 if rules.buy_again else 0
     if not buys:
         return 0, 0
     if not rules.buy_doubles:
         return buys, price if price and rules.buy_shrinks else before.max_price
     is_allowed = not rules.buy_totals or hand.stake > 1 or (hand.hard in rules.buy_totals and not hand.soft)
-    return buys, hand.stake * is_allowed
+    return buys, hand.stake if is_allowed else 0
 
 
 def after_card(rules: HandRules, state: State, value: int, price: int = 0, pairs: bool = False) -> State:
@@ -137,4 +139,6 @@ def pair_classes(rules: HandRules) -> Ints:
 
 def banker_twists(rules: TwentyOneRules, total: Any, soft: Any) -> Any:
     """Whether the fixed banker takes another card. Arrays of hands may be given too."""
-    return total < rules.banker_sticks + (rules.banker_twists_soft and rules.banker_sticks < 21) * soft
+    if rules.banker_twists_soft and rules.banker_sticks < 21:
+        return total < np.where(soft, rules.banker_sticks + 1, rules.banker_sticks)
+    return total < rules.banker_sticks

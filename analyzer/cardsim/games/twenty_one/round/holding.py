@@ -21,6 +21,7 @@ from cardsim.games.twenty_one.round.setup import (
     Setup,
     Tables,
     at,
+    rank_of,
 )
 from cardsim.games.twenty_one.round.shoe import SEEN, Shoe, put_under, show, value_of
 from cardsim.games.twenty_one.round.signals import BOUGHT
@@ -38,8 +39,11 @@ def add_card(hands: Ints, hand: int, rank: int) -> None:
 
 def start_hand(hands: Ints, hand: int, rank: int, face_down: bool) -> None:
     """A hand begins again with one card."""
-    hands[hand, RANKS], hands[hand, SIZE], hands[hand, HELD] = rank, 1, bag_of(value_of(rank))
-    hands[hand, FACE_DOWN], hands[hand, DRAWS] = hands[hand, HELD] * face_down, 0
+    hands[hand, RANKS] = rank
+    hands[hand, SIZE] = 1
+    hands[hand, HELD] = bag_of(value_of(rank))
+    hands[hand, FACE_DOWN] = hands[hand, HELD] if face_down else 0
+    hands[hand, DRAWS] = 0
 
 
 def turn_up(shoe: Shoe, hands: Ints, hand: int, cards: int) -> None:
@@ -48,12 +52,17 @@ def turn_up(shoe: Shoe, hands: Ints, hand: int, cards: int) -> None:
     hands[hand, FACE_DOWN] -= cards
 
 
+def turn_up_all(shoe: Shoe, hands: Ints, hand: int) -> None:
+    """Show a whole hand."""
+    turn_up(shoe, hands, hand, hands[hand, FACE_DOWN])
+
+
 def throw_in(shoe: Shoe, hands: Ints, hand: int) -> None:
     """Show a hand, and put it under the pack in the order that it was dealt."""
-    turn_up(shoe, hands, hand, hands[hand, FACE_DOWN])
+    turn_up_all(shoe, hands, hand)
     if shoe.may_run_out:
         for card in range(hands[hand, SIZE]):
-            put_under(shoe, hands[hand, RANKS + card])
+            put_under(shoe, rank_of(hands, hand, card))
 
 
 def seen_from(shoe: Shoe, hands: Ints, first: int, hand: int) -> int:
@@ -89,6 +98,6 @@ def is_pair(tables: Tables, rank: int, other: int) -> bool:
 
 def second_card(setup: Setup, first: int, hand: int) -> int:
     """The column that a hand's second card leads on by."""
-    rank, other = setup.hands[hand, RANKS], setup.hands[hand, RANKS + 1]
+    rank, other = rank_of(setup.hands, hand, 0), rank_of(setup.hands, hand, 1)
     has_room = setup.hands[first, HANDS] < setup.law.most_hands
     return PAIRED if is_pair(setup.tables, rank, other) & has_room else value_of(other)

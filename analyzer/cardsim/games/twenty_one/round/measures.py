@@ -18,7 +18,8 @@ AS_PUNTER, AS_BANKER, PASSES, FAIR_PRICE = range(4)  # those of a bank that pass
 # A round's kind is the standing of the punter's one hand, or one of these.
 WAS_SPLIT, WAS_CHECKED, WAS_BANKING = range(STANDINGS, STANDINGS + 3)
 MOST_COUNT = 6  # true counts beyond this share a row
-BANKING, SHOOTING = "As banker", "Shoot bets"
+BANKING = "As banker"
+SHOOTING = "Shoot bets"
 _LOWEST_NAMED = 15
 
 Observation = tuple[int, int, int, int]  # the measure, row, value and weight
@@ -71,7 +72,7 @@ def outcome_rows(rules: TwentyOneRules) -> tuple[str, ...]:
 
 
 def observations(first_stake: int, wagered: int, profit: int, row: int) -> tuple[Observation, ...]:
-    """What is recorded of a punter's round. Arrays of rounds may be given too."""
+    """What is recorded of a punter's round. Arrays of rounds may be given too, hence `1 *` for `int`."""
     return (
         (HOUSE_EDGE, 0, -profit, first_stake),
         (WIN, 0, 1 * (profit > 0), 1),

@@ -27,13 +27,13 @@ from cardsim.games.twenty_one.round.holding import (
     start_hand,
     throw_in,
     turn_up,
+    turn_up_all,
 )
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
 from cardsim.games.twenty_one.round.settlement import is_given_back
 from cardsim.games.twenty_one.round.setup import (
     BANKERS_HAND,
     DRAWS,
-    FACE_DOWN,
     FIRST_STAKE,
     HANDS,
     HELD,
@@ -43,13 +43,13 @@ from cardsim.games.twenty_one.round.setup import (
     MOST_HANDS,
     NODE,
     OPEN_SHOTS,
-    RANKS,
     SEAT,
     SHOT,
     SHOWN_CARD,
     SIZE,
     Setup,
     at,
+    rank_of,
 )
 from cardsim.games.twenty_one.round.shoe import (
     ANYONE,
@@ -79,58 +79,75 @@ from cardsim.model.log import THE_BANK
 from cardsim.model.table import Table, add_result, dealt, record_parts
 
 
-def _deal(setup: Setup, table: Table) -> None:
-    """Two cards each, with the stakes and the first shoot bets in between."""
-    law, tables, shoe, hands, bank = setup[:5]
-    seat, end = bank[HOLDER], law.players * MOST_HANDS
-    for first in range(0, end, MOST_HANDS):
+def _take_stakes(setup: Setup, table: Table) -> None:
+    """A first card for each punter, from the banker's left, and his first stake."""
+    law, tables, shoe, hands = setup.law, setup.tables, setup.shoe, setup.hands
+    seat = setup.bank[HOLDER]
+    for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
         seat = 0 if seat == law.players else seat + 1
         start_hand(hands, first, draw(shoe, table.chance, HERO if seat == table.you else ANYONE), True)
         is_blind = law.stake_first or tables.stand_ins.may_sit_out[place_of(law, table, seat)] != 0
-        card = 0 if is_blind else value_of(hands[first, RANKS])
+        card = 0 if is_blind else value_of(rank_of(hands, first, 0))
         stake = tables.stakes[side_of(law, table, seat), card]
         if stake == ASK:
             count = count_for(setup, table, seat, shoe.state[SEEN])
             stake = ask_stake(
                 law, table, seat, card, shoe.packs, shoe.state[SEEN], count, setup.profits[seat]
             )
-        hands[first, INSURED] = 0
-        hands[first, SEAT], hands[first, HANDS], hands[first, FIRST_STAKE], hands[first, SHOT] = (
-            seat,
-            1,
-            stake,
-            0,
-        )
+        hands[first, SEAT] = seat
+        hands[first, HANDS] = 1
+        hands[first, FIRST_STAKE] = stake
+        hands[first, INSURED] = hands[first, SHOT] = 0
         story.stakes(setup, first, is_blind)
-    for first in range(0, end * (law.kitty > 0), MOST_HANDS):
+
+
+def _offer_first_shots(setup: Setup, table: Table) -> None:
+    shoe, hands, bank = setup.shoe, setup.hands, setup.bank
+    for first in range(0, setup.law.players * MOST_HANDS, MOST_HANDS):
         if room_to_shoot(bank):
             view = FirstShoot(
-                value_of(hands[first, RANKS]), room_to_shoot(bank), shoe.packs, shoe.state[SEEN]
+                value_of(rank_of(hands, first, 0)), room_to_shoot(bank), shoe.packs, shoe.state[SEEN]
             )
             shoot(hands, bank, first, FIRST_SHOOT.ask(table, hands[first, SEAT], view))
+
+
+def _deal(setup: Setup, table: Table) -> None:
+    """Two cards each, with the stakes and the first shoot bets in between."""
+    law, tables, shoe, hands, bank = setup.law, setup.tables, setup.shoe, setup.hands, setup.bank
+    _take_stakes(setup, table)
+    if law.kitty:
+        _offer_first_shots(setup, table)
     start_hand(hands, BANKERS_HAND, draw(shoe, table.chance, BANKER), True)
-    bankers_card = value_of(hands[BANKERS_HAND, RANKS])
-    bank[SHOWN_CARD] = bankers_card * law.banker_shows
-    turn_up(shoe, hands, BANKERS_HAND, hands[BANKERS_HAND, HELD] * law.banker_shows)
+    bankers_card = value_of(rank_of(hands, BANKERS_HAND, 0))
+    bank[SHOWN_CARD] = bankers_card if law.banker_shows else 0
+    if law.banker_shows:
+        turn_up_all(shoe, hands, BANKERS_HAND)
     story.banker_shows(setup)
-    for first in range(0, end, MOST_HANDS):
+    for first in range(0, law.players * MOST_HANDS, MOST_HANDS):
         ours = hands[first, SEAT] == table.you
         add_card(hands, first, draw(shoe, table.chance, HERO if ours else ANYONE))
-        node = at(tables.nodes, start_of(setup, table, first, 0), value_of(hands[first, RANKS]))
+        node = at(tables.nodes, start_of(setup, table, first, 0), value_of(rank_of(hands, first, 0)))
         hands[first, NODE] = at(tables.nodes, node, second_card(setup, first, first))
-        turn_up(shoe, hands, first, hands[first, FACE_DOWN] * law.is_casino)
+        if law.is_casino:  # a casino deals every card face up
+            turn_up_all(shoe, hands, first)
     rank = draw(shoe, table.chance, BANKER)
     add_card(hands, BANKERS_HAND, rank)
-    start = tables.bankers_starts[int(bank[HOLDER] == table.you or not law.bank_passes)]
+    side = 1 if bank[HOLDER] == table.you or not law.bank_passes else 0
+    start = tables.bankers_starts[side]
     hands[BANKERS_HAND, NODE] = at(tables.nodes, at(tables.nodes, start, bankers_card), value_of(rank))
 
 
 def _offer_insurance(setup: Setup, table: Table, first: int) -> None:
-    law, tables, shoe, hands, _ = setup[:5]
-    seat, one, other = hands[first, SEAT], value_of(hands[first, RANKS]), value_of(hands[first, RANKS + 1])
+    law, tables, shoe, hands = setup.law, setup.tables, setup.shoe, setup.hands
+    seat, one, other = (
+        hands[first, SEAT],
+        value_of(rank_of(hands, first, 0)),
+        value_of(rank_of(hands, first, 1)),
+    )
     insures = tables.insures[side_of(law, table, seat), one, other]
     if insures == ASK or not hands[first, FIRST_STAKE]:
-        total, seen = one + other + 10 * (min(one, other) == 1), seen_from(shoe, hands, first, first)
+        total = one + other + 10 if min(one, other) == 1 else one + other
+        seen = seen_from(shoe, hands, first, first)
         count = count_for(setup, table, seat, seen + hands[first, HELD])
         if hands[first, FIRST_STAKE]:
             insures = INSURE.ask(table, seat, Insurance(total, shoe.packs, hands[first, HELD], seen, count))
@@ -150,10 +167,8 @@ def _offer_early_surrender(setup: Setup, table: Table, first: int) -> None:
 def _with_suits(setup: Setup, table: Table, node: int) -> int:
     """The node of a 6-7-8 or a 7-7-7, once chance has given it its suits."""
     nodes, standing = setup.tables.nodes, at(setup.tables.nodes, node, STANDING)
-    spades, ways = (
-        setup.tables.all_spades[standing - SIX_SEVEN_EIGHT, 0],
-        setup.tables.all_spades[standing - SIX_SEVEN_EIGHT, 1],
-    )
+    spades = setup.tables.all_spades[standing - SIX_SEVEN_EIGHT, 0]
+    ways = setup.tables.all_spades[standing - SIX_SEVEN_EIGHT, 1]
     way = table.chance.integers(ways)
     found = SPADES if way < spades else ONE_SUIT if way < 4 * spades else MIXED_SUITS
     if found != MIXED_SUITS and standing == SEVENS and setup.bank[SHOWN_CARD] == setup.law.super_against:
@@ -163,7 +178,7 @@ def _with_suits(setup: Setup, table: Table, node: int) -> int:
 
 def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> int:
     """Play from a node until the hand ends or splits, and give the node where it does."""
-    law, tables, shoe, hands, bank = setup[:5]
+    law, tables, shoe, hands, bank = setup.law, setup.tables, setup.shoe, setup.hands, setup.bank
     seat = hands[first, SEAT]
     while True:
         if at(tables.nodes, node, MOVE) <= ASK:
@@ -171,7 +186,7 @@ def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> 
         move = at(tables.nodes, node, MOVE)
         if move == SUITS:
             return _with_suits(setup, table, node)
-        if (move == STICK) | (move == SPLIT) or is_empty(shoe):
+        if move in (STICK, SPLIT) or is_empty(shoe):
             return node
         if room_to_shoot(bank) and hands[hand, SIZE] == 3:
             view = FourthShoot(
@@ -183,20 +198,20 @@ def _play_hand(setup: Setup, table: Table, first: int, hand: int, node: int) -> 
         rank = draw(shoe, table.chance, HERO if seat == table.you else ANYONE)
         add_card(hands, hand, rank)
         story.draws(setup, hand, node)
-        turn_up(
-            shoe, hands, hand, hands[hand, FACE_DOWN] * law.is_casino
-        )  # a casino deals every card face up
+        if law.is_casino:
+            turn_up_all(shoe, hands, hand)
         if hands[hand, SIZE] == 2:
             node = at(tables.nodes, node, second_card(setup, first, hand))
         else:
-            turn_up(shoe, hands, hand, bag_of(value_of(rank)) * (move == TWIST and not law.is_casino))
+            if move == TWIST and not law.is_casino:
+                turn_up(shoe, hands, hand, bag_of(value_of(rank)))
             hands[hand, DRAWS] = with_draw(hands[hand, DRAWS], draw_made(tables.nodes, node, value_of(rank)))
             node = at(tables.nodes, node, value_of(rank))
 
 
 def _end_hand(setup: Setup, hand: int, node: int) -> bool:
     """Declare a pontoon, or throw in a bust hand. Say whether the banker has a hand to beat."""
-    _, tables, shoe, hands, bank = setup[:5]
+    tables, shoe, hands, bank = setup.tables, setup.shoe, setup.hands, setup.bank
     hands[hand, NODE], standing = node, at(tables.nodes, node, STANDING)
     story.ends(setup, hand)
     if standing == BUST:
@@ -204,14 +219,15 @@ def _end_hand(setup: Setup, hand: int, node: int) -> bool:
         bank[KITTY] += hands[hand, SHOT]
         bank[OPEN_SHOTS] -= hands[hand, SHOT]
         return False
-    turn_up(shoe, hands, hand, hands[hand, FACE_DOWN] * (standing == PONTOON))
+    if standing == PONTOON:
+        turn_up_all(shoe, hands, hand)
     return bool(tables.awaits_banker[standing])
 
 
 def _play_punter(setup: Setup, table: Table, first: int) -> bool:
     """Play a punter's hand and all that it splits into. Say whether the banker has a hand to beat."""
-    _, tables, shoe, hands, bank = setup[:5]
-    seat, card = hands[first, SEAT], value_of(hands[first, RANKS])
+    tables, shoe, hands, bank = setup.tables, setup.shoe, setup.hands, setup.bank
+    seat, card = hands[first, SEAT], value_of(rank_of(hands, first, 0))
     hand, node, to_beat = first, hands[first, NODE], False
     waiting = 0  # the split cards whose turn has not come, four bits each, the next one lowest
     story.holds(setup, hand)
@@ -219,10 +235,10 @@ def _play_punter(setup: Setup, table: Table, first: int) -> bool:
         node = _play_hand(setup, table, first, hand, node)
         if at(tables.nodes, node, MOVE) == SPLIT:
             story.splits(hands, hand)
-            turn_up(shoe, hands, hand, hands[hand, FACE_DOWN])
-            waiting = waiting << 4 | hands[hand, RANKS + 1]
+            turn_up_all(shoe, hands, hand)
+            waiting = waiting << 4 | rank_of(hands, hand, 1)
             hands[first, HANDS] += 1
-            start_hand(hands, hand, hands[hand, RANKS], False)
+            start_hand(hands, hand, rank_of(hands, hand, 0), False)
         else:
             to_beat |= _end_hand(setup, hand, node)
             if not waiting:
@@ -242,9 +258,9 @@ def _log_cards(setup: Setup, table: Table) -> None:
     for first in range(0, setup.law.players * MOST_HANDS, MOST_HANDS):
         for hand in range(first, first + hands[first, HANDS]):
             for place in range(hands[hand, SIZE]):
-                dealt(table, hands[hand, RANKS + place], hands[first, SEAT])
+                dealt(table, rank_of(hands, hand, place), hands[first, SEAT])
     for place in range(hands[BANKERS_HAND, SIZE]):
-        dealt(table, hands[BANKERS_HAND, RANKS + place], THE_BANK)
+        dealt(table, rank_of(hands, BANKERS_HAND, place), THE_BANK)
 
 
 def play_cards(setup: Setup, table: Table) -> int:
@@ -275,10 +291,8 @@ def settle(setup: Setup, table: Table, first: int, banker: int, measured: bool) 
     won, staked, has_lost = 0, 0, False
     measured = measured and hands[first, FIRST_STAKE] > 0
     for hand in range(first, first + hands[first, HANDS]):
-        standing, stake = (
-            at(tables.nodes, hands[hand, NODE], STANDING),
-            at(tables.nodes, hands[hand, NODE], STAKED),
-        )
+        standing = at(tables.nodes, hands[hand, NODE], STANDING)
+        stake = at(tables.nodes, hands[hand, NODE], STAKED)
         payout = tables.winnings[stake, standing, banker]
         if is_given_back(setup.law.original_bets_only, banker, payout, has_lost):
             payout = 0

@@ -91,9 +91,6 @@ def suits(rules: TwentyOneRules) -> Floats:
         becomes[standing] = 0
         becomes[standing, :, [MIXED_SUITS, ONE_SUIT, SPADES]] = [[1 - 4 * each], [3 * each], [each]]
     if rules.outcome(SUPER, BUST) in rules.payouts():
-        becomes[SEVENS, SUPER_AGAINST - 1, [ONE_SUIT, SPADES, SUPER]] = (
-            0,
-            0,
-            4 * float(one_given_suit(rules, SEVENS)),
-        )
+        becomes[SEVENS, SUPER_AGAINST - 1, [ONE_SUIT, SPADES]] = 0
+        becomes[SEVENS, SUPER_AGAINST - 1, SUPER] = 4 * float(one_given_suit(rules, SEVENS))
     return becomes

@@ -33,9 +33,11 @@ from cardsim.games.twenty_one.views import SHOWN_FIELDS
 from cardsim.model.scenario import Scenario
 
 # The columns of `Setup.hands`. A punter's hands are together, in order of play, and the first says
-# who holds them, how many they are, the first stake, and whether it is insured.
+# who holds them, how many they are, the first stake, and whether it is insured. Its cards come last.
+# One table was measured to play a seventh faster than an array for each column.
 NODE, SIZE, HELD, FACE_DOWN, SHOT, DRAWS, SEAT, HANDS, FIRST_STAKE, INSURED, RANKS = range(11)
-MOST_HANDS, MOST_CARDS = 4, 23
+MOST_HANDS = 4  # of one punter
+MOST_CARDS = 23  # in one hand
 BANKERS_HAND = 7 * MOST_HANDS
 
 # The entries of `Setup.bank`.
@@ -145,6 +147,11 @@ class Plan(NamedTuple):
 def at(nodes: Ints, node: int, column: int) -> int:
     """One column of a node. The mask tells the compiler that the index is not negative."""
     return int(nodes[node + column & HALF_WORD])
+
+
+def rank_of(hands: Ints, hand: int, card: int) -> int:
+    """One of a hand's cards, counting from 0 in the order that they were dealt."""
+    return int(hands[hand, RANKS + card])
 
 
 def _joined(graphs: Sequence[Graph]) -> tuple[Ints, list[Ints]]:

@@ -137,7 +137,7 @@ def reserve(shoe: Shoe, deal: Rng) -> None:
 def is_empty(shoe: Shoe) -> bool:
     """Whether every card is on the table."""
     state = shoe.state
-    return bool(state[SHUFFLED] | state[HERO] | state[BANKER] | state[BACK] - state[FRONT] == 0)
+    return not (state[SHUFFLED] or state[HERO] or state[BANKER] or state[BACK] > state[FRONT])
 
 
 def _next_in_queue(shoe: Shoe) -> int:
@@ -181,7 +181,7 @@ def draw(shoe: Shoe, deal: Rng, taker: int) -> int:
     """The next card for `HERO`, `BANKER` or `ANYONE`, from a shoe that is not empty."""
     state = shoe.state
     state[DEALT] += 1
-    if state[taker] | state[SHUFFLED] | state[IN_ORDER] == 0:
+    if not (state[SHUFFLED] or state[IN_ORDER] or state[taker]):
         # Reserved cards are still part of the pack, so they go before any used card does.
         taker = HERO if state[HERO] else BANKER
         if not state[taker]:

@@ -11,12 +11,21 @@ BOUGHT = 10  # a draw is the value twisted, or this and the price paid
 COUNTS = 20  # a hand makes fewer draws than this
 
 # The lowest bit of each field of a signal, after that of the order of the last four draws.
-ONE_TWISTED, ONE_BOUGHT, ONE_PAID, ONE_DRAW, ONE_SPLIT, ONE_LEVEL = (
-    1 << bit for bit in (16, 21, 23, 26, 31, 35)
-)
-ORDER, LAST = ONE_TWISTED - 1, 15
-TWISTED, BUYS, PAID = ONE_BOUGHT - ONE_TWISTED, ONE_PAID - ONE_BOUGHT, ONE_DRAW - ONE_PAID
-DRAWN, PAIR_SPLIT = ONE_SPLIT - ONE_DRAW, ONE_LEVEL - ONE_SPLIT
+ONE_TWISTED = 1 << 16
+ONE_BOUGHT = 1 << 21
+ONE_PAID = 1 << 23
+ONE_DRAW = 1 << 26
+ONE_SPLIT = 1 << 31
+ONE_LEVEL = 1 << 35  # above every signal, so that a table can hold those of several stakes
+
+# The mask of each field.
+LAST = 15  # the last draw
+ORDER = ONE_TWISTED - 1  # the last four
+TWISTED = ONE_BOUGHT - ONE_TWISTED  # the total of the cards twisted
+BUYS = ONE_PAID - ONE_BOUGHT  # how many were bought
+PAID = ONE_DRAW - ONE_PAID  # for them, in first stakes
+DRAWN = ONE_SPLIT - ONE_DRAW  # how many draws there were
+PAIR_SPLIT = ONE_LEVEL - ONE_SPLIT  # the value that the hand was split from
 EVERYTHING = ONE_LEVEL - 1
 
 Sight = tuple[tuple[int, ...], ...]  # [value split or 0][draws made]: the mask of the fields that are seen
@@ -29,9 +38,10 @@ def with_draw(draws: int, draw: int) -> int:
 
 
 def after_draw(signal: Any, draw: Any) -> Any:
-    """A signal after one more draw. Arrays may be given too."""
-    bought = draw > BOUGHT
-    sums = bought * (ONE_BOUGHT + (draw - BOUGHT) * ONE_PAID) + (draw <= BOUGHT) * draw * ONE_TWISTED
+    """A signal after one more draw. Arrays may be given too, so it cannot branch."""
+    if_bought = ONE_BOUGHT + (draw - BOUGHT) * ONE_PAID
+    if_twisted = draw * ONE_TWISTED
+    sums = (draw > BOUGHT) * if_bought + (draw <= BOUGHT) * if_twisted
     return (signal & ~ORDER) + ((signal << 4 | draw) & ORDER) + ONE_DRAW + sums
 
 
@@ -52,8 +62,9 @@ def field(signal: Any, mask: int) -> Any:
 
 
 def last_twist(signal: Any) -> Any:
-    """The value of the last card drawn if it was twisted, or else 0."""
-    return (signal & LAST) * (signal & LAST <= BOUGHT)
+    """The value of the last card drawn if it was twisted, or else 0. Arrays may be given too."""
+    last = signal & LAST
+    return last * (last <= BOUGHT)
 
 
 def sight_of(mask: Callable[[int], int], splits: Iterable[int] = (0,)) -> Sight:

@@ -55,7 +55,8 @@ def _settle_shots(setup: Setup, first: int, banker: int) -> tuple[int, int]:
     for hand in range(first, first + setup.hands[first, HANDS]):
         standing, units = _standing(setup, hand), setup.hands[hand, SHOT]
         gain = units if standing > banker else -units
-        setup.bank[KITTY] -= gain * (standing != BUST)
+        if standing != BUST:
+            setup.bank[KITTY] -= gain
         story.settles_shot(setup.hands, hand, gain)
         won, shot = won + gain, shot + units
     return won, shot
@@ -131,7 +132,7 @@ def _anybody_has_pontoon(setup: Setup, banker: int) -> bool:
 
 def _clear_table(setup: Setup, banker: int) -> None:
     """Shuffle if that is due. If not, put the hands under the pack in order of play, the banker's last."""
-    law, _, shoe, hands, _ = setup[:5]
+    law, shoe, hands = setup.law, setup.shoe, setup.hands
     if shoe.state[DEALT] >= law.cut or (shoe.keeps_order and _anybody_has_pontoon(setup, banker)):
         announce("The cards are shuffled.")
         shuffle(shoe)
@@ -154,7 +155,7 @@ def _count_row(sitting: Sitting) -> int:
 
 def _is_as_it_began(setup: Setup) -> bool:
     """Whether the pack is newly shuffled, the first banker has the bank, and the kitty is as it opens."""
-    law, _, shoe, _, bank = setup[:5]
+    law, shoe, bank = setup.law, setup.shoe, setup.bank
     is_opening_kitty = bank[KITTY] == 0 or bank[KITTY] == law.kitty
     return bool(shoe.state[DEALT] == 0 and bank[HOLDER] == law.players and is_opening_kitty)
 
@@ -173,7 +174,9 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
     for number in range(law.rounds + sitting.overtime):
         if number >= law.rounds and _is_as_it_began(setup):
             break
-        bank[KITTY], bank[OPEN_SHOTS] = bank[KITTY] or law.kitty, 0
+        if not bank[KITTY]:  # an empty kitty is put up afresh
+            bank[KITTY] = law.kitty
+        bank[OPEN_SHOTS] = 0
         story.round_begins(setup, number)
         if number:
             end_round(table)
@@ -197,7 +200,8 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
         banked += profit
         if taker != NOBODY:
             announce("{:Seat} takes the bank.", taker)
-            bank[HOLDER], bank[KITTY], passes = taker, 0, passes + 1
+            bank[HOLDER], bank[KITTY] = taker, 0
+            passes += 1
     if law.bank_passes:
         # The average punter loses a share of what the banker wins, so the lead over him is (1 + 1 / punters)
         # times those winnings. The measure's scale does the dividing.

@@ -20,6 +20,7 @@ from cardsim.games.twenty_one.round.setup import (
     SEAT,
     SIZE,
     Setup,
+    rank_of,
 )
 from cardsim.games.twenty_one.standings import (
     BUST,
@@ -140,7 +141,7 @@ def round_begins(setup: Setup, number: int) -> None:
 def stakes(setup: Setup, hand: int, stake_first: bool) -> None:
     """A punter has a first card and a first stake."""
     hands = setup.hands
-    dealt = f"is dealt {_a_card(hands[hand, RANKS])}"
+    dealt = f"is dealt {_a_card(rank_of(hands, hand, 0))}"
     staked = f"{_words(setup).stake}s {hands[hand, FIRST_STAKE]}"
     if hands[hand, FIRST_STAKE]:
         _say(hands, hand, f"{staked} and {dealt}" if stake_first else f"{dealt} and {staked}", staked)
@@ -159,7 +160,7 @@ def shoots(hands: Ints, hand: int, units: int) -> None:
 def banker_shows(setup: Setup) -> None:
     """The banker has a first card."""
     if setup.law.banker_shows:
-        announce("The {} shows {}.", _words(setup).bank, _a_card(setup.hands[BANKERS_HAND, RANKS]))
+        announce("The {} shows {}.", _words(setup).bank, _a_card(rank_of(setup.hands, BANKERS_HAND, 0)))
 
 
 @_told

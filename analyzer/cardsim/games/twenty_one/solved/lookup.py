@@ -77,7 +77,8 @@ def best_move(table: Floats, hand: Hand) -> int:
 
 def best_casino_move(table: Floats, hand: casino.Hand) -> int:
     """The best move on the exact cards of a hand, in a round that is dealt from a fresh shuffle."""
-    key = hand_key(hand.held, hand.split, hand.bets, hand.bets * hand.can_double, hand.can_split)
+    price = hand.bets if hand.can_double else 0
+    key = hand_key(hand.held, hand.split, hand.bets, price, hand.can_split)
     place = _place(_part(table, KEYS), key)
     return int(_part(table, MOVES)[place]) >> 3 * hand.dealer & 7 if place >= 0 else STICK
 
@@ -119,6 +120,15 @@ def _level_for(table: Floats, first_stake: int, toss: float) -> int:
     return count - 1
 
 
+def _pays_from(owed: Floats, least: Floats, hard: int, has_ace: bool, drawn: int) -> float:
+    """What the banker pays from a hand on, where `least` has been filled in for it."""
+    if hard > 21:
+        return float(owed[BUST])
+    if drawn == least.shape[2]:
+        return float(owed[TRICK])
+    return float(least[hard, 1 if has_ace and hard <= 11 else 0, drawn])
+
+
 def _twisting_pays(owed: Floats, hard: int, soft: bool, cards: int, trick_cards: int) -> bool:
     """Whether he pays less by twisting, from an infinite pack. `owed` is what he pays from each standing.
 
@@ -126,22 +136,18 @@ def _twisting_pays(owed: Floats, hard: int, soft: bool, cards: int, trick_cards:
     """
     layers = max(trick_cards - cards, 1)
     least = np.empty((22, 2, layers))  # [hard total, soft, cards drawn]: what he pays from there on
-    twisting = 0.0
     for total in range(21, hard - 1, -1):
         for has_ace in range(2 if total <= 11 else 1):
             for drawn in range(min(layers, total - hard + 1)):
-                twisting, after = 0.0, drawn + (trick_cards > 0)
+                twisting = 0.0
+                after = drawn + 1 if trick_cards else drawn
                 for value in range(1, 11):
-                    if total + value > 21 or after == layers:
-                        pays = owed[BUST if total + value > 21 else TRICK]
-                    else:
-                        pays = least[
-                            total + value, int((has_ace or value == 1) and total + value <= 11), after
-                        ]
+                    pays = _pays_from(owed, least, total + value, has_ace == 1 or value == 1, after)
                     twisting += pays * (4 if value == 10 else 1) / 13
+                sticking = owed[total + 10 if has_ace else total]
                 if total == hard and has_ace == soft:
-                    return bool(twisting < owed[total + 10 * has_ace] - 1e-12)
-                least[total, has_ace, drawn] = min(twisting, owed[total + 10 * has_ace])
+                    return bool(twisting < sticking - 1e-12)
+                least[total, has_ace, drawn] = min(twisting, sticking)
     return False
 
 
@@ -154,13 +160,13 @@ def _weighed(table: Floats, bank: Bank) -> float:
         place = _place(signals, _seen(table, hand.draws, 0, hand.cards, level))
         wins = _part(table, OWED)[BANKERS_STANDINGS * max(place, 0) :]
         if place < 0 or np.isnan(wins[0]):
-            wins = _part(table, USUAL)[BANKERS_STANDINGS * (STAKES * hand.trick + hand.stake) :]
+            row = STAKES + hand.stake if hand.trick else hand.stake
+            wins = _part(table, USUAL)[BANKERS_STANDINGS * row :]
         for standing in range(BANKERS_STANDINGS):
             owed[standing] += hand.first_stake * wins[standing]
     trick_cards = int(_part(table, FACTS)[TRICK_CARDS])
-    return (
-        1.0 if _twisting_pays(owed, bank.total - 10 * bank.soft, bank.soft, bank.cards, trick_cards) else 0.0
-    )
+    hard = bank.total - 10 if bank.soft else bank.total
+    return 1.0 if _twisting_pays(owed, hard, bank.soft, bank.cards, trick_cards) else 0.0
 
 
 def twist_chance(table: Floats, bank: Bank, toss: float = 0.5) -> float:
