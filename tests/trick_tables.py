@@ -45,9 +45,7 @@ def watch(name, strategy, keys, trial, opening=None):
             hands[seat] = int(same_hand[0].view.hand & ~trick.played) if same_hand else 0
         turns.append((ask.view, hands))
     result = run.table.cells[RESULT, VALUE]
-    return SimpleNamespace(
-        turns=turns, cards=[ask.answer for ask in asks], setup=run.setup, result=result, asks=run.asks
-    )
+    return SimpleNamespace(turns=turns, cards=[ask.answer for ask in asks], result=result, asks=run.asks)
 
 
 def estimate(played, trials):

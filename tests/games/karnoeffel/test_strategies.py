@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from cardsim.cards import HEARTS, card_name, highest, parse_cards
-from cardsim.games.karnoeffel import Deal, Turn, law
-from cardsim.games.karnoeffel.views import show
-from cardsim.games.tricks.trick import first_trick
+from cardsim.games.karnoeffel import Deal, Turn
+from cardsim.games.karnoeffel.game import after
+from cardsim.games.tricks import first_trick
 from cardsim_strategies.karnoeffel import greedy, partner_card
 
 
@@ -25,7 +25,8 @@ def cards_in(text):
     ],
 )
 def test_plays(strategy, hand, before, shown, played):
-    deal, trick = Deal(HEARTS, sum(map(show, range(4), cards_in(shown))), False, True), first_trick(0b1111, 0)
+    face_up = int.from_bytes(cards_in(shown), "little")
+    deal, trick = Deal(HEARTS, face_up, False, True), first_trick(0b1111, 0)
     for card in cards_in(before):
-        trick = law.after(deal, trick, card)
+        trick = after(deal, trick, card)
     assert card_name(strategy(Turn(parse_cards(hand), parse_cards(hand), trick, deal, np.zeros(0)))) == played

@@ -111,7 +111,7 @@ def test_a_playout_of_the_real_hands_ends_as_the_real_deal_did(game, keys):
     for trial in range(4):
         run = watch(game, "", keys, trial)
         for (turn, hands), card in zip(run.turns[::5], run.cards[::5], strict=True):
-            world = run.setup.world.copy()
+            world = np.zeros(WORLD, np.int64)
             world[list(hands)] = list(hands.values())
             if game == "knock-out-whist":
                 later = [each.trick.seats for each, _ in run.turns if each.deal.size < turn.deal.size]

@@ -3,9 +3,21 @@
 from collections.abc import Callable
 
 from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.games.karnoeffel import law
-from cardsim.games.karnoeffel.views import ALL_CARDS, SEATS, Turn, face_up
-from cardsim.games.tricks.hands import deal_hidden, note_held, note_hidden
+from cardsim.games.karnoeffel.game import (
+    ALL_CARDS,
+    SEATS,
+    Deal,
+    Turn,
+    after,
+    face_up,
+    is_over,
+    profit,
+    take,
+    turn_of,
+)
+from cardsim.games.tricks import Trick
+from cardsim.games.tricks.hands import HAND, deal_hidden, note_held, note_hidden
+from cardsim.games.tricks.trick import seat_to_play
 from cardsim.games.tricks.turns import play_on
 from cardsim.model.cards import only
 
@@ -23,11 +35,15 @@ def imagine(turn: Turn, rng: Rng, world: Ints) -> None:
     deal_hidden(trick, unseen, False, rng, world)
 
 
+def _turn_in(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
+    return turn_of(deal, trick, world[HAND + seat_to_play(trick)], history)
+
+
 def playout(policy: Callable[[Turn], int]) -> Callable[[Turn, int, Ints], int]:
     """`value(turn, card, world)`: your profit, if you play the card and then all play the policy."""
-    finish = play_on(law.turn_of, law.after, law.take, law.is_over, policy)
+    finish = play_on(_turn_in, after, take, is_over, policy)
 
     def value(turn: Turn, card: int, world: Ints) -> int:
-        return law.profit(finish(turn.deal, law.after(turn.deal, turn.trick, card), world), turn.trick.seat)
+        return profit(finish(turn.deal, after(turn.deal, turn.trick, card), world), turn.trick.seat)
 
     return value

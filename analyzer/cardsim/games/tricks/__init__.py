@@ -3,11 +3,13 @@
 from cardsim.games.tricks.hands import WORLD
 from cardsim.games.tricks.trick import (
     NO_CARD,
+    History,
     Trick,
     card_at,
     first_trick,
     following,
     gather,
+    lay,
     play_card,
     prefer,
     score_of,
@@ -15,19 +17,25 @@ from cardsim.games.tricks.trick import (
     seat_at,
     void_suits,
 )
+from cardsim.games.tricks.turns import play_decision, show_card, tell_trick
 
 __all__ = [
     "NO_CARD",
     "WORLD",
+    "History",
     "Trick",
     "card_at",
     "first_trick",
     "following",
     "gather",
+    "lay",
     "play_card",
+    "play_decision",
     "prefer",
     "score_of",
     "seat_after",
     "seat_at",
+    "show_card",
+    "tell_trick",
     "void_suits",
 ]

@@ -11,6 +11,8 @@ NO_CARD = NO_SUIT = -1
 MOST_SEATS = 8
 _SCORE_BITS = 9
 
+History = Ints  # every card played so far, in order, each entered by `move_of`
+
 
 class Trick(NamedTuple):
     """The trick being played, and what the earlier ones showed. Everybody at the table knows all of it."""

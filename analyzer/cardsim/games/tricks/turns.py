@@ -10,7 +10,16 @@ from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.games.tricks.trick import NO_CARD, Trick, card_at, move_of, score_of, seat_at, seat_to_play
+from cardsim.games.tricks.trick import (
+    NO_CARD,
+    History,
+    Trick,
+    card_at,
+    move_of,
+    score_of,
+    seat_at,
+    seat_to_play,
+)
 from cardsim.model.cards import Card, card_name, card_names, cards_in, holds, pick
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
@@ -68,6 +77,7 @@ def play_decision(
         "play",
         view,
         question="Which card do you play?",
+        moves=lambda turn: cards_in(turn.legal),
         legal=is_legal,
         draw=any_legal,
         choices=lambda turn: card_names(turn.legal),
@@ -104,8 +114,15 @@ def asker(
     return fill
 
 
+def show_card(table: Table, seat: int, card: int, trick: Trick, history: History) -> None:
+    """Let everybody see a card that is about to join the trick, and enter it in the history."""
+    table.show(card)
+    table.announce_in_play("{:Seat} plays {:card}.", seat, card)
+    history[count(trick.played)] = move_of(seat, card)
+
+
 @narrator
-def tell_trick(trick: Trick, history: Ints, points: int, number: int = 0) -> None:
+def tell_trick(trick: Trick, history: Ints, points: int = 0, number: int = 0) -> None:
     """One line for a full trick."""
     end, size = count(trick.played), count(trick.cards)
     cards = " ".join(card_name(card_at(history, index)) for index in range(end - size, end))
