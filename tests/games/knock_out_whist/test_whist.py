@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from cardsim.cards import CLUBS, HEARTS, SPADES, card_name, highest, parse_cards
-from cardsim.games.knock_out_whist import Deal, Naming, Turn, law
-from cardsim.games.tricks.trick import first_trick, following
+from cardsim.games.knock_out_whist import Deal, Naming, Turn
+from cardsim.games.knock_out_whist.game import after
+from cardsim.games.tricks import first_trick, following
 from cardsim_strategies.knock_out_whist import (
     draw_trumps,
     longest_suit,
@@ -47,5 +48,5 @@ def test_length_and_strength_can_name_different_suits():
 def test_plays_with_hearts_as_trumps(strategy, hand, led, played):
     deal, trick, cards = Deal(3, HEARTS, -1), first_trick(0b111, 0), parse_cards(hand)
     if led:
-        trick = law.after(deal, trick, highest(parse_cards(led)))
+        trick = after(deal, trick, highest(parse_cards(led)))
     assert card_name(strategy(Turn(cards, following(cards, trick), trick, deal, np.zeros(0)))) == played

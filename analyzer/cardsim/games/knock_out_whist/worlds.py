@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.games.knock_out_whist import law
-from cardsim.games.knock_out_whist.views import Deal, Naming, Turn
-from cardsim.games.tricks.hands import deal_hidden, note_hidden
-from cardsim.games.tricks.trick import NO_CARD, Trick, first_trick
+from cardsim.games.knock_out_whist.game import Deal, Naming, Turn, after, take, took_most, turn_of
+from cardsim.games.tricks.hands import HAND, deal_hidden, note_hidden
+from cardsim.games.tricks.trick import NO_CARD, Trick, first_trick, seat_to_play
 from cardsim.games.tricks.turns import play_on
 from cardsim.model.cards import PACK, Card, only
 
@@ -30,27 +29,35 @@ def imagine_naming(naming: Naming, rng: Rng, world: Ints) -> None:
     _imagine(first_trick(naming.seats, naming.seat), naming.hand, PACK ^ naming.hand, rng, world)
 
 
+def _turn_in(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
+    return turn_of(deal, trick, world[HAND + seat_to_play(trick)], history)
+
+
+def _is_over(deal: Deal, trick: Trick) -> bool:
+    return count(trick.earlier) >= deal.size * count(trick.seats)
+
+
 def playout(policy: Callable[[Turn], int], judge: Judge) -> Callable[[Turn, int, Ints], int]:
     """`value(turn, card, world)`, if you play the card and then all play the policy to the end of the hand.
 
     The value is `judge(deal, your seat, the seats that stay in, the seats with most tricks)`.
     """
-    finish = play_on(law.turn_of, law.after, law.take, law.is_over, policy)
+    finish = play_on(_turn_in, after, take, _is_over, policy)
 
     def value(turn: Turn, card: int, world: Ints) -> int:
-        survivors, best = law.standings(finish(turn.deal, law.after(turn.deal, turn.trick, card), world))
-        return judge(turn.deal, turn.trick.seat, survivors, best)
+        end = finish(turn.deal, after(turn.deal, turn.trick, card), world)
+        return judge(turn.deal, turn.trick.seat, end.takers & end.seats, took_most(end, end.seats))
 
     return value
 
 
 def naming_playout(policy: Callable[[Turn], int], judge: Judge) -> Callable[[Naming, int, Ints], int]:
     """`value(naming, suit, world)`: as `playout`, if you name that suit."""
-    finish = play_on(law.turn_of, law.after, law.take, law.is_over, policy)
+    finish = play_on(_turn_in, after, take, _is_over, policy)
 
     def value(naming: Naming, suit: int, world: Ints) -> int:
         deal = Deal(count(naming.hand), suit, Card(NO_CARD), 0)
-        survivors, best = law.standings(finish(deal, first_trick(naming.seats, naming.seat), world))
-        return judge(deal, naming.seat, survivors, best)
+        end = finish(deal, first_trick(naming.seats, naming.seat), world)
+        return judge(deal, naming.seat, end.takers & end.seats, took_most(end, end.seats))
 
     return value

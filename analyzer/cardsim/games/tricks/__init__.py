@@ -16,6 +16,7 @@ from cardsim.games.tricks.trick import (
     seat_after,
     seat_at,
     void_suits,
+    with_turn,
 )
 from cardsim.games.tricks.turns import play_decision, show_card, tell_trick
 
@@ -38,4 +39,5 @@ __all__ = [
     "show_card",
     "tell_trick",
     "void_suits",
+    "with_turn",
 ]
