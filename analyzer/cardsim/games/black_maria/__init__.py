@@ -1,9 +1,9 @@
 """Black Maria, and what its strategies may use."""
 
-from cardsim.games.black_maria import parts, play  # noqa: F401 (they attach themselves to the game)
-from cardsim.games.black_maria.game import GAME
-from cardsim.games.black_maria.views import (
+from cardsim.games.black_maria import advice, words  # noqa: F401 (they attach themselves to the game)
+from cardsim.games.black_maria.game import (
     ACE_OF_SPADES,
+    GAME,
     JACK_OF_DIAMONDS,
     KING_OF_SPADES,
     QUEEN_OF_SPADES,

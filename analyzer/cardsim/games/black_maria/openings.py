@@ -11,10 +11,17 @@ import numpy as np
 from cardsim.compiler.primitives.bits import count
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing.match import Match
-from cardsim.games.black_maria import law
-from cardsim.games.black_maria.game import GAME, PASS, PLAY, deal_of
-from cardsim.games.black_maria.rules import BlackMariaRules
-from cardsim.games.black_maria.views import Deal
+from cardsim.games.black_maria.game import (
+    GAME,
+    PASS,
+    PLAY,
+    BlackMariaRules,
+    Deal,
+    after,
+    deal_of,
+    legal_cards,
+    lowest_club,
+)
 from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
 from cardsim.games.tricks.trick import first_trick
 from cardsim.model.blocks import Block, Text
@@ -33,9 +40,9 @@ HEAT_SEED = -1  # no user's seed, so the shortlist is scored on other deals than
 def first_cards(deal: Deal, hand: int) -> dict[str, int]:
     """The cards that a hand may lead, or play to the lowest club if that must be led."""
     trick = first_trick(only(deal.players) - 1, 0)
-    if deal.lowest_club_opens and not holds(hand, law.lowest_club(deal)):
-        return named_cards("Play", law.legal_cards(deal, law.after(deal, trick, law.lowest_club(deal)), hand))
-    return named_cards("Lead", law.legal_cards(deal, trick, hand))
+    if deal.lowest_club_opens and not holds(hand, lowest_club(deal)):
+        return named_cards("Play", legal_cards(deal, after(deal, trick, lowest_club(deal)), hand))
+    return named_cards("Lead", legal_cards(deal, trick, hand))
 
 
 def passes(hand: int, number: int) -> list[int]:
@@ -105,7 +112,7 @@ def openings(rules: BlackMariaRules, question: Question) -> dict[str, Opening]:
     seat = 0 if rules.opening == "eldest" else None
     if seat == 0:
         require_lead(question)
-    found = first_cards(deal_of(rules), hand)
+    found = first_cards(deal_of(rules, 0, []), hand)
     return {label: Opening(hand, PLAY.number, card, seat=seat) for label, card in found.items()}
 
 
@@ -114,7 +121,7 @@ def remarks_on_hand(question: Question, found: Sequence[tuple[Scenario, Row]]) -
     rules = found[0][0].rules
     remarks: list[Block] = [Text(about_the_moon(found))] if rules.moon else []
     if (possible := comb(count(rules.pack) // rules.players, rules.pass_cards)) > SHORTLIST:
-        plans = ", for the fewest points, for safety or for the moon" * rules.moon
+        plans = ", for the fewest points, for safety or for the moon" if rules.moon else ""
         heats = f"These {SHORTLIST} did best of all {possible:,} passes in heats on other deals{plans}"
         remarks.append(Text(f"{heats}, with everybody playing {adviser(rules)}."))
     return remarks

@@ -4,8 +4,22 @@ from collections.abc import Callable
 
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.games.black_maria import law
-from cardsim.games.black_maria.views import Passing, Turn, receiver
+from cardsim.games.black_maria.game import (
+    ALL_HEARTS,
+    BREAKS_HEARTS,
+    JACK_OF_DIAMONDS,
+    Deal,
+    Hands,
+    Passing,
+    Turn,
+    after,
+    exchange,
+    final_penalty,
+    opening,
+    receiver,
+    take,
+    turn_of,
+)
 from cardsim.games.tricks.hands import (
     HAND,
     KNOWN,
@@ -16,9 +30,9 @@ from cardsim.games.tricks.hands import (
     note_held,
     note_hidden,
 )
-from cardsim.games.tricks.trick import card_at, seat_at
+from cardsim.games.tricks.trick import Trick, card_at, seat_at
 from cardsim.games.tricks.turns import play_on
-from cardsim.model.cards import PACK, Cards, draw, holds, of_suit, suit_of
+from cardsim.model.cards import PACK, Cards, draw, holds, of_suit, only, suit_of
 
 
 def _note_lack_of_choice(turn: Turn, world: Ints) -> None:
@@ -33,9 +47,9 @@ def _note_lack_of_choice(turn: Turn, world: Ints) -> None:
                 world[POSSIBLE + seat_at(history, index)] &= deal.penalties | other_suits
     if deal.break_hearts:
         for index in range(len(history)):
-            if holds(law.BREAKS_HEARTS, card_at(history, index)):
-                if index % deal.players == 0 and holds(law.ALL_HEARTS, card_at(history, index)):
-                    world[POSSIBLE + seat_at(history, index)] &= law.ALL_HEARTS
+            if holds(BREAKS_HEARTS, card_at(history, index)):
+                if index % deal.players == 0 and holds(ALL_HEARTS, card_at(history, index)):
+                    world[POSSIBLE + seat_at(history, index)] &= ALL_HEARTS
                 break
 
 
@@ -53,13 +67,27 @@ def imagine(turn: Turn, rng: Rng, world: Ints) -> None:
     world[PASSED + trick.seat], world[RECEIVED + trick.seat] = turn.passed, turn.received
 
 
+def _hands_in(world: Ints) -> Hands:
+    return Hands(world[HAND:], world[PASSED:], world[RECEIVED:])
+
+
+def _turn_in(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
+    return turn_of(deal, trick, _hands_in(world), history)
+
+
+def _is_decided(deal: Deal, trick: Trick) -> bool:
+    """Whether every card that counts has been taken, so that the tricks to come change nothing."""
+    counting = deal.penalties | only(JACK_OF_DIAMONDS) if deal.jack else deal.penalties
+    return not (deal.pack if deal.no_tricks else counting) & ~trick.earlier
+
+
 def playout(policy: Callable[[Turn], int]) -> Callable[[Turn, int, Ints], int]:
     """`value(turn, card, world)`: minus the penalty, if you play the card and then all play the policy."""
-    finish = play_on(law.turn_of, law.after, law.take, law.is_decided, policy)
+    finish = play_on(_turn_in, after, take, _is_decided, policy)
 
     def value(turn: Turn, card: int, world: Ints) -> int:
-        end = finish(turn.deal, law.after(turn.deal, turn.trick, card), world)
-        return -law.final_penalty(turn.deal, end, turn.trick.seat)
+        end = finish(turn.deal, after(turn.deal, turn.trick, card), world)
+        return -final_penalty(turn.deal, end, turn.trick.seat)
 
     return value
 
@@ -81,13 +109,13 @@ def passing_imaginer(passer: Callable[[Passing], int]) -> Callable[[Passing, Rng
 
 def passing_playout(policy: Callable[[Turn], int]) -> Callable[[Passing, int, Ints], int]:
     """`value(passing, cards, world)`: minus the penalty, if you pass the cards and all play the policy."""
-    finish = play_on(law.turn_of, law.after, law.take, law.is_decided, policy)
+    finish = play_on(_turn_in, after, take, _is_decided, policy)
 
     def value(passing: Passing, cards: int, world: Ints) -> int:
         deal, world[PASSED + passing.seat] = passing.deal, cards
         for seat in range(deal.players):
             world[HAND + seat] = world[KNOWN + seat]
-        law.exchange(deal, world)
-        return -law.final_penalty(deal, finish(deal, law.opening(deal, world), world), passing.seat)
+        exchange(deal, _hands_in(world))
+        return -final_penalty(deal, finish(deal, opening(deal, _hands_in(world)), world), passing.seat)
 
     return value
