@@ -33,7 +33,8 @@ def open_spiel_playout() -> Timer:
 def search_playout() -> Timer:
     """Times the longest playout of `search`: from before the pass, with its share of dealing."""
     rng, memory = Rng(np.ones(1, np.int64)), np.zeros(SEARCH_MEMORY, np.int64)
-    views = [Passing(int(draw(PACK, 13, rng)), 3, 0, deal_of(GAME.preset("hearts"))) for _ in range(HANDS)]
+    deal = deal_of(GAME.preset("hearts"), 0, [])
+    views = [Passing(int(draw(PACK, 13, rng)), 3, 0, deal) for _ in range(HANDS)]
 
     def search() -> None:
         for passing in views:

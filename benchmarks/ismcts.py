@@ -16,14 +16,13 @@ import pyspiel
 
 from cardsim import Rng
 from cardsim.cards import only
-from cardsim.games.black_maria import GAME, Turn, law
-from cardsim.games.black_maria.game import deal_of
-from cardsim.games.tricks.hands import HAND, WORLD
+from cardsim.games.black_maria import GAME, Turn
+from cardsim.games.black_maria.game import Hands, after, deal_of, opening, take, turn_of
 from cardsim.games.tricks.trick import move_of
 from cardsim_strategies.black_maria import search_card
 from cardsim_strategies.tricks import SEARCH_MEMORY
 
-DEAL = deal_of(GAME.preset("hearts"))
+DEAL = deal_of(GAME.preset("hearts"), 0, [])
 FIRST_CARD = 8  # OpenSpiel numbers the cards in our order, from 0
 NO_PASS = 0
 EXPLORATION = 13.0  # UCT's constant, half the range of the scores
@@ -52,20 +51,20 @@ class Match:
 
     def play(self, pack: np.ndarray, side: int) -> float:
         """By how many points a seat `search` beats the bot, from the seats of one parity."""
-        state, world, history = self.game.new_initial_state(), np.zeros(WORLD, np.int64), []
+        state, history = self.game.new_initial_state(), []
+        hands = Hands(*np.zeros((3, 4), np.int64))
         state.apply_action(NO_PASS)
         for place, action in enumerate(pack.tolist()):
             state.apply_action(action)
-            world[HAND + place % 4] |= only(action + FIRST_CARD)
-        hands = world.tolist()
-        trick = law.opening(DEAL, hands)
+            hands.held[place % 4] |= only(action + FIRST_CARD)
+        trick = opening(DEAL, hands)
         while not state.is_terminal():
-            turn = law.turn_of(DEAL, trick, hands, np.array(history, np.int64))
+            turn = turn_of(DEAL, trick, hands, np.array(history, np.int64))
             card = self._move(state, turn, trick.seat % 2 == side)
             state.apply_action(card - FIRST_CARD)
             history.append(move_of(trick.seat, card))
-            trick = law.after(DEAL, trick, card)
-            trick = trick if trick.waiting else law.take(DEAL, trick)
+            trick = after(DEAL, trick, card)
+            trick = trick if trick.waiting else take(DEAL, trick)
         returns = np.array(state.returns())  # 26 less the penalty
         return float(returns[side::2].mean() - returns[1 - side :: 2].mean())
 

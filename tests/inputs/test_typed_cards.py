@@ -5,7 +5,7 @@ import pytest
 from cardsim.cards import Card, parse_cards
 from cardsim.errors import CardsimError
 from cardsim.games.chase_the_face.solver.advice import read_card
-from cardsim.games.tricks.position import cards_in_order
+from cardsim.games.tricks.advice import cards_in_order
 from cardsim.games.twenty_one.rules import read_ranks
 from command import cardsim
 

@@ -5,10 +5,8 @@ import pytest
 
 from cardsim.cards import holds
 from cardsim.engine.playing.match import Match
-from cardsim.games.black_maria import law
-from cardsim.games.black_maria.play import next_deal, prepare
-from cardsim.games.tricks import card_at, seat_at
-from cardsim.games.tricks.hands import HAND, PASSED, RECEIVED
+from cardsim.games.black_maria.game import after, final_penalty, take
+from conformance.replay import SEED, KernelRun
 from trick_tables import scenario
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel has no wheel for this machine")
@@ -21,26 +19,20 @@ def actions(cards):
     return [card - FIRST_CARD for card in range(FIRST_CARD, 60) if holds(cards, card)]
 
 
-def replay(state, setup, trial):
-    world, deal = setup.world.tolist(), next_deal(setup, trial)
-    dealt = [world[HAND + seat] ^ world[PASSED + seat] ^ world[RECEIVED + seat] for seat in range(4)]
+def replay(state, asks):
+    """Make the moves of one of our deals in OpenSpiel, and give our scores for it."""
+    dealt = [next(ask.view.hand for ask in asks if ask.seat == seat) for seat in range(4)]
     for action in np.transpose([*map(actions, dealt)]).flat:
         state.apply_action(action)
-    for seat in range(4):
-        for action in actions(world[PASSED + seat]):
-            assert state.current_player() == seat
+    for ask in asks:
+        if ask.decision == "play":
+            assert sum(1 << each for each in state.legal_actions()) << FIRST_CARD == ask.view.legal
+        for action in actions(ask.answer if ask.decision == "pass" else 1 << ask.answer):
+            assert state.current_player() == ask.seat
             state.apply_action_with_legality_check(action)
-    trick = law.opening(deal, world)
-    for index in range(52):
-        assert state.current_player() == seat_at(setup.history, index)
-        assert (
-            sum(1 << each for each in state.legal_actions()) << FIRST_CARD
-            == law.turn_of(deal, trick, world, ()).legal
-        )
-        state.apply_action_with_legality_check(card_at(setup.history, index) - FIRST_CARD)
-        trick = law.after(deal, trick, card_at(setup.history, index))
-        trick = trick if trick.waiting else law.take(deal, trick)
-    return [law.final_penalty(deal, trick, seat) for seat in range(4)]
+    deal = asks[-1].view.deal
+    end = take(deal, after(deal, asks[-1].view.trick, asks[-1].answer))
+    return [final_penalty(deal, end, seat) for seat in range(4)]
 
 
 @pytest.mark.parametrize(
@@ -55,12 +47,11 @@ def replay(state, setup, trial):
 def test_legal_moves_and_scores_agree_move_for_move(keys, directions, deals):
     theirs, moons = pyspiel.load_game("hearts", {"jd_bonus": "jack" in keys}), 0
     match = Match(scenario("black-maria", "random", keys={"preset": "hearts", **keys}, seat=0))
-    setup = prepare(match.scenario.rules)  # the compiled game leaves its hands and history here
-    for trial in range(deals):
-        (result,) = match.play(1, np.array([trial], np.int64), setup=setup).results
+    compiled_results = match.play(SEED, np.arange(deals, dtype=np.int64)).results
+    for trial, result in enumerate(compiled_results):
         state = theirs.new_initial_state()
         state.apply_action(directions[trial % len(directions)])
-        scores = replay(state, setup, trial)
+        scores = replay(state, KernelRun(match, trial).asks)
         assert scores == [26 - points for points in state.returns()]
         assert scores[0] == result
         moons += sum(scores) == 78 + keys.get("jack", 0)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from cardsim.cards import card_name, card_names, highest, parse_cards
-from cardsim.games.black_maria import GAME, Passing, Turn, law
-from cardsim.games.black_maria.game import deal_of
-from cardsim.games.tricks.trick import first_trick
+from cardsim.games.black_maria import GAME, Passing, Turn
+from cardsim.games.black_maria.game import after, deal_of, legal_cards, take
+from cardsim.games.tricks import first_trick
 from cardsim.model.strategy import strategy_of
 from cardsim_strategies.black_maria import (
     counter,
@@ -18,17 +18,17 @@ from cardsim_strategies.black_maria import (
 )
 from trick_tables import estimate, scenario
 
-DEAL = deal_of(GAME.preset())
+DEAL = deal_of(GAME.preset(), 0, [])
 
 
 def turn(hand, *before, deal=DEAL, passed=""):
     """The next player's turn after these cards, which start from seat 0."""
     trick = first_trick((1 << deal.players) - 1, 0)
     for name in before:
-        trick = law.after(deal, trick, highest(parse_cards(name)))
-        trick = trick if trick.waiting else law.take(deal, trick)
+        trick = after(deal, trick, highest(parse_cards(name)))
+        trick = trick if trick.waiting else take(deal, trick)
     cards = parse_cards(hand)
-    return Turn(cards, law.legal_cards(deal, trick, cards), trick, parse_cards(passed), 0, deal, np.zeros(0))
+    return Turn(cards, legal_cards(deal, trick, cards), trick, parse_cards(passed), 0, deal, np.zeros(0))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_plays(strategy, situation, played):
     ],
 )
 def test_the_bars_of_hearts_give_way_when_there_is_no_choice(hand, before, legal):
-    assert card_names(turn(hand, *before, deal=deal_of(GAME.preset("hearts"))).legal) == legal
+    assert card_names(turn(hand, *before, deal=deal_of(GAME.preset("hearts"), 0, [])).legal) == legal
 
 
 @pytest.mark.parametrize("passing", ["top-spades", "void-suit", "high-hearts", "danger"])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from cardsim.cards import card_names, highest, parse_cards
-from cardsim.games.tricks.trick import first_trick
+from cardsim.games.tricks import first_trick
 from cardsim_strategies.tricks import SEARCH_MEMORY, distinct, list_moves, searcher
 from trick_tables import estimate, scenario
 

@@ -10,10 +10,9 @@ from scipy.stats import chisquare
 from cardsim import Rng
 from cardsim.cards import count, holds, of_suit, parse_cards, suit_of
 from cardsim.games import black_maria, karnoeffel, knock_out_whist
-from cardsim.games.black_maria import law
-from cardsim.games.tricks import WORLD, card_at, seat_at
-from cardsim.games.tricks.hands import deal_hidden, note_hidden
-from cardsim.games.tricks.trick import first_trick
+from cardsim.games.black_maria.game import ALL_HEARTS, after, take
+from cardsim.games.tricks import WORLD, card_at, first_trick, seat_at
+from cardsim.games.tricks.worlds import deal_hidden, note_hidden
 from cardsim_strategies.black_maria import counter
 from cardsim_strategies.karnoeffel import partner_card
 from cardsim_strategies.knock_out_whist import trick_first
@@ -83,8 +82,8 @@ def test_two_hidden_hands_are_dealt_evenly():
 @pytest.mark.parametrize(
     ("played", "seat", "possible"),
     [
-        ("2C 2H", 1, law.ALL_HEARTS | parse_cards("QS")),  # a penalty card on the first trick
-        ("2C 3C 4C 5C 2H", 3, law.ALL_HEARTS),  # a heart led before hearts are broken
+        ("2C 2H", 1, ALL_HEARTS | parse_cards("QS")),  # a penalty card on the first trick
+        ("2C 3C 4C 5C 2H", 3, ALL_HEARTS),  # a heart led before hearts are broken
     ],
 )
 def test_a_barred_card_shows_that_its_player_had_no_choice(played, seat, possible):
@@ -92,8 +91,8 @@ def test_a_barred_card_shows_that_its_player_had_no_choice(played, seat, possibl
     trick = first_trick(0b1111, 0)
     for card in (parse_cards(name).bit_length() - 1 for name in played.split()):
         history.append(trick.seat << 6 | card)
-        trick = law.after(deal, trick, card)
-        trick = trick if trick.waiting else law.take(deal, trick)
+        trick = after(deal, trick, card)
+        trick = trick if trick.waiting else take(deal, trick)
     hand = parse_cards("2D 3D 4D 5D 6D 7D 8D 9D TD JD QD KD" + " AD" * (len(history) < 4))
     turn = black_maria.Turn(hand, hand, trick, 0, 0, deal, np.array(history))
     assert not imagined(black_maria, turn, chance())[seat] & ~possible

@@ -8,9 +8,14 @@ from cardsim.games.black_maria import game
 from cardsim.games.black_maria.game import GAME, BlackMariaRules, Deal, deal_of, lowest_club, receiver
 from cardsim.games.black_maria.openings import adviser, openings, remarks_on_hand
 from cardsim.games.tricks import first_trick
-from cardsim.games.tricks.asking import read_cards
-from cardsim.games.tricks.position import cards_in_order, hands_that_fit, law_of, tricks_before
-from cardsim.games.tricks.turns import has_seen
+from cardsim.games.tricks.advice import (
+    cards_in_order,
+    hands_that_fit,
+    has_seen,
+    law_of,
+    read_cards,
+    tricks_before,
+)
 from cardsim.inputs.values import whole_numbers
 from cardsim.model.advice import Heard, Position, Reason, Thumb
 from cardsim.model.cards import card_name, cards_in, holds, only

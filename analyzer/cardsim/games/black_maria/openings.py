@@ -22,8 +22,8 @@ from cardsim.games.black_maria.game import (
     legal_cards,
     lowest_club,
 )
-from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
-from cardsim.games.tricks.trick import first_trick
+from cardsim.games.tricks import first_trick
+from cardsim.games.tricks.advice import named_cards, read_cards, require_lead
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import card_names, holds, only
 from cardsim.model.estimate import Row

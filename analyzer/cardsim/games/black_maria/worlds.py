@@ -20,7 +20,8 @@ from cardsim.games.black_maria.game import (
     take,
     turn_of,
 )
-from cardsim.games.tricks.hands import (
+from cardsim.games.tricks import Trick, card_at, seat_at
+from cardsim.games.tricks.worlds import (
     HAND,
     KNOWN,
     PASSED,
@@ -29,9 +30,8 @@ from cardsim.games.tricks.hands import (
     deal_hidden,
     note_held,
     note_hidden,
+    play_on,
 )
-from cardsim.games.tricks.trick import Trick, card_at, seat_at
-from cardsim.games.tricks.turns import play_on
 from cardsim.model.cards import PACK, Cards, draw, holds, of_suit, only, suit_of
 
 

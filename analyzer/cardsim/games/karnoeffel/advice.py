@@ -17,9 +17,16 @@ from cardsim.games.karnoeffel.game import (
     settle_deal,
 )
 from cardsim.games.tricks import first_trick
-from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
-from cardsim.games.tricks.position import cards_in_order, hands_that_fit, law_of, tricks_before
-from cardsim.games.tricks.turns import has_seen
+from cardsim.games.tricks.advice import (
+    cards_in_order,
+    hands_that_fit,
+    has_seen,
+    law_of,
+    named_cards,
+    read_cards,
+    require_lead,
+    tricks_before,
+)
 from cardsim.model.advice import Heard, Position, Reason, Thumb
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import SUIT_NAMES, card_name, make_card, of_rank, only, suit_of

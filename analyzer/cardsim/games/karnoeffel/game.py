@@ -203,9 +203,9 @@ def legal_cards(deal: Deal, trick: Trick, hand: int) -> int:
     return following(hand, trick) if deal.follow_suit else hand
 
 
-def turn_of(deal: Deal, trick: Trick, dealt: int, history: History) -> Turn:
-    """What the seat that is to play knows, if it was dealt these cards."""
-    hand = dealt & ~trick.earlier
+def turn_of(deal: Deal, trick: Trick, hands: list[int], history: History) -> Turn:
+    """What the seat that is to play knows. `hands` are as they were dealt."""
+    hand = hands[trick.seat] & ~trick.earlier
     return Turn(Cards(hand), Cards(legal_cards(deal, trick, hand)), trick, deal, history)
 
 
@@ -271,9 +271,8 @@ def deal_hand(table: Table, seat: int, face_up_card: int) -> int:
 
 def take_turn(table: Table, deal: Deal, hands: list[int], history: History, trick: Trick) -> Trick:
     """The seat whose turn it is plays a card."""
-    seat = trick.seat
-    card = PLAY.ask(table, seat, turn_of(deal, trick, hands[seat], history[: count(trick.played)]))
-    show_card(table, seat, card, trick, history)
+    card = PLAY.ask(table, trick.seat, turn_of(deal, trick, hands, history[: count(trick.played)]))
+    show_card(table, trick.seat, card, trick, history)
     return after(deal, trick, card)
 
 

@@ -6,7 +6,6 @@ from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.karnoeffel.game import (
     ALL_CARDS,
     SEATS,
-    Deal,
     Turn,
     after,
     face_up,
@@ -15,10 +14,7 @@ from cardsim.games.karnoeffel.game import (
     take,
     turn_of,
 )
-from cardsim.games.tricks import Trick
-from cardsim.games.tricks.hands import HAND, deal_hidden, note_held, note_hidden
-from cardsim.games.tricks.trick import seat_to_play
-from cardsim.games.tricks.turns import play_on
+from cardsim.games.tricks.worlds import deal_hidden, note_held, note_hidden, play_on
 from cardsim.model.cards import only
 
 
@@ -35,13 +31,9 @@ def imagine(turn: Turn, rng: Rng, world: Ints) -> None:
     deal_hidden(trick, unseen, False, rng, world)
 
 
-def _turn_in(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
-    return turn_of(deal, trick, world[HAND + seat_to_play(trick)], history)
-
-
 def playout(policy: Callable[[Turn], int]) -> Callable[[Turn, int, Ints], int]:
     """`value(turn, card, world)`: your profit, if you play the card and then all play the policy."""
-    finish = play_on(_turn_in, after, take, is_over, policy)
+    finish = play_on(turn_of, after, take, is_over, policy)
 
     def value(turn: Turn, card: int, world: Ints) -> int:
         return profit(finish(turn.deal, after(turn.deal, turn.trick, card), world), turn.trick.seat)

@@ -7,9 +7,16 @@ from cardsim.errors import CardsimError, unknown
 from cardsim.games.knock_out_whist import game
 from cardsim.games.knock_out_whist.game import GAME, MOST_CARDS, PLAY, TRUMPS, Deal, WhistRules
 from cardsim.games.tricks import NO_CARD, first_trick
-from cardsim.games.tricks.asking import named_cards, read_cards, require_lead
-from cardsim.games.tricks.position import cards_in_order, hands_that_fit, law_of, tricks_before
-from cardsim.games.tricks.turns import has_seen
+from cardsim.games.tricks.advice import (
+    cards_in_order,
+    hands_that_fit,
+    has_seen,
+    law_of,
+    named_cards,
+    read_cards,
+    require_lead,
+    tricks_before,
+)
 from cardsim.model.advice import OF_ROW, Heard, Position, Reason, Thumb
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import PACK, SUIT_NAMES, Card, cards_in, only, suit_of

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.games.knock_out_whist.game import Deal, Naming, Turn, after, take, took_most, turn_of
-from cardsim.games.tricks.hands import HAND, deal_hidden, note_hidden
-from cardsim.games.tricks.trick import NO_CARD, Trick, first_trick, seat_to_play
-from cardsim.games.tricks.turns import play_on
+from cardsim.games.tricks import NO_CARD, Trick, first_trick
+from cardsim.games.tricks.worlds import deal_hidden, note_hidden, play_on
 from cardsim.model.cards import PACK, Card, only
 
 Judge = Callable[[Deal, int, int, int], int]
@@ -29,10 +28,6 @@ def imagine_naming(naming: Naming, rng: Rng, world: Ints) -> None:
     _imagine(first_trick(naming.seats, naming.seat), naming.hand, PACK ^ naming.hand, rng, world)
 
 
-def _turn_in(deal: Deal, trick: Trick, world: Ints, history: Ints) -> Turn:
-    return turn_of(deal, trick, world[HAND + seat_to_play(trick)], history)
-
-
 def _is_over(deal: Deal, trick: Trick) -> bool:
     return count(trick.earlier) >= deal.size * count(trick.seats)
 
@@ -42,7 +37,7 @@ def playout(policy: Callable[[Turn], int], judge: Judge) -> Callable[[Turn, int,
 
     The value is `judge(deal, your seat, the seats that stay in, the seats with most tricks)`.
     """
-    finish = play_on(_turn_in, after, take, _is_over, policy)
+    finish = play_on(turn_of, after, take, _is_over, policy)
 
     def value(turn: Turn, card: int, world: Ints) -> int:
         end = finish(turn.deal, after(turn.deal, turn.trick, card), world)
@@ -53,7 +48,7 @@ def playout(policy: Callable[[Turn], int], judge: Judge) -> Callable[[Turn, int,
 
 def naming_playout(policy: Callable[[Turn], int], judge: Judge) -> Callable[[Naming, int, Ints], int]:
     """`value(naming, suit, world)`: as `playout`, if you name that suit."""
-    finish = play_on(_turn_in, after, take, _is_over, policy)
+    finish = play_on(turn_of, after, take, _is_over, policy)
 
     def value(naming: Naming, suit: int, world: Ints) -> int:
         deal = Deal(count(naming.hand), suit, Card(NO_CARD), 0)

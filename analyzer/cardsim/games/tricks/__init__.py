@@ -1,6 +1,5 @@
 """Following suit and taking tricks, for any game and its strategies."""
 
-from cardsim.games.tricks.hands import WORLD
 from cardsim.games.tricks.trick import (
     NO_CARD,
     History,
@@ -19,6 +18,7 @@ from cardsim.games.tricks.trick import (
     with_turn,
 )
 from cardsim.games.tricks.turns import play_decision, show_card, tell_trick
+from cardsim.games.tricks.worlds import WORLD
 
 __all__ = [
     "NO_CARD",

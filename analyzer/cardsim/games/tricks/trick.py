@@ -5,11 +5,12 @@ from typing import NamedTuple
 from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.model.cards import PACK, Card, Cards, of_suit, only, suit_of
+from cardsim.model.cards import PACK, Card, Cards, above, of_suit, only, suit_of
 
-NO_CARD = NO_SUIT = -1
+NO_CARD = -1
+NO_SUIT = -1
 MOST_SEATS = 8
-_SCORE_BITS = 9
+_SCORE_BITS = 9  # for each seat, in `Trick.scores`
 
 History = Ints  # every card played so far, in order, each entered by `move_of`
 
@@ -37,32 +38,26 @@ class Trick(NamedTuple):
 
 def first_trick(seats: int, leader: int) -> Trick:
     """An empty trick at the start of play. `seats` has a bit for each seat that plays, of the first eight."""
-    return _unled(seats, leader, 0, (0, 0, 0, 0))
+    return _unled(seats, leader, 0, 0, 0, 0, 0)
 
 
-def _unled(seats: int, leader: int, played: int, past: tuple[int, int, int, int]) -> Trick:
-    blank, (voids, scores, takers, prized) = Card(NO_CARD), past
+def _unled(seats: int, leader: int, played: int, voids: int, scores: int, takers: int, prized: int) -> Trick:
     return Trick(
-        seats,
-        leader,
-        count(seats),
-        blank,
-        blank,
-        leader,
-        Cards(PACK),
-        Cards(0),
-        Cards(played),
-        voids,
-        scores,
-        takers,
-        prized,
-        played,
+        seats=seats,
+        seat=leader,
+        waiting=count(seats),
+        led=Card(NO_CARD),
+        best=Card(NO_CARD),
+        winner=leader,
+        beaters=Cards(PACK),
+        cards=Cards(0),
+        played=Cards(played),
+        voids=voids,
+        scores=scores,
+        takers=takers,
+        prized=prized,
+        earlier=played,
     )
-
-
-def seat_to_play(trick: Trick) -> int:
-    """`trick.seat`, as an index: the mask spares compiled code a test for a negative one."""
-    return trick.seat & (MOST_SEATS - 1)
 
 
 def seat_after(trick: Trick, seat: int) -> int:
@@ -79,12 +74,6 @@ def void_suits(trick: Trick, seat: int) -> int:
 def score_of(trick: Trick, seat: int) -> int:
     """What a seat has taken so far: penalty points in Black Maria, and tricks in the other games."""
     return (trick.scores >> _SCORE_BITS * seat) & ((1 << _SCORE_BITS) - 1)
-
-
-def one_has_all(trick: Trick) -> bool:
-    """Whether just one seat has scored."""
-    first = lowest(trick.scores | 1 << 62) // _SCORE_BITS
-    return trick.scores >> _SCORE_BITS * first < 1 << _SCORE_BITS
 
 
 def prefer(cards: int, wanted: int) -> int:
@@ -104,21 +93,26 @@ def lay(trick: Trick, card: int, beaters: int, must_follow: bool) -> Trick:
     wins = -((trick.beaters >> card) & 1)  # a mask, because a branch here is a coin toss to the processor
     shows_void = must_follow & (suit_of(card) != suit_of(led))
     return Trick(
-        trick.seats,
-        seat_after(trick, trick.seat),
-        trick.waiting - 1,
-        Card(led),
-        Card(trick.best ^ (wins & (trick.best ^ card))),
-        trick.winner ^ (wins & (trick.winner ^ trick.seat)),
-        trick.beaters & (beaters | ~wins),
-        trick.cards | only(card),
-        trick.played | only(card),
-        trick.voids | shows_void << (4 * trick.seat + suit_of(led)),
-        trick.scores,
-        trick.takers,
-        trick.prized,
-        trick.earlier,
+        seats=trick.seats,
+        seat=seat_after(trick, trick.seat),
+        waiting=trick.waiting - 1,
+        led=Card(led),
+        best=Card(_either(wins, card, trick.best)),
+        winner=_either(wins, trick.seat, trick.winner),
+        beaters=trick.beaters & (beaters | ~wins),
+        cards=trick.cards | only(card),
+        played=trick.played | only(card),
+        voids=trick.voids | shows_void << (4 * trick.seat + suit_of(led)),
+        scores=trick.scores,
+        takers=trick.takers,
+        prized=trick.prized,
+        earlier=trick.earlier,
     )
+
+
+def _either(mask: int, if_set: int, if_clear: int) -> int:
+    """One number or the other, by a mask of all ones or all zeros."""
+    return if_clear ^ (mask & (if_clear ^ if_set))
 
 
 def play_card(trick: Trick, card: int, trumps: int = NO_SUIT) -> Trick:
@@ -130,37 +124,36 @@ def play_card(trick: Trick, card: int, trumps: int = NO_SUIT) -> Trick:
     >>> score_of(gather(trick, 1), 1)
     1
     """
-    higher = of_suit(PACK, suit_of(card)) & -(2 << card)
-    return lay(
-        trick, card, higher if trumps in (NO_SUIT, suit_of(card)) else higher | of_suit(PACK, trumps), True
-    )
+    suit = of_suit(PACK, suit_of(card))
+    ruffs = 0 if trumps == NO_SUIT else of_suit(PACK & ~suit, trumps)
+    return lay(trick, card, above(suit, card) | ruffs, True)
 
 
 def gather(trick: Trick, worth: int, has_prize: bool = False) -> Trick:
     """Score a full trick for its winner, who leads to the next."""
     scores = trick.scores + (worth << _SCORE_BITS * trick.winner)
-    takers, prized = trick.takers | only(trick.winner), trick.prized | has_prize << trick.winner
-    return _unled(trick.seats, trick.winner, trick.played, (trick.voids, scores, takers, prized))
+    takers = trick.takers | only(trick.winner)
+    prized = trick.prized | only(trick.winner) if has_prize else trick.prized
+    return _unled(trick.seats, trick.winner, trick.played, trick.voids, scores, takers, prized)
 
 
 def with_turn(trick: Trick, seat: int, waiting: int) -> Trick:
     """The same trick, when it is another seat's turn."""
-    seats, _, _, led, best, winner, beaters, cards, played, voids, scores, takers, prized, earlier = trick
     return Trick(
-        seats,
-        seat,
-        waiting,
-        led,
-        best,
-        winner,
-        beaters,
-        cards,
-        played,
-        voids,
-        scores,
-        takers,
-        prized,
-        earlier,
+        seats=trick.seats,
+        seat=seat,
+        waiting=waiting,
+        led=trick.led,
+        best=trick.best,
+        winner=trick.winner,
+        beaters=trick.beaters,
+        cards=trick.cards,
+        played=trick.played,
+        voids=trick.voids,
+        scores=trick.scores,
+        takers=trick.takers,
+        prized=trick.prized,
+        earlier=trick.earlier,
     )
 
 
@@ -169,11 +162,11 @@ def move_of(seat: int, card: int) -> int:
     return seat << 6 | card
 
 
-def seat_at(history: Ints, index: int) -> int:
+def seat_at(history: History, index: int) -> int:
     """Who played the card at this place in a history."""
     return int(history[index] >> 6)
 
 
-def card_at(history: Ints, index: int) -> int:
+def card_at(history: History, index: int) -> int:
     """The card at this place in a history."""
     return int(history[index] & 63)

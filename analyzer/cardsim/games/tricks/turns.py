@@ -1,4 +1,4 @@
-"""A turn to play a card: asking for it, telling of it, and playing on from it in an imagined world.
+"""A turn to play a card: asking for it, showing it, and telling of the trick.
 
 Every game's `Turn` has `hand`, `legal`, `trick`, `deal` and `history`.
 """
@@ -8,8 +8,7 @@ from typing import Any
 
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.bits import count
-from cardsim.compiler.primitives.pointers import natural
-from cardsim.compiler.primitives.rng import Ints, Rng
+from cardsim.compiler.primitives.rng import Rng
 from cardsim.games.tricks.trick import (
     NO_CARD,
     History,
@@ -18,7 +17,6 @@ from cardsim.games.tricks.trick import (
     move_of,
     score_of,
     seat_at,
-    seat_to_play,
 )
 from cardsim.model.cards import Card, card_name, card_names, cards_in, holds, pick
 from cardsim.model.decision import Decision
@@ -37,13 +35,7 @@ def any_legal(turn: Any, rng: Rng) -> int:
     return pick(turn.legal, rng)
 
 
-def has_seen(view: Any, place: int, card: int) -> bool:
-    """Whether a card is in the player's hand or has been played."""
-    trick = getattr(view, "trick", None)
-    return holds(getattr(view, "hand", 0) | (trick.played if trick else 0), card)
-
-
-def about_the_trick(trick: Trick, history: Ints, setting: str) -> list[str]:
+def about_the_trick(trick: Trick, history: History, setting: str) -> list[str]:
     """Lines for the player whose turn it is."""
     laid = [card_name(card_at(history, i)) for i in range(len(history) - count(trick.cards), len(history))]
     taken = ", ".join(str(score_of(trick, seat)) for seat in cards_in(trick.seats))
@@ -57,7 +49,11 @@ def play_decision(
     describe_deal: Callable[[Any], str] = lambda deal: "",
     omit: Sequence[str] = (),
 ) -> Decision:
-    """Declare the decision of which card to play."""
+    """Declare the decision of which card to play.
+
+    `describe_deal(turn.deal)` starts a sentence about a turn, as in 'hearts are trumps; '.
+    `omit` names further fields that a table of decisions leaves out.
+    """
 
     def describe(turn: Any) -> str:
         trick = turn.trick
@@ -88,32 +84,6 @@ def play_decision(
     )
 
 
-def asker(
-    decision: Decision,
-    turn_of: Callable[[Any, Trick, Ints, Ints], Any],
-    after: Callable[[Any, Trick, int], Trick],
-) -> Callable[[Any, Table, Any, Trick], Trick]:
-    """A function that fills a trick by a game's rules, asking each seat in turn for its card."""
-    ask = decision.ask
-
-    def next_card(setup: Any, table: Table, deal: Any, trick: Trick) -> Trick:
-        seat, played = seat_to_play(trick), count(trick.played)
-        card = natural(ask(table, seat, turn_of(deal, trick, setup.world, setup.history[:played])))
-        setup.history[played] = move_of(seat, card)
-        announce_in_play("{:Seat} plays {:card}.", seat, card)
-        return after(deal, trick, card)
-
-    def fill(setup: Any, table: Table, deal: Any, trick: Trick) -> Trick:
-        trick = next_card(
-            setup, table, deal, trick
-        )  # the lead, compiled apart so that neither tests which it is
-        while trick.waiting:
-            trick = next_card(setup, table, deal, trick)
-        return trick
-
-    return fill
-
-
 def show_card(table: Table, seat: int, card: int, trick: Trick, history: History) -> None:
     """Let everybody see a card that is about to join the trick, and enter it in the history."""
     table.show(card)
@@ -122,31 +92,12 @@ def show_card(table: Table, seat: int, card: int, trick: Trick, history: History
 
 
 @narrator
-def tell_trick(trick: Trick, history: Ints, points: int = 0, number: int = 0) -> None:
-    """One line for a full trick."""
+def tell_trick(trick: Trick, history: History, points: int = 0, number: int = 0) -> None:
+    """One line for a full trick. Give its `number` only if tricks differ in size."""
     end, size = count(trick.played), count(trick.cards)
     cards = " ".join(card_name(card_at(history, index)) for index in range(end - size, end))
-    leader, cost = seat_at(history, end - size), f", for {points}" if points else ""
+    leader = seat_at(history, end - size)
+    cost = f", for {points}" if points else ""
     number = number or end // size
     tell("Trick {}, led by {:seat}: {}. {:Seat} takes it{}.", number, leader, cards, trick.winner, cost)
     announce_in_play("{:Seat} takes the trick{}.", trick.winner, cost)
-
-
-def play_on(
-    turn_of: Callable[[Any, Trick, Ints, Ints], Any],
-    after: Callable[[Any, Trick, int], Trick],
-    take: Callable[[Any, Trick], Trick],
-    is_over: Callable[[Any, Trick], bool],
-    policy: Callable[[Any], int],
-) -> Callable[[Any, Trick, Ints], Trick]:
-    """A function that finishes a deal by a game's rules. Every seat plays the policy, shown no history."""
-
-    def finish(deal: Any, trick: Trick, world: Ints) -> Trick:
-        history = world[:0]
-        while not is_over(deal, trick):
-            while trick.waiting:
-                trick = after(deal, trick, policy(turn_of(deal, trick, world, history)))
-            trick = take(deal, trick)
-        return trick
-
-    return finish

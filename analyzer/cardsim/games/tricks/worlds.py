@@ -1,21 +1,24 @@
-"""Dealing hands, both real ones and those that a player imagines.
+"""Dealing the hands that a player imagines, and playing them out.
 
 A `world` is an array that starts with every seat's hand. Cards stay in it when they are played.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.games.tricks.trick import MOST_SEATS, Trick, seat_after, seat_to_play, void_suits
-from cardsim.model.cards import CLUBS, PACK, Cards, draw, of_suit, only
+from cardsim.games.tricks.trick import MOST_SEATS, Trick, seat_after, void_suits
+from cardsim.model.cards import CLUBS, PACK, draw, of_suit, only
 
 # The parts of a world, each with a place for every seat.
-HAND, PASSED, RECEIVED, KNOWN, POSSIBLE, UNKNOWN = range(0, 6 * MOST_SEATS, MOST_SEATS)
+HAND = 0
+PASSED = MOST_SEATS
+RECEIVED = 2 * MOST_SEATS
+KNOWN = 3 * MOST_SEATS  # the cards that a seat is known to hold
+POSSIBLE = 4 * MOST_SEATS  # the unseen cards that it may hold
+UNKNOWN = 5 * MOST_SEATS  # how many of those it does hold
 WORLD = 6 * MOST_SEATS
-
-
-def hand_of(trick: Trick, world: Ints) -> Cards:
-    """The cards that the seat which is to play has left."""
-    return Cards(world[HAND + seat_to_play(trick)] & ~trick.earlier)
 
 
 def note_hidden(trick: Trick, hand: int, unseen: int, world: Ints) -> None:
@@ -25,7 +28,8 @@ def note_hidden(trick: Trick, hand: int, unseen: int, world: Ints) -> None:
         seat = seat_after(trick, seat)
         lacked = void_suits(trick, seat) * of_suit(PACK, CLUBS)  # the same four bits for every rank
         world[KNOWN + seat], world[POSSIBLE + seat] = 0, unseen & ~lacked
-        world[UNKNOWN + seat] = count(hand) - (place >= trick.waiting)
+        has_played = place >= trick.waiting
+        world[UNKNOWN + seat] = count(hand) - 1 if has_played else count(hand)
     world[HAND + trick.seat] = hand
 
 
@@ -37,12 +41,14 @@ def note_held(seat: int, cards: int, world: Ints) -> None:
 
 def _tightest(seats: int, left: int, world: Ints) -> int:
     """The seat with the fewest cards to spare."""
-    best = 1 << 16
+    tightest, fewest = 0, count(PACK) + 1
     while seats:
         seat = lowest(seats)
         seats ^= only(seat)
-        best = min(best, (count(world[POSSIBLE + seat] & left) - world[UNKNOWN + seat]) * MOST_SEATS + seat)
-    return best & (MOST_SEATS - 1)
+        spare = count(world[POSSIBLE + seat] & left) - world[UNKNOWN + seat]
+        if spare < fewest:
+            tightest, fewest = seat, spare
+    return tightest
 
 
 def _possible_for(seats: int, world: Ints) -> int:
@@ -69,3 +75,23 @@ def deal_hidden(trick: Trick, unseen: int, all_dealt: bool, rng: Rng, world: Int
         cards = forced | draw(possible ^ forced, free, rng)
         world[HAND + seat] = world[KNOWN + seat] | cards
         left ^= cards
+
+
+def play_on(
+    turn_of: Callable[[Any, Trick, Any, Ints], Any],
+    after: Callable[[Any, Trick, int], Trick],
+    take: Callable[[Any, Trick], Trick],
+    is_over: Callable[[Any, Trick], bool],
+    policy: Callable[[Any], int],
+) -> Callable[[Any, Trick, Ints], Trick]:
+    """A function that finishes a deal by a game's rules. Every seat plays the policy, shown no history."""
+
+    def finish(deal: Any, trick: Trick, world: Ints) -> Trick:
+        history = world[:0]
+        while not is_over(deal, trick):
+            while trick.waiting:
+                trick = after(deal, trick, policy(turn_of(deal, trick, world, history)))
+            trick = take(deal, trick)
+        return trick
+
+    return finish

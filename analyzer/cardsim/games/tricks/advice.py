@@ -1,4 +1,7 @@
-"""From the cards that have been played to hands that fit them, or else to the first card that cannot be."""
+"""Reading what `solve --hand` asks about.
+
+The cards of `--so-far` lead to hands that fit them, or else to the first card that cannot have been played.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -8,7 +11,53 @@ from cardsim.compiler.primitives.bits import count
 from cardsim.errors import CardsimError
 from cardsim.games.tricks.trick import Trick, void_suits
 from cardsim.inputs.cards import card_words
-from cardsim.model.cards import SUIT_NAMES, Card, Cards, card_name, cards_in, holds, only, suit_of
+from cardsim.model.cards import (
+    SUIT_NAMES,
+    Card,
+    Cards,
+    card_name,
+    card_names,
+    cards_in,
+    holds,
+    only,
+    parse_cards,
+    suit_of,
+)
+from cardsim.model.scenario import Question
+
+
+def read_cards(text: str, option: str, pack: int, sizes: range, taken: int = 0) -> int:
+    """The cards given with an option: as many as it takes, all in play, and none of them already taken."""
+    cards = parse_cards(text)
+    if cards & ~pack:
+        raise CardsimError(f"{option} has {card_names(cards & ~pack)}, which this game plays without.")
+    if cards & taken:
+        raise CardsimError(f"{option} has {card_names(cards & taken)}, which is in your hand.")
+    if count(cards) not in sizes:
+        wanted = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(sizes[0])
+        noun = "cards" if sizes[-1] > 1 else "card"
+        raise CardsimError(f"{option} takes {wanted} {noun} here, not {count(cards)}.")
+    return cards
+
+
+def require_lead(question: Question) -> None:
+    """Refuse a seat whose first move would depend on cards that the question does not give."""
+    if question.seat:
+        raise CardsimError(
+            f"Seat {question.seat + 1}'s first card depends on what is led. --hand ranks the opening leads,"
+            " so leave out --seat."
+        )
+
+
+def named_cards(verb: str, cards: int) -> dict[str, int]:
+    """Each of the cards, highest first, under a label such as 'Lead Q♠'."""
+    return {f"{verb} {card_name(card)}": card for card in reversed(range(60)) if holds(cards, card)}
+
+
+def has_seen(view: Any, place: int, card: int) -> bool:
+    """Whether a card is in the player's hand or has been played."""
+    trick = getattr(view, "trick", None)
+    return holds(getattr(view, "hand", 0) | (trick.played if trick else 0), card)
 
 
 class Law(NamedTuple):
@@ -20,7 +69,7 @@ class Law(NamedTuple):
 
 
 def law_of(module: Any, deal: Any) -> Law:
-    """From a game's `law` module."""
+    """From a game's module, which has `legal_cards`, `after` and `take`."""
     return Law(*(partial(each, deal) for each in (module.legal_cards, module.after, module.take)))
 
 
@@ -93,11 +142,9 @@ class _Hands:
         self.barred[seat] |= sum(
             only(c) for c in unplayed if not holds(self.law.legal(trick, only(c) | only(card)), card)
         )
-        return (
-            ""
-            if self.shared_out() is not None
-            else "the cards that are left could not then make up the hands"
-        )
+        if self.shared_out() is None:
+            return "the cards that are left could not then make up the hands"
+        return ""
 
 
 def hands_that_fit(
