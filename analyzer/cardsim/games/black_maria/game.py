@@ -38,6 +38,7 @@ from cardsim.games.tricks import (
     first_trick,
     following,
     gather,
+    new_history,
     play_card,
     play_decision,
     prefer,
@@ -500,7 +501,7 @@ def for_six_seats(scores: list[int]) -> tuple[int, int, int, int, int, int]:
 
 def deal_hands(table: Table, deal: Deal) -> Hands:
     """Share out the whole pack."""
-    held, passed, received = np.zeros((3, MOST_PLAYERS), np.int64)
+    held, passed, received = np.zeros((3, deal.players), np.int64)
     for seat in range(deal.players):
         held[seat] = table.deal_set(seat, count(deal.pack) // deal.players)
         table.whisper(seat, "{:Seat} is dealt {:cards}.", seat, held[seat])
@@ -518,11 +519,12 @@ def pass_cards(table: Table, deal: Deal, hands: Hands, number: int) -> None:
 
 def play_tricks(table: Table, deal: Deal, hands: Hands) -> tuple[Trick, Numbers]:
     """Play every card. Gives the end of play, and the cards that each seat took."""
-    history, taken = np.empty(52, np.int64), np.zeros(MOST_PLAYERS, np.int64)
+    history = new_history()
+    taken = np.zeros(deal.players, np.int64)
     trick = opening(deal, hands)
-    while trick.played != deal.pack:
+    for _ in range(count(deal.pack) // deal.players):
         trick = take_turn(table, deal, hands, history, trick)  # the lead
-        while trick.waiting:
+        for _ in range(trick.waiting):
             trick = take_turn(table, deal, hands, history, trick)
         tell_trick(trick, history, penalty(deal, trick.cards))
         taken[trick.winner] |= trick.cards

@@ -32,6 +32,7 @@ from cardsim.games.tricks import (
     following,
     gather,
     lay,
+    new_history,
     play_decision,
     score_of,
     show_card,
@@ -246,11 +247,11 @@ def play(rules: KarnoeffelRules, table: Table) -> None:
     deal = settle_deal(rules, face_up_cards)
     table.announce("The {:card} is lowest, so {:suit} are chosen.", choosing_card(face_up_cards), deal.chosen)
 
-    history = np.empty(SEATS * CARDS_EACH, np.int64)
+    history = new_history()
     trick = first_trick(EVERYBODY, 0)
     while not is_over(deal, trick):
         trick = take_turn(table, deal, hands, history, trick)  # the lead
-        while trick.waiting:
+        for _ in range(trick.waiting):
             trick = take_turn(table, deal, hands, history, trick)
         tell_trick(trick, history)
         trick = take(deal, trick)

@@ -6,6 +6,7 @@ Whoever took most tricks names trumps for the next hand, and leads. The last pla
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsim import Game, Measure, Rules, Table, key, narrator
 from cardsim.cards import SUIT_NAMES, Card, Cards, count, holds, lowest, only, pick, suit_of
@@ -16,6 +17,7 @@ from cardsim.games.tricks import (
     first_trick,
     following,
     gather,
+    new_history,
     play_card,
     play_decision,
     score_of,
@@ -27,6 +29,8 @@ from cardsim.games.tricks import (
 
 MOST_PLAYERS = 7
 MOST_CARDS = 7
+
+Hands = NDArray[np.int64]  # a set of cards for each seat
 
 
 class WhistRules(Rules):
@@ -146,7 +150,7 @@ def legal_cards(deal: Deal, trick: Trick, hand: int) -> int:
     return following(hand, trick)
 
 
-def turn_of(deal: Deal, trick: Trick, hands: list[int], history: History) -> Turn:
+def turn_of(deal: Deal, trick: Trick, hands: Hands, history: History) -> Turn:
     """What the seat that is to play knows. `hands` are as they were dealt."""
     hand = hands[trick.seat] & ~trick.earlier
     return Turn(Cards(hand), Cards(legal_cards(deal, trick, hand)), trick, deal, history)
@@ -209,8 +213,7 @@ def play(rules: WhistRules, table: Table) -> None:
     standing = Standing(only(table.seats) - 1, 0, 0, rules.dogs_life)
     progress = Progress(0, 0, -1, False)
     while count(standing.seats) > 1:
-        table.announce("The hand of {}.", size)
-        hands = [deal_hand(table, standing, seat, size) for seat in range(table.seats)]
+        hands = deal_hands(table, standing, size)
         deal = settle_trumps(rules, table, standing, hands, size)
         trick = play_tricks(table, standing, deal, hands)
         before, standing = standing, knock_out(table, standing, trick)
@@ -225,16 +228,20 @@ def play(rules: WhistRules, table: Table) -> None:
     record_game(table, progress, winner == table.you)
 
 
-def deal_hand(table: Table, standing: Standing, seat: int, size: int) -> int:
+def deal_hands(table: Table, standing: Standing, size: int) -> Hands:
     """A full player gets a whole hand, a dog one card, and a player who is out nothing."""
-    if not holds(standing.seats | standing.dogs, seat):
-        return 0
-    hand = table.deal_set(seat, 1 if holds(standing.dogs, seat) else size)
-    table.whisper(seat, "{:Seat} is dealt {:cards}.", seat, hand)
-    return hand
+    table.announce("The hand of {}.", size)
+    hands = np.zeros(table.seats, np.int64)
+    waiting = standing.seats | standing.dogs
+    for _ in range(count(waiting)):
+        seat = lowest(waiting)
+        waiting ^= only(seat)
+        hands[seat] = table.deal_set(seat, 1 if holds(standing.dogs, seat) else size)
+        table.whisper(seat, "{:Seat} is dealt {:cards}.", seat, hands[seat])
+    return hands
 
 
-def settle_trumps(rules: WhistRules, table: Table, standing: Standing, hands: list[int], size: int) -> Deal:
+def settle_trumps(rules: WhistRules, table: Table, standing: Standing, hands: Hands, size: int) -> Deal:
     """A card is turned up for the first hand. After that, the leader looks at the new cards and chooses."""
     is_named = rules.leader_names_trumps and size < rules.cards
     if is_named or (size == table.given(GIVEN_SIZE, 0) and table.given(GIVEN_NAMED, 0)):
@@ -247,9 +254,9 @@ def settle_trumps(rules: WhistRules, table: Table, standing: Standing, hands: li
     return Deal(size, suit_of(turned), Card(turned), standing.dogs)
 
 
-def play_tricks(table: Table, standing: Standing, deal: Deal, hands: list[int]) -> Trick:
+def play_tricks(table: Table, standing: Standing, deal: Deal, hands: Hands) -> Trick:
     """Every trick of one hand."""
-    history = np.empty(MOST_PLAYERS * MOST_CARDS, np.int64)
+    history = new_history()
     first_to_act = standing.leader
     trick = first_trick(standing.seats, standing.leader)
     for number in range(1, deal.size + 1):
@@ -257,7 +264,7 @@ def play_tricks(table: Table, standing: Standing, deal: Deal, hands: list[int]) 
             trick = go_round_with_dogs(table, deal, hands, history, trick, first_to_act, deal.size - number)
         else:
             trick = take_turn(table, deal, hands, history, trick)  # the lead
-            while trick.waiting:
+            for _ in range(trick.waiting):
                 trick = take_turn(table, deal, hands, history, trick)
         tell_trick(trick, history, 0, number)
         # A dog who wins has no card left to lead, so the player on its left begins.
@@ -266,7 +273,7 @@ def play_tricks(table: Table, standing: Standing, deal: Deal, hands: list[int]) 
     return trick
 
 
-def take_turn(table: Table, deal: Deal, hands: list[int], history: History, trick: Trick) -> Trick:
+def take_turn(table: Table, deal: Deal, hands: Hands, history: History, trick: Trick) -> Trick:
     """The full player whose turn it is plays a card."""
     card = PLAY.ask(table, trick.seat, turn_of(deal, trick, hands, history[: count(trick.played)]))
     show_card(table, trick.seat, card, trick, history)
@@ -274,7 +281,7 @@ def take_turn(table: Table, deal: Deal, hands: list[int], history: History, tric
 
 
 def go_round_with_dogs(
-    table: Table, deal: Deal, hands: list[int], history: History, trick: Trick, first: int, tricks_left: int
+    table: Table, deal: Deal, hands: Hands, history: History, trick: Trick, first: int, tricks_left: int
 ) -> Trick:
     """One trick. A dog that still has its card plays it or knocks, and must play it to the last trick."""
     for step in range(table.seats):

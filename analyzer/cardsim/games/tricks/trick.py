@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints
@@ -155,6 +157,11 @@ def with_turn(trick: Trick, seat: int, waiting: int) -> Trick:
         prized=trick.prized,
         earlier=trick.earlier,
     )
+
+
+def new_history() -> History:
+    """Room for the cards of one deal. No set of cards can count past its end, so no index needs testing."""
+    return np.empty(65, np.int64)
 
 
 def move_of(seat: int, card: int) -> int:
