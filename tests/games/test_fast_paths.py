@@ -103,6 +103,18 @@ def test_a_failure_is_left_to_the_plain_game_only_in_a_users_strategy():
         scenarios[0].game.fast_path(scenarios)
 
 
+def test_brag_leaves_a_failure_to_the_plain_round_only_in_a_users_strategy(monkeypatch):
+    def fail(*arguments):
+        raise RuntimeError("the bug")
+
+    monkeypatch.setattr("cardsim.games.brag.fast._ask_each", fail)
+    users = scenarios_of("brag", strategy=likes_spades, against="threshold", players=2)
+    assert not users[0].game.fast_path(users)
+    ours = scenarios_of("brag", strategy="threshold", against="threshold")
+    with pytest.raises(RuntimeError, match="the bug"):
+        ours[0].game.fast_path(ours)
+
+
 def test_rows_that_would_take_too_much_memory_are_left_to_the_plain_round(monkeypatch):
     monkeypatch.setattr("cardsim.games.brag.fast.MOST_BYTES", 1)
     scenarios = scenarios_of("brag", strategy=["threshold", "percentile"], against="threshold")

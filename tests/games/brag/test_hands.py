@@ -6,8 +6,8 @@ import pytest
 from cardsim import CardsimError
 from cardsim.cards import parse_cards
 from cardsim.games.brag import GAME
+from cardsim.games.brag.game import ranking_of
 from cardsim.games.brag.hands import HANDS, class_name, class_of, hand_number, percentile_of, value_name
-from cardsim.games.brag.rules import ranking_of
 from reference import brag as reference
 
 

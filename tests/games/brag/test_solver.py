@@ -8,7 +8,7 @@ import cardsim
 from cardsim import Rng, strategy
 from cardsim.engine.planning.players import read_player
 from cardsim.games.brag import GAME, RETIRE, SEE, Turn
-from cardsim.games.brag.play import Terms
+from cardsim.games.brag.game import Terms
 from cardsim.games.brag.solve import solved
 from cardsim.games.brag.solver.equilibrium import bucket_starts, find_equilibrium, hands_of
 from cardsim.games.brag.solver.judge import Judge

@@ -8,14 +8,12 @@ import numpy as np
 from cardsim.compiler.primitives.bits import count
 from cardsim.errors import CardsimError
 from cardsim.games.brag.crib import SEATS
-from cardsim.games.brag.game import BET
+from cardsim.games.brag.game import BET, FIRST_STAKE, RETIRE, SEE, BragRules, ranking_of
 from cardsim.games.brag.hands import hand_number, value_name
-from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.situations import Situation, common_situations, move_name
 from cardsim.games.brag.solve import Solved, solved
 from cardsim.games.brag.solve import solve as solve_for_two
 from cardsim.games.brag.solver.equilibrium import house_rule_of, why_unsolved
-from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.cards import card_names, parse_cards
 from cardsim.model.estimate import Row

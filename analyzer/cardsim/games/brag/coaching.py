@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cardsim.engine.advising.reasons import reason
-from cardsim.games.brag.rules import BragRules
+from cardsim.games.brag.game import BragRules
 from cardsim.games.brag.situations import move_name
 from cardsim.games.brag.solver.equilibrium import why_unsolved
 from cardsim.games.brag.solver.midway import Line, line_of, profits

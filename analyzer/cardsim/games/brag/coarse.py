@@ -3,9 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from cardsim.games.brag.game import FIRST_STAKE, RETIRE, SEE, BragRules, Turn, ranking_of
 from cardsim.games.brag.hands import percentile_of, value_name
-from cardsim.games.brag.rules import BragRules, ranking_of
-from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE, Turn
 from cardsim.model.decision import Coarse
 
 Strength = IntEnum("Strength", "WORST_THIRD MIDDLE_THIRD TOP_33 TOP_20 TOP_10 TOP_5 TOP_2", start=0)

@@ -6,13 +6,14 @@ from operator import itemgetter
 
 import numpy as np
 
+from cardsim.games.brag.game import FIRST_STAKE, SEE
 from cardsim.games.brag.hands import HANDS, Ranking, class_name, class_of, value_name
 from cardsim.games.brag.situations import KINDS, Situation
 from cardsim.games.brag.solver.equilibrium import Equilibrium
-from cardsim.games.brag.views import FIRST_STAKE, SEE
 from cardsim.model.blocks import Chart, Listing, Series, Shares
 
-BANDS, SITUATIONS = 12, 4  # at most, for each chart and for each seat
+BANDS = 12  # at most, in each chart
+SITUATIONS = 4  # at most, for each seat
 SELDOM = 0.15  # a second move that is made less often than this is left off
 SEATS = ("first player", "dealer")
 LEGEND = dict.fromkeys(["retire", "match", "raise", "see"], "")

@@ -8,19 +8,21 @@ from math import comb
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cardsim.compiler.primitives.bits import highest, lowest
-from cardsim.compiler.primitives.pointers import natural
-from cardsim.compiler.primitives.rng import Ints
-from cardsim.model.cards import ACE, PACK, RANK_NAMES, only, rank_of, suit_of
+from cardsim.cards import ACE, PACK, RANK_NAMES, highest, holds, lowest, only, rank_of, suit_of
+
+Ints = NDArray[np.int64]
 
 HANDS = 22_100
 FIRST_CARD = lowest(PACK)
 CARDS = range(FIRST_CARD, highest(PACK) + 1)
-CLASS_BITS = 4
-_PAIRS_BELOW, _THREES_BELOW = (
-    np.array([comb(max(card - FIRST_CARD, 0), n) for card in range(64)]) for n in (2, 3)
-)
+CLASS_BITS = 4  # a strength keeps its class in its lowest bits
+UNSEEN_STRENGTH = HANDS << CLASS_BITS  # what a blind player's view shows: a high card, half-way up
+
+# By card: how many sets of two, and of three, the cards below it make.
+_PAIRS_BELOW = np.array([comb(max(card - FIRST_CARD, 0), 2) for card in range(64)])
+_THREES_BELOW = np.array([comb(max(card - FIRST_CARD, 0), 3) for card in range(64)])
 
 
 class HandClass(IntEnum):
@@ -68,7 +70,7 @@ def _by_matching_ranks(high: int, middle: int, low: int) -> Value:
 
 def bragger_value(cards: tuple[int, ...], wild: int) -> Value:
     """The value of three cards, highest first, when those in the set `wild` are Braggers."""
-    ranks = [rank_of(card) for card in cards if not wild >> card & 1] or [ACE]
+    ranks = [rank_of(card) for card in cards if not holds(wild, card)] or [ACE]
     if len(ranks) == len(cards):
         return _by_matching_ranks(*ranks)
     if ranks[0] == ranks[-1]:
@@ -108,8 +110,9 @@ def value_name(value: Value) -> str:
 
 def hand_number(cards: int) -> int:
     """The place of a set of three cards among all such sets, in numerical order."""
-    high, middle, low = natural(highest(cards)), natural(lowest(cards & (cards - 1))), natural(lowest(cards))
-    return natural(_THREES_BELOW[high] + _PAIRS_BELOW[middle] + low - FIRST_CARD)
+    without_lowest = cards & (cards - 1)
+    high, middle, low = highest(cards), lowest(without_lowest), lowest(cards)
+    return int(_THREES_BELOW[high] + _PAIRS_BELOW[middle]) + low - FIRST_CARD
 
 
 def class_of(strength: int) -> int:

@@ -1,8 +1,8 @@
-"""Brag in words, and its solver and advice."""
+"""Brag in words, and where its solver, its advice and its fast path are found."""
 
-from cardsim.games.brag.game import GAME
-from cardsim.games.brag.rules import BragRules, wild_cards
-from cardsim.games.brag.views import kind_of
+from cardsim.games.brag.coarse import CRIB
+from cardsim.games.brag.game import BET, GAME, LOOK, RETIRE, SEE, Blind, BragRules, Turn, wild_cards
+from cardsim.games.brag.hands import class_name
 from cardsim.inputs.values import counted
 from cardsim.model.advice import Heard, Reason
 from cardsim.model.blocks import Block, Text
@@ -35,13 +35,18 @@ def _hands_in_words(rules: BragRules) -> str:
 def heading(rules: BragRules) -> str:
     wild = f"{card_names(wild_cards(rules))} wild" if wild_cards(rules) else "nothing wild"
     parts = [f"{rules.players} players", "modern ranking" if rules.ranking == "modern" else wild]
-    parts += [f"ante {rules.ante}"] * (rules.ante > 0)
-    parts += [f"stakes up to {rules.max_stake}"] + ["double to see"] * (rules.see_cost == "double")
-    parts += [f"opening stake {rules.opening_stake}"] * (rules.opening_stake > 1) + ["blind"] * rules.blind
-    parts += ["only two may see"] * (rules.see_with == "two") + ["asker loses a tie"] * (
-        rules.tied_see != "share"
-    )
-    parts += ["aces the best prial"] * (rules.ranking == "modern" and rules.best_prial == "ace")
+    if rules.ante:
+        parts.append(f"ante {rules.ante}")
+    parts.append(f"stakes up to {rules.max_stake}")
+    house_rules = {
+        "double to see": rules.see_cost == "double",
+        f"opening stake {rules.opening_stake}": rules.opening_stake > 1,
+        "blind": rules.blind,
+        "only two may see": rules.see_with == "two",
+        "asker loses a tie": rules.tied_see == "asker-loses",
+        "aces the best prial": rules.ranking == "modern" and rules.best_prial == "ace",
+    }
+    parts += [words for words, applies in house_rules.items() if applies]
     return " · ".join([*parts, counted(rules.circuits, "circuit")])
 
 
@@ -56,10 +61,10 @@ def rules_in_words(rules: BragRules) -> list[str]:
         _hands_in_words(rules),
         f"The stake starts at {rules.opening_stake}, and every turn costs it afresh. Starting on the"
         f" dealer's left, you may retire; match the stake;{raising} or see, for {price}.",
-        *[_BLIND] * rules.blind,
+        *([_BLIND] if rules.blind else []),
         "Seeing shows every hand still in. It is allowed from the dealer's first turn onwards"
         + (", once only two are left." if rules.see_with == "two" else ".")
-        + " Whoever pays to see loses a tie." * (rules.tied_see != "share"),
+        + (" Whoever pays to see loses a tie." if rules.tied_see == "asker-loses" else ""),
         f"The hands are also shown after {counted(rules.circuits, 'circuit')}. The best takes"
         " the pool, and equal hands share it.",
         "A player who is left alone takes the pool unseen.",
@@ -93,6 +98,68 @@ def assumptions(scenario: Scenario) -> list[str]:
     ]
 
 
+def choices(turn: Turn) -> str:
+    """The legal answers in words."""
+    words = ["RETIRE", f"{turn.stake} to match"]
+    if turn.stake < turn.max_stake:
+        least = turn.stake + 1
+        words.append(f"{least} to raise" if least == turn.max_stake else f"{least}–{turn.max_stake} to raise")
+    if turn.may_see:
+        words.append("SEE")
+    return ", ".join(words)
+
+
+def spell(move: int) -> str:
+    """An answer in words."""
+    return {RETIRE: "RETIRE", SEE: "SEE"}.get(move, f"a stake of {move}")
+
+
+def describe(turn: Turn) -> str:
+    """The situation in words."""
+    hand = "is blind" if turn.blind else f"holds {card_names(turn.cards)} ({class_name(turn.hand_class)})"
+    return (
+        f"seat {turn.seat + 1} of {turn.players} {hand} in circuit {turn.circuit + 1},"
+        f" with {turn.still_in} still in,"
+        f" a pool of {turn.pool} and a stake of {turn.stake}."
+    )
+
+
+def describe_blind(blind: Blind) -> str:
+    """The situation of a player who is offered a look."""
+    return f"seat {blind.seat + 1} is blind, with a pool of {blind.pool} and a stake of {blind.stake}."
+
+
+def say(turn: Turn, move: int) -> str:
+    """A move as a player would say it."""
+    return {RETIRE: "retire", SEE: "see", turn.stake: "match"}.get(move, f"raise to {move}")
+
+
+def kind_of(turn: Turn, move: int) -> int:
+    """What a move says of a hand: it gives up, it stays, or it raises."""
+    if move == RETIRE:
+        return 0
+    return 2 if move > turn.stake else 1
+
+
+def picture_of_pool(view: Turn | Blind) -> list[str]:
+    """What everybody can see."""
+    return [
+        f"You are seat {view.seat + 1}, with {view.still_in} still in. The pool is {view.pool}, of which"
+        f" you paid {view.paid}, and the stake is {view.stake}."
+    ]
+
+
+def picture(turn: Turn) -> list[str]:
+    """What a player can see."""
+    hand = "You are blind." if turn.blind else f"Your hand: {turn.cards} ({class_name(turn.hand_class)})."
+    to_see = f", and to see {turn.see_cost}" if turn.may_see else ""
+    return [*picture_of_pool(turn), f"{hand} To match costs {turn.stake * turn.price}{to_see}."]
+
+
+BET.choices, BET.spell, BET.say = choices, spell, say
+BET.describe, BET.picture = describe, picture
+LOOK.describe, LOOK.picture = describe_blind, picture_of_pool
+BET.coarse = CRIB
 GAME.words = Words(heading, rules_in_words, meaning, remarks, assumptions=assumptions)
 GAME.solver = Solver(solve=lazy(__package__, "advice:solve"), defaults={"players": 2})
 GAME.advice = Advice(

@@ -46,4 +46,6 @@ def position(scenario: Scenario, question: Question) -> Position:
         raise CardsimError("You have stayed blind, so you cannot know your cards. Leave out --hand.")
     rest = cards_in(PACK ^ hand)
     stack = [*rest[: 3 * ask.seat], *cards_in(hand), *rest[3 * ask.seat :]]
-    return Position(ask.seat, stack, answers + [1] * (ask.decision is LOOK))
+    if ask.decision is LOOK:
+        answers.append(True)  # you know your hand, so you have looked
+    return Position(ask.seat, stack, answers)

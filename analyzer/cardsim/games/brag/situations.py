@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
+from cardsim.games.brag.game import FIRST_STAKE, RETIRE, SEE
 from cardsim.games.brag.solver.equilibrium import Equilibrium
 from cardsim.games.brag.solver.tree import OVER, ROOT, children
-from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE
 
 KINDS = ("Retire", "Match", "Raise", "See")
 RARE = 0.002  # of deals

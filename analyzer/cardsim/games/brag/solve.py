@@ -6,7 +6,7 @@ from typing import Any
 
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.brag import crib
-from cardsim.games.brag.rules import BragRules, ranking_of
+from cardsim.games.brag.game import BragRules, ranking_of
 from cardsim.games.brag.situations import Situation, common_situations, move_name
 from cardsim.games.brag.solver.equilibrium import ITERATIONS, Equilibrium, check_solvable, equilibrium
 from cardsim.games.brag.solver.judge import Judge, average

@@ -6,9 +6,8 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.errors import ForbiddenError
+from cardsim.games.brag.game import BragRules, Terms, ranking_of
 from cardsim.games.brag.hands import class_of
-from cardsim.games.brag.play import Terms
-from cardsim.games.brag.rules import BragRules, ranking_of
 from cardsim.games.brag.solver.cfr import minimise_regret
 from cardsim.games.brag.solver.response import Progress, Response, part_of
 from cardsim.games.brag.solver.showdown import Field, field_of
@@ -16,7 +15,8 @@ from cardsim.games.brag.solver.tree import OVER, ROOT, Tree, betting_tree, child
 
 ITERATIONS = 500
 # A bucket's most hands, and its most as a share of all better hands: big pools are fought among the best.
-BUCKET_HANDS, BUCKET_SHARE = 200, 0.04
+BUCKET_HANDS = 200
+BUCKET_SHARE = 0.04
 MOST_NODES = 60_000  # keeps under 2 GB even when a strategy is judged, at a byte for each hand and move
 
 

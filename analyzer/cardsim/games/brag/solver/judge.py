@@ -13,22 +13,20 @@ from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives.pointers import call
 from cardsim.compiler.primitives.rng import Ints, stream_key, word
 from cardsim.engine.playing.answers import CHANCE, MEMORY, BoundAnswer
-from cardsim.errors import CardsimError
-from cardsim.games.brag.game import BET
+from cardsim.games.brag.game import BET, FIRST_STAKE, BragRules, Terms, Turn, may_see, see_cost
 from cardsim.games.brag.hands import class_of, percentile_of
-from cardsim.games.brag.play import Terms, may_see, see_cost
-from cardsim.games.brag.rules import BragRules
 from cardsim.games.brag.solver.response import Opponent, Progress, Response, part_of
 from cardsim.games.brag.solver.showdown import Field
 from cardsim.games.brag.solver.tree import ROOT, Tree
-from cardsim.games.brag.views import FIRST_STAKE, Turn
 from cardsim.model.cards import Cards
 from cardsim.model.estimate import Estimate
 from cardsim.model.player import Player
 
 # A strategy that uses chance plays each hand this often for the opponent to learn from, and as often again,
 # in batches, for the opponent to be scored on.
-PLAYS, PLAYS_IF_SLOW, BATCHES = 80, 8, 8
+PLAYS = 80
+PLAYS_IF_SLOW = 8
+BATCHES = 8
 STEPS_A_CALL = 20_000_000
 
 
@@ -148,11 +146,10 @@ class Judge:
         for start in range(0, size, step):
             try:
                 _play_hands(tree, hands, probe, start, min(start + step, size))
-            except Exception as error:
-                if not isinstance(error, CardsimError):
-                    # Compiled code cannot say what went wrong, so let Python meet the same hand.
-                    hand, slowly = int(probe.at_hand[0]), probe._replace(code=self._answer.interpreted())
-                    _play_hands.py_func(tree, hands, slowly, hand, hand + 1)
+            except RuntimeError:
+                # Compiled code cannot say what went wrong, so let Python meet the same hand.
+                hand, slowly = int(probe.at_hand[0]), probe._replace(code=self._answer.interpreted())
+                _play_hands.py_func(tree, hands, slowly, hand, hand + 1)
                 raise
             progress(start / size)
         return lambda node: probe.counts[rows[node]] / plays

@@ -12,8 +12,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.advising.chains import STRAYING
-from cardsim.games.brag.play import Terms
-from cardsim.games.brag.rules import BragRules
+from cardsim.games.brag.game import BragRules, Terms
 from cardsim.games.brag.solver.equilibrium import Equilibrium, equilibrium, find_equilibrium
 from cardsim.games.brag.solver.response import Response
 from cardsim.games.brag.solver.tree import ROOT, betting_tree, children

@@ -7,11 +7,10 @@ root, so its row has each bucket's lowest percentile instead.
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
+from cardsim.games.brag.game import BragRules, Turn
 from cardsim.games.brag.hands import percentile_of
-from cardsim.games.brag.rules import BragRules
 from cardsim.games.brag.solver.equilibrium import equilibrium
 from cardsim.games.brag.solver.tree import ROOT
-from cardsim.games.brag.views import Turn
 
 MOVE, END, FIRST_BUCKET = range(3)
 

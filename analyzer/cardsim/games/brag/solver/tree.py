@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.games.brag.play import DEALER_PAYS, Terms, may_see, see_cost
-from cardsim.games.brag.views import FIRST_STAKE, RETIRE, SEE
+from cardsim.games.brag.game import FIRST_STAKE, RETIRE, SEE, Terms, may_see, see_cost
 
 ROOT = 0
 OVER = -1  # who is to act once the betting has ended
@@ -81,7 +80,7 @@ def betting_tree(terms: Terms, made: tuple[int, ...] = ()) -> Tree:
         seeing = {SEE: see_cost(terms, stake)} if may_see(terms, len(moves)) else {}
         return {RETIRE: 0, **seeing, **{amount: amount for amount in range(stake, terms.max_stake + 1)}}
 
-    return grow((terms.ante, terms.ante + DEALER_PAYS), costs)
+    return grow((terms.ante, terms.ante + FIRST_STAKE), costs)
 
 
 def tree_size(max_stake: int, circuits: int) -> int:
