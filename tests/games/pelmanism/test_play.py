@@ -10,7 +10,7 @@ from cardsim.engine.playing.replay import tell
 from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
 from cardsim.games.pelmanism import GAME, NOWHERE, STALL, UNSEEN, Layout
-from cardsim.games.pelmanism.rules import kind_sizes
+from cardsim.games.pelmanism.game import kind_sizes
 from cardsim.model.scenario import Scenario
 from cardsim_strategies import pelmanism as strategies
 from conformance.replay import KernelRun, check_agreement

@@ -1,12 +1,80 @@
-"""Pelmanism in words, and its solver."""
+"""Pelmanism in words, and where its solver is found."""
 
-from cardsim.games.pelmanism.game import GAME
-from cardsim.games.pelmanism.rules import PelmanismRules, in_a_line, in_words
+from cardsim.games.pelmanism.game import (
+    GAME,
+    STALL,
+    TURN,
+    Layout,
+    PelmanismRules,
+    is_face_down,
+    kinds_of_cards,
+    moves,
+    name_of,
+    prepare,
+)
+from cardsim.games.pelmanism.sightings import NOWHERE
+from cardsim.inputs.values import counted
 from cardsim.model.advice import Heard
 from cardsim.model.blocks import Block, Text
 from cardsim.model.estimate import Row
 from cardsim.model.parts import Advice, League, Shortcut, Solver, Words, lazy
 from cardsim.model.scenario import Question, Scenario, Solution
+
+
+def in_a_line(rules: PelmanismRules) -> str:
+    """The rules that a heading needs."""
+    players = counted(rules.players, "player")
+    if rules.pairs != "none":
+        return f"{players} · {counted(rules.pairs, 'pair')}"
+    packs = f"{counted(rules.decks, 'pack')} {'with' if rules.jokers else 'without'} jokers"
+    return f"{players} · {packs} · pairs by {'rank' if rules.match == 'rank' else 'rank and colour'}"
+
+
+def in_words(rules: PelmanismRules) -> list[str]:
+    """How the game is played."""
+    shared = "picture" if rules.pairs != "none" else "rank" if rules.match == "rank" else "rank and colour"
+    jokers = " So are two jokers (our ruling)." if rules.jokers and rules.pairs == "none" else ""
+    aim = "The most pairs win, and those who tie share the win."
+    return [
+        f"{len(kinds_of_cards(rules))} cards are shuffled and spread face down.",
+        f"Two cards of the same {shared} are a pair.{jokers}",
+        "Seat 1 starts. In a turn you show everybody one card and then a second. If they pair, you take them"
+        " and go again. If not, they go back face down where they were, and play moves on.",
+        f"Play ends when the table is clear, or after {counted(rules.stalemate, 'turn')} in a row without a"
+        " pair (our ruling).",
+        aim
+        if rules.players > 1
+        else "Alone, the aim is to need few turns. One that takes a pair counts too.",
+    ]
+
+
+def card_names(rules: PelmanismRules) -> list[str]:
+    """Every card's name."""
+    setup = prepare(rules)
+    return [name_of(setup, card) for card in range(len(setup.kind_of))]
+
+
+def choices(layout: Layout) -> str:
+    """The legal answers in words."""
+    return ", ".join(map(spell, moves(layout)))
+
+
+def spell(answer: int) -> str:
+    """An answer in words."""
+    return "STALL" if answer == STALL else str(answer)
+
+
+def describe(layout: Layout) -> str:
+    """The situation in words."""
+    card = "first card" if layout.first == NOWHERE else f"second card, with position {layout.first} face up"
+    seen = {position: kind for position, kind in enumerate(layout.kinds.tolist()) if kind >= 0}
+    return f"turn {layout.turn + 1}, {card}; the kinds seen, by position: {seen}"
+
+
+def picture(layout: Layout) -> list[str]:
+    """The places that still have a card. What was seen there is for the player to remember."""
+    places = [f"{place:>3}" if is_face_down(layout, place) else "  ·" for place in range(len(layout.kinds))]
+    return [" ".join(places[start : start + 13]) for start in range(0, len(places), 13)]
 
 
 def _length(rules: PelmanismRules, row: Row) -> list[Block]:
@@ -39,6 +107,9 @@ def solve(rules: PelmanismRules, question: Question) -> Solution | None:
     return findings.solve(GAME, rules, question) if question.hand is None else None
 
 
+TURN.choices, TURN.spell = choices, spell
+TURN.describe, TURN.picture = describe, picture
+GAME.card_names = card_names
 GAME.words = Words(in_a_line, in_words, remarks=remarks)
 GAME.solver = Solver(lazy(__package__, "solver.exact:exact"), solve)
 GAME.league = League(twins=lambda rules: ("none",))  # it plays as `random`

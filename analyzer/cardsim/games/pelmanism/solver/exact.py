@@ -10,8 +10,7 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.planning import plugins
 from cardsim.errors import CardsimError
-from cardsim.games.pelmanism.game import GAME, TURN
-from cardsim.games.pelmanism.rules import PelmanismRules, kind_sizes
+from cardsim.games.pelmanism.game import GAME, TURN, PelmanismRules, kind_sizes
 from cardsim.games.pelmanism.solver.states import (
     CLEAR,
     MOST_UNSEEN,

@@ -5,7 +5,7 @@ from fractions import Fraction
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing.runner import sampled
-from cardsim.games.pelmanism.rules import PelmanismRules, kind_sizes
+from cardsim.games.pelmanism.game import PelmanismRules, kind_sizes
 from cardsim.games.pelmanism.solver.exact import check_solvable, exact, mean_turns, style_of
 from cardsim.games.pelmanism.solver.states import start_of
 from cardsim.games.pelmanism.solver.tactics import tactics
@@ -106,8 +106,12 @@ def solve(game: Game[PelmanismRules], rules: PelmanismRules, question: Question)
         blocks.append(Text(f"In {stalemates:.2%} of games both players waste every turn, to a stalemate."))
     note = (
         "Players forget nothing, take every pair that they know, and play for the most pairs."
-        + " With more than two, nobody wastes a whole turn." * (players > 2)
-        + " With four cards of a kind a sacrifice can pay, and none is tried here." * (max(sizes) > 2)
+        + (" With more than two, nobody wastes a whole turn." if players > 2 else "")
+        + (
+            " With four cards of a kind a sacrifice can pay, and none is tried here."
+            if max(sizes) > 2
+            else ""
+        )
         + " Play it with --strategy crafty."
     )
     details = {

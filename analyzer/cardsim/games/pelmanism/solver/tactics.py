@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.primitives.rng import Floats, Ints
-from cardsim.games.pelmanism.rules import PelmanismRules, kind_sizes
+from cardsim.games.pelmanism.game import PelmanismRules, kind_sizes
 from cardsim.games.pelmanism.solver.states import (
     CLEAR,
     MOST_UNSEEN,
