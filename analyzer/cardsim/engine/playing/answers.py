@@ -72,7 +72,9 @@ def checked_answer(answer: Answer, view: Any, supplied: Mapping[str, Any]) -> in
         with never_wrapping():
             given = answer.strategy.function(view, **answer.arguments, **supplied)
     except (Exception, SystemExit) as error:
-        if not (isinstance(error, CardsimError) or is_users(decision.view) or is_users(answer.strategy.function)):
+        if not (
+            isinstance(error, CardsimError) or is_users(decision.view) or is_users(answer.strategy.function)
+        ):
             raise  # our own bug, which needs its traceback
         raise CardsimError(
             f"Strategy '{name}' failed in {blame(error)}\nThe situation: {decision.describe(view)}"
