@@ -12,6 +12,7 @@ NARRATORS: set[Callable[..., None]] = set()
 UNCHECKED: WeakSet[Callable[..., Any]] = WeakSet()
 TIDY: WeakSet[Callable[..., Any]] = WeakSet()
 AS_CALLER: set[Callable[..., Any]] = set()
+FOR_EACH: dict[Callable[..., None], Callable[..., None]] = {}
 
 
 class Namespace:
@@ -34,6 +35,19 @@ def as_its_caller(function: Function) -> Function:
     """This function of ours does sums on what it is given. Called by a user's, it is checked as that is."""
     AS_CALLER.add(function)
     return function
+
+
+def for_each(step: Callable[..., None]) -> Callable[[Silent], Silent]:
+    """This method is `(self, *items, option=...)`, and only calls `step(self, item, option)` for each item.
+
+    numba cannot compile such a signature, so it makes those calls itself.
+    """
+
+    def mark(method: Silent) -> Silent:
+        FOR_EACH[method] = step
+        return method
+
+    return mark
 
 
 def primitive_in(module: str) -> Callable[[Function], Function]:

@@ -5,12 +5,13 @@ numba's own `overload_method` goes by name alone, so two classes could not both 
 
 from collections.abc import Callable
 from functools import cache
+from inspect import Parameter, Signature
 from typing import Any
 
 from numba import types
 from numba.extending import lower_builtin, lower_getattr
 
-from cardsim.compiler.decorators import NARRATORS
+from cardsim.compiler.decorators import FOR_EACH, NARRATORS
 from cardsim.compiler.dependencies import methods_of
 from cardsim.compiler.internals import (
     METHOD,
@@ -23,6 +24,29 @@ from cardsim.compiler.internals import (
 from cardsim.compiler.sets import MemberType
 
 Compile = Callable[[Any, bool], Any]  # gives a function's compiled form, with checks or without
+_WHOLE_NUMBERS = types.Integer, types.IntEnumMember
+
+
+def _signature_for_each(method: Any, owner: Any, kinds: Any, keywords: Any) -> Any:
+    """That of a `for_each` method with so many whole numbers, and then its option."""
+    ((option, default),) = method.__kwdefaults__.items()
+    given = [*kinds, *keywords.values()]
+    if set(keywords) - {option} or not all(isinstance(each, _WHOLE_NUMBERS) for each in given):
+        return None
+    items = [Parameter(f"item{index}", Parameter.POSITIONAL_ONLY) for index in range(len(kinds))]
+    written = Signature([*items, Parameter(option, Parameter.POSITIONAL_OR_KEYWORD, default=default)])
+    return templates.signature(types.none, *[types.int64] * (len(kinds) + 1), recvr=owner).replace(
+        pysig=written
+    )
+
+
+def _call_for_each(context: Any, builder: Any, step: Any, signature: Any, args: Any) -> Any:
+    typing, (owner, *items, option) = context.typing_context, args
+    function = typing.resolve_value_type(step)
+    one = typing.resolve_function_type(function, (signature.args[0], types.int64, types.int64), {})
+    for item in items:
+        context.get_function(function, one)(builder, [owner, item, option])
+    return context.get_dummy_value()
 
 
 def offer_methods(compiled: Compile) -> None:
@@ -33,6 +57,8 @@ def offer_methods(compiled: Compile) -> None:
         return typing.resolve_value_type(compiled(getattr(member, "fget", member), checked))
 
     def call(context: Any, builder: Any, name: str, signature: Any, args: Any) -> Any:
+        if step := FOR_EACH.get(methods_of(signature.args[0].instance_class)[name]):
+            return _call_for_each(context, builder, compiled(step, False), signature, args)
         function = callee(context.typing_context, signature.args[0], name, context.enable_boundscheck)
         return context.get_function(function, signature)(builder, args)
 
@@ -43,8 +69,11 @@ def offer_methods(compiled: Compile) -> None:
     @cache
     def method(name: str) -> type:
         def generic(self: Any, kinds: Any, keywords: Any) -> Any:
-            if methods_of(self.this.instance_class)[name] in NARRATORS:
+            member = methods_of(self.this.instance_class)[name]
+            if member in NARRATORS:
                 return templates.signature(types.none, *kinds, *keywords.values(), recvr=self.this)
+            if member in FOR_EACH:
+                return _signature_for_each(member, self.this, kinds, keywords)
             signature = typed(self.context, name, (self.this, *kinds), keywords)
             return signature and signature.as_method()
 

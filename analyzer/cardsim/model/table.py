@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from cardsim.compiler.decorators import narrator
+from cardsim.compiler.decorators import for_each, narrator
 from cardsim.compiler.primitives.bits import count
 from cardsim.compiler.primitives.faults import fault, is_checked, is_whole
 from cardsim.compiler.primitives.pointers import natural
@@ -36,13 +36,21 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     STACKED_SHUFFLE,  # the shuffle after which `Table.stack` is dealt, or NOBODY once chance has taken over
     STACKED_CARDS,  # how many of its cards have been dealt
     STACKED_ROLLS,
-    STATE,
+    SEEN,  # from here on, where it is wanted: for each seat, a digest of the cards that it has seen
 ) = range(16)
 NOBODY = -1
 MOST_ROLLS = 1024  # a stack ends with a word for each
+_DIGEST = 2**40 - 1  # few enough bits that no step passes 64
 LARGEST = 2**31  # a trial's sums are squared in 64 bits
 INEXACT = "{} cannot be held exactly in {}ths. Round it, or give a scale= that holds it"
 _TOO_LARGE = "one deal's amounts are too large to add up exactly. Give a smaller scale=, such as 1"
+
+
+def _see(table: "Table", card: int, seat: int) -> None:
+    """Note that a seat sees a card, or that everybody does."""
+    for place in range(SEEN, len(table.state)):
+        if seat == NOBODY or place == SEEN + seat:
+            table.state[place] = (table.state[place] * 1_000_003 + card + 1) & _DIGEST
 
 
 class Table(NamedTuple):
@@ -94,7 +102,11 @@ class Table(NamedTuple):
         """So many cards, lowest first, which only that seat sees."""
         if seat != NOBODY:
             check_seat(self, seat)
-        return sorted([self.draw(seat) for _ in range(number)])
+        cards = sorted([self.draw(seat) for _ in range(number)])
+        if len(self.state) > SEEN and seat != NOBODY:
+            for card in cards:
+                self.show(card, to=seat)
+        return cards
 
     def put_back(self, cards: Iterable[int]) -> None:
         """Shuffle these cards, which have been dealt, back into the pack."""
@@ -185,9 +197,11 @@ class Table(NamedTuple):
         """As `announce`, where `--show` has been told the same thing with its secrets."""
         story.announce_in_play(template, *values)
 
-    @narrator
+    @for_each(_see)
     def show(self, *cards: int, to: int = NOBODY) -> None:
-        """Tell `cardsim check` that everybody sees these cards, or that one more seat does."""
+        """Everybody sees these cards, or one more seat does. `cardsim check` and the coach go by it."""
+        for card in cards:
+            _see(self, card, to)
 
     @narrator
     def hide(self, *cards: int) -> None:

@@ -20,7 +20,15 @@ from cardsim.engine.advising.script import (
     STOPS,
     SURPRISES,
 )
-from cardsim.model.table import MOST_ROLLS, SQUARES, STACKED_CARDS, STACKED_ROLLS, STACKED_SHUFFLE, TOUCHED
+from cardsim.model.table import (
+    MOST_ROLLS,
+    SEEN,
+    SQUARES,
+    STACKED_CARDS,
+    STACKED_ROLLS,
+    STACKED_SHUFFLE,
+    TOUCHED,
+)
 from cardsim.model.tally import VALUE, WEIGHT
 
 STRAYING = 0.002  # how likely a telling move is, when it is not the strategy's own
@@ -55,6 +63,7 @@ def _run(chain: Chain, stops: bool) -> int:
     script[AT], script[SURPRISES], script[STOPS] = ROWS, 0, stops
     state[STACKED_SHUFFLE] = chain.shuffles
     state[STACKED_CARDS] = state[STACKED_ROLLS] = state[SQUARES] = 0
+    state[SEEN:] = 0
     has_failed = call_frame(chain.code, chain.frame)
     return int(script[SURPRISES]) if script[AT] == FITTED and (stops or not has_failed) else NO_FIT
 

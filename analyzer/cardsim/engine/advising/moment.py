@@ -34,6 +34,7 @@ class Moment(NamedTuple):
     movable: Sequence[int]
     dealt: int  # how many of the movable places were dealt
     rolls: Sequence[int]
+    was_played: bool = True  # or else it was described, and any other cards that it showed are made up
 
 
 def with_log(table: Table) -> Table:
@@ -120,4 +121,4 @@ def moment_at(match: Match, seed: int, position: Position) -> Moment:
     played = replay(match, seed, 0, answers=position.answers, table=stacked(position), person=_stop)
     if played.is_over or len(played.asks) <= len(position.answers):
         raise CardsimError("You have no move to make in that position.")
-    return moment_of(match.game, played, position.pinned)
+    return moment_of(match.game, played, position.pinned)._replace(was_played=False)

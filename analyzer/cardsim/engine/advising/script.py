@@ -26,8 +26,9 @@ from cardsim.model.table import CODE, DATA, NOBODY
     NEW_CHANCE,  # the table's chance from there on
     CHANCE_AT,  # its address
     STACKED_AT,  # the address of the table's STACKED_SHUFFLE
+    SEEN_AT,  # and of its record of what you have seen, or 0 if a deal need not fit that
     ROWS,
-) = range(13)
+) = range(14)
 FITTED, MISFITTED = -1, -2
 WHO, DECISION, HOW, ANSWER, KEY, ROW = range(6)
 FORCED, TELLING, OF_CARDS, YOURS, NOW = range(5)  # the values of HOW
@@ -40,6 +41,9 @@ def _end(script: Ints, outcome: int) -> None:
 
 
 def _fits(script: Ints, row: int, key: int) -> bool:
+    """Whether your view, and the cards that you have seen, are as they were at this turn."""
+    if script[SEEN_AT]:
+        key ^= ints_at(script[SEEN_AT], (1,))[0]
     if script[IS_RECORDING]:
         script[row + KEY] = key
     return bool(script[row + KEY] == key)

@@ -17,7 +17,7 @@ from cardsim.engine.playing.program import program
 from cardsim.engine.watching.listeners import ADDRESS, WORDS, address_of, listening
 from cardsim.errors import CardsimError
 from cardsim.model.advice import Heard
-from cardsim.model.table import MOST_ROLLS, STACKED_SHUFFLE
+from cardsim.model.table import MOST_ROLLS, SEEN, STACKED_SHUFFLE
 
 
 class _Explorer:
@@ -29,6 +29,8 @@ class _Explorer:
         rolls = [*moment.rolls, *[0] * (MOST_ROLLS - len(moment.rolls))]
         stack, known = np.array([*moment.stack, *rolls], np.int64), np.array(moment.known, np.int64)
         table = workspace.table._replace(is_watched=True, stack=stack, known=known)
+        if moment.was_played:
+            table = table._replace(state=np.append(table.state, np.zeros(table.seats, np.int64)))
         workspace = workspace._replace(table=table, answers=self._listening(workspace))
         self._fill_header(workspace)
         one_trial = np.array([moment.trial], np.int64), np.zeros(1, np.int64), np.zeros(1, np.int64)
@@ -58,6 +60,8 @@ class _Explorer:
         script[words.REMEMBERS] = "memory" in self._match.supplied
         script[words.CHANCE_AT] = table.chance.state.ctypes.data
         script[words.STACKED_AT] = table.state[STACKED_SHUFFLE:].ctypes.data
+        if self._moment.was_played:
+            script[words.SEEN_AT] = table.state[SEEN + self._moment.ask.seat :].ctypes.data
 
     def _chain(self, workspace: Workspace) -> Chain:
         moment, checked, table = self._moment, self._match.game.checked, workspace.table

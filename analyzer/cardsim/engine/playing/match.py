@@ -27,7 +27,7 @@ from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.packs import are_playing_cards, cards_of, new_pack
 from cardsim.model.scenario import Opening, Scenario
-from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ASKED, NOBODY, STATE, TRIAL, Table
+from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ASKED, NOBODY, SEEN, TRIAL, Table
 from cardsim.model.tally import SUMS, Tally
 
 Result = TypeVar("Result")
@@ -141,7 +141,7 @@ class Match:
         answers = self._compiled_answers if compiled else self._answers(compiled=False)
         memory = max((each.words for each in self._strategies), default=0)
         seats, cells = answers.shape[1], first_cells(self.measures)[-1]
-        states, state = np.zeros((seats, MEMORY + memory), np.int64), np.zeros(STATE, np.int64)
+        states, state = np.zeros((seats, MEMORY + memory), np.int64), np.zeros(SEEN, np.int64)
         state[FORCED], state[FORCED_MOVE] = NOBODY, opening.move
         state[MOST_ASKED] = game.most_decisions(rules)
         table = Table(

@@ -182,7 +182,9 @@ def take_turns(showdown: Showdown, table: Table, seats: Ints, lives: Ints, cards
             )
             swaps = SWAP.ask(table, seat, turn)
         if swaps:
-            table.show(card, next_card)
+            table.show(next_card, to=seat)
+            if place + 1 < len(seats):
+                table.show(card, to=seats[place + 1])
             swapped |= only(place)
         exchange(cards, place, swaps)
         gave_up = next_card if swaps else NO_CARD
