@@ -1,11 +1,13 @@
 """Files that release 0.2 stored. `inputs.json` and `checkpoints.json` have the figures that it gave."""
 
 import json
+import runpy
 import shutil
 from pathlib import Path
 
 import pytest
 
+import cardsim
 from command import as_json, succeeds
 
 SAMPLES = Path(__file__).parent / "samples" / "release-0.2"
@@ -66,3 +68,10 @@ def test_a_checkpoint_whose_figures_were_corrected_is_shown_and_never_extended(n
 def test_the_family_game_goes_on_under_its_old_rule_if_that_is_asked_for():
     line = "pontoon --rules family --set banker-bust-pays=whole-stake --stick 16 -n 4000"
     assert means(f"{line} --checkpoint checkpoints/corrected-family.json") == means(f"{line} --seed 7")
+
+
+def test_a_game_that_was_passed_as_an_object_goes_on():
+    game, path = runpy.run_path("higher.py")["game"], Path("checkpoints", "passed-game.json")
+    found = cardsim.simulate(game, n=400, seat=1, seed=7, checkpoint=path)
+    assert found.table["mean"][0] == -0.0775  # as 0.2 gave
+    assert json.loads(path.read_text())["done"] == 400

@@ -33,9 +33,9 @@ def scenario(name, strategy="", against="", keys=None, seat=None):
     return Scenario(game, game.preset(keys.pop("preset", None)).changed(keys), *players, seat)
 
 
-def watch(name, strategy, keys, trial, opening=None):
+def watch(name, strategy, keys, trial, **opening):
     """One trial from seat 0, in plain Python: each turn with the real hands, and each card played."""
-    run = KernelRun(Match(replace(scenario(name, strategy, keys=keys, seat=0), opening=opening)), trial)
+    run = KernelRun(Match(replace(scenario(name, strategy, keys=keys, seat=0), **opening)), trial)
     asks = [ask for ask in run.asks if ask.decision == "play"]
     turns = []
     for ask in asks:

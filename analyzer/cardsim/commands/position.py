@@ -49,6 +49,7 @@ def _from_history(
         raise CardsimError(f"{game.title} cannot be told a position with --so-far or --move. {way}.")
     scenario = one_table(game, given)
     position = game.advice.position(scenario, question)
+    assert position.seat is not None, "only an opening may suit every seat"
     if question.seat not in (None, position.seat):
         raise CardsimError(
             f"After those moves it is the turn of seat {position.seat + 1}, not of --seat {given.seat}."

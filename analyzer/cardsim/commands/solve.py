@@ -57,15 +57,18 @@ def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
 
 
 def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
-    if game.advice.openings is None:
+    if game.advice.first_moves is None:
         raise CardsimError(f"{game.title} has no hand to ask about under these rules.")
     adviser = game.advice.strategy(read_variants(game, given)[0].rules) or game.default_strategy
     given = replace(given, strategy=given.strategy or (adviser,), against=given.against or adviser)
     scenario, *others = read_scenarios(game, given)
     if others:
         raise CardsimError("A hand is played out under one set of rules at a time.")
-    openings = game.advice.openings(scenario.rules, question)
-    scenarios = [replace(scenario, label=label, opening=opening) for label, opening in openings.items()]
+    opening, decision, moves = game.advice.first_moves(scenario.rules, question)
+    scenarios = [
+        replace(scenario, label=label, opening=opening, first_move=(decision, move))
+        for label, move in moves.items()
+    ]
     study = plan(scenarios, given)
     if not (given.n or given.precision):
         study = replace(study, n=min(study.n, ADVICE_DEALS))

@@ -4,7 +4,7 @@ numba's own `overload_method` goes by name alone, so two classes could not both 
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from inspect import Parameter, Signature
 from typing import Any
 
@@ -27,10 +27,12 @@ Compile = Callable[[Any, bool], Any]  # gives a function's compiled form, with c
 _WHOLE_NUMBERS = types.Integer, types.IntEnumMember
 
 
-def _signature_for_each(method: Any, owner: Any, kinds: Any, keywords: Any) -> Any:
-    """That of a `for_each` method with so many whole numbers, and then its option."""
-    ((option, default),) = method.__kwdefaults__.items()
+def _signature_of_marked(method: Any, owner: Any, kinds: Any, keywords: Any) -> Any:
+    """A narrator takes anything. A `for_each` method takes so many whole numbers, and then its option."""
     given = [*kinds, *keywords.values()]
+    if method in NARRATORS:
+        return templates.signature(types.none, *given, recvr=owner)
+    ((option, default),) = method.__kwdefaults__.items()
     if set(keywords) - {option} or not all(isinstance(each, _WHOLE_NUMBERS) for each in given):
         return None
     items = [Parameter(f"item{index}", Parameter.POSITIONAL_ONLY) for index in range(len(kinds))]
@@ -49,12 +51,15 @@ def _call_for_each(context: Any, builder: Any, step: Any, signature: Any, args: 
     return context.get_dummy_value()
 
 
+def _callee(compiled: Compile, typing: Any, owner: Any, name: str, checked: bool) -> Any:
+    member = methods_of(owner.instance_class)[name]
+    return typing.resolve_value_type(compiled(getattr(member, "fget", member), checked))
+
+
 def offer_methods(compiled: Compile) -> None:
     """Teach numba the members of named tuples. This is done once."""
 
-    def callee(typing: Any, owner: Any, name: str, checked: bool) -> Any:
-        member = methods_of(owner.instance_class)[name]
-        return typing.resolve_value_type(compiled(getattr(member, "fget", member), checked))
+    callee = partial(_callee, compiled)
 
     def call(context: Any, builder: Any, name: str, signature: Any, args: Any) -> Any:
         if step := FOR_EACH.get(methods_of(signature.args[0].instance_class)[name]):
@@ -70,10 +75,8 @@ def offer_methods(compiled: Compile) -> None:
     def method(name: str) -> type:
         def generic(self: Any, kinds: Any, keywords: Any) -> Any:
             member = methods_of(self.this.instance_class)[name]
-            if member in NARRATORS:
-                return templates.signature(types.none, *kinds, *keywords.values(), recvr=self.this)
-            if member in FOR_EACH:
-                return _signature_for_each(member, self.this, kinds, keywords)
+            if member in NARRATORS or member in FOR_EACH:
+                return _signature_of_marked(member, self.this, kinds, keywords)
             signature = typed(self.context, name, (self.this, *kinds), keywords)
             return signature and signature.as_method()
 

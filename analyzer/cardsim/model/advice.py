@@ -1,4 +1,4 @@
-"""A position in the middle of a game, and what is found of its moves."""
+"""A position in a game, and what is found of its moves."""
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
@@ -21,15 +21,21 @@ class Heard(Enum):
 
 
 class Position(NamedTuple):
-    """One way in which a game may have come to the turn that a question is about."""
+    """One way in which a game may have come to the turn that a question is about.
 
-    seat: int
-    stack: Sequence[int]  # the cards in the order that they are dealt
+    An opening has no history, so no `stack` or `answers`: you are dealt `pinned`, and chance deals the rest.
+    """
+
+    seat: int | None  # an opening may suit every seat
+    stack: Sequence[int] = ()  # the cards in the order that they are dealt
     answers: Sequence[int] = ()  # everybody's, in order
-    known: Sequence[int] = ()  # for `Table.given`
+    known: Sequence[int] = ()  # for `Table.given`; or, in an opening, for `Table.turn_up`
     pinned: int = 0  # the cards whose places are known, beside those that `Advice.has_seen`
     shuffles: int = 0  # how many come before the deal
     remarks: Sequence[str] = ()
+
+
+FirstMoves = tuple[Position, int, Mapping[str, int]]  # an opening, its decision's number, and moves by label
 
 
 class Valued(NamedTuple):

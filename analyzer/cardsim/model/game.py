@@ -317,8 +317,8 @@ class Game(Generic[GameRules]):
 
     @property
     def is_ours(self) -> bool:
-        """Whether its round is cardsim's own code, which the tests have vouched for."""
-        return not is_users(self.playing or self.rules)
+        """Whether it is cardsim's own code, which the tests vouch for and the version identifies."""
+        return self.file is None and not is_users(self.playing or self.rules)
 
     @property
     def needs_vetting(self) -> bool:

@@ -5,12 +5,12 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.model.advice import Heard, Position, Ranking, Reason, Thumb
+from cardsim.model.advice import FirstMoves, Heard, Position, Ranking, Reason, Thumb
 from cardsim.model.blocks import Block
 from cardsim.model.decision import Decision
 from cardsim.model.estimate import Estimate, Row
 from cardsim.model.player import Player
-from cardsim.model.scenario import Exact, Opening, Question, Scenario, Solution
+from cardsim.model.scenario import Exact, Question, Scenario, Solution
 from cardsim.model.tally import Tally
 
 Program = tuple[Callable[[Any, Any], None], Any]  # a `play`, and a new first argument for it
@@ -57,7 +57,7 @@ class Solver(NamedTuple):
 class Advice(NamedTuple):
     """How `solve` and the coach rank moves. A game that gives none of this still has a coach."""
 
-    openings: Callable[[Any, Question], Mapping[str, Opening]] | None = None  # by label
+    first_moves: Callable[[Any, Question], FirstMoves] | None = None  # by rules, for a hand
     remarks: Callable[[Question, Sequence[tuple[Scenario, Row]]], list[Block]] = lambda question, found: []
     strategy: Callable[[Any], str] = lambda rules: ""  # what plays the hand out, if not the default
     options: Mapping[str, str] = {}  # further options of `solve`, with their help
@@ -75,7 +75,8 @@ class Advice(NamedTuple):
     judge: Callable[[Scenario, Sequence[tuple[Any, int | None]]], Ranking | None] | None = None
     can_judge: Callable[[Scenario], bool] = lambda scenario: True  # where it cannot, deals are sampled
     naive: Sequence[str] = ()  # strategies that go wrong as people do. `--drill` deals their mistakes
-    count_of: Callable[[Any, Any], int | None] = lambda rules, view: None  # the running count, for a drill
+    # (rules, view) gives a question for a drill, about what a player should have counted, and its answer.
+    quiz: Callable[[Any, Any], tuple[str, int] | None] = lambda rules, view: None
 
 
 class Bank(NamedTuple):

@@ -6,18 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.compiler.primitives.rng import Floats
+from cardsim.model.advice import Position
 from cardsim.model.blocks import Block
 from cardsim.model.player import Player
-
-
-class Opening(NamedTuple):
-    """A first move to value. The strategy under study is dealt `hand`, and its first answer is forced."""
-
-    hand: int
-    decision: int  # by its number
-    move: int
-    known: tuple[int, ...] = ()  # the cards that `Table.turn_up` gives, by place; 0 where any will do
-    seat: int | None = None  # the only seat from which it makes sense
 
 
 class Split(NamedTuple):
@@ -40,7 +31,8 @@ class Scenario:
     against: Player
     seat: int | None = None  # counted from 0; None for every seat equally
     label: str = ""
-    opening: Opening | None = None
+    opening: Position | None = None  # one with no history, from which every trial starts
+    first_move: tuple[int, int] = (-1, 0)  # from that position: a decision's number, and the answer to force
     varied: Mapping[str, str] = field(default_factory=dict)  # what sets it apart in its study
     rules_label: str = ""  # the part of its label that names its rules
     for_banker: bool = False  # results are worded and ranked from the bank's side

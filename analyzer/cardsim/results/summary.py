@@ -7,7 +7,6 @@ from typing import Any
 from cardsim.engine.execute import Outcome
 from cardsim.engine.forecast import duration
 from cardsim.engine.planning.banks import is_best_play
-from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.second_bank import Second, flatters
 from cardsim.engine.statistics.rows import headline
 from cardsim.inputs.values import counted
@@ -122,7 +121,7 @@ def _meaning(scenario: Scenario, row: Row, measure: Measure, value: Estimate, se
         how = f"proved to be {value.range_text(measure.percent)}"
     par = game.par(rules)
     if row.trials > 1 and not value.margin and not value.bound:
-        alike = scenario.is_alike and scenario.seat is None and (row.sd or is_built_in(game))
+        alike = scenario.is_alike and scenario.seat is None and row.sd
         return (
             "every seat plays alike, so over all seats this is exactly level"
             if alike
@@ -180,7 +179,11 @@ def one_result(
     return [
         Text(answer, strong=True),
         *second_figure(second),
-        *([Text("The figures below are the punter's.", aside=True)] if scenario.for_banker else []),
+        *(
+            [Text(f"The figures below are the {scenario.game.words.player}'s.", aside=True)]
+            if scenario.for_banker
+            else []
+        ),
         *(each for each in tables if each.rows),
         *splits,
         *([] if scenario.for_banker else game.words.remarks(scenario, row)),

@@ -11,15 +11,16 @@ from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import tell
 from cardsim.engine.playing.runner import Runner
 from cardsim.games.brag import GAME, RETIRE, SEE, Turn
-from cardsim.model.scenario import Opening, Question, Scenario
+from cardsim.model.advice import Position
+from cardsim.model.scenario import Question, Scenario
 from cardsim_strategies.brag import at_random
 from conformance.replay import SEED, check_agreement
 from reference import brag as reference
 
 
-def scenario(player, against, seat=None, given=None, **keys):
+def scenario(player, against, seat=None, opening=None, move=RETIRE, **keys):
     players = read_player(GAME, player), read_player(GAME, against)
-    return Scenario(GAME, GAME.preset().changed(keys), *players, seat, opening=given)
+    return Scenario(GAME, GAME.preset().changed(keys), *players, seat, opening=opening, first_move=(0, move))
 
 
 def story(*args, trial=0, **keys):
@@ -80,8 +81,8 @@ def test_seeing_too_soon_is_refused_with_the_legal_answers():
     ],
 )
 def test_a_given_first_move_is_fitted_to_the_betting(seat, opening, line):
-    given = GAME.advice.openings(GAME.preset(), Question(hand="KS KH 4D"))[opening]
-    lines = story("threshold", "threshold:raise-with=high-card", seat, given)
+    position, _, moves = GAME.advice.first_moves(GAME.preset(), Question(hand="KS KH 4D"))
+    lines = story("threshold", "threshold:raise-with=high-card", seat, position, moves[opening])
     assert lines[seat].endswith("is dealt K♠ K♥ 4♦: pair.")
     assert lines[5 + seat] == line
 
@@ -89,7 +90,7 @@ def test_a_given_first_move_is_fitted_to_the_betting(seat, opening, line):
 def test_a_given_hand_is_best_as_often_as_counting_says():
     # Natural kings lose only to natural aces. With the A♦ wild, that is one hand of the 18,424 that are
     # left, and only one of the seven others can hold it.
-    kings = scenario("threshold", "threshold", 0, Opening(parse_cards("KS KH KD"), 0, RETIRE), players=8)
+    kings = scenario("threshold", "threshold", 0, Position(0, pinned=parse_cards("KS KH KD")), players=8)
     deals, beaten = 1_000_000, 7 / math.comb(49, 3)
     sums = Runner([kings]).play(1, 0, deals)[0].sums
     cell = 1 + [measure.name for measure in GAME.measures(kings.rules)].index("best_hand")

@@ -103,8 +103,10 @@ def test_the_calculated_first_moves_are_what_playing_them_makes(hand):
         read_player(GAME, "optimal"),
         solve(keys, hand=hand).values,
     )
-    for name, given in GAME.advice.openings(rules, Question(hand=hand, seat=0)).items():
-        played = Runner([Scenario(GAME, rules, optimal, optimal, 0, opening=given)]).play(1, 0, deals, True)
+    opening, decision, moves = GAME.advice.first_moves(rules, Question(hand=hand, seat=0))
+    for name, move in moves.items():
+        scenario = Scenario(GAME, rules, optimal, optimal, 0, opening=opening, first_move=(decision, move))
+        played = Runner([scenario]).play(1, 0, deals, True)
         profits = played[0].results / GAME.result(rules).scale
         tolerance = 4 * profits.std() / math.sqrt(deals) + 1e-4  # for a reply too rare to have come up
         assert values[f"first player: {name}"].mean == pytest.approx(profits.mean(), abs=tolerance)

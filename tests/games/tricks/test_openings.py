@@ -20,7 +20,10 @@ def card(name):
 
 def openings(game, hand, keys=None, seat=None, **options):
     played = scenario(game, keys=keys)
-    return played.game.advice.openings(played.rules, Question(hand, seat=seat, options=options))
+    opening, decision, moves = played.game.advice.first_moves(
+        played.rules, Question(hand, seat=seat, options=options)
+    )
+    return {label: {"opening": opening, "first_move": (decision, move)} for label, move in moves.items()}
 
 
 @pytest.mark.parametrize(
@@ -44,18 +47,18 @@ def test_each_legal_first_card_is_offered_and_then_played(game, hand, keys, opti
     found = openings(game, hand, keys, **options)
     assert list(found) == moves
     for label, given in found.items():
-        turn = next(turn for turn, _ in watch(game, "random", keys, 0, given).turns if turn.trick.seat == 0)
+        turn = next(turn for turn, _ in watch(game, "random", keys, 0, **given).turns if turn.trick.seat == 0)
         assert turn.hand == parse_cards(hand) ^ parse_cards(label.split()[1])
 
 
 def test_the_cards_that_are_given_are_dealt():
     given = openings("karnoeffel", "8H KS 2H 9C 7D", shown="9S 3D 3C")["Lead K♠"]
-    deal = watch("karnoeffel", "random", {}, 0, given).turns[0][0].deal
+    deal = watch("karnoeffel", "random", {}, 0, **given).turns[0][0].deal
     assert [face_up(deal, seat) for seat in range(4)] == [*map(card, ["8H", "9S", "3D", "3C"])]
     assert deal.chosen == 1
 
     given = openings("knock-out-whist", "AS KS 4D 5D 9D 2C QH", {"players": 7}, turned="3H")["Lead A♠"]
-    turn, hands = watch("knock-out-whist", "random", {"players": 7}, 0, given).turns[0]
+    turn, hands = watch("knock-out-whist", "random", {"players": 7}, 0, **given).turns[0]
     assert (turn.deal.turned, turn.deal.trumps) == (card("3H"), 2)
     assert not sum(hands.values()) & parse_cards("3H")
 

@@ -35,9 +35,10 @@ class _CountingSeat(Seat):
     asked = right = 0
 
     def choose(self, turn: Any) -> None:
-        running = self.coach.game.advice.count_of(self.coach.scenario.rules, turn.ask.view)
-        if running is not None and len(self.made) % COUNT_EVERY == COUNT_EVERY - 1:
-            reply = self.talk.ask("What is the running count by Hi-Lo?")
+        quiz = self.coach.game.advice.quiz(self.coach.scenario.rules, turn.ask.view)
+        if quiz and len(self.made) % COUNT_EVERY == COUNT_EVERY - 1:
+            question, running = quiz
+            reply = self.talk.ask(question)
             if reply is None or reply.lower() in ("quit", "q"):
                 self._quit(turn)
             is_right = reply in (str(running), f"{running:+d}")

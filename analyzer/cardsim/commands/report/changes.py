@@ -88,11 +88,9 @@ def _variants(draft: Draft) -> Iterator[Scenario]:
 def _rules_finding(changes: Sequence[Change]) -> str:
     best, worst = changes[0], changes[-1]
     parts = [f"{best.scenario.label} helps you most"] if best.gain.low > 0 else []
-    parts += (
-        [f"{worst.scenario.label} helps {'the punter' if worst.scenario.for_banker else 'the bank'} most"]
-        if worst.gain.high < 0
-        else []
-    )
+    if worst.gain.high < 0:
+        rival = worst.scenario.game.words.player if worst.scenario.for_banker else "bank"
+        parts.append(f"{worst.scenario.label} helps the {rival} most")
     return ", and ".join(parts) or "No change of rule makes a clear difference"
 
 

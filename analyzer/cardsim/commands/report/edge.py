@@ -96,7 +96,7 @@ def edge(draft: Draft) -> Iterator[Block]:
     yield from _against_the_default_bank(draft)
     yield from map(Text, draft.game.words.assumptions(draft.scenario))
     if draft.scenario.for_banker:
-        yield Text("The figures in this table are the punter's.", aside=True)
+        yield Text(f"The figures in this table are the {draft.game.words.player}'s.", aside=True)
     yield _side_by_side(draft, rows)
     if exact:
         yield Text(agreement(exact.result, simulated.result))
@@ -188,8 +188,10 @@ def money(draft: Draft) -> Iterator[Block]:
     title = f"Your best earner is “{labels[0]}”, and your heaviest loss “{labels[-1]}”"
     yield Bars(title, per_100, "", labels, series(per_100, [share for *_, share in seen]), texts)
     yield Listing(["Outcome", "How often", "Pays", "Average result", per_100], [*lines, total])
-    whose = "The outcomes, and what they pay, are the punter's; the results are yours. " if side < 0 else ""
-    stake = draft.game.words.stake
+    player, stake = draft.game.words.player, draft.game.words.stake
+    whose = (
+        f"The outcomes, and what they pay, are the {player}'s; the results are yours. " if side < 0 else ""
+    )
     note = (
         f"{whose}Pays is for each unit of the {stake}; the average result includes any raised {stake}. A"
         f" {unit} may have more than one outcome, so the chances can add up to over 100%."

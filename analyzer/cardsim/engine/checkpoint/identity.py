@@ -13,7 +13,6 @@ import numpy as np
 
 from cardsim.compiler.dependencies import fingerprint, reached, unwrapped
 from cardsim.engine.planning.players import CHART_SUFFIXES, read_player
-from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import digest, files_of
 from cardsim.errors import CardsimError
@@ -61,7 +60,7 @@ def has_passed_functions(study: Study) -> bool:
 def has_user_code(study: Study) -> bool:
     """Whether the game or any strategy is Python that we did not write."""
     has_plug_ins = any(map(plug_in_of, parts_of(study)))
-    return has_plug_ins or has_passed_functions(study) or not is_built_in(study.game)
+    return has_plug_ins or has_passed_functions(study) or not study.game.is_ours
 
 
 def code_of_part(part: Part) -> Any:
@@ -85,7 +84,7 @@ def code_of_game(game: Game[Any]) -> Any:
 
 def _game_hash(study: Study) -> str | None:
     game = study.game
-    if is_built_in(game):
+    if game.is_ours:
         return None
     # A game that is passed as an object declares these outside its functions.
     declared = []
@@ -132,11 +131,12 @@ def in_words(answer: Answer) -> list[Any]:
 def _opening(scenario: Scenario) -> dict[str, Any] | None:
     if not (opening := scenario.opening):
         return None
+    decision, move = scenario.first_move
     return {
-        "hand": int(opening.hand),
+        "hand": int(opening.pinned),
         "known": list(map(int, opening.known)),
-        "decision": scenario.game.decisions[opening.decision].name,
-        "move": int(opening.move),
+        "decision": scenario.game.decisions[decision].name,
+        "move": int(move),
     }
 
 

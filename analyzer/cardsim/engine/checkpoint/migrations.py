@@ -21,7 +21,6 @@ from cardsim.engine.checkpoint.identity import (
     unlike_outlines,
 )
 from cardsim.engine.checkpoint.layout import layout_of
-from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.planning.study import Study
 from cardsim.engine.sources import Files, digest, files_of
 from cardsim.model.game import Game
@@ -100,7 +99,7 @@ def _is_before(version: str, release: str) -> bool:
 
 def _name(game: Game[Any]) -> str:
     """A built-in game's name. A user's game of the same name shares none of its history."""
-    return game.name if is_built_in(game) else ""
+    return game.name if game.is_ours else ""
 
 
 def _rules_hash(study: Study, version: str, measured: Study) -> str:
@@ -128,15 +127,15 @@ def _strategies_hash(study: Study) -> str:
 
 
 def _opening(scenario: Scenario) -> tuple[int, ...]:
-    game, opening = scenario.game, scenario.opening
+    game, opening, (decision, move) = scenario.game, scenario.opening, scenario.first_move
     if not opening:
         return ()
     if _name(game) != "knock-out-whist":
-        return opening.hand, opening.move, *opening.known
+        return opening.pinned, move, *opening.known
     turned = opening.known[0] if opening.known else _NO_CARD
-    if game.decisions[opening.decision].name == "trumps":
-        return opening.hand, turned, opening.move, _NO_CARD
-    return opening.hand, turned, _NO_CARD, opening.move
+    if game.decisions[decision].name == "trumps":
+        return opening.pinned, turned, move, _NO_CARD
+    return opening.pinned, turned, _NO_CARD, move
 
 
 def _seating_hash(study: Study) -> str:
@@ -145,7 +144,7 @@ def _seating_hash(study: Study) -> str:
 
 def _game_hash(study: Study) -> str:
     game = study.game
-    if is_built_in(game):
+    if game.is_ours:
         return ""
     rule_sets = dict.fromkeys(each.rules for each in study.scenarios)
     declared = [(game.pack(rules), game.result(rules), game.measures(rules)) for rules in rule_sets]
@@ -175,7 +174,7 @@ def _split_hash(study: Study) -> str | None:
 
 def _misplay(study: Study, version: str, saved_rules: str) -> _Misplay | None:
     """The way in which that release played other rules than these, if it did."""
-    if not (_is_before(version, "0.3") and is_built_in(study.game)):
+    if not (_is_before(version, "0.3") and study.game.is_ours):
         return None
     for each in _MISPLAYS:
         played = each.as_played(study)

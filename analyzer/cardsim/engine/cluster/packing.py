@@ -13,7 +13,7 @@ from cardsim.engine import pickles
 from cardsim.engine.checkpoint.identity import DataFiles
 from cardsim.engine.planning import plugins
 from cardsim.engine.planning.players import assemble, part_of, read_bank, read_parts
-from cardsim.engine.planning.registry import find_game, is_built_in
+from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.splits import read_split
 from cardsim.engine.planning.study import Study, settle_scale
 from cardsim.engine.sources import CHARTS, Files, digest, files_of, write_file
@@ -22,10 +22,11 @@ from cardsim.inputs.files import read_bytes, replacing
 from cardsim.inputs.user_files import OUR_PACKAGES
 from cardsim.inputs.values import dashed
 from cardsim.inputs.workspace import Workspace
+from cardsim.model.advice import Position
 from cardsim.model.game import Game
 from cardsim.model.player import Answer, Part, Player
 from cardsim.model.rules import Rules
-from cardsim.model.scenario import Opening, Scenario, Split
+from cardsim.model.scenario import Scenario, Split
 from cardsim.version import __version__
 
 PASSED = "an object that was passed directly"
@@ -51,9 +52,13 @@ def _pickled(value: object, name: str) -> Files:
 
 def _packed_game(game: Game[Any]) -> tuple[Files, str]:
     """A game's files, and the text that names it among them."""
-    if game.installed_as or is_built_in(game):
+    if game.installed_as or game.is_ours:
         return {}, game.installed_as or game.name
     return (files_of(game.file), game.file.name) if game.file else (_pickled(game, game.title), PASSED)
+
+
+def _packed_opening(opening: Position) -> dict[str, Any]:
+    return {"seat": opening.seat, "known": list(map(int, opening.known)), "pinned": int(opening.pinned)}
 
 
 def _packed_source(game: Game[Any], part: Part) -> tuple[Files, str]:
@@ -126,8 +131,8 @@ def pack(study: Study) -> str:
             "is_mixed": bool(each.others),
             "by": each.by and _packed_split(each.by),
             "seat": each.seat,
-            "opening": each.opening
-            and [*map(int, each.opening[:3]), list(map(int, each.opening.known)), each.opening.seat],
+            "opening": each.opening and _packed_opening(each.opening),
+            "first_move": list(map(int, each.first_move)),
         }
         for each in study.scenarios
     ]
@@ -212,7 +217,8 @@ def unpack(packed_study: str, home: Path) -> Study:
                 player,
                 against,
                 each["seat"],
-                opening=each["opening"] and Opening(*each["opening"]),
+                opening=each["opening"] and Position(**each["opening"]),
+                first_move=tuple(each["first_move"]),
                 others=(against, *others) if each["is_mixed"] else (),
                 by=each["by"] and _unpacked_split(game, rules, each["by"], home),
             )

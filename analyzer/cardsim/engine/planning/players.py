@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from cardsim.compiler.dependencies import is_users
 from cardsim.engine.planning import plugins
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.files import WORKBOOKS
@@ -45,7 +46,7 @@ CHART_SUFFIXES = (*_PLAIN, ".md", ".json", *WORKBOOKS)
 def decision_of(game: Game[Any], strategy: Strategy) -> Decision:
     """The decision that a strategy answers, by the annotation of its first argument."""
     for decision in game.decisions:
-        is_a_copy = not game.is_ours and decision.takes(strategy.view)
+        is_a_copy = is_users(decision.view) and decision.takes(strategy.view)
         if strategy.view is decision.view or is_a_copy:
             return decision
     if not game.decisions:

@@ -6,7 +6,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from cardsim.compiler.primitives.rng import Rng
-from cardsim.engine.planning.registry import GAMES, all_entry_points, is_built_in
+from cardsim.engine.planning.registry import GAMES, all_entry_points
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs import user_files
 from cardsim.inputs.values import dashed
@@ -45,7 +45,7 @@ def _random(decision: Decision) -> Strategy:
 
 def installed(game: Game[Any]) -> dict[str, list[Strategy]]:
     """A game's strategies by name: its own, those of packages' `cardsim.strategies`, and `random`."""
-    is_namesake = game.name in GAMES and not is_built_in(game)  # our strategies do not fit its views
+    is_namesake = game.name in GAMES and not game.is_ours  # our strategies do not fit its views
     found = {} if is_namesake else dict(_from_packages(game.name))
     for strategy in game.strategies:
         found[strategy.name] = [*found.get(strategy.name, ()), strategy]

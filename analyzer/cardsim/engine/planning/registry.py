@@ -56,11 +56,6 @@ def summaries() -> dict[str, str]:
     return GAMES | added
 
 
-def is_built_in(game: "Game[Any]") -> bool:
-    """Whether this is one of our own games."""
-    return game.is_ours and game.name in GAMES and game.file is None
-
-
 def is_file(text: str) -> bool:
     """Whether this names a game's file."""
     return text.lower().endswith(".py")

@@ -22,16 +22,17 @@ from cardsim.engine.playing.trust import Trust, retrying
 from cardsim.engine.playing.watchdog import watchdog
 from cardsim.errors import CardsimError
 from cardsim.inputs.user_files import blame
+from cardsim.model.advice import Position
 from cardsim.model.cards import ACE, LOW_ACE, only
 from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.packs import are_playing_cards, cards_of, new_pack
-from cardsim.model.scenario import Opening, Scenario
+from cardsim.model.scenario import Scenario
 from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ASKED, NOBODY, SEEN, TRIAL, Table
 from cardsim.model.tally import SUMS, Tally
 
 Result = TypeVar("Result")
-_NO_OPENING = Opening(0, NOBODY, 0)
+_ANY_DEAL = Position(None)
 _uncompilable: set[object] = set()  # the seatings that have had their note
 
 
@@ -137,12 +138,13 @@ class Match:
 
     def workspace(self, seed: int, compiled: bool) -> Workspace:
         """New working space, for one thread."""
-        game, rules, opening = self.game, self.scenario.rules, self.scenario.opening or _NO_OPENING
+        game, rules, opening = self.game, self.scenario.rules, self.scenario.opening or _ANY_DEAL
+        forced_decision, forced_move = self.scenario.first_move
         answers = self._compiled_answers if compiled else self._answers(compiled=False)
         memory = max((each.words for each in self._strategies), default=0)
         seats, cells = answers.shape[1], first_cells(self.measures)[-1]
         states, state = np.zeros((seats, MEMORY + memory), np.int64), np.zeros(SEEN, np.int64)
-        state[FORCED], state[FORCED_MOVE] = NOBODY, opening.move
+        state[FORCED], state[FORCED_MOVE] = NOBODY, forced_move
         state[MOST_ASKED] = game.most_decisions(rules)
         table = Table(
             seats=seats,
@@ -172,9 +174,9 @@ class Match:
             heroes=np.array(self.heroes, np.int64),
             answers=answers,
             states=states,
-            set_aside=opening.hand | sum(map(only, set(opening.known))),
-            given_hand=opening.hand,
-            forced_decision=opening.decision,
+            set_aside=opening.pinned | sum(map(only, set(opening.known))),
+            given_hand=opening.pinned,
+            forced_decision=forced_decision,
             openings=(0,) if self.scenario.opening else (),
             sums=np.zeros((cells, SUMS), np.int64),
             by_length=np.zeros((cells if self.open_ended else 0, 2), np.int64),

@@ -152,7 +152,7 @@ def _chartable(scenario: Scenario, left_out: dict[str, str]) -> list[Decision]:
         " To improve a strategy, use cardsim tune."
         + (
             " In the trick games, --strategy search looks ahead, and solve --hand ranks one hand's moves."
-            if scenario.game.advice.openings
+            if scenario.game.advice.first_moves
             else " Or give the decision a coarse= view."
         )
     )

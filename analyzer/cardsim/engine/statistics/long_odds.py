@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.engine.planning.registry import is_built_in
 from cardsim.engine.playing.match import Match
 from cardsim.model.estimate import Estimate, Row, Z, unseen_bound
 from cardsim.model.measure import OUTCOME, RESULT, cells_of
@@ -35,9 +34,9 @@ class Payout(NamedTuple):
     outcome: str = ""
 
 
-def never_varied(scenario: Scenario, row: Row) -> bool:
-    """Whether all the results were alike, in a game that may have others for all that we know."""
-    return row.trials > 1 and row.sd == 0 and not is_built_in(scenario.game)
+def never_varied(row: Row) -> bool:
+    """Whether all the results were alike, though the game may have others."""
+    return row.trials > 1 and row.sd == 0
 
 
 def _largest_in_a_pilot(scenario: Scenario) -> float:
@@ -61,7 +60,7 @@ def _payouts(scenario: Scenario, tally: Tally, row: Row) -> list[Payout]:
         seen = sums[WEIGHT] > 0
         size = math.sqrt(sums[VALUE_SQUARED] / sums[WEIGHT_SQUARED]) / scenario.scale if seen else most
         found.append(Payout(size, seen, outcome))
-    is_undeclared = (game.banked and game.is_plain) or never_varied(scenario, row)
+    is_undeclared = (game.banked and game.is_plain) or never_varied(row)
     if is_undeclared and (size := _largest_in_a_pilot(scenario)):
         # Even one of them would have made more swing than this.
         is_missing = (row.sd or 0) * math.sqrt(tally.sums[RESULT, WEIGHT]) < size / 2
@@ -105,6 +104,6 @@ def allowed_for(scenario: Scenario, tally: Tally, row: Row) -> Row:
             delta=row.delta and _widened(row.delta, reach),
             warnings=[TOO_SHORT],
         )
-    if never_varied(scenario, row):
+    if never_varied(row):
         return replace(row, warnings=[ALL_ALIKE.format(unit=scenario.unit)])
     return replace(row, warnings=[TOO_SHORT]) if growth_needed(scenario, tally, row) > 1 else row

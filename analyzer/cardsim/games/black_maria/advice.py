@@ -6,7 +6,7 @@ from cardsim.compiler.primitives.bits import count
 from cardsim.errors import CardsimError, unknown
 from cardsim.games.black_maria import game
 from cardsim.games.black_maria.game import GAME, BlackMariaRules, Deal, deal_of, lowest_club, receiver
-from cardsim.games.black_maria.openings import adviser, openings, remarks_on_hand
+from cardsim.games.black_maria.openings import adviser, first_moves, remarks_on_hand
 from cardsim.games.tricks import first_trick
 from cardsim.games.tricks.advice import (
     cards_in_order,
@@ -125,7 +125,7 @@ def _twins(rules: BlackMariaRules) -> list[str]:
 
 
 GAME.advice = Advice(
-    openings,
+    first_moves,
     remarks_on_hand,
     adviser,
     position=position,

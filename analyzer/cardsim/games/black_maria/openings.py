@@ -24,11 +24,12 @@ from cardsim.games.black_maria.game import (
 )
 from cardsim.games.tricks import first_trick
 from cardsim.games.tricks.advice import named_cards, read_cards, require_lead
+from cardsim.model.advice import FirstMoves, Position
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import card_names, holds, only
 from cardsim.model.estimate import Row
 from cardsim.model.measure import RESULT
-from cardsim.model.scenario import Opening, Question, Scenario
+from cardsim.model.scenario import Question, Scenario
 from cardsim.model.tally import VALUE
 
 SHORTLIST = 8
@@ -61,7 +62,9 @@ def promising_passes(scenario: Scenario, hand: int) -> dict[str, int]:
     while len(left) > SHORTLIST:
         deals = np.arange(played, played + HEAT_DEALS // (len(left) * len(match.heroes)), dtype=np.int64)
         for cards in left:
-            match.scenario = replace(scenario, opening=Opening(hand, PASS.number, cards))
+            match.scenario = replace(
+                scenario, opening=Position(None, pinned=hand), first_move=(PASS.number, cards)
+            )
             sums = match.play(HEAT_SEED, deals).sums
             penalties[cards] += sums[RESULT, VALUE]
             moons[cards] += sums[-1, VALUE] if rules.moon else 0  # the last measure counts them
@@ -100,7 +103,7 @@ def adviser(rules: BlackMariaRules) -> str:
     return "danger+defender" if rules.moon else GAME.default_strategy
 
 
-def openings(rules: BlackMariaRules, question: Question) -> dict[str, Opening]:
+def first_moves(rules: BlackMariaRules, question: Question) -> FirstMoves:
     """The first moves to rank for a hand."""
     size = count(rules.pack) // rules.players
     hand = read_cards(question.hand or "", "--hand", rules.pack, range(size, size + 1))
@@ -108,12 +111,12 @@ def openings(rules: BlackMariaRules, question: Question) -> dict[str, Opening]:
         usual = read_player(GAME, adviser(rules))
         single = rules.changed({"match-to": "none"})
         found = promising_passes(Scenario(GAME, single, usual, usual, question.seat), hand)
-        return {label: Opening(hand, PASS.number, cards) for label, cards in found.items()}
+        return Position(None, pinned=hand), PASS.number, found
     seat = 0 if rules.opening == "eldest" else None
     if seat == 0:
         require_lead(question)
     found = first_cards(deal_of(rules, 0, []), hand)
-    return {label: Opening(hand, PLAY.number, card, seat=seat) for label, card in found.items()}
+    return Position(seat, pinned=hand), PLAY.number, found
 
 
 def remarks_on_hand(question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:

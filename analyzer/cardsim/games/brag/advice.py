@@ -14,10 +14,11 @@ from cardsim.games.brag.situations import Situation, common_situations, move_nam
 from cardsim.games.brag.solve import Solved, solved
 from cardsim.games.brag.solve import solve as solve_for_two
 from cardsim.games.brag.solver.equilibrium import house_rule_of, why_unsolved
+from cardsim.model.advice import FirstMoves, Position
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.cards import card_names, parse_cards
 from cardsim.model.estimate import Row
-from cardsim.model.scenario import Exact, Opening, Question, Scenario, Solution
+from cardsim.model.scenario import Exact, Question, Scenario, Solution
 
 RAISES = (1, 2, 3, 4, 9, 19, 49)  # those worth simulating, beside the raise to the limit
 
@@ -93,7 +94,7 @@ def solve(rules: BragRules, question: Question) -> Solution | None:
     return solve_for_two(rules, question) if rules.players == 2 and not house_rule_of(rules) else None
 
 
-def openings(rules: BragRules, question: Question) -> dict[str, Opening]:
+def first_moves(rules: BragRules, question: Question) -> FirstMoves:
     """Each first move, named for what it does whatever the players before have staked."""
     most = rules.max_stake - rules.opening_stake
     moves = {"retire": RETIRE, "match": FIRST_STAKE}
@@ -102,7 +103,7 @@ def openings(rules: BragRules, question: Question) -> dict[str, Opening]:
         moves[f"raise to {rules.max_stake}"] = rules.max_stake
     if question.seat in (None, rules.players - 1) and (rules.see_with == "any" or rules.players == 2):
         moves["see as dealer, else match" if question.seat is None else "see"] = SEE
-    return {name: Opening(cards_of(question), BET.number, move) for name, move in moves.items()}
+    return Position(None, pinned=cards_of(question)), BET.number, moves
 
 
 def standing(question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:

@@ -163,7 +163,7 @@ BET.coarse = CRIB
 GAME.words = Words(heading, rules_in_words, meaning, remarks, assumptions=assumptions)
 GAME.solver = Solver(solve=lazy(__package__, "advice:solve"), defaults={"players": 2})
 GAME.advice = Advice(
-    lazy(__package__, "advice:openings"),
+    lazy(__package__, "advice:first_moves"),
     lazy(__package__, "advice:standing"),
     strategy=lazy(__package__, "coaching:adviser"),
     judge=lazy(__package__, "coaching:judge"),

@@ -1,6 +1,6 @@
 """What `solve --hand` and the coach need: the opening leads, and positions in the middle of a deal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cardsim.errors import CardsimError
 from cardsim.games.karnoeffel import game
@@ -27,12 +27,12 @@ from cardsim.games.tricks.advice import (
     require_lead,
     tricks_before,
 )
-from cardsim.model.advice import Heard, Position, Reason, Thumb
+from cardsim.model.advice import FirstMoves, Heard, Position, Reason, Thumb
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import SUIT_NAMES, card_name, make_card, of_rank, only, suit_of
 from cardsim.model.estimate import Row
 from cardsim.model.parts import Advice
-from cardsim.model.scenario import Opening, Question, Scenario
+from cardsim.model.scenario import Question, Scenario
 
 
 def _read_question(question: Question) -> tuple[int, list[int]]:
@@ -44,7 +44,7 @@ def _read_question(question: Question) -> tuple[int, list[int]]:
     return hand, cards_in_order(question.hand, "--hand")[:1] + cards_in_order(others, "--shown")
 
 
-def openings(rules: KarnoeffelRules, question: Question) -> Mapping[str, Opening]:
+def first_moves(rules: KarnoeffelRules, question: Question) -> FirstMoves:
     require_lead(question)
     hand, shown = _read_question(question)
     leads = hand
@@ -52,8 +52,7 @@ def openings(rules: KarnoeffelRules, question: Question) -> Mapping[str, Opening
         if len(shown) < SEATS:
             raise CardsimError("Your 7 may be the Devil, which may not open. Settle it with --shown.")
         leads &= ~only(make_card(DEVIL, suit_of(choosing_card(shown))))
-    moves = named_cards("Lead", leads).items()
-    return {label: Opening(hand, PLAY.number, card, tuple(shown), seat=0) for label, card in moves}
+    return Position(0, known=tuple(shown), pinned=hand), PLAY.number, named_cards("Lead", leads)
 
 
 def remarks_on_hand(question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
@@ -103,7 +102,7 @@ def position(scenario: Scenario, question: Question) -> Position:
 
 
 GAME.advice = Advice(
-    openings,
+    first_moves,
     remarks_on_hand,
     options={"shown": "The face-up cards, from your left. Put your own first here, or first in --hand."},
     position=position,

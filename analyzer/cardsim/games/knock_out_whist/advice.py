@@ -1,6 +1,6 @@
 """What `solve --hand` and the coach need: the first moves, and positions in the middle of a hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.errors import CardsimError, unknown
@@ -17,12 +17,12 @@ from cardsim.games.tricks.advice import (
     require_lead,
     tricks_before,
 )
-from cardsim.model.advice import OF_ROW, Heard, Position, Reason, Thumb
+from cardsim.model.advice import OF_ROW, FirstMoves, Heard, Position, Reason, Thumb
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import PACK, SUIT_NAMES, Card, cards_in, only, suit_of
 from cardsim.model.estimate import Row
 from cardsim.model.parts import Advice, League
-from cardsim.model.scenario import Opening, Question, Scenario
+from cardsim.model.scenario import Question, Scenario
 
 
 def _hand_in(rules: WhistRules, question: Question) -> tuple[int, bool]:
@@ -31,7 +31,7 @@ def _hand_in(rules: WhistRules, question: Question) -> tuple[int, bool]:
     return hand, rules.leader_names_trumps and count(hand) < rules.cards
 
 
-def openings(rules: WhistRules, question: Question) -> Mapping[str, Opening]:
+def first_moves(rules: WhistRules, question: Question) -> FirstMoves:
     require_lead(question)
     hand, names_trumps = _hand_in(rules, question)
     turned: tuple[int, ...] = ()
@@ -44,7 +44,7 @@ def openings(rules: WhistRules, question: Question) -> Mapping[str, Opening]:
         turned = (lowest(read_cards(question.options["turned"], "--turned", PACK, range(1, 2), hand)),)
     suits = {f"Name {name}": suit for suit, name in enumerate(SUIT_NAMES)}
     decision, moves = (TRUMPS, suits) if names_trumps else (PLAY, named_cards("Lead", hand))
-    return {label: Opening(hand, decision.number, move, turned, seat=0) for label, move in moves.items()}
+    return Position(0, known=turned, pinned=hand), decision.number, moves
 
 
 def remarks_on_hand(question: Question, found: Sequence[tuple[Scenario, Row]]) -> list[Block]:
@@ -106,7 +106,7 @@ def _thumbs(rules: WhistRules) -> list[Thumb]:
 
 
 GAME.advice = Advice(
-    openings,
+    first_moves,
     remarks_on_hand,
     options={"turned": "With --hand: the card turned up for trumps."},
     position=position,

@@ -53,7 +53,7 @@ def family_game(
     game.counting = partial(lazy(__package__, "count_report.findings:counting"), game)
     game.advice = Advice(
         judge=lazy(__package__, "findings.coach:judge"),
-        count_of=lazy(__package__, "findings.coach:running_count"),
+        quiz=lazy(__package__, "findings.coach:running_count"),
     )
     game.listed_measures = measures
     game.card_names = lambda rules: RANK_NAMES

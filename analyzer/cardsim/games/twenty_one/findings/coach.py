@@ -150,8 +150,9 @@ def judge(scenario: Scenario, history: History) -> Ranking | None:
     return None
 
 
-def running_count(rules: Any, view: Any) -> int | None:
+def running_count(rules: Any, view: Any) -> tuple[str, int] | None:
     """By Hi-Lo, of every card that has been seen since the shuffle. None unless there is a shoe to count."""
     if not (rules.in_sittings and rules.packs and hasattr(view, "seen")):
         return None
-    return int(sum(HI_LO[value - 1] for value in _values(view.seen + getattr(view, "held", 0))))
+    seen = _values(view.seen + getattr(view, "held", 0))
+    return "What is the running count by Hi-Lo?", int(sum(HI_LO[value - 1] for value in seen))
