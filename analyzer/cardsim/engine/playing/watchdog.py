@@ -19,6 +19,12 @@ def _set_trace(function: Any) -> None:
         sys.settrace(function)
 
 
+def _may_be_users(frame: FrameType) -> bool:
+    """A user's code may be installed as a package, so only the libraries that we call are ruled out."""
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return not (is_ours(frame.f_code.co_filename) or package in sys.stdlib_module_names or package == "numpy")
+
+
 @contextmanager
 def watchdog(trial: Callable[[], int], only: str | None = None) -> Iterator[None]:
     """Raise a `FaultError` if the `trial` stays the same for too long. `only` names one file."""
@@ -38,7 +44,7 @@ def watchdog(trial: Callable[[], int], only: str | None = None) -> Iterator[None
     def enter(frame: FrameType, event: str, arg: Any) -> Any:
         file = frame.f_code.co_filename
         if file not in watched:
-            watched[file] = file == only if only else not is_ours(file)
+            watched[file] = file == only if only else _may_be_users(frame)
         return count if watched[file] else None
 
     before = sys.gettrace()
