@@ -241,7 +241,7 @@ define i8* @NRT_MemInfo_data_fast(i8* %memory) alwaysinline {{
 }}
 """
 
-_IDLE = """
+IDLE = """
 define void @NRT_incref(i8* %info) alwaysinline { ret void }
 define void @NRT_decref(i8* %info) alwaysinline { ret void }
 define void @NRT_MemInfo_varsize_free(i8* %info, i8* %data) alwaysinline { ret void }
@@ -255,7 +255,7 @@ define void @cardsim.release(i8* %mark) alwaysinline { ret void }
 def definitions(module: Any) -> str:
     """LLVM code for what a module asks of numba's allocator. One that takes no memory needs no block."""
     takes_memory = any(each.name.startswith("NRT_MemInfo_") for each in module.functions)
-    return _IDLE + (_ALLOCATOR if takes_memory else _NO_BLOCK)
+    return _ALLOCATOR if takes_memory else _NO_BLOCK
 
 
 @cache

@@ -81,9 +81,11 @@ def _drafted(result: Any, symbol: str, from_python: bool, wide: bool) -> Any:
     else:
         module.get_function(symbol_of(result)).name = symbol
         define_calls(module, {})
-    link_text(module, allocation.definitions(module))
+    link_text(module, allocation.IDLE)
     hide_all_but(module, symbol)
     optimise(module, 1, wide)
+    link_text(module, allocation.definitions(module))  # only now is it plain whether it takes any memory
+    hide_all_but(module, symbol)
     return module
 
 

@@ -25,6 +25,7 @@ from numba.core.typed_passes import NativeLowering, NopythonTypeInference, Parti
 from numba.core.typing import templates
 from numba.core.untyped_passes import ReconstructSSA
 from numba.cpython.listobj import ListInstance
+from numba.np import arrayobj
 
 from cardsim.compiler import scopes
 from cardsim.compiler.decorators import TIDY
@@ -63,6 +64,7 @@ MEMBERS = {
         "_optimize_final_module",
         "_finalize_final_module",
     ),
+    arrayobj: ("fix_integer_index",),
     BaseContext: ("cast",),
     Compiler: ("define_pipelines", "compile_extra"),
     ConfigStack: ("top_or_none",),
@@ -298,8 +300,30 @@ def llvm_module(result: Any) -> Any:
     return result.library._final_module
 
 
-# By (class, name): the methods of numba's that have others in their place while cardsim compiles.
-OVERRIDES: dict[tuple[type, str], Any] = {}
+_counted_from_either_end = arrayobj.fix_integer_index
+
+
+def _index_within(context: Any, builder: Any, kind: Any, index: Any, size: Any) -> Any:
+    """In checked code, one test lets the usual index through. numba works out a negative one every time."""
+    if not (context.enable_boundscheck and kind.signed):
+        return _counted_from_either_end(context, builder, kind, index, size)
+    index = context.cast(builder, index, kind, types.intp)
+    place = cgutils.alloca_once_value(builder, index)
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, size)):
+        from_the_end = builder.add(index, size)
+        is_outside = builder.or_(
+            builder.icmp_signed(">=", index, size), builder.icmp_unsigned(">=", from_the_end, size)
+        )
+        with builder.if_then(is_outside):
+            stop_with(context, builder, IndexError)
+        builder.store(from_the_end, place)
+    within = builder.load(place)
+    builder.assume(builder.icmp_unsigned("<", within, size))  # so that numba's own test drops out
+    return within
+
+
+# By (owner, name): the functions of numba's that have others in their place while cardsim compiles.
+OVERRIDES: dict[tuple[Any, str], Any] = {(arrayobj, "fix_integer_index"): _index_within}
 _is_ours = False
 
 

@@ -156,7 +156,12 @@ class Table(NamedTuple):
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
         """A list of these things, in a random order. The pack is left as it is."""
         listed = list(items)
-        return [listed[place] for place in _new_order(self, len(listed))]
+        if self.is_watched and self.pack.is_none():  # their places then stand for its cards
+            order = list(range(len(listed)))
+            _shuffle(self, order)
+            return [listed[dealt(self, place, NOBODY)] for place in order]
+        _shuffle(self, listed)
+        return listed
 
     def roll(self, sides: int) -> int:
         """A die: from 1 to `sides`."""
@@ -252,16 +257,11 @@ def _rolled(table: Table, sides: int) -> int:
     return number
 
 
-def _new_order(table: Table, size: int) -> list[int]:
-    """The numbers below `size`, shuffled. In a game that has no pack they stand for its cards."""
-    order, are_cards = [0] * size, table.pack.is_none()
-    for index in range(size):
-        place = table.chance.integers(index + 1) if are_cards else _rolled(table, index + 1)
-        order[index] = order[natural(place)]
-        order[place] = index
-    if are_cards and table.is_watched:
-        return [dealt(table, card, NOBODY) for card in order]
-    return order
+def _shuffle(table: Table, items: list[Item]) -> None:
+    """Each item in turn changes places with one of those before it, or stays."""
+    for index in range(len(items)):
+        place = table.chance.integers(index + 1) if table.pack.is_none() else _rolled(table, index + 1)
+        items[index], items[natural(place)] = items[natural(place)], items[index]
 
 
 def end_round(table: Table) -> None:
