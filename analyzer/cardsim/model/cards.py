@@ -195,7 +195,8 @@ def draw(pack: int, number: int, rng: Rng) -> int:
     if number >= size:
         return pack
     for taken in range(number):
-        left ^= only(natural(nth(left, rng.integers(size - taken))))
+        place = rng.integers(size - taken) & 63  # the mask changes nothing, but spares `nth` its test
+        left ^= only(natural(nth(left, place)))
     return pack ^ left
 
 

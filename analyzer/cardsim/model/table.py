@@ -155,7 +155,7 @@ class Table(NamedTuple):
 
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
         """A list of these things, in a random order. The pack is left as it is."""
-        listed = list(items)
+        listed = [item for item in items]  # noqa: C416 (compiled, this is quicker than `list`)
         if self.is_watched and self.pack.is_none():  # their places then stand for its cards
             order = list(range(len(listed)))
             _shuffle(self, order)

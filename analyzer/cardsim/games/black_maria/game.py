@@ -558,7 +558,7 @@ def tell_scores(table: Table, scores: list[int]) -> None:
 def share_of_win(scores: list[int], seat: int) -> float:
     """The fewest points win, and those who tie share the win."""
     fewest = min(scores)
-    return 1 / scores.count(fewest) if scores[seat] == fewest else 0.0
+    return int(scores[seat] == fewest) / scores.count(fewest)
 
 
 def settle_deal(table: Table, scores: list[int]) -> None:
