@@ -144,7 +144,7 @@ def test_ctrl_c_ends_a_solver_a_tuning_and_a_search_cleanly(start, line):
     ("line", "first", "number"),
     [
         (f"{ENDLESS} --trials old.csv", "pass", signal.SIGTERM),
-        ("deals pontoon --stick 16 -n 1e7 -o old.csv", "pass", signal.SIGHUP),
+        ("deals pontoon --stick 16 -n 2e6 -o old.csv", "pass", signal.SIGHUP),
         (
             "",
             "import cardsim; cardsim.simulate('pontoon', stick=16, n=1e13, trials='old.csv')",

@@ -111,7 +111,7 @@ def test_a_crib_sheet_prices_each_rule_of_thumb(tmp_path):
         ("cuckoo", "chase-the-face --rules cuckoo"),
         ("chase-the-ace", "chase-the-face"),
         ("memory", "pelmanism"),
-        ("vingt-et-un", "pontoon --rules family"),
+        ("vingt-et-un --bank rule", "pontoon --rules family --bank rule"),
     ],
 )
 def test_a_game_answers_to_its_other_names(name, meant):

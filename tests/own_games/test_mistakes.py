@@ -27,25 +27,28 @@ def edited(*changes):
     return text
 
 
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        ("best = cards[rank_of(cards[0]) // 14 * 9]", "IndexError"),
-        ("table.score(0, 1 / 11)", "cannot be held exactly"),
-        ("table.score(-1, 1)", "no seat -1"),
-        ("table.score(0, 10**15)", "too large"),
-        ("table.deal(60)", "pack is empty"),
-        ("best //= changes", "ZeroDivisionError"),
-        ("while best: changes ^= 1", "never ends"),
-        ("while best: change.ask(table, 0, Turn(2, 0))", "never ends"),
-        ("change.ask(table, 0, (2, 0))", "another class"),
-    ],
-)
-def test_a_mistake_is_named_with_its_line(line, cause):
-    number = edited(BEST, f"{BEST}    {line}\n").splitlines().index(f"    {line}") + 1
-    status, out, err = cardsim("game.py -n 1000 --seed 1")
-    assert (status, out) == (2, "")
-    assert cause in err and f"game.py, line {number}" in err and "Traceback" not in err
+# A key picks one of several cases, so that they share one compilation.
+WITH_A_CASE = "    players: int = 3\n", "    players: int = 3\n    case: int = 0\n"
+MISTAKES = {
+    "best = cards[rank_of(cards[0]) // 14 * 9]": "IndexError",
+    "table.score(0, 1 / 11)": "cannot be held exactly",
+    "table.score(-1, 1)": "no seat -1",
+    "table.score(0, 10**15)": "too large",
+    "table.deal(60)": "pack is empty",
+    "best //= changes": "ZeroDivisionError",
+    "while best: changes ^= 1": "never ends",
+    "while best: change.ask(table, 0, Turn(2, 0))": "never ends",
+    "change.ask(table, 0, (2, 0))": "another class",
+}
+
+
+@pytest.mark.parametrize(("case", "line"), list(enumerate(MISTAKES)))
+def test_a_mistake_is_named_with_its_line(case, line):
+    cases = "".join(f"    if rules.case == {at}:\n        {each}\n" for at, each in enumerate(MISTAKES))
+    number = edited(*WITH_A_CASE, BEST, BEST + cases).splitlines().index(f"        {line}") + 1
+    status, out, err = cardsim(f"game.py --set case={case} -n 1000 --seed 1")
+    assert (status, out) == (2, "") and "cannot be compiled" not in err
+    assert MISTAKES[line] in err and f"game.py, line {number}" in err and "Traceback" not in err
 
 
 @pytest.mark.parametrize(
@@ -124,12 +127,13 @@ def test_exact_says_at_once_that_there_are_too_many_deals():
     assert status == 2 and "150,000,000 at most" in err
 
 
-@pytest.mark.parametrize(
-    "seen", ["max(cards)", "cards[seat - 1]", "cards[(seat + 1) % 3] % 2", "int(cards[seat] == max(cards))"]
-)
-def test_check_finds_a_view_that_leaks(seen):
-    edited("cards[seat]), changes)", f"cards[seat]), {seen})")
-    status, out, _ = cardsim("check game.py -n 5000 --seed 1")
+LEAKS = ["max(cards)", "cards[seat - 1]", "cards[(seat + 1) % 3] % 2", "int(cards[seat] == max(cards))"]
+
+
+@pytest.mark.parametrize("case", range(len(LEAKS)), ids=LEAKS)
+def test_check_finds_a_view_that_leaks(case):
+    edited(*WITH_A_CASE, "cards[seat]), changes)", f"cards[seat]), [{', '.join(LEAKS)}][rules.case])")
+    status, out, _ = cardsim(f"check game.py --set case={case} -n 5000 --seed 1")
     assert status == 2 and "secret: FAILED" in out and "changes" in out
 
 

@@ -27,7 +27,7 @@ from numba.core.untyped_passes import ReconstructSSA
 from numba.cpython.listobj import ListInstance
 from numba.np import arrayobj
 
-from cardsim.compiler import scopes
+from cardsim.compiler import linking, scopes
 from cardsim.compiler.decorators import TIDY
 
 __all__ = [
@@ -108,6 +108,7 @@ class _Draft(AOTCodeLibrary):  # type: ignore[misc]
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
+        linking.simplify(module)
 
     def _optimize_final_module(self) -> None:
         pass

@@ -95,7 +95,12 @@ def test_the_simulator_agrees_with_the_calculation_at_a_random_table(number, tmp
 
 @pytest.mark.parametrize("preset", ["british", "blackjack"])
 def test_pontoon_with_cards_removed(preset):
-    ask = {"rules": preset, "set": {"decks": 1, "split": "rank"}, "removed": "A 2 2 2 2 K K K Q"}
+    ask = {
+        "rules": preset,
+        "set": {"decks": 1, "split": "rank"},
+        "removed": "A 2 2 2 2 K K K Q",
+        "bank": "rule",
+    }
     seen, exact = (
         cardsim.simulate("pontoon", **ask, **how).table.iloc[0]
         for how in ({"n": 2e6, "seed": 1}, {"exact": True})
