@@ -8,7 +8,7 @@ settings.load_profile("seeded")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("COLUMNS", None)  # readline sets it for the workers of pytest, and output would then wrap
 
-gc.set_threshold(50_000)  # compiling leaves millions of objects, which are slow to go through often
+gc.set_threshold(200_000, 20, 100)  # compiling leaves millions of objects, which are slow to go through often
 
 
 def pytest_sessionfinish():

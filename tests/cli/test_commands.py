@@ -149,6 +149,14 @@ def test_a_warm_run_on_an_ascii_console_needs_neither_numba_nor_pandas():
     assert not imported & {"numba", "pandas", "matplotlib", "scipy"}
 
 
+@pytest.mark.parametrize("game", sorted(set(GAMES) - {"pontoon", "blackjack", "spanish-21"}))
+def test_a_warm_run_of_any_other_game_needs_no_numba(game):
+    succeeds(f"{game} -n 10")
+    command = [sys.executable, "-X", "importtime", "-m", "cardsim", game, "-n", "10"]
+    imported = subprocess.run(command, capture_output=True, check=True, text=True).stderr.split()
+    assert "numpy" in imported and "numba" not in imported
+
+
 def test_a_closed_pipe_is_no_error_and_costs_no_file(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)

@@ -79,11 +79,11 @@ def _plain_target() -> Any:
 
 def simplify(module: Any) -> None:
     """Clear away numba's copies of every argument, once for a helper and not in each kernel that uses it."""
-    passes = binding.create_new_module_pass_manager()
-    passes.add_instruction_combine_pass()
-    passes.add_simplify_cfg_pass()
     options = binding.create_pipeline_tuning_options(speed_level=1)
-    passes.run(module, binding.create_pass_builder(_plain_target(), options))
+    passes = binding.create_pass_builder(_plain_target(), options)
+    for function in module.functions:
+        if not function.is_declaration:
+            passes.getFunctionPassManager().run(function, passes)
 
 
 def optimise(module: Any, level: int, wide: bool = False, vectors: bool = True) -> None:

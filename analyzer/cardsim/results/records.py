@@ -71,7 +71,7 @@ def _with_some_error(scenario: Scenario, row: Row) -> Row:
 
 def result_record(scenario: Scenario, row: Row) -> dict[str, Any]:
     """One scenario's record, with who else played and where."""
-    row = _with_some_error(scenario, row) if never_varied(row) else row
+    row = _with_some_error(scenario, row) if never_varied(scenario, row) else row
     fields = record(scenario.game, scenario.rules, row, scenario.label, scenario.player.text)
     assumed = " ".join(scenario.game.words.assumptions(scenario))
     if scenario.game.house:

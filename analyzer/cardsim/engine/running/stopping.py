@@ -34,7 +34,7 @@ def _growth(margin: float, observations: int, row: Row, precision: float) -> flo
 
 def _growth_for_the_unseen(scenario: Scenario, tally: Tally, row: Row, precision: float) -> float:
     """Results that have all been alike have no error, and that is no sign of precision."""
-    if not long_odds.never_varied(row):
+    if not long_odds.never_varied(scenario, row):
         return 0.0
     searches = scenario.game.banked and not Match(scenario).is_slow
     return max(

@@ -34,9 +34,9 @@ class Payout(NamedTuple):
     outcome: str = ""
 
 
-def never_varied(row: Row) -> bool:
-    """Whether all the results were alike, though the game may have others."""
-    return row.trials > 1 and row.sd == 0
+def never_varied(scenario: Scenario, row: Row) -> bool:
+    """Whether all the results were alike, though the game may have others. A chance allows for that."""
+    return row.trials > 1 and row.sd == 0 and not scenario.game.result(scenario.rules).is_chance
 
 
 def _largest_in_a_pilot(scenario: Scenario) -> float:
@@ -60,7 +60,7 @@ def _payouts(scenario: Scenario, tally: Tally, row: Row) -> list[Payout]:
         seen = sums[WEIGHT] > 0
         size = math.sqrt(sums[VALUE_SQUARED] / sums[WEIGHT_SQUARED]) / scenario.scale if seen else most
         found.append(Payout(size, seen, outcome))
-    is_undeclared = (game.banked and game.is_plain) or never_varied(row)
+    is_undeclared = game.is_plain and (game.banked or never_varied(scenario, row))
     if is_undeclared and (size := _largest_in_a_pilot(scenario)):
         # Even one of them would have made more swing than this.
         is_missing = (row.sd or 0) * math.sqrt(tally.sums[RESULT, WEIGHT]) < size / 2
@@ -104,6 +104,6 @@ def allowed_for(scenario: Scenario, tally: Tally, row: Row) -> Row:
             delta=row.delta and _widened(row.delta, reach),
             warnings=[TOO_SHORT],
         )
-    if never_varied(row):
+    if never_varied(scenario, row):
         return replace(row, warnings=[ALL_ALIKE.format(unit=scenario.unit)])
     return replace(row, warnings=[TOO_SHORT]) if growth_needed(scenario, tally, row) > 1 else row

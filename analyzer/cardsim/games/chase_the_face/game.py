@@ -143,7 +143,7 @@ def play(rules: ChaseRules, table: Table) -> None:
         swapped = take_turns(rules.showdown, table, seats, lives, cards)
         show_cards(table, seats, cards)
         lost = losers(rules.showdown, cards, len(seats), swapped)
-        if count(lost) == len(seats) and lives.max() == 1:
+        if count(lost) == len(seats) and max(lives) == 1:
             table.announce("  That would leave nobody in, so no life is lost.")
             lost = 0
         if len(seats) == rules.players:  # places mean something else once a player is out
