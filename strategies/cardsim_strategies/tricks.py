@@ -15,11 +15,10 @@ Memory = NDArray[np.int64]
 Playouts = Annotated[int, Between(8, 100_000)]
 
 MOST_MOVES = 40
-MOVES, TOTALS, SEARCH_MEMORY = (
-    WORLD,
-    WORLD + MOST_MOVES,
-    WORLD + 2 * MOST_MOVES,
-)  # where the search keeps them
+# The search's memory holds an imagined world, then the moves, and then their totals.
+MOVES = WORLD
+TOTALS = MOVES + MOST_MOVES
+SEARCH_MEMORY = TOTALS + MOST_MOVES
 
 
 def distinct(cards: int, favourite: int, trick: Trick, special: int) -> int:
@@ -42,23 +41,20 @@ def list_moves(moves: int, favourite: int, memory: Memory) -> int:
     return listed
 
 
-def _rank(moves: int, memory: Memory) -> None:
+def _rank(moves: Memory, totals: Memory) -> None:
     """Sort the moves by their totals, best first. Equal ones keep their order."""
-    for index in range(1, moves):
-        move, total, place = memory[MOVES + index], memory[TOTALS + index], index
-        while place and memory[TOTALS + place - 1] < total:
-            memory[MOVES + place], memory[TOTALS + place] = (
-                memory[MOVES + place - 1],
-                memory[TOTALS + place - 1],
-            )
+    for index in range(1, len(moves)):
+        move, total, place = moves[index], totals[index], index
+        while place and totals[place - 1] < total:
+            moves[place], totals[place] = moves[place - 1], totals[place - 1]
             place -= 1
-        memory[MOVES + place], memory[TOTALS + place] = move, total
+        moves[place], totals[place] = move, total
 
 
 def searcher(
     imagine: Callable[[View, Rng, Memory], None], value: Callable[[View, int, Memory], int], head_start: int
 ) -> Callable[[View, int, int, Rng, Memory], int]:
-    """`best(view, moves, playouts, rng, memory)`: the best of the moves that are listed in memory.
+    """`best(view, number, playouts, rng, memory)`: the best of so many moves, which are listed in memory.
 
     It tries every move on the same imagined deals, drops the worse half, and goes on with the rest. Each such
     round has an equal share of the playouts, so most of them go to the moves that are hard to tell apart.
@@ -66,17 +62,18 @@ def searcher(
     """
 
     @kernel
-    def best(view: View, moves: int, playouts: int, rng: Rng, memory: Memory) -> int:
-        rounds = highest(moves - 1) + 1
-        for index in range(moves):
-            memory[TOTALS + index] = head_start * (index == 0)
-        while moves > 1:
-            for _ in range(max(1, playouts // (rounds * moves))):
+    def best(view: View, left: int, playouts: int, rng: Rng, memory: Memory) -> int:
+        moves, totals = memory[MOVES:TOTALS], memory[TOTALS:SEARCH_MEMORY]
+        rounds = highest(left - 1) + 1
+        for index in range(left):
+            totals[index] = head_start if index == 0 else 0
+        while left > 1:
+            for _ in range(max(1, playouts // (rounds * left))):
                 imagine(view, rng, memory)
-                for index in range(moves):
-                    memory[TOTALS + index] += value(view, memory[MOVES + index], memory)
-            _rank(moves, memory)
-            moves = (moves + 1) // 2
-        return int(memory[MOVES])
+                for index in range(left):
+                    totals[index] += value(view, moves[index], memory)
+            _rank(moves[:left], totals)
+            left = (left + 1) // 2
+        return int(moves[0])
 
     return best

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any, ClassVar
 from unittest.mock import patch
 
+from llvmlite import binding
 from numba import types
 from numba.core import cgutils, config, imputils, ir, ir_utils
 from numba.core.analysis import compute_cfg_from_blocks
@@ -27,7 +28,7 @@ from numba.core.untyped_passes import ReconstructSSA
 from numba.cpython.listobj import ListInstance
 from numba.np import arrayobj
 
-from cardsim.compiler import linking, scopes
+from cardsim.compiler import scopes
 from cardsim.compiler.decorators import TIDY
 
 __all__ = [
@@ -107,8 +108,13 @@ class _Draft(AOTCodeLibrary):  # type: ignore[misc]
         return 0
 
     def _optimize_functions(self, module: Any) -> None:
+        """Clear away numba's copies of every argument: once for a helper, and not in each kernel."""
         module.data_layout = self._codegen._data_layout
-        linking.simplify(module)
+        options = binding.create_pipeline_tuning_options(speed_level=1)
+        passes = binding.create_pass_builder(self._codegen._tm, options)
+        for function in module.functions:
+            if not function.is_declaration:
+                passes.getFunctionPassManager().run(function, passes)
 
     def _optimize_final_module(self) -> None:
         pass

@@ -5,7 +5,6 @@ answer by its address or, in a kernel that is specialised, to call its own few b
 """
 
 from collections.abc import Sequence
-from functools import cache
 from hashlib import blake2b
 from typing import Any
 
@@ -70,20 +69,6 @@ def hide_all_but(module: Any, symbol: str) -> None:
     for value in (*module.functions, *module.global_variables):
         if not (value.is_declaration or value.name.startswith(ADDRESS)):
             value.linkage = "external" if value.name == symbol else "internal"
-
-
-@cache
-def _plain_target() -> Any:
-    return target()
-
-
-def simplify(module: Any) -> None:
-    """Clear away numba's copies of every argument, once for a helper and not in each kernel that uses it."""
-    options = binding.create_pipeline_tuning_options(speed_level=1)
-    passes = binding.create_pass_builder(_plain_target(), options)
-    for function in module.functions:
-        if not function.is_declaration:
-            passes.getFunctionPassManager().run(function, passes)
 
 
 def optimise(module: Any, level: int, wide: bool = False, vectors: bool = True) -> None:

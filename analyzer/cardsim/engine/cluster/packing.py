@@ -150,7 +150,8 @@ def pack(study: Study) -> str:
 
 def _written(files: Files, home: Path) -> Path:
     """The folder that some files are written to. It is deep enough for those from folders further up."""
-    folder = home.joinpath(digest(files)[:16], *"_" * max(name.count("../") for name in files))
+    depth = max(name.count("../") for name in files)
+    folder = home.joinpath(digest(files)[:16], *["_"] * depth)
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         write_file(folder / name, content)
