@@ -1,5 +1,8 @@
 """The shipped studies still read, and their reports are there and current."""
 
+import re
+from decimal import Decimal
+
 import pytest
 
 import cardsim
@@ -10,6 +13,9 @@ from manual import ROOT
 STUDIES = sorted((ROOT / "experiments").glob("*.toml"))
 # All of them would take two minutes. These cover each solver that is quick, and a simulation.
 REMADE = ["chase-the-face-le-her", "pontoon-five-games-compared", "karnoeffel-named-cards"]
+# Pontoon has many equilibria of one value, and a processor's rounding decides which is found. What a poor
+# punter gives up to it was seen to differ by 0.005 among OpenBLAS's kernels, which can turn the last digit.
+GIVEN_UP = re.compile(r"(?<=\| Punter: )([a-z ]+ \|) ([\d.]+)")
 
 
 @pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.stem)
@@ -28,4 +34,7 @@ def test_a_report_is_what_its_study_makes(name, tmp_path):
     made, kept = (
         (folder / f"{name}.md").read_text(encoding="utf-8") for folder in (tmp_path, ROOT / "reports")
     )
-    assert made == kept, "run: cardsim run experiments/*.toml -o reports"
+    remedy = "run: cardsim run experiments/*.toml -o reports"
+    assert GIVEN_UP.sub(r"\1", made) == GIVEN_UP.sub(r"\1", kept), remedy
+    for (_, new), (_, old) in zip(GIVEN_UP.findall(made), GIVEN_UP.findall(kept), strict=True):
+        assert abs(Decimal(new) - Decimal(old)) <= Decimal("0.01"), remedy

@@ -19,6 +19,7 @@ import builtins, gc, io, json, locale, logging, os, random, signal, sys, threadi
 
 # What a library does as it is imported is not our doing.
 import dask, distributed, matplotlib, matplotlib.style, numba, numpy, pandas, pyarrow.parquet, scipy.special
+import rich.style
 
 heard = []
 sys.addaudithook(lambda event, args: event in ("os.chdir", "sys.addaudithook") and heard.append(event))
