@@ -13,7 +13,7 @@ from manual import ROOT
 STUDIES = sorted((ROOT / "experiments").glob("*.toml"))
 # All of them would take two minutes. These cover each solver that is quick, and a simulation.
 REMADE = ["chase-the-face-le-her", "pontoon-five-games-compared", "karnoeffel-named-cards"]
-# Pontoon has many equilibria of one value, and a processor's rounding decides which is found. What a poor
+# Pontoon's equilibrium is approximate, and a processor's rounding moves it a little. What a poor
 # punter gives up to it was seen to differ by 0.005 among OpenBLAS's kernels, which can turn the last digit.
 GIVEN_UP = re.compile(r"(?<=\| Punter: )([a-z ]+ \|) ([\d.]+)")
 
