@@ -7,8 +7,8 @@ def test_my_game(name):
 
 from typing import Any
 
+from cardsim.algorithms.checking import checks
 from cardsim.commands.check import check
-from cardsim.engine.checking import checks
 from cardsim.errors import notes
 from cardsim.model.game import GameLike
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from cardsim.algorithms.checking.checks import CHECKS, outcome
 from cardsim.commands.running import with_cautions
-from cardsim.engine.checking.checks import CHECKS, outcome
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import read_scenarios

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from cardsim.engine.advising import ranking
-from cardsim.engine.advising.coach import Coach, Turn, one_table, only_move, situation
-from cardsim.engine.advising.moment import moment_at
-from cardsim.engine.advising.moves import read_move
+from cardsim.algorithms.advising import ranking
+from cardsim.algorithms.advising.coach import Coach, Turn, one_table, only_move, situation
+from cardsim.algorithms.advising.moment import moment_at
+from cardsim.algorithms.advising.moves import read_move
 from cardsim.engine.planning.options import Options
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, Replay

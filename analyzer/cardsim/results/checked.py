@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardsim.engine.checking.checks import Finding
+from cardsim.algorithms.checking.checks import Finding
 from cardsim.errors import CardsimError
 from cardsim.model.blocks import Block, Bullets, Heading, Text
 from cardsim.model.scenario import Scenario

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from cardsim.engine.advising.reasons import reason
+from cardsim.algorithms.advising.reasons import reason
 from cardsim.engine.execute import Outcome
 from cardsim.engine.planning.variants import Variant
 from cardsim.engine.running.run import Progress

@@ -6,6 +6,7 @@ import pytest
 
 import cardsim
 from cardsim import CardsimError
+from cardsim.algorithms.odds import chance_of
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
@@ -13,7 +14,6 @@ from cardsim.games.chase_the_face import GAME
 from cardsim.games.chase_the_face.solver import duel, sampled
 from cardsim.games.chase_the_face.solver.best import best_chart
 from cardsim.games.chase_the_face.solver.chart import OWN, situation
-from cardsim.games.chase_the_face.solver.odds import chance_of
 from cardsim.model.scenario import Question, Scenario
 
 LE_HER = GAME.preset("le-her")

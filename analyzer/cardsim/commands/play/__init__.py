@@ -5,10 +5,10 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, TextIO
 
+from cardsim.algorithms.advising.coach import Coach, one_table
 from cardsim.commands.play.drill import drill
 from cardsim.commands.play.seat import HELP, Seat
 from cardsim.commands.running import with_cautions
-from cardsim.engine.advising.coach import Coach, one_table
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.playing.replay import Replay

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 
+from cardsim.algorithms.advising.coach import Coach, Turn, only_move
+from cardsim.algorithms.advising.moves import usual_move
 from cardsim.commands.play.seat import Seat
-from cardsim.engine.advising.coach import Coach, Turn, only_move
-from cardsim.engine.advising.moves import usual_move
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing.replay import Replay
 from cardsim.model.story import StoryEndedError

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cardsim.engine.advising.coach import Coach, Turn, only_move, situation
-from cardsim.engine.advising.moves import choices_of, read_move, usual_move
+from cardsim.algorithms.advising.coach import Coach, Turn, only_move, situation
+from cardsim.algorithms.advising.moves import choices_of, read_move, usual_move
 from cardsim.engine.playing.replay import Replay
 from cardsim.errors import CardsimError
 from cardsim.model.advice import Ranking

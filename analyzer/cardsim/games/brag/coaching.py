@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.engine.advising.reasons import reason
+from cardsim.algorithms.advising.reasons import reason
 from cardsim.games.brag.game import BragRules
 from cardsim.games.brag.situations import move_name
 from cardsim.games.brag.solver.equilibrium import why_unsolved

@@ -2,7 +2,7 @@
 
 import re
 
-from cardsim.engine.advising.moves import read_move
+from cardsim.algorithms.advising.moves import read_move
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, replay
 from cardsim.errors import CardsimError

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.algorithms.advising.chains import STRAYING
 from cardsim.compiler.primitives.rng import Floats
-from cardsim.engine.advising.chains import STRAYING
 from cardsim.games.brag.game import BragRules, Terms
 from cardsim.games.brag.solver.equilibrium import Equilibrium, equilibrium, find_equilibrium
 from cardsim.games.brag.solver.response import Response

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardsim.algorithms.odds import Script, chance_of
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.playing.answers import checked_answer
 from cardsim.errors import CardsimError
 from cardsim.games.chase_the_face.game import SWAP, ChaseRules, Turn, is_safe
 from cardsim.games.chase_the_face.solver import duel
 from cardsim.games.chase_the_face.solver.duel import DEALER, FIRST, Choice
-from cardsim.games.chase_the_face.solver.odds import Script, chance_of
 from cardsim.model.cards import Card, rank_of
 from cardsim.model.player import Player
 from cardsim.model.scenario import Exact, Scenario, breakdown_of

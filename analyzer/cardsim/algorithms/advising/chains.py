@@ -6,10 +6,7 @@ runs. In time every deal that fits is as likely as the next, apart from what tel
 
 from typing import NamedTuple
 
-from cardsim.compiler.kernel import kernel
-from cardsim.compiler.primitives.pointers import call_frame
-from cardsim.compiler.primitives.rng import Ints, Rng, word
-from cardsim.engine.advising.script import (
+from cardsim.algorithms.advising.script import (
     ANSWER,
     AT,
     FITTED,
@@ -20,6 +17,9 @@ from cardsim.engine.advising.script import (
     STOPS,
     SURPRISES,
 )
+from cardsim.compiler.kernel import kernel
+from cardsim.compiler.primitives.pointers import call_frame
+from cardsim.compiler.primitives.rng import Ints, Rng, word
 from cardsim.model.table import (
     MOST_ROLLS,
     SEEN,

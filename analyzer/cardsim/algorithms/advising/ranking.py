@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from cardsim.algorithms.advising.chains import STEPS_APART, STRAYING
+from cardsim.algorithms.advising.moment import Moment
+from cardsim.algorithms.advising.moves import legal_moves, usual_move
+from cardsim.algorithms.advising.reasons import reason
+from cardsim.algorithms.advising.worlds import Worlds
 from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.engine.advising.chains import STEPS_APART, STRAYING
-from cardsim.engine.advising.moment import Moment
-from cardsim.engine.advising.moves import legal_moves, usual_move
-from cardsim.engine.advising.reasons import reason
-from cardsim.engine.advising.worlds import Worlds
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
 from cardsim.model.advice import CHAINS, OF_ROW, Heard, Ranking, Valued

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from cardsim.algorithms.advising import ranking
+from cardsim.algorithms.advising.moment import Moment, moment_of, with_log
+from cardsim.algorithms.advising.moves import legal_moves
 from cardsim.compiler.views import Shape, leaves, shape_of
-from cardsim.engine.advising import ranking
-from cardsim.engine.advising.moment import Moment, moment_of, with_log
-from cardsim.engine.advising.moves import legal_moves
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.study import read_scenarios

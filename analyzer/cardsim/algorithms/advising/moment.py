@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.engine.advising.script import FORCED, NOW, OF_CARDS, TELLING, YOURS
+from cardsim.algorithms.advising.script import FORCED, NOW, OF_CARDS, TELLING, YOURS
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, Replay, replay
 from cardsim.errors import CardsimError

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.engine.checking.leaks import first_leak, shared_fields, sightings
+from cardsim.algorithms.checking.leaks import first_leak, shared_fields, sightings
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.plugins import installed
 from cardsim.engine.planning.study import seated

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from cardsim.algorithms.advising import script as words
+from cardsim.algorithms.advising.chains import MOST_SWAPS, Chain, explore
+from cardsim.algorithms.advising.moment import Moment
 from cardsim.compiler import frames
 from cardsim.compiler.primitives.rng import Ints, Rng, stream_key
 from cardsim.compiler.waiting import awaited
-from cardsim.engine.advising import script as words
-from cardsim.engine.advising.chains import MOST_SWAPS, Chain, explore
-from cardsim.engine.advising.moment import Moment
 from cardsim.engine.playing.driver import Workspace, driver
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.program import program
