@@ -1,10 +1,10 @@
-"""The exact chance that a function of a random stream answers True, by trying every way that it can go."""
+"""The exact chance of each answer of a function of a random stream, by trying every way that it can go."""
 
 from collections.abc import Callable
 
 from cardsim.compiler.primitives.rng import Rng
 
-MOST_WAYS = 200
+MOST_WAYS = 1000
 
 
 class Script:
@@ -52,19 +52,19 @@ class Uniform:
     __le__, __ge__ = __lt__, __gt__
 
 
-def chance_of(answer: Callable[[Script], int]) -> float | None:
-    """The chance that `answer(rng)` is true, or None if it can go too many ways."""
-    total = 0.0
+def chances_of(answer: Callable[[Script], int]) -> dict[int, float] | None:
+    """The chance of each value of `answer(rng)`, or None if it can go too many ways."""
+    found: dict[int, float] = {}
     untried: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
     for _ in range(MOST_WAYS):
         branches, chance = untried.pop()
         script = Script(branches)
-        is_true = answer(script)
+        value = int(answer(script))
         for depth, (first, *others) in enumerate(script.draws[len(branches) :], len(branches)):
             taken = script.branches[:depth]
             untried += [((*taken, way), chance * share) for way, share in enumerate(others, 1)]
             chance *= first
-        total += chance * is_true
+        found[value] = found.get(value, 0.0) + chance
         if not untried:
-            return total
+            return found
     return None

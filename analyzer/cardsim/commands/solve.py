@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from cardsim.commands.reply import best_reply
 from cardsim.commands.running import carry_out, keeping_cautions
-from cardsim.commands.thumbs import crib_sheet
 from cardsim.engine.forecast import Forecast, forecasting
 from cardsim.engine.planning.banks import names_own_bank, unnamed_banks
 from cardsim.engine.planning.options import Options
@@ -15,6 +13,7 @@ from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import Study, check_seat, plan, read_scenarios, seated
 from cardsim.engine.planning.variants import Variant, read_variants
 from cardsim.errors import CardsimError, notes, unknown
+from cardsim.model.blocks import Text
 from cardsim.model.game import Game, GameLike
 from cardsim.model.scenario import Question, Scenario, Solution
 from cardsim.present.progress import progress_bar
@@ -76,8 +75,35 @@ def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
     return carry_out(study, given, lambda outcome: Advice(outcome, question))
 
 
+def _for_any_game(game: Game[Any], rules: Any, given: Options, question: Question) -> Solution:
+    """The equilibrium, unless opponents are named or the game is too large for one."""
+    from cardsim.algorithms.solving.equilibrium import TooLargeError
+    from cardsim.commands import equilibrium, reply, thumbs
+
+    why_not = ""
+    if game.seats(rules) > 1 and game.asked(rules) and not given.against:
+        try:
+            if game.advice.thumbs is None:
+                return equilibrium.solution(game, rules, question, given)
+            why_not = f"{game.title} is too large for an equilibrium, so here are its rules of thumb."
+        except TooLargeError as error:
+            why_not = f"{error} So here is a reply to {game.default_strategy}, which others may exploit."
+    if game.advice.thumbs:
+        found = thumbs.crib_sheet(game, rules, given)
+    else:
+        player = question.player or read_player(game, game.default_strategy)
+        against = read_player(game, given.against or game.default_strategy)
+        found = reply.solution(seated(game, rules, player, against, given.seat), given, question.progress)
+    if not why_not:
+        return found
+    fields = {label: dict(found.fields.get(label, {})) for label in found.values}
+    for own in fields.values():
+        own["assumption"] = " ".join(filter(None, [why_not, own.get("assumption")]))
+    return replace(found, blocks=[found.blocks[0], Text(why_not), *found.blocks[1:]], fields=fields)
+
+
 def _solution(game: Game[Any], given: Options, variant: Variant, question: Question) -> Solution | None:
-    """By the game's own solver, or else as the best reply. None if it is a hand that must be played out."""
+    """By the game's own solver if it has one. None if it is a hand that must be played out."""
     forecast = Forecast()
     with progress_bar(given.progress) as update:
 
@@ -85,16 +111,13 @@ def _solution(game: Game[Any], given: Options, variant: Variant, question: Quest
             update(share)
             forecast.update(share)
 
-        solution = game.solver.solve(variant.rules, replace(question, progress=progress))
+        question = replace(question, progress=progress)
+        solution = game.solver.solve(variant.rules, question)
         if solution and given.against:
             raise CardsimError("This is solved against best play, so --against has no use here.")
         if solution or question.hand is not None:
             return solution
-        if game.advice.thumbs:
-            return crib_sheet(game, variant.rules, given)
-        player = question.player or read_player(game, game.default_strategy)
-        against = read_player(game, given.against or game.default_strategy)
-        return best_reply(seated(game, variant.rules, player, against, given.seat), given, progress)
+        return _for_any_game(game, variant.rules, given, question)
 
 
 def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Question]]) -> Output:

@@ -2,6 +2,7 @@
 
 import ctypes
 import struct
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -42,16 +43,28 @@ def flatten(value: Any, words: list[int]) -> None:
         words.append(int(value))
 
 
-def call(address: int, returns: str, args: tuple[Any, ...]) -> Any:
-    """Call a kernel. Its result comes back in the frame's first word, as the `struct` code `returns`."""
-    ready_thread()
+def prepared(address: int, returns: str, args: tuple[Any, ...]) -> Callable[[], Any]:
+    """What calls a kernel with these arguments, as often as is wanted, and keeps them alive.
+
+    Its result comes back in the frame's first word, as the `struct` code `returns`.
+    """
     words = [0]
     flatten(args, words)
-    frame = (ctypes.c_int64 * len(words))(*words)
-    try:
-        failed = _Entry(address)(frame)
-    except SystemError as error:  # a strategy in plain Python raised, and ctypes has wrapped that
-        raise (error.__cause__ or error) from None
-    if failed:
-        raise RuntimeError("compiled code raised an exception")
-    return struct.unpack_from(returns, frame)[0] if returns else None
+    entry, frame = _Entry(address), (ctypes.c_int64 * len(words))(*words)
+
+    def run(kept: object = args) -> Any:
+        ready_thread()
+        try:
+            failed = entry(frame)
+        except SystemError as error:  # a strategy in plain Python raised, and ctypes has wrapped that
+            raise (error.__cause__ or error) from None
+        if failed:
+            raise RuntimeError("compiled code raised an exception")
+        return struct.unpack_from(returns, frame)[0] if returns else None
+
+    return run
+
+
+def call(address: int, returns: str, args: tuple[Any, ...]) -> Any:
+    """Call a kernel once."""
+    return prepared(address, returns, args)()

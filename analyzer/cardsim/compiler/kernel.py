@@ -29,6 +29,10 @@ class Kernel(Generic[Arguments, Result]):
         result: Result = frames.call(*self.loaded(args)[:2], args)
         return result
 
+    def prepared(self, *args: Any) -> Callable[[], Result]:
+        """What calls it with these arguments. That is far quicker than passing them each time."""
+        return frames.prepared(*self.loaded(args)[:2], args)
+
     def loaded(self, args: tuple[Any, ...]) -> tuple[int, str, str]:
         """The machine code for arguments like these, compiled now if need be."""
         kinds = frames.kind_of(args)

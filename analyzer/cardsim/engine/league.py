@@ -39,7 +39,7 @@ def quick_players(game: Game[Any], rules: Any, members: Sequence[str] = ()) -> l
     quick = (
         name
         for name, strategies in installed
-        if not any(each.slow for each in strategies)
+        if not any(each.slow or each.is_solved for each in strategies)
         and any(each.view is not bank for each in strategies)
         and not (game.house and name in game.house.solved)
     )

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.engine.planning.players import charts_in
-from cardsim.inputs.files import WORKBOOKS, read_bytes, read_text
+from cardsim.inputs.files import MOST_CHART_BYTES, WORKBOOKS, read_bytes, read_text
 from cardsim.inputs.user_files import OUR_PACKAGES, is_library, neighbour, places_of
 
 CHARTS = "charts"  # the name under which a folder of charts travels
@@ -67,7 +67,7 @@ def with_imports(path: Path) -> Files:
 
 
 def _content(path: Path) -> str:
-    return read_bytes(path).hex() if path.suffix.lower() in WORKBOOKS else read_text(path)
+    return read_bytes(path).hex() if path.suffix.lower() in WORKBOOKS else read_text(path, MOST_CHART_BYTES)
 
 
 def write_file(path: Path, content: str) -> None:

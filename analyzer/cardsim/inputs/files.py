@@ -14,6 +14,7 @@ from cardsim.inputs.loose_toml import TitleCheck, parse
 from cardsim.inputs.termination import temporary
 
 MOST_BYTES = 1_000_000
+MOST_CHART_BYTES = 100_000_000  # a chart of views may have a line for each move of a learnt equilibrium
 WORKBOOKS = (".xlsx", ".xlsm")
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")

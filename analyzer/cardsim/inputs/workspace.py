@@ -21,6 +21,7 @@ class Workspace:
     folder: Path = Path()
     read: set[Path] = field(default_factory=set)
     written: dict[Path, Path] = field(default_factory=dict)  # each whole path, and its name as it was typed
+    jobs: list[int] = field(default_factory=list)  # the command's --jobs, for work that a strategy begins
 
     def located(self, name: str | Path) -> Path:
         """Where the input file is that a user named."""

@@ -56,9 +56,8 @@ class Coarse(NamedTuple):
     of: Callable[[Any], Any]
     choices: Sequence[str]
     move: Callable[[Any, int], int]
-    headings: Callable[[Any], Mapping[str, Sequence[str]]] = (
-        _none  # by rules: each value of a field, in words
-    )
+    headings: Callable[[Any], Mapping[str, Sequence[str]]] = _none  # by rules: each field's values, in words
+    finer: "Coarse | None" = None  # for the equilibrium, if this one is kept rough so as to be read
 
 
 def _as_it_is(view: Any, move: int) -> int:

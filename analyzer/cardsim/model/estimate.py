@@ -198,3 +198,10 @@ class Row:
     differing: int | None = None  # the trials in which the two differed, if they shared their deals
     caveat: str = ""
     warnings: Sequence[str] = ()  # why these figures may mislead
+
+
+def rounded_up(bound: float, percent: bool = False) -> str:
+    """A bound, to two figures and at most six places, which is still a bound."""
+    bound *= 100 if percent else 1
+    places = min(6, max(0, 1 - math.floor(math.log10(bound or 1e-9))))
+    return f"{math.ceil(bound * 10**places - 1e-6) / 10**places:.{places}f}" + ("%" if percent else "")

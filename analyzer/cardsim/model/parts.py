@@ -52,6 +52,9 @@ class Solver(NamedTuple):
     exact: Callable[[Scenario], Exact] | None = None
     solve: Callable[[Any, Question], Solution | None] = lambda rules, question: None
     defaults: Mapping[str, Any] = {}  # keys that `solve` sets, unless the user has
+    best: Callable[[Any], str] = lambda rules: ""  # by rules: its strategy, if it has one, for `equilibrium`
+    # (rules, a learnt equilibrium's plan) tells it as a player would, where its own chart is too long.
+    crib: Callable[[Any, Any], list[Block]] | None = None
 
 
 class Advice(NamedTuple):

@@ -31,6 +31,10 @@ class Answer:
         """Whether its table is made for its rival."""
         return bool(self.strategy.prepare and "rival" in inspect.signature(self.strategy.prepare).parameters)
 
+    def under(self, rules: Rules) -> "Answer":
+        """What really plays under these rules."""
+        return self.strategy.stand_in(rules) or self
+
     def _hook(self, hook: Callable[..., Any] | None, rules: Rules) -> Any:
         if hook is None:
             return None
@@ -48,7 +52,7 @@ class Answer:
 
     def check(self, rules: Rules) -> None:
         """Refuse parameters that the rules forbid."""
-        self._hook(self.strategy.check, rules)
+        self._hook(self.under(rules).strategy.check, rules)
 
     def table(self, rules: Rules) -> Any:
         """What its `table` argument receives under these rules."""

@@ -94,7 +94,7 @@ class Solution:
     blocks: Sequence[Block]
     values: Mapping[str, Exact]
     details: Mapping[str, Any] = field(default_factory=dict)  # more plain data for the JSON
-    chart_csv: str | None = None  # what `-o FILE.csv` writes, in place of the values
+    chart_csv: str | Callable[[], str] | None = None  # what `-o FILE.csv` writes, in place of the values
     by_strategy: bool = False  # each value's label is the strategy that scored it
     fields: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # more for a value's row, by label
 

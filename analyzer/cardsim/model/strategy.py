@@ -16,7 +16,15 @@ from cardsim.inputs.values import dashed, plain_value, spell
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-SUPPLIED = ("rng", "memory", "table")  # arguments that the simulator fills in
+# The arguments that the simulator fills in. The last is for cardsim's own strategies, and has these words.
+SUPPLIED = ("rng", "memory", "table", "seat_state")
+(
+    CHANCE,
+    SEAT,
+    ODOMETER,  # its address, when every deal is being gone through
+    RECALL,  # a digest of the seat's turns so far, which a chart keeps
+    MEMORY,  # from here on
+) = range(5)
 DEFAULT_MEMORY = 256  # integers
 MOST_MEMORY = 10_000_000
 DEFER = -(1 << 62)
@@ -108,6 +116,9 @@ class Strategy:
     slow: bool = False
     is_sure: bool = False  # its answers are legal by the way that it finds them, and need no test
     defers: bool = False  # it may answer DEFER, and the game's default strategy is then asked
+    is_solved: bool = False  # it takes a while to work out, so a league plays it only if it is named
+    about: str = ""  # in place of its function's docstring
+    stand_in: Callable[[Any], Any] = lambda rules: None  # by rules: an `Answer` that plays in its place
 
     @cached_property
     def _arguments(self) -> list[inspect.Parameter]:
@@ -135,7 +146,7 @@ class Strategy:
     @property
     def summary(self) -> str:
         """The first paragraph of the docstring."""
-        return " ".join((inspect.getdoc(self.function) or "").partition("\n\n")[0].split())
+        return self.about or " ".join((inspect.getdoc(self.function) or "").partition("\n\n")[0].split())
 
     @property
     def supplied(self) -> tuple[str, ...]:

@@ -1,93 +1,134 @@
-"""A learnt chart, laid out to be read."""
+"""A chart of views, laid out to be read."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from cardsim.compiler.views import Shape, shape_of
-from cardsim.engine.planning.view_charts import Fields, field_text, outline
-from cardsim.engine.solving.learning import Learnt
-from cardsim.inputs.values import spell
+from cardsim.algorithms.solving.reply import Reply
+from cardsim.engine.charts import cells
+from cardsim.engine.charts.outline import ANY, Mix, Outline, Policy, Spot, Words
 from cardsim.model.blocks import Block, Chart, Text
-from cardsim.model.decision import Decision
 from cardsim.model.scenario import Scenario
 
-MOST_ROWS = 80
+MOST_ROWS = 120
+MOST_WIDTH = 240  # letters in the cells of one row
 MOST_COLUMNS = 32
+SELDOM = 0.005  # a move that is made less often is left off
 
 
-def _view(shape: Shape, fields: Iterator[int]) -> Any:
-    if not issubclass(shape.kind, tuple):
-        return next(fields)
-    items = [_view(item, fields) for item in shape.items]
-    return tuple(items) if shape.kind is tuple else shape.kind(*items)
+class _Field(NamedTuple):
+    """One thing that a chart goes by."""
+
+    name: str
+    values: Sequence[Any]  # one for each line, by which they are sorted
+    texts: Mapping[Any, str]
 
 
-def move_names(decision: Decision, choices: Mapping[Fields, int]) -> dict[int, str]:
-    """Each choice in a chart, as the chart's file spells it."""
-    if decision.coarse:
-        return dict(enumerate(decision.coarse.choices))
-    views = {choice: _view(shape_of(decision.view), iter(fields)) for fields, choice in choices.items()}
-    listed = outline(decision).choices
-    return {
-        choice: spell(next((move for move in listed(view) if move == choice), choice))
-        for choice, view in sorted(views.items())
-    }
+def _fields(outline: Outline, spots: Sequence[Spot], rules: Any, decisions: int) -> Iterator[_Field]:
+    if any(spot.seat != ANY for spot in spots):
+        seats = [spot.seat for spot in spots]
+        yield _Field(
+            "seat", seats, {seat: "any seat" if seat == ANY else f"seat {seat + 1}" for seat in seats}
+        )
+    headings = outline.coarse.headings(rules) if outline.coarse else {}
+    columns = zip(*(outline.values(spot.words) for spot in spots), strict=True)
+    for (_, name, shape), values in zip(outline.fields, columns, strict=True):
+        texts = {
+            each: headings[name][each] if name in headings else cells.field_text(shape, each)
+            for each in values
+        }
+        yield _Field(name.replace("_", " "), values, texts)
+    if any(spot.earlier is not None for spot in spots):
+        turns = [
+            "" if s.earlier is None else f"after {cells.turns_text(s.earlier, decisions > 1)}" for s in spots
+        ]
+        yield _Field("your earlier turns", turns, {each: each or "any" for each in turns})
+
+
+def _move(outline: Outline, words: Words, choice: int) -> str:
+    if outline.coarse or outline.decision.spell is str:
+        return cells.choice_text(outline, words, choice)
+    return outline.decision.spell(choice)
+
+
+def _cell(moves: Mapping[int, str], mix: Mix) -> str:
+    made = sorted((each for each in mix if mix[each] >= SELDOM), key=lambda each: -mix[each]) or list(mix)
+    return moves[made[0]] if len(made) == 1 else ", ".join(f"{moves[each]} {mix[each]:.0%}" for each in made)
+
+
+def _across(fields: Sequence[_Field], width: int) -> _Field | None:
+    """The field that leaves fewest rows. Of equals, the one with most values."""
+
+    def rows(field: _Field) -> int:
+        return len(set(zip(*(each.values for each in fields if each is not field), strict=True)))
+
+    fitting = [each for each in fields if len(each.texts) <= min(MOST_COLUMNS, MOST_WIDTH // width)]
+    return min(fitting, key=lambda each: (rows(each), -len(each.texts)), default=None)
 
 
 def _chart(
-    scenario: Scenario, decision: Decision, choices: Mapping[Fields, int], close: set[Fields]
+    outline: Outline,
+    spots: Mapping[Spot, Mix],
+    close: Collection[Words],
+    fields: Sequence[_Field],
+    ending: str,
 ) -> Block:
-    """The field with most values goes across. One that never varies goes in the title."""
-    names, kinds = outline(decision)[:2]
-    values = [sorted({view[field] for view in choices}) for field in range(len(names))]
-    fitting = [field for field in range(len(names)) if len(values[field]) <= MOST_COLUMNS]
-    across = max(fitting, key=lambda field: len(values[field]), default=None)
-    down = [field for field in range(len(names)) if field != across and len(values[field]) > 1]
-    places = {(tuple(view[f] for f in down), 0 if across is None else view[across]): view for view in choices}
-    rows = sorted({row for row, _ in places})
-    columns = [0] if across is None else values[across]
+    """A field that never varies goes in the title."""
+    decision, met = outline.decision, {choice: spot.words for spot, mix in spots.items() for choice in mix}
+    moves = {choice: _move(outline, met[choice], choice) for choice in sorted(met)}
+    texts = [_cell(moves, mix) + ("?" if spot.words in close else "") for spot, mix in spots.items()]
+    across = _across(fields, max(map(len, texts)))
+    down = [each for each in fields if each is not across and len(each.texts) > 1]
+    places = {
+        (tuple(each.values[line] for each in down), across and across.values[line]): text
+        for line, text in enumerate(texts)
+    }
+    rows, columns = sorted({row for row, _ in places}), sorted({column for _, column in places})
     if len(rows) > MOST_ROWS:
-        return Text(
-            f"'{decision.name}' has {len(choices):,} views, too many to show. Save them with -o FILE.csv."
-        )
-    moves = move_names(decision, choices)
-    if decision.spell is not str and not decision.coarse:
-        moves = {choice: decision.spell(choice) for choice in moves}
-
-    def cell(view: Fields | None) -> str:
-        if view is None:
-            return ""
-        return moves[choices[view]] + ("?" if view in close else "")
-
-    def text(field: int, value: int) -> str:
-        return headings[names[field]][value] if names[field] in headings else field_text(kinds[field], value)
-
-    headings = decision.coarse.headings(scenario.rules) if decision.coarse else {}
-    fixed = [field for field in range(len(names)) if field != across and field not in down]
-    only = "".join(f" With {names[field]} {text(field, values[field][0])}." for field in fixed)
-    rivals = f" Against {scenario.against.text}" if scenario.game.seats(scenario.rules) > 1 else ""
+        return _too_long(outline, spots)
+    fixed = (each for each in fields if each is not across and len(each.texts) == 1)
+    only = "".join(f" With {each.name} {each.texts[each.values[0]]}." for each in fixed)
     return Chart(
-        (decision.question or f"{decision.name.capitalize()}?") + only + rivals,
-        ", ".join(names[field] for field in down).replace("_", " ").capitalize(),
-        "" if across is None else names[across].replace("_", " ").capitalize(),
-        [", ".join(map(text, down, row)) or "always" for row in rows],
-        ["move" if across is None else text(across, column) for column in columns],
-        [[cell(places.get((row, column))) for column in columns] for row in rows],
-        {name: "" for choice, name in moves.items() if choice in choices.values()},
+        (decision.question or f"{decision.name.capitalize()}?") + only + ending,
+        ", ".join(each.name for each in down).capitalize(),
+        across.name.capitalize() if across else "",
+        [", ".join(f.texts[value] for f, value in zip(down, row, strict=True)) or "always" for row in rows],
+        [across.texts[column] if across else "move" for column in columns],
+        [[places.get((row, column), "") for column in columns] for row in rows],
+        dict.fromkeys(moves.values(), ""),
     )
 
 
-def left_out(learnt: Learnt, scenario: Scenario) -> list[str]:
+def _too_long(outline: Outline, spots: Collection[Spot]) -> Text:
+    return Text(
+        f"'{outline.decision.name}' has {len(spots):,} views, too many to show. Save them with -o FILE.csv."
+    )
+
+
+def charts(
+    policy: Policy, rules: Any, close: Mapping[Outline, Collection[Words]], ending: str = ""
+) -> Iterator[Block]:
+    """A chart for each decision. `ending` follows each title."""
+    for outline, spots in policy.items():
+        if len(spots) > MOST_ROWS * MOST_COLUMNS:
+            yield _too_long(outline, spots)
+        else:
+            fields = list(_fields(outline, list(spots), rules, len(policy)))
+            yield _chart(outline, spots, close.get(outline, ()), fields, ending)
+
+
+def left_out(reply: Reply, scenario: Scenario) -> list[str]:
     """A sentence for each decision that has no chart."""
     default = scenario.game.default_strategy
-    return [f"One decision is left to {default}: {cause}." for cause in learnt.left_out.values()]
+    return [f"One decision is left to {default}: {cause}." for cause in reply.left_out.values()]
 
 
-def crib(learnt: Learnt, scenario: Scenario) -> Iterator[Block]:
-    """A chart for each decision, and how to read them."""
-    default = scenario.game.default_strategy
-    for decision, choices in learnt.policy.items():
-        yield _chart(scenario, decision, choices, learnt.close[decision])
-    yield from map(Text, left_out(learnt, scenario))
-    close = "? marks a close call: another move may be as good. " if any(learnt.close.values()) else ""
-    yield Text(f"{close}A blank was seldom or never met, and is left to {default}.", aside=True)
+def crib(reply: Reply, scenario: Scenario) -> Iterator[Block]:
+    """A reply's charts, and how to read them."""
+    rivals = f" Against {scenario.against.text}" if scenario.game.seats(scenario.rules) > 1 else ""
+    yield from charts(reply.policy, scenario.rules, reply.close, rivals)
+    yield from map(Text, left_out(reply, scenario))
+    close = "? marks a close call: another move may be as good. " if reply.close else ""
+    blank = f"was seldom or never met, and is left to {scenario.game.default_strategy}"
+    yield Text(
+        f"{close}A blank {'cannot come, if you follow the chart' if reply.is_exact else blank}.", aside=True
+    )

@@ -79,7 +79,9 @@ class Solved(Output):
 
     def _file_text(self, suffix: str) -> str:
         chart = self._found[0][1].chart_csv
-        return chart if chart and suffix == ".csv" and len(self._found) == 1 else super()._file_text(suffix)
+        if not (chart and suffix == ".csv" and len(self._found) == 1):
+            return super()._file_text(suffix)
+        return chart() if callable(chart) else chart
 
 
 def _ranked(outcome: Outcome) -> Outcome:

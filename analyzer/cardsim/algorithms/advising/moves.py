@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Rng
-from cardsim.engine.playing.answers import MEMORY, BoundAnswer
+from cardsim.engine.playing.answers import BoundAnswer
 from cardsim.errors import CardsimError
 from cardsim.inputs.cards import in_short
 from cardsim.model.cards import Card, Cards, parse_cards
 from cardsim.model.decision import Decision
 from cardsim.model.player import Player
 from cardsim.model.scenario import Scenario
+from cardsim.model.strategy import MEMORY
 
 MOST_LISTED = 1000
 DRAWN = 1000  # so many moves stand for those that cannot be listed

@@ -49,7 +49,7 @@ def legal(scenario: Scenario, seed: int, trials: int) -> Finding:
     """Every strategy answers legally, every deal ends, and every seat is scored."""
     game, scenarios = scenario.game, [scenario, _at_random(scenario)]
     for name, strategies in installed(game).items():
-        if not any(each.slow for each in strategies):
+        if not any(each.slow or each.is_solved for each in strategies):
             with suppress(ForbiddenError):
                 scenarios.append(
                     seated(game, scenario.rules, read_player(game, name), scenario.against, None)

@@ -141,7 +141,8 @@ def rule_values(draft: Draft) -> Iterator[Block]:
 
 def _simple_players(draft: Draft) -> Iterator[Player]:
     game = draft.game
-    for text in game.bank.simple_strategies or installed(game):
+    quick = (name for name, group in installed(game).items() if not any(e.slow or e.is_solved for e in group))
+    for text in game.bank.simple_strategies or quick:
         for parts, _, _ in expand(read_parts(game, text)):
             yield assemble(game, parts)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from cardsim.algorithms.solving.reply import Reply, best_reply
 from cardsim.compiler.waiting import awaited
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.planning.banks import is_lifelike
@@ -15,7 +16,6 @@ from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.study import Study
 from cardsim.engine.playing.enumeration import exact
 from cardsim.engine.playing.match import Match
-from cardsim.engine.solving.learning import Learnt, learn
 from cardsim.engine.statistics.rows import exact_row
 from cardsim.errors import CardsimError, caution
 from cardsim.model.blocks import Block
@@ -107,10 +107,16 @@ class Draft:
         return self.game.solver.exact is not None
 
     @cached_property
-    def learnt(self) -> Learnt | None:
+    def learnt(self) -> Reply | None:
         """The best reply to the report's opponents, if the game's views are few."""
         try:
-            found = learn(self.scenario, self.study.seed, min(self.n, self.game.default_n), self.on_progress)
+            found = best_reply(
+                self.scenario,
+                self.study.seed,
+                min(self.n, self.game.default_n),
+                self.options.jobs,
+                self.on_progress,
+            )
         except CardsimError:
             return None
         return found if found.policy else None

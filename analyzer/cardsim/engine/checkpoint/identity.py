@@ -196,7 +196,8 @@ def _unlike_answer(saved: list[Any], answer: Answer) -> Iterator[str]:
 
 def _unlike_player(saved: dict[str, Any], player: Player, scenario: Scenario) -> Iterator[str]:
     game = scenario.game
-    for decision, answer in player.answers.items():
+    for decision in game.asked(scenario.rules):
+        answer = player.answers[decision]
         if decision.name in saved:
             yield from _unlike_answer(saved[decision.name], answer)
         elif decision.when(scenario.rules):

@@ -11,6 +11,7 @@ from cardsim.engine.planning.players import Joined, StrategyLike, read_parts
 from cardsim.errors import CardsimError, notes, unknown
 from cardsim.inputs.files import path_of
 from cardsim.inputs.values import dashed, parse_count, parse_precision, plain_value, spell, split_settings
+from cardsim.inputs.workspace import current
 from cardsim.model.game import Game
 
 MOST_JOBS = 1024
@@ -197,6 +198,7 @@ class Options:
         short, named = list(_from_shortcuts(game, given)), _several(given.get("strategy", ()))
         if short and named:
             _note_apart(game, short[0], named[0])
+        current().jobs[:] = [read["jobs"]] if "jobs" in read else []
         return cls(
             strategy=(*short, *named),
             seats=_several(given.get("seats", ())),

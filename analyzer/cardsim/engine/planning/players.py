@@ -64,9 +64,9 @@ def decision_of(game: Game[Any], strategy: Strategy) -> Decision:
 
 def read_chart(game: Game[Any], path: Path) -> list[Strategy]:
     """The strategies that play a chart: by the game's own reader, or as `solve` saves them for any game."""
-    from cardsim.engine.planning import view_charts
+    from cardsim.engine.charts import files
 
-    return game.chart_reader(path) if game.chart_reader else view_charts.read(game, path)
+    return game.chart_reader(path) if game.chart_reader else files.read(game, path)
 
 
 def _locate(game: Game[Any], text: str) -> tuple[str, Sequence[Strategy], str | None, Path | None]:

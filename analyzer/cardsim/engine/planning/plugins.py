@@ -1,7 +1,8 @@
 """Where strategies come from: installed plug-ins, and users' files."""
 
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
+from pkgutil import resolve_name
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -43,13 +44,20 @@ def _random(decision: Decision) -> Strategy:
     return Strategy(random, "random", is_sure=decision.draws_are_legal)
 
 
+@lru_cache(maxsize=64)
+def _for_any_game(game: Game[Any], decisions: tuple[Decision, ...]) -> dict[str, list[Strategy]]:
+    """The algorithms are a layer above, so they are found by name."""
+    return resolve_name("cardsim.algorithms.strategies:strategies_for")(game)  # type: ignore[no-any-return]
+
+
 def installed(game: Game[Any]) -> dict[str, list[Strategy]]:
-    """A game's strategies by name: its own, those of packages' `cardsim.strategies`, and `random`."""
+    """A game's strategies by name: its own, those of packages' `cardsim.strategies`, and those of any game."""
     is_namesake = game.name in GAMES and not game.is_ours  # our strategies do not fit its views
     found = {} if is_namesake else dict(_from_packages(game.name))
     for strategy in game.strategies:
         found[strategy.name] = [*found.get(strategy.name, ()), strategy]
-    return found if "random" in found else found | {"random": list(map(_random, game.decisions))}
+    general = {"random": list(map(_random, game.decisions)), **_for_any_game(game, tuple(game.decisions))}
+    return found | {name: strategies for name, strategies in general.items() if name not in found}
 
 
 def _could_be_a_strategy(value: object, module: ModuleType) -> bool:

@@ -24,9 +24,7 @@ from cardsim.model.cards import Cards
 from cardsim.model.decision import Decision
 from cardsim.model.player import Answer
 from cardsim.model.rules import Rules
-from cardsim.model.strategy import DEFER, Strategy
-
-CHANCE, MEMORY = 0, 1  # the words of a seat's state
+from cardsim.model.strategy import CHANCE, DEFER, MEMORY, Strategy
 
 _ADAPTER = """
 def answer(view, seat, data):
@@ -176,7 +174,7 @@ class BoundAnswer:
     """An answer under one set of rules. Its parameters are data, so a sweep compiles once."""
 
     def __init__(self, answer: Answer, rules: Rules, has_high_aces: bool = True) -> None:
-        self.answer = answer
+        self.answer = answer = answer.under(rules)
         self.slow = False  # whether `compiled` had to leave it in plain Python
         refuse_own_chance(answer.strategy)
         refuse_in_strategy(answer.strategy, answer.decision.view, has_high_aces)
@@ -196,6 +194,7 @@ class BoundAnswer:
             if (layout := answer.strategy.layout)
             else f"ints_at(seat + {8 * MEMORY}, ({answer.strategy.words},))",
             "table": f"floats_at{where}",
+            "seat_state": f"ints_at(seat, ({MEMORY},))",
         }
         self._arguments += [f"{name}={supplied[name]}" for name in answer.strategy.supplied]
         self._data = np.array(self._numbers, dtype=np.float64)
@@ -223,7 +222,7 @@ class BoundAnswer:
         state = pointers.ints_at(seat, (MEMORY + strategy.words,))
         memory = record_at(seat + 8 * MEMORY, strategy.layout) if strategy.layout else state[MEMORY:]
         table = pointers.floats_at(self._table.ctypes.data, self._table.shape)
-        supplied = {"rng": Rng(state[:MEMORY]), "memory": memory, "table": table}
+        supplied = {"rng": Rng(state[CHANCE:]), "memory": memory, "table": table, "seat_state": state}
         view = as_python(view, shape_of(self.answer.decision.view))
         move = checked_answer(self.answer, view, {name: supplied[name] for name in strategy.supplied})
         return self._fallback(view, seat, data) if self._fallback and move == DEFER else move

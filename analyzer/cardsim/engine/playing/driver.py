@@ -9,9 +9,9 @@ from cardsim.compiler.kernel import Kernel
 from cardsim.compiler.primitives.faults import fault, is_checked
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints, word
-from cardsim.engine.playing.answers import CHANCE, MEMORY
 from cardsim.model.decision import forced_at
 from cardsim.model.measure import RESULT
+from cardsim.model.strategy import CHANCE, RECALL
 from cardsim.model.table import (
     ASKED,
     ASKS_LEFT,
@@ -68,7 +68,7 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
     if workspace.uses_state:
         for seat in range(table.seats):
             workspace.states[seat, CHANCE] = word(workspace.seat_keys[seat], trial)
-            for index in range(MEMORY, workspace.states.shape[1]):
+            for index in range(RECALL, workspace.states.shape[1]):
                 workspace.states[seat, index] = 0
     table.pack.fill(workspace.set_aside)
     for seat in range(len(table.scores)):

@@ -12,7 +12,7 @@ from cardsim.compiler.kernel import Kernel
 from cardsim.compiler.primitives.faults import FaultError, never_wrapping
 from cardsim.compiler.primitives.rng import Ints, Rng, stream_key
 from cardsim.compiler.refusals import why_not
-from cardsim.engine.playing.answers import MEMORY, BoundAnswer, note_uncompiled, uses_own_chance
+from cardsim.engine.playing.answers import BoundAnswer, note_uncompiled, uses_own_chance
 from cardsim.engine.playing.driver import Workspace, driver, tally_of
 from cardsim.engine.playing.pace import Pace
 from cardsim.engine.playing.pays import check_pays
@@ -28,6 +28,7 @@ from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.packs import are_playing_cards, cards_of, new_pack
 from cardsim.model.scenario import Scenario
+from cardsim.model.strategy import MEMORY, SEAT
 from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ASKED, NOBODY, SEEN, TRIAL, Table
 from cardsim.model.tally import SUMS, Tally
 
@@ -39,7 +40,7 @@ _uncompilable: set[object] = set()  # the seatings that have had their note
 Watch = Callable[[Workspace, bool], Workspace]  # fits a log or listeners to one, for compiled code or not
 
 
-def _unwatched(workspace: Workspace, compiled: bool) -> Workspace:
+def unwatched(workspace: Workspace, compiled: bool) -> Workspace:
     return workspace
 
 
@@ -144,6 +145,7 @@ class Match:
         memory = max((each.words for each in self._strategies), default=0)
         seats, cells = answers.shape[1], first_cells(self.measures)[-1]
         states, state = np.zeros((seats, MEMORY + memory), np.int64), np.zeros(SEEN, np.int64)
+        states[:, SEAT] = range(seats)
         state[FORCED], state[FORCED_MOVE] = NOBODY, forced_move
         state[MOST_ASKED] = game.most_decisions(rules)
         table = Table(
@@ -275,7 +277,7 @@ class Match:
             check_pays(self.scenario, self.measures, sums)
 
     def play_once(
-        self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None, watch: Watch = _unwatched
+        self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None, watch: Watch = unwatched
     ) -> Tally:
         """As `play`, for a caller that is `retrying`, and so can renew its own `setup` or `watch`."""
         compiled = compiled and self.compiles

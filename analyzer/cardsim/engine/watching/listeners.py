@@ -82,6 +82,12 @@ def address_of(listener: Listener, decision: Decision, compiled: bool) -> int:
     return compile_adapter(listener, decision.view, "A listener", None)[0] if compiled else id(listener)
 
 
+def can_compile(listener: Listener, decision: Decision) -> bool:
+    """Whether a listener has machine code. It may call a user's function that has none."""
+    code = getattr(decision.coarse.of if decision.coarse else decision.moves, "__code__", None)
+    return not compile_adapter(listener, decision.view, f"Decision '{decision.name}'", code)[1]
+
+
 def listening(
     answers: Ints, places: Iterable[tuple[int, int, int]], code: Callable[[int], int], words: Ints
 ) -> Ints:

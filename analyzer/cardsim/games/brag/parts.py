@@ -1,6 +1,6 @@
 """Brag in words, and where its solver, its advice and its fast path are found."""
 
-from cardsim.games.brag.coarse import CRIB
+from cardsim.games.brag.coarse import CRIB, LOOKING
 from cardsim.games.brag.game import BET, GAME, LOOK, RETIRE, SEE, Blind, BragRules, Turn, wild_cards
 from cardsim.games.brag.hands import class_name
 from cardsim.inputs.values import counted
@@ -159,7 +159,7 @@ def picture(turn: Turn) -> list[str]:
 BET.choices, BET.spell, BET.say = choices, spell, say
 BET.describe, BET.picture = describe, picture
 LOOK.describe, LOOK.picture = describe_blind, picture_of_pool
-BET.coarse = CRIB
+BET.coarse, LOOK.coarse = CRIB, LOOKING
 GAME.words = Words(heading, rules_in_words, meaning, remarks, assumptions=assumptions)
 GAME.solver = Solver(solve=lazy(__package__, "advice:solve"), defaults={"players": 2})
 GAME.advice = Advice(

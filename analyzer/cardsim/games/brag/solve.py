@@ -1,7 +1,6 @@
 """`cardsim solve brag`: the equilibrium, how near perfect it is, and how near a given strategy comes."""
 
 from dataclasses import dataclass
-from math import ceil, floor, log10
 from typing import Any
 
 from cardsim.compiler.primitives.rng import Floats
@@ -12,7 +11,7 @@ from cardsim.games.brag.solver.equilibrium import ITERATIONS, Equilibrium, check
 from cardsim.games.brag.solver.judge import Judge, average
 from cardsim.games.brag.solver.response import Progress, part_of
 from cardsim.model.blocks import Block, Text
-from cardsim.model.estimate import Estimate
+from cardsim.model.estimate import Estimate, rounded_up
 from cardsim.model.scenario import Exact, Question, Solution
 
 EXACT = "This is exact, over every pair of hands."
@@ -38,8 +37,7 @@ class Solved:
     @property
     def bound(self) -> str:
         """The exploitability, rounded up to two figures."""
-        places = min(6, max(0, 1 - floor(log10(self.exploitability or 1e-9))))
-        return f"{ceil(self.exploitability * 10**places) / 10**places:.{places}f}"
+        return rounded_up(self.exploitability)
 
     @property
     def caveat(self) -> str:
@@ -156,4 +154,5 @@ def solve(rules: BragRules, question: Question) -> Solution:
         [*judged.blocks, *_findings(game, rules, situations)],
         {**values, **judged.values},
         {**_details(game, rules, situations), **judged.details},
+        fields={next(iter(values)): {"exploitability": game.exploitability, "exploitability_is_exact": True}},
     )

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives.pointers import call
 from cardsim.compiler.primitives.rng import Ints, stream_key, word
-from cardsim.engine.playing.answers import CHANCE, MEMORY, BoundAnswer
+from cardsim.engine.playing.answers import BoundAnswer
 from cardsim.games.brag.game import BET, FIRST_STAKE, BragRules, Terms, Turn, may_see, see_cost
 from cardsim.games.brag.hands import class_of, percentile_of
 from cardsim.games.brag.solver.response import Opponent, Progress, Response, part_of
@@ -21,6 +21,7 @@ from cardsim.games.brag.solver.tree import ROOT, Tree
 from cardsim.model.cards import Cards
 from cardsim.model.estimate import Estimate
 from cardsim.model.player import Player
+from cardsim.model.strategy import CHANCE, MEMORY, SEAT
 
 # A strategy that uses chance plays each hand this often for the opponent to learn from, and as often again,
 # in batches, for the opponent to be scored on.
@@ -117,7 +118,7 @@ class Judge:
         self._terms, self._tree, self._hands = Terms.of(rules), tree, hands
         self._answer = BoundAnswer(player.answers[BET], rules)
         self._code = self._answer.compiled()
-        strategy = player.answers[BET].strategy
+        strategy = self._answer.answer.strategy
         self._words = MEMORY + strategy.words
         self.samples = "rng" in strategy.supplied
         self._plays = PLAYS_IF_SLOW if self._answer.slow else PLAYS
@@ -127,6 +128,7 @@ class Judge:
         seat = 1 - response.seat
         rows = np.cumsum(tree.depth % 2 != seat, dtype=np.int64)
         states = np.zeros((self._terms.circuits + 1, self._words), np.int64)
+        states[:, SEAT] = seat
         probe = Probe(
             self._terms,
             seat,

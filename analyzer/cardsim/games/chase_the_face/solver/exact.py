@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.algorithms.odds import Script, chance_of
+from cardsim.algorithms.odds import Script, chances_of
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.playing.answers import checked_answer
 from cardsim.errors import CardsimError
@@ -31,9 +31,9 @@ class Swapper:
     """A player, who is asked how often they would swap."""
 
     def __init__(self, player: Player, rules: ChaseRules) -> None:
-        self.answer, self.showdown = player.answers[SWAP], rules.showdown
+        self.answer, self.showdown = player.answers[SWAP].under(rules), rules.showdown
         self.table = self.answer.table(rules)
-        if "memory" in self.answer.strategy.supplied:
+        if {"memory", "seat_state"} & set(self.answer.strategy.supplied):
             raise self._refusal("it keeps a memory")
 
     def _refusal(self, reason: str) -> CardsimError:
@@ -54,10 +54,10 @@ class Swapper:
         place, card, gave_up, kings = choice
         safe, shown = is_safe(self.showdown, card, gave_up), np.array(lives)
         turn = Turn(Card(card), rank_of(card), Card(gave_up), safe, place, 2, kings, choice.swapped, shown)
-        chance = chance_of(partial(self._swaps, turn))
-        if chance is None:
+        chances = chances_of(partial(self._swaps, turn))
+        if chances is None:
             raise self._refusal("its use of chance can go too many ways")
-        return chance
+        return chances.get(True, 0.0)
 
 
 def _round(rules: ChaseRules, ours: Swapper, theirs: Swapper, state: State) -> Floats:

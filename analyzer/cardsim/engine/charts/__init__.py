@@ -1,0 +1,1 @@
+"""A chart for any game: what it goes by, how it is played, and its file."""
