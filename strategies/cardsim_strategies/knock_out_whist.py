@@ -9,7 +9,9 @@ from cardsim.games.knock_out_whist import (
     Dog,
     Naming,
     Turn,
+    dog_playout,
     imagine,
+    imagine_dog,
     imagine_naming,
     naming_playout,
     playout,
@@ -119,17 +121,22 @@ def patient_dog(dog: Dog) -> bool:
 
 
 LEADER, FOLLOWER = 7, 4  # their chances of winning the game are roughly in this ratio
+DOG_CARDS = 1.5  # a dog's chance is to a follower's roughly as this is to the size of the hand
 HEAD_START = 500  # in thousandths of a win over all playouts, for the move that the policy would make
 
 
 def prospects(deal: Deal, seat: int, survivors: int, best: int) -> int:
     """A seat's chance of winning the game after this hand, in thousandths."""
+    dogs = deal.mercy & ~survivors if count(survivors) > 1 else 0
+    dog = FOLLOWER * DOG_CARDS / max(deal.size - 1.0, DOG_CARDS)
     share = FOLLOWER + (LEADER - FOLLOWER) * holds(best, seat) / count(best)
-    return int(1000 * holds(survivors, seat) * share / (LEADER + FOLLOWER * (count(survivors) - 1)))
+    own = dog if holds(dogs, seat) else holds(survivors, seat) * share
+    return int(1000 * own / (LEADER + FOLLOWER * (count(survivors) - 1) + dog * count(dogs)))
 
 
-best_card = searcher(imagine, playout(trick_first, prospects), HEAD_START)
-best_suit = searcher(imagine_naming, naming_playout(trick_first, prospects), HEAD_START)
+best_card = searcher(imagine, playout(trick_first, prospects, patient_dog), HEAD_START)
+best_suit = searcher(imagine_naming, naming_playout(trick_first, prospects, patient_dog), HEAD_START)
+best_for_dog = searcher(imagine_dog, dog_playout(trick_first, prospects, patient_dog), HEAD_START)
 
 
 @strategy(name="search", memory=SEARCH_MEMORY, slow=True)
@@ -144,3 +151,9 @@ def search_card(turn: Turn, rng: Rng, memory: Memory, playouts: Playouts = 800) 
 def search_suit(naming: Naming, rng: Rng, memory: Memory, playouts: Playouts = 800) -> int:
     """Imagine hidden hands that fit all that is known, play each move out on them, and take the best."""
     return best_suit(naming, list_moves(0b1111, longest_suit(naming), memory), playouts, rng, memory)
+
+
+@strategy(name="search", memory=SEARCH_MEMORY, slow=True)
+def search_dog(dog: Dog, rng: Rng, memory: Memory, playouts: Playouts = 800) -> bool:
+    """Imagine hidden hands that fit all that is known, play each move out on them, and take the best."""
+    return best_for_dog(dog, list_moves(0b11, int(patient_dog(dog)), memory), playouts, rng, memory) == 1

@@ -17,15 +17,16 @@ def play_trick(order, hands, dogs, is_last, decide, knows):
     return trick
 
 
-def play_hand(everybody, seats, dogs, leader, size, names_trumps, choose, decide):
+def play_hand(everybody, seats, dogs, has_mercy, leader, size, names_trumps, choose, decide):
     """The tricks that each seat takes."""
     pack = full_pack()
     hands = {seat: deal(pack, 1 if seat in dogs else size, choose) for seat in seats}
     turned = None if names_trumps else choose(pack)
-    trumps = turned[1] if turned else decide(leader, "trumps", range(4), (*hands[leader], *seats, dogs))
+    standing = (*seats, dogs, has_mercy)
+    trumps = turned[1] if turned else decide(leader, "trumps", range(4), (*hands[leader], standing))
     tricks, earlier = dict.fromkeys(seats, 0), []
     for number in range(1, size + 1):
-        order, knows = everybody[leader:] + everybody[:leader], (trumps, turned, size, dogs, *seats, *earlier)
+        order, knows = everybody[leader:] + everybody[:leader], (trumps, turned, size, standing, *earlier)
         trick = play_trick(order, hands, dogs, number == size, decide, knows)
         led = trick[0][1][1]
         winner = max((suit == trumps, suit == led, rank, seat) for seat, (rank, suit) in trick)[-1]
@@ -45,11 +46,12 @@ def play(rules, choose, decide, record):
                 seat: f"{len(seats)} left, you {'lead' if seat == leader else 'follow'}" for seat in seats
             }
         names_trumps = number > 1 and rules["trumps"] == "chosen"
-        tricks = play_hand(everybody, seats, dogs, leader, size, names_trumps, choose, decide)
+        has_mercy = rules["dogs-life"] and not all_dogs
+        tricks = play_hand(everybody, seats, dogs, has_mercy, leader, size, names_trumps, choose, decide)
         for seat in dogs:
             record(seat, "dog_survives", 0, tricks[seat] > 0)
         failed = tuple(seat for seat in seats if not tricks[seat])
-        dogs = failed if rules["dogs-life"] and not all_dogs and size not in tricks.values() else ()
+        dogs = failed if has_mercy and size not in tricks.values() else ()
         all_dogs += dogs
         totals |= {seat: totals[seat] + tricks[seat] for seat in seats}
         endings |= {seat: f"Out in hand {number}" for seat in failed if seat not in dogs}

@@ -20,6 +20,7 @@ from cardsim.games.tricks import (
     new_history,
     play_card,
     play_decision,
+    prefer,
     score_of,
     seat_after,
     show_card,
@@ -63,6 +64,7 @@ class Deal(NamedTuple):
     trumps: int  # a suit
     turned: Card  # the card turned up, or NO_CARD if trumps were named
     dogs: int = 0  # the seats that have just one card, as a set. `Trick.seats` and `waiting` leave them out
+    mercy: int = 0  # the seats that would get the dog's life for taking no trick, as a set
 
 
 class Naming(NamedTuple):
@@ -70,7 +72,9 @@ class Naming(NamedTuple):
 
     hand: Cards
     seat: int
-    seats: int  # those who are still in, as a set
+    seats: int  # the full players who are still in, as a set
+    dogs: int = 0  # these two are as in `Deal`
+    mercy: int = 0
 
 
 class Turn(NamedTuple):
@@ -81,6 +85,7 @@ class Turn(NamedTuple):
     trick: Trick
     deal: Deal
     history: History
+    dogs_to_come: int = 0  # the dogs that have a turn later in this trick, as a set
 
 
 class Dog(NamedTuple):
@@ -91,6 +96,8 @@ class Dog(NamedTuple):
     tricks_left: int  # after this one. You are not asked at the last
     trick: Trick
     deal: Deal
+    dogs_to_come: int = 0  # the dogs that have a turn later in this trick, as a set
+    dogs_with_cards: int = 0  # those that have not played, you included
 
 
 # What is asked, and what is measured
@@ -105,7 +112,9 @@ GAME = Game(
     default_n=100_000,
     default_strategy="longest-suit+trick-first",
 )
-PLAY = play_decision(GAME, Turn, lambda deal: f"{SUIT_NAMES[deal.trumps]} are trumps; ")
+PLAY = play_decision(
+    GAME, Turn, lambda deal: f"{SUIT_NAMES[deal.trumps]} are trumps; ", omit=("deal.mercy", "dogs_to_come")
+)
 TRUMPS = GAME.decision(
     "trumps",
     Naming,
@@ -113,6 +122,7 @@ TRUMPS = GAME.decision(
     moves=lambda naming: range(4),
     names={name: suit for names in (SUIT_NAMES, "♣♦♥♠", "CDHS") for suit, name in enumerate(names)},
     when=lambda rules: rules.leader_names_trumps and rules.cards > 1,
+    omit=("dogs", "mercy"),
 )
 DOG = GAME.decision(
     "dog",
@@ -121,7 +131,15 @@ DOG = GAME.decision(
     moves=lambda dog: (False, True),
     names={"knock": False, "play": True},
     when=lambda rules: rules.dogs_life,
-    omit=("trick.voids", "trick.scores", "trick.prized", "trick.earlier"),
+    omit=(
+        "trick.voids",
+        "trick.scores",
+        "trick.prized",
+        "trick.earlier",
+        "deal.mercy",
+        "dogs_to_come",
+        "dogs_with_cards",
+    ),
 )
 
 
@@ -150,10 +168,10 @@ def legal_cards(deal: Deal, trick: Trick, hand: int) -> int:
     return following(hand, trick)
 
 
-def turn_of(deal: Deal, trick: Trick, hands: Hands, history: History) -> Turn:
+def turn_of(deal: Deal, trick: Trick, hands: Hands, history: History, dogs_to_come: int) -> Turn:
     """What the seat that is to play knows. `hands` are as they were dealt."""
     hand = hands[trick.seat] & ~trick.earlier
-    return Turn(Cards(hand), Cards(legal_cards(deal, trick, hand)), trick, deal, history)
+    return Turn(Cards(hand), Cards(legal_cards(deal, trick, hand)), trick, deal, history, dogs_to_come)
 
 
 def after(deal: Deal, trick: Trick, card: int) -> Trick:
@@ -166,6 +184,42 @@ def take(deal: Deal, trick: Trick) -> Trick:
     taken = gather(trick, 1)
     if holds(deal.dogs, trick.winner):
         return with_turn(taken, seat_after(trick, trick.winner), taken.waiting)
+    return taken
+
+
+def dogs_with_cards(deal: Deal, trick: Trick, hands: Hands) -> int:
+    """The dogs that have not played. Each has a turn in every trick until it does."""
+    dogs, found = deal.dogs, 0
+    while dogs:
+        seat = lowest(dogs)
+        dogs ^= only(seat)
+        if hands[seat] & ~trick.played:
+            found |= only(seat)
+    return found
+
+
+def next_to_act(trick: Trick, dogs_to_come: int, seat: int) -> int:
+    """The first from this seat leftwards whose turn is to come. A dog who won has none, so cannot lead."""
+    seats = dogs_to_come | (only(trick.seat) if trick.waiting else 0)
+    return lowest(prefer(seats, -only(seat)))
+
+
+def dogs_turn(trick: Trick, seat: int) -> Trick:
+    """The trick with a turn for a dog, in between those of the full players."""
+    return with_turn(trick, seat, trick.waiting + 1)
+
+
+def dog_of(deal: Deal, trick: Trick, hands: Hands, seat: int, dogs_to_come: int) -> Dog:
+    """What a dog knows at its turn."""
+    card, holders = Card(lowest(hands[seat])), dogs_with_cards(deal, trick, hands)
+    return Dog(card, seat, deal.size - tricks_taken(trick) - 1, trick, deal, dogs_to_come, holders)
+
+
+def tricks_taken(trick: Trick) -> int:
+    """How many tricks came before this one."""
+    taken = 0
+    for seat in range(MOST_PLAYERS):
+        taken += score_of(trick, seat)
     return taken
 
 
@@ -186,6 +240,8 @@ def took_most(trick: Trick, seats: int) -> int:
 # The facts that `solve --so-far` may fix, by their places.
 GIVEN_SIZE = 0  # the size of the hand that it asks about
 GIVEN_NAMED = 1  # whether that hand's trumps were named
+GIVEN_DOGS = 2  # its dogs, as a set
+GIVEN_MERCY = 3  # whether the dog's life is still to be had
 
 
 class Standing(NamedTuple):
@@ -210,7 +266,8 @@ class Progress(NamedTuple):
 def play(rules: WhistRules, table: Table) -> None:
     """Play ever smaller hands until one player is left."""
     size = table.given_size() or table.given(GIVEN_SIZE, rules.cards)
-    standing = Standing(only(table.seats) - 1, 0, 0, rules.dogs_life)
+    dogs, has_mercy = table.given(GIVEN_DOGS, 0), rules.dogs_life and table.given(GIVEN_MERCY, 1) == 1
+    standing = Standing((only(table.seats) - 1) ^ dogs, dogs, 0, has_mercy)
     progress = Progress(0, 0, -1, False)
     while count(standing.seats) > 1:
         hands = deal_hands(table, standing, size)
@@ -244,55 +301,53 @@ def deal_hands(table: Table, standing: Standing, size: int) -> Hands:
 def settle_trumps(rules: WhistRules, table: Table, standing: Standing, hands: Hands, size: int) -> Deal:
     """A card is turned up for the first hand. After that, the leader looks at the new cards and chooses."""
     is_named = rules.leader_names_trumps and size < rules.cards
+    dogs, mercy = standing.dogs, standing.seats if standing.has_mercy else 0
     if is_named or (size == table.given(GIVEN_SIZE, 0) and table.given(GIVEN_NAMED, 0)):
         leader = standing.leader
-        trumps = TRUMPS.ask(table, leader, Naming(Cards(hands[leader]), leader, standing.seats))
+        trumps = TRUMPS.ask(table, leader, Naming(Cards(hands[leader]), leader, standing.seats, dogs, mercy))
         table.announce("{:Seat} names {:suit} as trumps.", leader, trumps)
-        return Deal(size, trumps, Card(NO_CARD), standing.dogs)
+        return Deal(size, trumps, Card(NO_CARD), dogs, mercy)
     turned = table.turn_up(0)
     table.announce("The {:card} is turned up, so {:suit} are trumps.", turned, suit_of(turned))
-    return Deal(size, suit_of(turned), Card(turned), standing.dogs)
+    return Deal(size, suit_of(turned), Card(turned), dogs, mercy)
 
 
 def play_tricks(table: Table, standing: Standing, deal: Deal, hands: Hands) -> Trick:
     """Every trick of one hand."""
     history = new_history()
-    first_to_act = standing.leader
     trick = first_trick(standing.seats, standing.leader)
     for number in range(1, deal.size + 1):
         if deal.dogs:
-            trick = go_round_with_dogs(table, deal, hands, history, trick, first_to_act, deal.size - number)
+            trick = go_round_with_dogs(table, deal, hands, history, trick)
         else:
-            trick = take_turn(table, deal, hands, history, trick)  # the lead
+            trick = take_turn(table, deal, hands, history, trick, 0)  # the lead
             for _ in range(trick.waiting):
-                trick = take_turn(table, deal, hands, history, trick)
+                trick = take_turn(table, deal, hands, history, trick, 0)
         tell_trick(trick, history, 0, number)
-        # A dog who wins has no card left to lead, so the player on its left begins.
-        first_to_act = trick.winner + 1 if holds(deal.dogs, trick.winner) else trick.winner
         trick = take(deal, trick)
     return trick
 
 
-def take_turn(table: Table, deal: Deal, hands: Hands, history: History, trick: Trick) -> Trick:
+def take_turn(table: Table, deal: Deal, hands: Hands, history: History, trick: Trick, to_come: int) -> Trick:
     """The full player whose turn it is plays a card."""
-    card = PLAY.ask(table, trick.seat, turn_of(deal, trick, hands, history[: count(trick.played)]))
+    card = PLAY.ask(table, trick.seat, turn_of(deal, trick, hands, history[: count(trick.played)], to_come))
     show_card(table, trick.seat, card, trick, history)
     return after(deal, trick, card)
 
 
-def go_round_with_dogs(
-    table: Table, deal: Deal, hands: Hands, history: History, trick: Trick, first: int, tricks_left: int
-) -> Trick:
+def go_round_with_dogs(table: Table, deal: Deal, hands: Hands, history: History, trick: Trick) -> Trick:
     """One trick. A dog that still has its card plays it or knocks, and must play it to the last trick."""
-    for step in range(table.seats):
-        seat = (first + step) % table.seats
+    seat, to_come = trick.winner, dogs_with_cards(deal, trick, hands)
+    while trick.waiting or to_come:
+        seat = next_to_act(trick, to_come, seat)
+        to_come &= ~only(seat)
         if holds(trick.seats, seat):
-            trick = take_turn(table, deal, hands, history, trick)
-        elif hands[seat] & ~trick.played:
-            card = Card(lowest(hands[seat]))
-            if tricks_left == 0 or DOG.ask(table, seat, Dog(card, seat, tricks_left, trick, deal)):
-                show_card(table, seat, card, trick, history)
-                trick = after(deal, with_turn(trick, seat, trick.waiting + 1), card)  # a turn in between
+            trick = take_turn(table, deal, hands, history, trick, to_come)
+        else:
+            dog = dog_of(deal, trick, hands, seat, to_come)
+            if dog.tricks_left == 0 or DOG.ask(table, seat, dog):
+                show_card(table, seat, dog.card, trick, history)
+                trick = after(deal, dogs_turn(trick, seat), dog.card)
             else:
                 table.announce("{:Seat} knocks.", seat)
     return trick

@@ -22,15 +22,20 @@ WORLD = 6 * MOST_SEATS
 
 
 def note_hidden(trick: Trick, hand: int, unseen: int, world: Ints) -> None:
+    """Write down your hand, and what is known of the others, which began this trick as large."""
+    note_others(trick, count(hand), unseen, world)
+    world[HAND + trick.seat] = hand
+
+
+def note_others(trick: Trick, size: int, unseen: int, world: Ints) -> None:
     """Write down how many cards each other seat holds, and which of the unseen ones its voids allow."""
     seat = trick.seat
-    for place in range(1, count(trick.seats)):
+    for place in range(1, count(trick.seats | only(trick.seat))):
         seat = seat_after(trick, seat)
         lacked = void_suits(trick, seat) * of_suit(PACK, CLUBS)  # the same four bits for every rank
         world[KNOWN + seat], world[POSSIBLE + seat] = 0, unseen & ~lacked
         has_played = place >= trick.waiting
-        world[UNKNOWN + seat] = count(hand) - 1 if has_played else count(hand)
-    world[HAND + trick.seat] = hand
+        world[UNKNOWN + seat] = size - 1 if has_played else size
 
 
 def note_held(seat: int, cards: int, world: Ints) -> None:
@@ -61,7 +66,7 @@ def _possible_for(seats: int, world: Ints) -> int:
 
 def deal_hidden(trick: Trick, unseen: int, all_dealt: bool, rng: Rng, world: Ints) -> None:
     """Deal the other seats hands that fit the notes, the tightest first, starting again at a dead end."""
-    others = trick.seats ^ only(trick.seat)
+    others = trick.seats & ~only(trick.seat)
     seats, left = others, unseen
     while seats:
         seat = _tightest(seats, left, world)
