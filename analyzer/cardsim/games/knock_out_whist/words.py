@@ -33,11 +33,12 @@ def rules_in_words(rules: WhistRules) -> list[str]:
 
 
 def _picture_of_dog(dog: Dog) -> list[str]:
-    trick, winning = dog.trick, "You may lead."
+    trick, size, winning = dog.trick, dog.deal.size, "You may lead."
     if trick.led.exists:
         winning = f"The {trick.led} was led, and the {trick.best} is winning."
     return [
         f"You are a dog, and {SUIT_NAMES[dog.deal.trumps]} are trumps. {winning}",
+        f"You are seat {dog.seat + 1}, and this is trick {size - dog.tricks_left} of {size}.",
         f"Your card: {dog.card}",
     ]
 

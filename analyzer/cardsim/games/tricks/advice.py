@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cardsim.compiler.primitives.bits import count
 from cardsim.errors import CardsimError
-from cardsim.games.tricks.trick import Trick, void_suits
+from cardsim.games.tricks.trick import NO_CARD, Trick, void_suits
 from cardsim.inputs.cards import card_words
 from cardsim.model.cards import (
     SUIT_NAMES,
@@ -73,12 +73,12 @@ def law_of(module: Any, deal: Any) -> Law:
     return Law(*(partial(each, deal) for each in (module.legal_cards, module.after, module.take)))
 
 
-def cards_in_order(text: str | None, option: str = "--so-far") -> list[int]:
-    """The cards that an option lists."""
+def cards_in_order(text: str | None, option: str = "--so-far", no_card: str = "") -> list[int]:
+    """The cards that an option lists. `no_card` is any word for a turn at which none is played."""
     cards = []
     for number, name in enumerate(card_words(text or ""), 1):
         try:
-            cards.append(int(Card(name)))
+            cards.append(NO_CARD if name == no_card.upper() else int(Card(name)))
         except CardsimError as error:
             raise CardsimError(f"Card {number} of {option}: {error}") from None
     return cards
@@ -114,13 +114,15 @@ def _shared_out(needs: Mapping[int, int], allowed: Mapping[int, int]) -> dict[in
 class _Hands:
     """What is known of each hand, as the cards are played."""
 
-    def __init__(self, law: Law, pack: int, size: int, held: Mapping[int, int], you: int) -> None:
-        self.law, self.pack, self.size, self.held, self.you = law, pack, size, dict(held), you
+    def __init__(
+        self, law: Law, pack: int, sizes: Mapping[int, int], held: Mapping[int, int], you: int
+    ) -> None:
+        self.law, self.pack, self.sizes, self.held, self.you = law, pack, sizes, dict(held), you
         self.barred = dict.fromkeys(held, 0)  # the cards that a seat has shown it lacks
 
     def shared_out(self) -> dict[int, int] | None:
         unknown = self.pack & ~sum(self.held.values())
-        needs = {seat: self.size - count(cards) for seat, cards in self.held.items()}
+        needs = {seat: self.sizes[seat] - count(cards) for seat, cards in self.held.items()}
         return _shared_out(needs, {seat: unknown & ~barred for seat, barred in self.barred.items()})
 
     def objection(self, trick: Trick, card: int) -> str:
@@ -162,13 +164,28 @@ def hands_that_fit(
         raise CardsimError(
             f"After those {len(cards)} cards you hold {max(left, 0)}, and --hand has {count(hand)}."
         )
-    hands = _Hands(law, pack, size, dict.fromkeys(range(players), 0) | dict(held), you)
+    return hands_of_sizes(law, tricks, cards, hand, pack, dict.fromkeys(range(players), size), held, you)
+
+
+def hands_of_sizes(
+    law: Law,
+    tricks: Sequence[Trick],
+    cards: Sequence[int],
+    hand: int,
+    pack: int,
+    sizes: Mapping[int, int],
+    held: Mapping[int, int],
+    you: int,
+) -> list[list[int]]:
+    """As `hands_that_fit`, where each seat is dealt its own number of cards, and a move may be NO_CARD."""
+    hands = _Hands(law, pack, sizes, dict.fromkeys(sizes, 0) | dict(held), you)
     taken = hand | sum(own for seat, own in held.items() if seat != you)
-    for place, card in enumerate(cards):
-        if tricks[place].seat == you and not holds(taken | tricks[place].played, card):
+    plays = [(place + 1, tricks[place], card) for place, card in enumerate(cards) if card != NO_CARD]
+    for _, trick, card in plays:
+        if trick.seat == you and not holds(taken | trick.played, card):
             hands.held[you] |= only(card)
     hands.held[you] |= hand
-    for number, (trick, card) in enumerate(zip(tricks, cards, strict=False), 1):
+    for number, trick, card in plays:
         if why := "it is still in your hand" if holds(hand, card) else hands.objection(trick, card):
             raise CardsimError(f"Move {number} of --so-far, the {card_name(card)}, is impossible: {why}.")
     if (holders := hands.shared_out()) is None:
