@@ -82,7 +82,7 @@ def _play_on(
     def finish(deal: Deal, trick: Trick, you: int, to_come: int, world: Ints) -> int:
         seat, history = you, world[:0]
         for _ in range(deal.size - tricks_taken(trick)):
-            while trick.waiting or to_come:
+            while to_come:
                 seat = next_to_act(trick, to_come, seat)
                 to_come &= ~only(seat)
                 if holds(trick.seats, seat):
@@ -91,6 +91,8 @@ def _play_on(
                     dog = dog_of(deal, trick, world, seat, to_come)
                     if dog.tricks_left == 0 or dog_policy(dog):
                         trick = after(deal, dogs_turn(trick, seat), dog.card)
+            while trick.waiting:
+                trick = after(deal, trick, policy(turn_of(deal, trick, world, history, 0)))
             trick = take(deal, trick)
             seat, to_come = trick.winner, dogs_with_cards(deal, trick, world)
         return judge(deal, you, trick.takers, took_most(trick, trick.takers))
