@@ -1,5 +1,6 @@
 """`cardsim solve` between players: the equilibrium, each seat's value, and how far it can be exploited."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -29,7 +30,8 @@ from cardsim.results.summary import written
 
 Progress = Callable[[float], None]
 
-EXPLOITING = Budget(deals=1_000_000, work=300_000_000, views=10**9, deals_a_view=2000)
+# For each deal of `-n`, a reply to a learnt equilibrium is learnt from so many deals, or else decisions.
+DEALS, WORK = 4, 500
 PLAY_IT = f"Play it with --strategy {EQUILIBRIUM}."
 
 
@@ -57,7 +59,15 @@ class _Verdict:
 
 def _sampled(table: Scenario, found: Equilibrium, given: Options, progress: Progress) -> _Verdict:
     seats = [replace(table, seat=seat) for seat in range(table.game.seats(table.rules))]
-    plan = exploiter(table, found.plan, EXPLOITING, given.seed, given.jobs, _part(progress, 0, 0.8))
+    deals = given.n or table.game.default_n
+    plan = exploiter(
+        table,
+        found.plan,
+        Budget(DEALS * deals, WORK * deals, sys.maxsize),
+        given.seed,
+        given.jobs,
+        _part(progress, 0, 0.8),
+    )
     rows = simulated(
         [table, replace(table, player=_player(table, plan)), *seats], given, _part(progress, 0.8, 0.2)
     )

@@ -41,7 +41,7 @@ SEED = -1  # no study has a negative one, so it is never scored on the deals tha
 # A move that is made this much less often than the commonest is left over from early play, and is dropped.
 LEAST_CALCULATED = 0.002
 LEAST_LEARNT = 0.02
-SLOW_SHARE = 0.02  # of the learning, after which it is said that there will be a wait
+SLOW_SHARE = 0.02  # of the learning. Before that, the views may yet turn out to be too many
 MOST_KEPT = 8  # in one process
 MOST_STORED = 300_000_000  # bytes
 
@@ -101,10 +101,11 @@ def _learnt(match: Match, jobs: int, progress: Progress) -> Equilibrium:
     game, waits = match.game, list[bool]()
 
     def on_progress(share: float) -> None:
-        if share > SLOW_SHARE and not waits:
-            waits.append(True)
-            notes.info("Learning the equilibrium of these rules. It may take a minute, and is then kept.")
-        progress(share)
+        if share > SLOW_SHARE:
+            if not waits:
+                waits.append(True)
+                notes.info("Learning the equilibrium of these rules. It may take a minute, and is then kept.")
+            progress(share)
 
     try:
         outlines = [finest(decision) for decision in game.asked(match.scenario.rules)]

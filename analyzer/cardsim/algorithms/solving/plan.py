@@ -1,7 +1,7 @@
 """What a solver or a learner has found, for some seats: a strategy to play, and a chart to read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,25 +73,23 @@ class Plan:
             yield line, outlines[self.lines[line, DECISION]], Spot(self.view(line), seat, earlier)
 
 
-def _are_alike(mixes: Sequence[Mix]) -> bool:
+def _are_alike(mixes: Iterable[Mix]) -> bool:
     return (
         len({tuple((choice, round(chance, PLACES)) for choice, chance in mix.items()) for mix in mixes}) == 1
     )
 
 
-def _fewest(spots: Mapping[Spot, Mix]) -> Iterator[tuple[Spot, Mix]]:
-    """The lines of one view, with the seat and the earlier turns left out where they make no difference."""
-    first, by_seat = next(iter(spots)), defaultdict[int, dict[Spot, Mix]](dict)
-    if _are_alike(list(spots.values())):
-        yield Spot(first.words), spots[first]
-        return
-    for spot, mix in spots.items():
-        by_seat[spot.seat][spot] = mix
-    for seat, own in by_seat.items():
-        if _are_alike(list(own.values())):
-            yield Spot(first.words, seat), next(iter(own.values()))
-        else:
-            yield from own.items()
+def _fewest(views: Mapping[Words, Mapping[Spot, Mix]]) -> Iterator[tuple[Spot, Mix]]:
+    """One decision's lines, with the seat and the earlier turns left out where they make no difference."""
+    needs_seats = not all(_are_alike(spots.values()) for spots in views.values())
+    for words, spots in views.items():
+        by_seat = defaultdict[int, dict[Spot, Mix]](dict)
+        for spot, mix in spots.items():
+            by_seat[spot.seat if needs_seats else ANY][spot] = mix
+        for seat, own in by_seat.items():
+            yield from (
+                [(Spot(words, seat), next(iter(own.values())))] if _are_alike(own.values()) else own.items()
+            )
 
 
 def is_chartable(plans: Sequence[Plan]) -> bool:
@@ -105,8 +103,4 @@ def chart_of(plans: Sequence[Plan], outlines: Mapping[int, Outline]) -> Policy:
     for plan in plans:
         for line, outline, spot in plan.spots(outlines):
             views[outline].setdefault(spot.words, {})[spot] = plan.mix(line)
-    return {
-        outline: {spot: mix for spots in own.values() for spot, mix in _fewest(spots)}
-        for outline, own in views.items()
-        if own
-    }
+    return {outline: dict(_fewest(own)) for outline, own in views.items() if own}

@@ -236,25 +236,15 @@ def exploiter(
 ) -> Plan:
     """A learnt reply to an equilibrium, on its own fine views and seat by seat.
 
-    It keeps to the equilibrium wherever that is not clearly worse, or noise would hide what can be gained.
+    It keeps to the equilibrium at views that it has seldom met.
     """
     outlines = [finest(each) for each in scenario.game.asked(scenario.rules)]
     learner = _learn(Match(scenario), outlines, seed, budget, is_by_seat=True, jobs=jobs, progress=progress)
-    if not len(learner.lines):
-        return own
-    regrets, squares, best = learner.figure(REGRET), learner.figure(SQUARES), _best_slots(learner)
-    _, ours, theirs = np.intersect1d(learner.lines[:, KEY], own.lines[:, KEY], return_indices=True)
-    chances, visits = own.chances.copy(), learner.figure(VISITS)
-    for line, (first, count), start in zip(
-        ours, learner.lines[ours][:, [FIRST, COUNT]], own.lines[theirs, FIRST], strict=True
+    found, chances = _purest(learner), own.chances.copy()
+    known = found.lines[found.weights > 0]
+    _, ours, theirs = np.intersect1d(known[:, KEY], own.lines[:, KEY], return_indices=True)
+    for first, count, start in zip(
+        known[ours, FIRST], known[ours, COUNT], own.lines[theirs, FIRST], strict=True
     ):
-        mix, slots = chances[start : start + count], slice(first, first + count)
-        lead = regrets[best[line]] - (mix * regrets[slots]).sum()
-        if visits[first] >= FEWEST_VISITS and lead > SURE * np.sqrt(
-            squares[best[line]] + (mix * squares[slots]).sum()
-        ):
-            mix[:] = np.arange(first, first + count) == best[line]
+        chances[start : start + count] = found.chances[first : first + count]
     return replace(own, chances=chances)
-
-
-SURE = 1.0

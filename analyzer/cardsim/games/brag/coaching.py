@@ -15,18 +15,25 @@ from cardsim.model.advice import Ranking, Valued
 from cardsim.model.estimate import Estimate
 from cardsim.model.scenario import Scenario
 
-EQUILIBRIUM = "optimal"
+FOR_TWO = "optimal"
+EQUILIBRIUM = "equilibrium"
 MIXED = 0.05  # a move that the equilibrium makes this often with a hand is no mistake
 
 
+def calculated(rules: BragRules) -> str:
+    """The strategy that Brag's own solver gives, where it can."""
+    return "" if why_unsolved(rules) else FOR_TWO
+
+
 def adviser(rules: BragRules) -> str:
-    """The equilibrium, where there is one."""
-    return "" if why_unsolved(rules) else EQUILIBRIUM
+    """The equilibrium, by either of its names."""
+    return calculated(rules) or EQUILIBRIUM
 
 
 def can_judge(scenario: Scenario) -> bool:
-    """Whether both play the equilibrium."""
-    return all(each.text == EQUILIBRIUM for each in scenario.players)
+    """Whether both play the calculated equilibrium."""
+    is_calculated = bool(calculated(scenario.rules))
+    return is_calculated and all(each.text in (FOR_TWO, EQUILIBRIUM) for each in scenario.players)
 
 
 def _best_hand(line: Line, seat: int, hand: int) -> Estimate:
@@ -53,7 +60,7 @@ def judge(scenario: Scenario, history: Sequence[tuple[Any, int | None]]) -> Rank
         loss = Estimate(gap, margin=gap if is_mixed else 0.0)
         moves.append(Valued(move, move_name(move, turn.stake), Estimate(worth), loss, figures))
     best, *others = sorted(moves, key=lambda each: each.loss.mean)
-    said = f"Calculated against the equilibrium ({EQUILIBRIUM}), with your best play afterwards."
+    said = f"Calculated against the equilibrium ({FOR_TWO}), with your best play afterwards."
     if line.has_strayed:
         said += (
             " It hardly ever bets as your opponent has, so that bet is taken as no clue to the hand, and the"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cardsim.cards import count, highest, holds
 from cardsim.games.brag.game import FIRST_STAKE, RETIRE, SEE, Blind, BragRules, Turn, ranking_of
-from cardsim.games.brag.hands import percentile_of, value_name
+from cardsim.games.brag.hands import HandClass, Value, percentile_of, value_name
 from cardsim.model.decision import Coarse
 
 CHOICES = ("retire", "match", "see", "raise 1", "raise all")
@@ -26,13 +26,27 @@ def band_of(value: float, starts: tuple[float, ...]) -> int:
     return band
 
 
+def _in_short(value: Value) -> str:
+    """Such as 'K-9 high' or 'pair of 8s'. Any lower card is left out."""
+    hand_class = value[0]
+    name, _, cards = value_name(value).rpartition(" ")
+    top, second, _ = cards.split("-")
+    if hand_class == HandClass.HIGH_CARD:
+        return f"{top}-{second} high"
+    if top == second:
+        return {HandClass.PAIR: f"pair of {top}s", HandClass.WILD_PAIR: f"wild {top}s"}.get(
+            hand_class, f"{name} {top}s"
+        )
+    return f"{top} flush" if hand_class == HandClass.FLUSH else f"{name} {cards}"
+
+
 def worst_hands(rules: BragRules, percentiles: tuple[float, ...]) -> list[str]:
     """The worst hand that reaches each, which a player can compare with their own."""
     values = ranking_of(rules).values
     worst = (
         next((each for each in values if percentile_of(each) >= start), max(values)) for start in percentiles
     )
-    return [value_name(values[strength]) for strength in worst]
+    return [_in_short(values[strength]) for strength in worst]
 
 
 # Finely
@@ -169,11 +183,8 @@ def _looks(blind: Blind, choice: int) -> int:
 
 def headings(rules: BragRules) -> dict[str, list[str]]:
     """Each field's values, as a player would put them."""
-    names = (
-        name.replace("high card ", "").replace("running", "run.") for name in worst_hands(rules, _PERCENTILES)
-    )
     return {
-        "hand": ["less", *(f"{name}+" for name in names)],
+        "hand": ["less", *(f"{name}+" for name in worst_hands(rules, _PERCENTILES))],
         "circuit": ["Your first turn", "Your second", "Later"],
         "stake": ["nobody has raised", "after a raise", "at the top stake"],
         "rivals": ["two left", "three or more in"],

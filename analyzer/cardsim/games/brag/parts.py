@@ -161,7 +161,12 @@ BET.describe, BET.picture = describe, picture
 LOOK.describe, LOOK.picture = describe_blind, picture_of_pool
 BET.coarse, LOOK.coarse = CRIB, LOOKING
 GAME.words = Words(heading, rules_in_words, meaning, remarks, assumptions=assumptions)
-GAME.solver = Solver(solve=lazy(__package__, "advice:solve"), defaults={"players": 2})
+GAME.solver = Solver(
+    solve=lazy(__package__, "advice:solve"),
+    defaults={"players": 2},
+    best=lazy(__package__, "coaching:calculated"),
+    crib=lazy(__package__, "table_crib:crib"),
+)
 GAME.advice = Advice(
     lazy(__package__, "advice:first_moves"),
     lazy(__package__, "advice:standing"),
