@@ -169,6 +169,27 @@ def pot_odds(
     return turn.stake if followed >= match_above else _see_or_match(turn)
 
 
+@strategy
+def sound(
+    turn: Turn,
+    opening: Percentile = 50,
+    staying: Percentile = 10,
+    defending: Percentile = 30,
+    raising: Percentile = 2.5,
+) -> int:
+    """Four rules of thumb from the equilibrium. Each parameter is a share of the best hands, in per cent."""
+    top, to_come = 100 - turn.percentile, turn.players - 1 - turn.seat
+    if turn.blind:
+        return _see_or_match(turn)
+    if turn.circuit == 0 and turn.still_in == to_come + 1:
+        return turn.stake if to_come == 1 or top <= opening / to_come else RETIRE
+    if top <= raising:
+        return _raise_by(turn, 1)
+    if turn.still_in == 2 and turn.stake == 1:
+        return turn.stake if top <= staying else _see_or_match(turn) if top <= defending else RETIRE
+    return _see_or_match(turn) if top <= staying else RETIRE
+
+
 @strategy(prepare=equilibrium_table, check=check_solvable)
 def optimal(turn: Turn, rng: Rng, table: NDArray[np.float64]) -> int:
     """The equilibrium that `cardsim solve brag` finds, for two players only. It does not try to exploit

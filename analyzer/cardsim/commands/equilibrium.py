@@ -55,6 +55,7 @@ class _Verdict:
     values: Sequence[Estimate]
     gain: Estimate
     n: int = 0  # deals, if they were simulated
+    given_up: Estimate | None = None  # by the game's rules of thumb
 
 
 def _sampled(table: Scenario, found: Equilibrium, given: Options, progress: Progress) -> _Verdict:
@@ -68,11 +69,15 @@ def _sampled(table: Scenario, found: Equilibrium, given: Options, progress: Prog
         given.jobs,
         _part(progress, 0, 0.8),
     )
-    rows = simulated(
-        [table, replace(table, player=_player(table, plan)), *seats], given, _part(progress, 0.8, 0.2)
-    )
+    simple = [
+        replace(table, player=read_player(table.game, name))
+        for name in filter(None, [table.game.solver.simple])
+    ]
+    scenarios = [table, replace(table, player=_player(table, plan)), *seats, *simple]
+    own, reply, *rows = simulated(scenarios, given, _part(progress, 0.8, 0.2))
+    gains = [(row.delta or Estimate(0)).times(table.merit(1)) for row in (reply, *rows[len(seats) :])]
     return _Verdict(
-        [row.result for row in rows[2:]], (rows[1].delta or Estimate(0)).times(table.merit(1)), rows[0].n
+        [row.result for row in rows[: len(seats)]], gains[0], own.n, gains[1].times(-1) if simple else None
     )
 
 
@@ -154,6 +159,14 @@ def how_to_play(table: Scenario, found: Equilibrium) -> Iterator[Block]:
         )
 
 
+def _cost_of_thumbs(table: Scenario, verdict: _Verdict) -> Iterator[Text]:
+    if verdict.given_up:
+        cost, name = verdict.given_up.text(table.game.result(table.rules).percent), table.game.solver.simple
+        yield Text(
+            f"These rules are --strategy {name}. Against the equilibrium they give up {cost} a {table.unit}."
+        )
+
+
 def _judged(
     table: Scenario, player: Player, given: Options, progress: Progress
 ) -> tuple[Text, Exact, dict[str, Any]]:
@@ -201,6 +214,7 @@ def solution(game: Game[Any], rules: Any, question: Question, given: Options) ->
         Text(_headline(table, found, verdict, _value_texts(table, verdict)), strong=True),
         Text(f"{bound} {guarantee}"),
         *how_to_play(table, found),
+        *_cost_of_thumbs(table, verdict),
         Text(f"{method} {PLAY_IT} For the best reply to given opponents, use --against.", aside=True),
     ]
     gain = {"exploitability": max(verdict.gain.mean, 0.0), "exploitability_is_exact": found.is_calculated}

@@ -53,6 +53,7 @@ class Solver(NamedTuple):
     solve: Callable[[Any, Question], Solution | None] = lambda rules, question: None
     defaults: Mapping[str, Any] = {}  # keys that `solve` sets, unless the user has
     best: Callable[[Any], str] = lambda rules: ""  # by rules: its strategy, if it has one, for `equilibrium`
+    simple: str = ""  # a strategy of a few rules of thumb, which is set against a learnt equilibrium
     # (rules, a learnt equilibrium's plan) tells it as a player would, where its own chart is too long.
     crib: Callable[[Any, Any], list[Block]] | None = None
 

@@ -31,9 +31,11 @@ GROWTH = 2000  # a later batch has one deal for so many that have gone before
 MOST_BATCH_WORK = 200_000  # decisions
 FEWEST_EACH = 10_000  # decisions, to be worth a thread
 SLOWER = 2000  # plain Python is given this many times less work
+# Changing several choices together finds a long bluff, and teaches the answer to it, but takes more plays.
 PILOT = 128  # deals in which each choice is changed on its own, to see how many there are
-MOST_PLAYS = 100  # of one deal, on average, which limits how many choices may be changed together
 MOST_CHANGES = 4
+MOST_PLAYS = 200  # of a deal, on average, for any to be changed together
+FEW_PLAYS = 20  # the same, for more than two
 
 
 class TooManyViewsError(Exception):
@@ -169,6 +171,7 @@ class Learner:
         self.state[sampling.IS_SELF_PLAY], self.state[sampling.IS_BY_SEAT] = is_self_play, is_by_seat
         self.state[sampling.MOST_CHANGES] = 1
         self.deals = self._work = self._plays = 0
+        self._reviewed = 0, 0  # the deals and plays, when they were last reviewed
         self._point_at_book()
 
     @property
@@ -217,10 +220,16 @@ class Learner:
             if end := each.state[sampling.NEWS_END]:
                 self._list(each.news[:end])
 
-    def _changes_afforded(self) -> int:
-        single = self._plays / self.deals
-        afforded = (n for n in range(MOST_CHANGES, 1, -1) if single**n / math.factorial(n) <= MOST_PLAYS)
-        return next(afforded, 1)
+    def _review(self) -> None:
+        """Settle how many choices are changed together, from the plays since the last review."""
+        deals, plays = self._reviewed
+        each, changes = (self._plays - plays) / (self.deals - deals), self.state[sampling.MOST_CHANGES]
+        if not deals:
+            afforded = (n for n in range(MOST_CHANGES, 1, -1) if each**n / math.factorial(n) <= MOST_PLAYS)
+            changes = next(afforded, 1)
+        elif changes > 2 and each > FEW_PLAYS:
+            changes -= 1
+        self.state[sampling.MOST_CHANGES], self._reviewed = changes, (self.deals, self._plays)
 
     def learn(self, budget: Budget, jobs: int, progress: Callable[[float], None]) -> None:
         """Play batch after batch."""
@@ -240,8 +249,8 @@ class Learner:
                 if len(self.lines) > budget.views:
                     widest = np.bincount(self.lines[:, books.DECISION]).argmax()
                     raise TooManyViewsError(self.match.game.decisions[widest])
-                if self.deals == PILOT:
-                    self.state[sampling.MOST_CHANGES] = self._changes_afforded()
+                if self.deals >= max(2 * self._reviewed[0], PILOT):
+                    self._review()
                 deals = budget.deals + budget.deals_a_view * len(self.lines)
                 progress(done := min(max(self.deals / deals, self._work / most_work), 1))
 

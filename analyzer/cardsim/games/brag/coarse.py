@@ -99,14 +99,14 @@ class Situation(NamedTuple):
     betting: Betting
 
 
-def roughly(amount: int) -> int:
-    """An amount, rounded down to three binary digits: 1 to 8, 10, 12, 14, 16, 20, 24 and so on."""
-    spare = max(highest(amount | 1) - 2, 0)
+def roughly(amount: int, digits: int) -> int:
+    """An amount, rounded down to so many binary digits. With 3, it is 1 to 8, 10, 12, 14, 16, 20 and so on."""
+    spare = max(highest(amount | 1) + 1 - digits, 0)
     return amount >> spare << spare
 
 
-def betting(view: Turn | Blind) -> Betting:
-    """The betting so far, in a few numbers."""
+def betting(view: Turn | Blind, is_blind_game: bool = True) -> Betting:
+    """The betting so far, in a few numbers. A blind game has too many histories to learn what you paid too."""
     raisers, seat, stake = 0, 0, FIRST_STAKE
     for bet in view.bets:
         if bet > stake:
@@ -121,16 +121,17 @@ def betting(view: Turn | Blind) -> Betting:
         raisers=min(count(raisers & others), 2),
         blind_rivals=min(count(view.blind_seats & others), 2),
         you_raised=holds(raisers, view.seat),
-        stake=roughly(view.stake),
+        stake=roughly(view.stake, 3),
         is_at_limit=view.stake == view.max_stake,
-        pool=roughly(view.pool),
-        paid=roughly(view.paid),
+        pool=roughly(view.pool, 3 if view.still_in <= 3 else 2),
+        paid=0 if is_blind_game else roughly(view.paid, 3),
     )
 
 
 def situation(turn: Turn) -> Situation:
     """A turn, finely."""
-    return Situation(UNSEEN if turn.blind else band_of(turn.percentile, STRENGTHS), betting(turn))
+    strength = UNSEEN if turn.blind else band_of(turn.percentile, STRENGTHS)
+    return Situation(strength, betting(turn, turn.blind or turn.price > 1))
 
 
 # Roughly

@@ -165,6 +165,7 @@ GAME.solver = Solver(
     solve=lazy(__package__, "advice:solve"),
     defaults={"players": 2},
     best=lazy(__package__, "coaching:calculated"),
+    simple="sound",
     crib=lazy(__package__, "table_crib:crib"),
 )
 GAME.advice = Advice(

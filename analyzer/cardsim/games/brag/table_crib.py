@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +11,18 @@ from cardsim.algorithms.solving.book import DECISION, SEAT
 from cardsim.algorithms.solving.plan import Plan
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.brag.coarse import STRENGTHS, UNSEEN, Betting, band_of, worst_hands
-from cardsim.games.brag.game import LOOK, BragRules
-from cardsim.model.blocks import Block, Chart, Text
+from cardsim.games.brag.game import BET, GAME, LOOK, BragRules
+from cardsim.model.blocks import Block, Bullets, Chart, Heading, Text
+from cardsim.engine.planning.players import read_player
 
-BANDS = (42.0, 60.0, 71.0, 79.0, 85.5, 92.5, 96.0, 98.2)  # where each column after the first begins
+BANDS = (42.0, 60.0, 71.0, 79.0, 85.5, 92.5, 96.0, 98.2)  # where a column after the first may begin
+MOST_BANDS = 6  # that are shown
 LOOKING, BLIND = -2, -1  # the columns that come before those, in a blind game
 MOVES = ("retire", "match", "see", "raise", "look", "stay")
 MOVE_OF_BET, MOVE_OF_LOOK = (0, 1, 2, 3, 3), (5, 4)  # by the choice
 SECOND = 0.25  # a second move that is made less often than this is left off
-RARE_ROW = 0.002  # of all turns
-RARE_CELL = 0.01  # of its row
+RARE_ROW = 0.0005  # of all turns
+RARE_CELL = 0.001  # of its row
 
 
 class Situation(NamedTuple):
@@ -79,9 +82,28 @@ def _cell(made: Floats | None, row: float) -> str:
     return MOVES[first] + (f"/{MOVES[second]}" if made[second] >= SECOND * made.sum() else "")
 
 
+def _join_bands(found: dict[Situation, dict[int, Floats]]) -> list[int]:
+    """Join the neighbours that play most alike until they fit a page, and give those that are left."""
+
+    def lost(low: int, high: int) -> float:
+        """How many more moves would be other than their cell's commonest. Good hands are rarer, but dearer."""
+        pairs = [(row[low], row[high]) for row in found.values()]
+        more = sum(one.max() + other.max() - (one + other).max() for one, other in pairs)
+        return float(more / (1 + sum(other.sum() for _, other in pairs)))
+
+    bands = list(range(len(BANDS) + 1))
+    while len(bands) > MOST_BANDS:
+        low, high = min(pairwise(bands), key=lambda pair: lost(*pair))
+        bands.remove(high)
+        for row in found.values():
+            row[low] += row.pop(high)
+    return bands
+
+
 def _charts(rules: BragRules, found: dict[Situation, dict[int, Floats]]) -> Iterator[Chart]:
+    hands = ["Less", *worst_hands(rules, BANDS)]
     names = {LOOKING: "Look?", BLIND: "Blind"} if rules.blind else {}
-    names |= dict(enumerate(["Less", *worst_hands(rules, BANDS)]))
+    names |= {band: hands[band] for band in _join_bands(found)}
     often = {row: sum(each.sum() for each in columns.values()) for row, columns in found.items()}
     for is_later, title in (False, "Your first turn"), (True, "Later turns"):
         rows = sorted(
@@ -101,12 +123,33 @@ def _charts(rules: BragRules, found: dict[Situation, dict[int, Floats]]) -> Iter
             )
 
 
+def _rules_of_thumb(rules: BragRules) -> list[str]:
+    """What `sound` does, with its shares as hands."""
+    shares = read_player(GAME, GAME.solver.simple).answers[BET].arguments
+
+    def hand(share: float) -> str:
+        return f"{worst_hands(rules, (100 - share,))[0]} or better"
+
+    openings = (f"{hand(shares['opening'] / n)} with {n} to come" for n in range(rules.players - 1, 1, -1))
+    return [
+        f"If nobody is in, match with {', '.join([*openings, 'anything against the dealer alone'])}.",
+        f"At any other turn, raise by 1 with {hand(shares['raising'])}.",
+        f"When two are left and the stake is 1, match with {hand(shares['staying'])}, and see with"
+        f" {hand(shares['defending'])}.",
+        f"Otherwise stay only with {hand(shares['staying'])}, and see as soon as you may.",
+    ]
+
+
 def crib(rules: BragRules, plan: Plan) -> list[Block]:
-    """The charts, and how to read them."""
+    """The charts, how to read them, and the rules of thumb."""
     how = (
         "Find the last column that your hand reaches. Of two moves, make the first more often, and choose by"
         " chance. A raise is mostly by 1. A blank seldom comes. This is a summary: the full strategy also goes by"
-        " the pool and the stake, and bluffs now and then. For a few rules that keep most of its value, see"
-        " --strategy sound."
+        " the pool and the stake, and bluffs now and then."
     )
-    return [*_charts(rules, _gathered(rules, plan)), Text(how, aside=True)]
+    return [
+        *_charts(rules, _gathered(rules, plan)),
+        Text(how, aside=True),
+        Heading("Rules of thumb", 2),
+        Bullets(_rules_of_thumb(rules)),
+    ]
