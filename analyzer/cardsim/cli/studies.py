@@ -77,7 +77,7 @@ def solve(game: "Game[Any] | None") -> Command:
         deliver(cardsim.solve, name, **options)
 
     own = {"hand": option("--hand", "CARDS", 'Rank the first moves of this hand, as in "QS AS 4D".')}
-    facts = {**game.advice.options, **game.advice.facts} if game else {}
+    facts = {**game.advice.options, **game.advice.all_facts} if game else {}
     own |= {name.replace("-", "_"): option(f"--{name}", "X", text) for name, text in facts.items()}
     return command(run, own, MID_GAME, short_forms(game), PLAYERS, SEATS, RULES, LENGTH, OUTPUT)
 

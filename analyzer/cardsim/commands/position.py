@@ -1,20 +1,24 @@
 """`cardsim solve` in the middle of a game: from what has been played, or from a game of `cardsim play`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from cardsim.algorithms.advising import ranking
+from cardsim.algorithms.advising import ranking, reading
 from cardsim.algorithms.advising.coach import Coach, Turn, one_table, only_move, situation
 from cardsim.algorithms.advising.moment import moment_at
 from cardsim.algorithms.advising.moves import read_move
+from cardsim.algorithms.advising.reasons import reversal
 from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.players import without_search
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, Replay
 from cardsim.errors import CardsimError
 from cardsim.inputs.values import parse_count
+from cardsim.model.advice import Ranking, Valued
+from cardsim.model.cards import Card
 from cardsim.model.game import Game
-from cardsim.model.scenario import Question
+from cardsim.model.scenario import Question, Scenario
 from cardsim.model.story import StoryEndedError
 from cardsim.results.ranked import Ranked
 
@@ -42,13 +46,13 @@ def _check(given: Options, own: Mapping[str, str]) -> None:
 def _from_history(
     game: Game[Any], given: Options, question: Question, move: str | None
 ) -> Callable[[], Ranked]:
-    if game.advice.position is None:
-        way = (
-            "Name every card that you hold with --hand" if game.advice.judge else "Use --deal and --my-moves"
+    if game.advice.judge and not game.advice.position:
+        raise CardsimError(
+            f"{game.title} cannot be told a position with --so-far or --move. Name every card that you hold with"
+            " --hand."
         )
-        raise CardsimError(f"{game.title} cannot be told a position with --so-far or --move. {way}.")
     scenario = one_table(game, given)
-    position = game.advice.position(scenario, question)
+    position = (game.advice.position or reading.position)(scenario, question)
     assert position.seat is not None, "only an opening may suit every seat"
     if question.seat not in (None, position.seat):
         raise CardsimError(
@@ -56,24 +60,27 @@ def _from_history(
         )
     scenario = replace(scenario, seat=position.seat)
     moment = moment_at(Match(scenario), given.seed, position)
-    own = _own_move(moment.ask, move)
+    own = _own_move(moment.ask, str(int(Card(move))) if move and position.moves_are_cards else move)
+
+    def ranked(table: Scenario, budget: int, also: int | None, deals: int) -> Ranking:
+        if judge := ranking.judge_of(table):
+            found = judge(table, [(moment.ask.view, None)])
+            assert found, "a game that reads positions judges them all"
+            return found
+        return ranking.rank(table, given.seed, moment, budget=budget, jobs=given.jobs, own=also, deals=deals)
+
+    def reversals(advised: Valued) -> Iterator[str]:
+        for name in () if given.against or given.seats else game.advice.rivals:
+            table = replace(one_table(game, replace(given, against=name)), seat=position.seat)
+            found = ranked(table, ranking.FOR_A_COACH, advised.move, 0)
+            if (there := found.of(advised.move)) and found.is_worse(there):
+                yield reversal(table, found.moves[0].name, advised.name, there.loss)
 
     def work() -> Ranked:
-        if judge := ranking.judge_of(scenario):
-            found = judge(scenario, [(moment.ask.view, None)])
-            assert found, "a game that reads positions judges them all"
-            return Ranked(scenario, given.seed, found, own, situation(moment.ask))
-        found = ranking.rank(
-            scenario,
-            given.seed,
-            moment,
-            budget=ranking.FOR_ADVICE,
-            jobs=given.jobs,
-            own=own,
-            deals=given.n or 0,
-        )
-        found = found._replace(assumptions=" ".join([found.assumptions, *position.remarks]))
-        return Ranked(scenario, given.seed, found, own, situation(moment.ask))
+        found = ranked(scenario, ranking.FOR_ADVICE, own, given.n or 0)
+        assumptions = " ".join([found.assumptions, *position.remarks])
+        found = found._replace(assumptions=assumptions, reversals=list(reversals(found.moves[0])))
+        return Ranked(without_search(scenario), given.seed, found, own, situation(moment.ask))
 
     return work
 

@@ -1,9 +1,11 @@
 """`cardsim solve`: best play, or the first moves of one hand."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from cardsim.algorithms.advising.coach import advised
+from cardsim.algorithms.advising.reasons import reversal
 from cardsim.commands.running import carry_out, keeping_cautions
 from cardsim.engine.forecast import Forecast, forecasting
 from cardsim.engine.planning.banks import names_own_bank, unnamed_banks
@@ -14,6 +16,7 @@ from cardsim.engine.planning.study import Study, check_seat, plan, read_scenario
 from cardsim.engine.planning.variants import Variant, read_variants
 from cardsim.errors import CardsimError, notes, unknown
 from cardsim.model.blocks import Text
+from cardsim.model.estimate import Estimate, critical_value
 from cardsim.model.game import Game, GameLike
 from cardsim.model.scenario import Question, Scenario, Solution
 from cardsim.present.progress import progress_bar
@@ -55,12 +58,24 @@ def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
     return tuple(scenario for scenario, _ in ranked)
 
 
+def _reversals(study: Study, given: Options) -> Iterator[str]:
+    """What is said of each other likely opponent against whom the study's first move is clearly not best."""
+    game, favourite = study.game, study.scenarios[0]
+    for name in game.advice.rivals:
+        (table,) = read_scenarios(game, advised(game, replace(given, against=name)))
+        others = tuple(replace(each, player=table.player, against=table.against) for each in study.scenarios)
+        short = replace(study, scenarios=others, n=min(study.n, ADVICE_DEALS), precision=None)
+        rows = carry_out(short, Options(jobs=given.jobs, progress=False), Results).outcome.rows
+        gains = [(row.delta or Estimate(0)).times(favourite.merit(1)) for row in rows]
+        best = max(range(len(rows)), key=lambda place: gains[place].mean)
+        if gains[best].mean > critical_value(short.n, len(rows) - 1) * gains[best].se:
+            yield reversal(table, others[best].label, favourite.label, gains[best])
+
+
 def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
     if game.advice.first_moves is None:
         raise CardsimError(f"{game.title} has no hand to ask about under these rules.")
-    adviser = game.advice.strategy(read_variants(game, given)[0].rules) or game.default_strategy
-    given = replace(given, strategy=given.strategy or (adviser,), against=given.against or adviser)
-    scenario, *others = read_scenarios(game, given)
+    scenario, *others = read_scenarios(game, advised(game, given))
     if others:
         raise CardsimError("A hand is played out under one set of rules at a time.")
     opening, decision, moves = game.advice.first_moves(scenario.rules, question)
@@ -72,7 +87,8 @@ def _advise(game: Game[Any], given: Options, question: Question) -> Advice:
     if not (given.n or given.precision):
         study = replace(study, n=min(study.n, ADVICE_DEALS))
     study = replace(study, scenarios=_best_first(study, given))
-    return carry_out(study, given, lambda outcome: Advice(outcome, question))
+    reversals = [] if given.against else list(_reversals(study, given))
+    return carry_out(study, given, lambda outcome: Advice(outcome, question, reversals))
 
 
 def _for_any_game(game: Game[Any], rules: Any, given: Options, question: Question) -> Solution:
@@ -144,7 +160,7 @@ def solution(game: GameLike, hand: str | None = None, **options: Any) -> Callabl
     """`cardsim solve`."""
     played = find_game(game)
     advice = played.advice
-    extra = _taken(options, [*advice.options, *advice.facts])
+    extra = _taken(options, [*advice.options, *advice.all_facts])
     own = _taken(options, MID_GAME)
     given = Options.read(played, options, ["seats"] if own else [])
     # Where there is no position to read, the solver values every move of a hand.
@@ -157,7 +173,9 @@ def solution(game: GameLike, hand: str | None = None, **options: Any) -> Callabl
         (variant, _question(played, given, variant, banks.first, **asked))
         for variant, banks in zip(variants, unnamed_banks(played, given, variants, True), strict=True)
     ]
-    if own or extra.keys() & advice.facts or (hand is not None and advice.needs_position(variants[0].rules)):
+    is_general = not (advice.first_moves or advice.position or advice.judge)
+    is_position = hand is not None and (is_general or advice.needs_position(variants[0].rules))
+    if own or extra.keys() & advice.all_facts or is_position:
         from cardsim.commands import position
 
         return position.advice(played, given, questions[0][1], own | ({"hand": str(hand)} if hand else {}))

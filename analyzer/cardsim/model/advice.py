@@ -1,6 +1,6 @@
 """A position in a game, and what is found of its moves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -15,9 +15,8 @@ OF_ROW = ": "  # joins a breakdown's name to a row's, to name how often that row
 class Heard(Enum):
     """What the other players learn of a decision's answer. One that is not listed is made in secret."""
 
-    PLAINLY = "it is public, and nothing is read into it"
+    PLAINLY = "it is public, or is a set of cards that only some see. Nothing is read into it"
     TELLINGLY = "it is public, and is a clue to the hand"
-    AS_CARDS = "it is a set of cards that only some see"
 
 
 class Position(NamedTuple):
@@ -30,9 +29,14 @@ class Position(NamedTuple):
     stack: Sequence[int] = ()  # the cards in the order that they are dealt
     answers: Sequence[int] = ()  # everybody's, in order
     known: Sequence[int] = ()  # for `Table.given`; or, in an opening, for `Table.turn_up`
-    pinned: int = 0  # the cards whose places are known, beside those that `Advice.has_seen`
-    shuffles: int = 0  # how many come before the deal
+    pinned: int = 0  # the cards whose places are known, beside those that the seat's views hold
     remarks: Sequence[str] = ()
+    # The rest is for one that was read in any game.
+    is_whole: bool = False  # every card that the seat was shown is the real one, and every move was told
+    kinds: Sequence[int] = ()  # of the stack's events, as in a trace, if some are not cards
+    pinned_places: Sequence[int] = ()  # in the stack
+    unsaid: Collection[int] = ()  # the places of the answers that were not told, and are made up
+    moves_are_cards: bool = False  # though the decision does not say so
 
 
 FirstMoves = tuple[Position, int, Mapping[str, int]]  # an opening, its decision's number, and moves by label
@@ -56,6 +60,7 @@ class Ranking(NamedTuple):
     assumptions: str
     deals: int = 0  # imagined for each move; 0 if the values are calculated
     question: Mapping[str, str] = {}  # the options of `solve` that ask it again, if it has its own
+    reversals: Sequence[str] = ()  # of the other likely opponents, against whom another move is better
 
     def is_worse(self, move: Valued) -> bool:
         """Whether a move is clearly worse than the best, allowing for how many might have come first."""

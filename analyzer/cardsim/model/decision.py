@@ -26,6 +26,7 @@ from cardsim.model.table import (
     NOBODY,
     Table,
     check_seat,
+    note_answer,
 )
 
 MOST_DECISIONS = 32
@@ -154,9 +155,11 @@ def _asker(
         if table.has_opening and state[FORCED] == forced_at(seat, number):
             state[FORCED] = NOBODY
             return fit(view, state[FORCED_MOVE])
-        return call(
-            answers[seat, number, CODE], copied(view), table.seat_states[seat], answers[seat, number, DATA]
-        )
+        code, data = answers[seat, number, CODE], answers[seat, number, DATA]
+        move = call(code, copied(view), table.seat_states[seat], data)
+        if table.is_watched:
+            note_answer(table, move)
+        return move
 
     return ask
 

@@ -11,13 +11,11 @@ END, WANTS_CARDS, HAS_KEY, WANTED = range(4)
 (
     DEALT,  # a seat, and a card
     DEALT_SET,  # a seat, and a set of cards
-    ROLLED,  # a number that chance gave, and how many it might have
     SHUFFLED,
-    RETURNED,  # cards were put back
     KEY,  # what the round is broken down by
     ASKED,  # a decision's number, and how many words follow: the move, and then the view
     ROUND_ENDS,  # the trial, and the seat under study
-) = range(-8, 0)
+) = range(-6, 0)
 THE_BANK = -2  # as the seat that a card is dealt to
 
 

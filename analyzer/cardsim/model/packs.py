@@ -66,6 +66,9 @@ class OnePack(NamedTuple):
     def left(self) -> int:
         return count(self.rest[0])
 
+    def copies(self, card: int) -> int:
+        return int(holds(self.rest[0], card))
+
     def choose(self, chance: Rng, odds: Floats) -> int:
         if is_checked() and not self.rest[0]:
             fault(_EMPTY)
@@ -184,6 +187,12 @@ class ListedPack(NamedTuple):
                 return place
             place += 1
         return -1
+
+    def copies(self, card: int) -> int:
+        place, copies = self.place_of(card, True), 0
+        while 0 <= place < len(self.cards) and self.cards[place] == card:
+            place, copies = place + 1, copies + self.has(place)
+        return copies
 
     def different(self, wanted: int) -> tuple[int, int, int]:
         """How many different cards are left; and one of those, counted from 0, with its copies."""

@@ -71,16 +71,24 @@ class Advice(NamedTuple):
     needs_position: Callable[[Any], bool] = lambda rules: False  # even for a first move
     heard: Mapping[str, Heard] = {}  # by decision
     kind_of: Callable[[Any, int], int] = lambda view, move: move  # telling moves of one kind say the same
-    has_seen: Callable[[Any, int, int], bool] = lambda view, place, card: False  # of the deal. It saves time
     reasons: Mapping[str, Reason] = {}  # by measure
     fact: tuple[str, str] = ("", "")  # a measure that no move changes, and a sentence about it
     thumbs: Callable[[Any], Sequence[Thumb]] | None = None  # by rules, for a crib sheet
     # (scenario, your views and moves so far) calculates the last view's moves, in place of any sampling.
     judge: Callable[[Scenario, Sequence[tuple[Any, int | None]]], Ranking | None] | None = None
     can_judge: Callable[[Scenario], bool] = lambda scenario: True  # where it cannot, deals are sampled
+    rivals: Sequence[str] = ()  # others whom a player may well meet. Advice says if they reverse it
     naive: Sequence[str] = ()  # strategies that go wrong as people do. `--drill` deals their mistakes
     # (rules, view) gives a question for a drill, about what a player should have counted, and its answer.
     quiz: Callable[[Any, Any], tuple[str, int] | None] = lambda rules, view: None
+
+    @property
+    def all_facts(self) -> Mapping[str, str]:
+        """Those of `facts`, or of the reader that a game has if it gives none, and calculates nothing."""
+        shown = {
+            "shown": "With --hand: any other cards that you have seen, in the order that they were dealt."
+        }
+        return self.facts if self.position or self.judge else shown
 
 
 class Bank(NamedTuple):

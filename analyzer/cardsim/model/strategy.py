@@ -22,9 +22,10 @@ SUPPLIED = ("rng", "memory", "table", "seat_state")
     CHANCE,
     SEAT,
     ODOMETER,  # its address, when every deal is being gone through
+    ROOM,  # the address of what `Strategy.rooms` made
     RECALL,  # a digest of the seat's turns so far, which a chart keeps
     MEMORY,  # from here on
-) = range(5)
+) = range(6)
 DEFAULT_MEMORY = 256  # integers
 MOST_MEMORY = 10_000_000
 DEFER = -(1 << 62)
@@ -117,6 +118,7 @@ class Strategy:
     is_sure: bool = False  # its answers are legal by the way that it finds them, and need no test
     defers: bool = False  # it may answer DEFER, and the game's default strategy is then asked
     is_solved: bool = False  # it takes a while to work out, so a league plays it only if it is named
+    rooms: Callable[[Any], Any] | None = None  # by scenario: what gives each workspace a room to search in
     about: str = ""  # in place of its function's docstring
     stand_in: Callable[[Any], Any] = lambda rules: None  # by rules: an `Answer` that plays in its place
 

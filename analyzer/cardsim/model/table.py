@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from cardsim.compiler.decorators import for_each, narrator
-from cardsim.compiler.primitives.bits import count
+from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.compiler.primitives.faults import fault, is_checked, is_whole
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Floats, Ints, Rng
-from cardsim.model import log, story
+from cardsim.model import log, story, trace
 from cardsim.model.cards import only
 from cardsim.model.measure import RESULT
 from cardsim.model.packs import Pack
@@ -33,13 +33,15 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     FORCED_MOVE,
     GIVEN_HAND,  # the set of cards that the seat under study is still to be dealt, or 0
     SHUFFLES,  # since the seating began
-    STACKED_SHUFFLE,  # the shuffle after which `Table.stack` is dealt, or NOBODY once chance has taken over
-    STACKED_CARDS,  # how many of its cards have been dealt
-    STACKED_ROLLS,
+    ANSWERED,  # how many answers this seating has had, where they are kept
+    TRACING,  # what is done with `Table.trace`
+    TRACED,  # how many events it has had
+    GIVEN_EVENTS,  # how many it began with
+    LUCK,  # for those that are imagined afresh
     SEEN,  # from here on, where it is wanted: for each seat, a digest of the cards that it has seen
-) = range(16)
+) = range(18)
 NOBODY = -1
-MOST_ROLLS = 1024  # a stack ends with a word for each
+MOST_ANSWERED = 4096  # in a deal, that search and advice can follow
 _DIGEST = 2**40 - 1  # few enough bits that no step passes 64
 LARGEST = 2**31  # a trial's sums are squared in 64 bits
 INEXACT = "{} cannot be held exactly in {}ths. Round it, or give a scale= that holds it"
@@ -81,9 +83,10 @@ class Table(NamedTuple):
     cells: Ints  # [cell, VALUE or WEIGHT or LISTED], for this trial
     touched: Ints
     state: Ints
-    is_watched: bool  # whether it has either of these:
+    is_watched: bool  # whether it has any of these:
     log: Ints
-    stack: Ints  # for advice: the cards to deal, and then words for the dice
+    trace: Ints  # for search and advice
+    answered: Ints  # everybody's answers so far, for search
 
     @property
     def trial(self) -> int:
@@ -112,8 +115,6 @@ class Table(NamedTuple):
         """Shuffle these cards, which have been dealt, back into the pack."""
         for card in cards:
             self.pack.put_back(card)
-        if self.is_watched and _logs_cards(self):
-            log.enter(self.log, log.RETURNED, 0, 0)
 
     def deal_set(self, seat: int, number: int) -> int:
         """A seat's hand of so many cards, as a set for `cardsim.cards`. That needs a single pack."""
@@ -121,8 +122,10 @@ class Table(NamedTuple):
             given, self.state[GIVEN_HAND] = self.state[GIVEN_HAND], 0
             return int(given)
         cards = self.pack.choose_set(number, self.chance)
-        if self.is_watched:
-            cards = _dealt_set(self, cards, seat)
+        if self.is_watched and self.state[TRACING]:
+            return _traced_set(self, cards, seat)
+        if self.is_watched and _logs_cards(self):
+            log.enter(self.log, log.DEALT_SET, seat, cards)
         self.pack.take_set(cards)
         return cards
 
@@ -156,10 +159,8 @@ class Table(NamedTuple):
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
         """A list of these things, in a random order. The pack is left as it is."""
         listed = [item for item in items]  # noqa: C416 (compiled, this is quicker than `list`)
-        if self.is_watched and self.pack.is_none():  # their places then stand for its cards
-            order = list(range(len(listed)))
-            _shuffle(self, order)
-            return [listed[dealt(self, place, NOBODY)] for place in order]
+        if self.is_watched:
+            return [listed[place] for place in _watched_order(self, len(listed))]
         _shuffle(self, listed)
         return listed
 
@@ -217,51 +218,97 @@ def _logs_cards(table: Table) -> bool:
     return len(table.log) > 0 and table.log[log.WANTS_CARDS] != 0
 
 
-def _is_stacked(table: Table) -> bool:
-    return len(table.stack) > 0 and table.state[SHUFFLES] == table.state[STACKED_SHUFFLE]
+def _kept_value(table: Table, kind: int) -> int:
+    """Begin the trace's next event, and give the value that it must have, or FREE."""
+    if table.state[TRACED] == len(table.trace):
+        fault("a deal may have {:,} cards and rolls that are imagined", len(table.trace))
+    table.state[TRACED] += 1
+    return trace.kept_value(table.trace, table.state[TRACED] - 1, table.state[GIVEN_EVENTS], kind)
 
 
-def _from_stack(table: Table, card: int) -> int:
-    place = table.state[STACKED_CARDS]
-    table.state[STACKED_CARDS] += 1
-    return int(table.stack[place]) if place < len(table.stack) - MOST_ROLLS else card
+def _note_event(table: Table, value: int, seat: int, group: int, ways: int, out_of: int) -> int:
+    if not ways:
+        fault("an imagined deal cannot have {}", value)
+    trace.note(table.trace, table.state[TRACED] - 1, value, seat, group, ways, out_of)
+    return value
+
+
+def _traced_card(table: Table, card: int, seat: int) -> int:
+    kept = _kept_value(table, trace.CARD)
+    if kept != trace.FREE:
+        card = kept
+    elif table.state[TRACING] == trace.IMAGINED:
+        card = table.pack.choose(Rng(table.state[LUCK:]), table.odds)
+    return _note_event(table, card, seat, ~table.state[SHUFFLES], table.pack.copies(card), table.pack.left())
+
+
+def _traced_set(table: Table, cards: int, seat: int) -> int:
+    found = 0
+    while cards:
+        found |= only(table.pack.take(_traced_card(table, lowest(cards), seat)))
+        cards &= cards - 1
+    return found
+
+
+def _traced_number(table: Table, number: int, kind: int, limit: int) -> int:
+    """The value of a roll, or of an item. `number` is what the table's own chance gave."""
+    kept = _kept_value(table, kind)
+    if kept != trace.FREE:
+        return kept
+    return Rng(table.state[LUCK:]).integers(limit) if table.state[TRACING] == trace.IMAGINED else number
 
 
 def dealt(table: Table, card: int, seat: int) -> int:
-    """The card to deal: the one that chance gave, unless the pack is stacked. Any log gets it too."""
+    """The card to deal: the one that chance gave, unless a trace says otherwise. Any log gets it too."""
     if table.is_watched:
-        card = _from_stack(table, card) if _is_stacked(table) else card
+        card = _traced_card(table, card, seat) if table.state[TRACING] else card
         if _logs_cards(table):
             log.enter(table.log, log.DEALT, seat, card)
     return card
 
 
-def _dealt_set(table: Table, cards: int, seat: int) -> int:
-    if _is_stacked(table):
-        size, cards = count(cards), 0
-        for _ in range(size):
-            cards |= only(_from_stack(table, 0))
-    if _logs_cards(table):
-        log.enter(table.log, log.DEALT_SET, seat, cards)
-    return cards
-
-
 def _rolled(table: Table, sides: int) -> int:
     number = table.chance.integers(sides)
-    if table.is_watched:
-        if _is_stacked(table) and table.state[STACKED_ROLLS] < MOST_ROLLS:
-            number = table.stack[table.state[STACKED_ROLLS] - MOST_ROLLS] % sides
-            table.state[STACKED_ROLLS] += 1
-        if _logs_cards(table):
-            log.enter(table.log, log.ROLLED, number, sides)
+    if table.is_watched and table.state[TRACING]:
+        number = _traced_number(table, number, trace.ROLL, sides)
+        _note_event(table, number, NOBODY, table.state[TRACED] - 1, int(number < sides), sides)
     return number
 
 
 def _shuffle(table: Table, items: list[Item]) -> None:
     """Each item in turn changes places with one of those before it, or stays."""
     for index in range(len(items)):
-        place = table.chance.integers(index + 1) if table.pack.is_none() else _rolled(table, index + 1)
+        place = table.chance.integers(index + 1)
         items[index], items[natural(place)] = items[natural(place)], items[index]
+
+
+def _watched_order(table: Table, size: int) -> list[int]:
+    """The places of a list's items, shuffled. In a game without a pack, they stand for its cards."""
+    order, group = list(range(size)), table.state[TRACED]
+    _shuffle(table, order)
+    for index in range(size):
+        if table.state[TRACING]:
+            place = _traced_number(table, 0, trace.ITEM, size - index)
+            is_kept = table.trace[group + index, trace.IS_KEPT]
+            place = _place_of(order, place, index) if is_kept else index + place
+            _note_event(table, order[place % size], NOBODY, group, int(place < size), size - index)
+            order[index], order[place] = order[place], order[index]
+        if table.pack.is_none() and _logs_cards(table):
+            log.enter(table.log, log.DEALT, NOBODY, order[index])
+    return order
+
+
+def _place_of(order: list[int], value: int, start: int) -> int:
+    while start < len(order) and order[start] != value:
+        start += 1
+    return start
+
+
+def note_answer(table: Table, move: int) -> None:
+    """Keep an answer, if they are kept. They are counted even when there is no room."""
+    if table.state[ANSWERED] < len(table.answered):
+        table.answered[table.state[ANSWERED]] = move
+    table.state[ANSWERED] += 1
 
 
 def end_round(table: Table) -> None:

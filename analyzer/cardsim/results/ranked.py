@@ -81,7 +81,7 @@ class Ranked(Output):
         return [
             Heading(self.title()),
             Text(first, strong=True),
-            *map(Text, [*why, *self._fact()]),
+            *map(Text, [*why, *self._ranking.reversals, *self._fact()]),
             self._table(),
             *map(Text, self._situation),
             *([] if terminal else self._pictures(None)),
@@ -105,14 +105,14 @@ class Ranked(Output):
                 "against": scenario.against.text,
                 "is_yours": each.move == self._own,
                 "reason": each.reason or None,
-                "assumption": self._ranking.assumptions,
+                "assumption": " ".join([self._ranking.assumptions, *self._ranking.reversals]),
             }
             found.append(record(scenario.game, scenario.rules, row, each.name, scenario.player.text) | more)
         return found
 
     def _fields(self) -> dict[str, Any]:
         said = {
-            "advice": " ".join(verdict(self._ranking, self._own)),
+            "advice": " ".join([*verdict(self._ranking, self._own), *self._ranking.reversals]),
             "assumption": self._ranking.assumptions,
         }
         return {"game": self._scenario.game.name, "seed": self.seed, **said}

@@ -104,15 +104,22 @@ def _ranked(outcome: Outcome) -> Outcome:
 class Advice(Results):
     """The first moves of a hand, best first, each played out on the same deals."""
 
-    def __init__(self, outcome: Outcome, question: Question) -> None:
+    def __init__(self, outcome: Outcome, question: Question, reversals: Sequence[str] = ()) -> None:
         super().__init__(_ranked(outcome))
+        self._reversals = reversals
         self._remarks = outcome.study.game.advice.remarks(question, self._found)
 
     def _findings(self) -> list[Block]:
         first, row = self._found[0]
         said = first.game.words.remarks(first, row) if len(self._found) > 1 else []
         answer, *tables = super()._findings()
-        return [answer, *self._reason(), *tables, *self._remarks, *said]
+        return [answer, *self._reason(), *map(Text, self._reversals), *tables, *self._remarks, *said]
+
+    def _records(self) -> list[dict[str, Any]]:
+        def assumed(row: dict[str, Any]) -> str | None:
+            return " ".join(filter(None, [row.get("assumption"), *self._reversals])) or None
+
+        return [row | {"assumption": assumed(row)} for row in super()._records()]
 
     def _reason(self) -> list[Block]:
         """Why the best move beats the first that is clearly worse."""

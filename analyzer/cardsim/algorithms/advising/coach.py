@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from cardsim.algorithms.advising import ranking
-from cardsim.algorithms.advising.moment import Moment, moment_of, with_log
+from cardsim.algorithms.advising.moment import Moment, moment_of
 from cardsim.algorithms.advising.moves import legal_moves
+from cardsim.algorithms.strategies import EQUILIBRIUM
 from cardsim.compiler.views import Shape, leaves, shape_of
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import read_player
@@ -32,15 +33,32 @@ class Turn(NamedTuple):
     moment: Moment | None
 
 
-def one_table(game: Game[Any], given: Options) -> Scenario:
-    """The one scenario that advice, or a game, is about. All play well unless told otherwise."""
-    rules = read_variants(game, given)[0].rules
-    adviser = game.advice.strategy(rules) or game.default_strategy
+def _adviser(game: Game[Any], rules: Any) -> str:
+    """Who plays well: as the game says, or else its default, or where that is random its exact equilibrium."""
+    from cardsim.algorithms.solving.equilibrium import is_small
+
+    if named := game.advice.strategy(rules):
+        return named
+    return (
+        EQUILIBRIUM if game.default_strategy == "random" and is_small(game, rules) else game.default_strategy
+    )
+
+
+def advised(game: Game[Any], given: Options) -> Options:
+    """The options, with good play in every seat that they leave open."""
+    adviser = _adviser(game, read_variants(game, given)[0].rules)
     against = given.against or (None if given.seats or game.banked else adviser)
-    # Where the adviser is the judge's equilibrium, it would play on poorly against anybody else.
+    # A game's own equilibrium is seldom a good reply to anybody else, and may be slow to work out.
     own = game.default_strategy if game.advice.judge and against != adviser else adviser
-    strategy = given.strategy or (() if own == game.default_strategy else (own,))
-    scenarios = read_scenarios(game, replace(given, strategy=strategy, against=against), teaches=True)
+    own = against if against == EQUILIBRIUM else own
+    return replace(
+        given, strategy=given.strategy or (() if own == game.default_strategy else (own,)), against=against
+    )
+
+
+def one_table(game: Game[Any], given: Options) -> Scenario:
+    """The one scenario that advice, or a game, is about."""
+    scenarios = read_scenarios(game, advised(game, given), teaches=True)
     if len(scenarios) > 1 and not given.seats:
         raise CardsimError("This takes one set of rules, and one strategy for each seat.")
     return scenarios[0]
@@ -83,15 +101,14 @@ class Coach:
 
     def play(self, trial: int, person: Callable[[Replay], int]) -> Replay:
         """One trial, from its start."""
-        table = (lambda table: table) if self._judge else with_log
-        return replay(self.match, self.seed, trial, person=person, table=table)
+        return replay(self.match, self.seed, trial, person=person)
 
     def turn(self, played: Replay) -> Turn:
         """The turn at which a replay stands."""
         ask = played.asks[-1]
         history = [(each.view, each.answer) for each in played.asks if each.seat == ask.seat]
         try:
-            return Turn(ask, history, None if self._judge else moment_of(self.game, played))
+            return Turn(ask, history, None if self._judge else moment_of(played))
         except CardsimError as error:
             if not self._has_excused:
                 self._has_excused = True
@@ -102,9 +119,7 @@ class Coach:
     def imagined(self) -> Scenario:
         """Who plays imagined deals. A quick strategy stands in for one that searches."""
         scenario = self.scenario
-        quick = read_player(
-            self.game, self.game.advice.strategy(scenario.rules) or self.game.default_strategy
-        )
+        quick = read_player(self.game, _adviser(self.game, scenario.rules))
 
         def player(real: Player) -> Player:
             return quick if any(each.strategy.slow for each in real.answers.values()) else real

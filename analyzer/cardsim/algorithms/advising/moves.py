@@ -7,13 +7,14 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.engine.playing.answers import BoundAnswer
+from cardsim.engine.playing.replay import Ask
 from cardsim.errors import CardsimError
 from cardsim.inputs.cards import in_short
 from cardsim.model.cards import Card, Cards, parse_cards
 from cardsim.model.decision import Decision
 from cardsim.model.player import Player
 from cardsim.model.scenario import Scenario
-from cardsim.model.strategy import MEMORY
+from cardsim.model.strategy import MEMORY, SEAT
 
 MOST_LISTED = 1000
 DRAWN = 1000  # so many moves stand for those that cannot be listed
@@ -29,11 +30,12 @@ def legal_moves(decision: Decision, view: Any, chance: Rng | None = None) -> lis
     return list(dict.fromkeys(int(decision.draw(view, chance)) for _ in range(DRAWN))) if chance else []
 
 
-def usual_move(scenario: Scenario, player: Player, decision: Decision, view: Any) -> int:
+def usual_move(scenario: Scenario, player: Player, ask: Ask) -> int:
     """What a strategy answers to one view, with nothing in its memory."""
-    bound = BoundAnswer(player.answers[decision], scenario.rules)
+    bound = BoundAnswer(player.answers[ask.decision], scenario.rules)
     state = np.zeros(MEMORY + max(each.words for each in bound.strategies), np.int64)
-    return bound(view, state.ctypes.data, bound.data)
+    state[SEAT] = ask.seat
+    return bound(ask.view, state.ctypes.data, bound.data)
 
 
 def _by_name(decision: Decision, view: Any, text: str) -> int | None:
@@ -48,11 +50,19 @@ def _by_name(decision: Decision, view: Any, text: str) -> int | None:
     return next((move for move in begun if decision.legal(view, move)), None)
 
 
-def _understood(decision: Decision, view: Any, text: str) -> int | None:
+def understood(decision: Decision, view: Any, text: str) -> int | None:
+    """The move that some text means, legal or not."""
     words = re.findall(r"[^\s,;.!]+", in_short(text))
     bare = " ".join(word for word in words if word not in _FILLERS)
     if decision.answer is Cards:
         return parse_cards(bare)
+    singular = re.sub(r"(?<=ch)es\b|(?<=[a-z]{3})s\b", "", " ".join(words))  # as in 'matches' and 'raises'
+    if (
+        singular != " ".join(words)
+        and decision.answer is int
+        and _by_name(decision, view, " ".join(words)) is None
+    ):
+        return understood(decision, view, singular)
     for said in filter(None, [" ".join(words), bare]):
         if (move := _by_name(decision, view, said)) is not None:
             return move
@@ -66,7 +76,7 @@ def _understood(decision: Decision, view: Any, text: str) -> int | None:
 
 def read_move(decision: Decision, view: Any, text: str) -> int:
     """The legal move that some text means."""
-    move = _understood(decision, view, text)
+    move = understood(decision, view, text)
     if move is None or not decision.legal(view, move):
         cause = "is no move that I know" if move is None else "is not allowed here"
         raise CardsimError(f"'{text.strip()[:40]}' {cause}. You may choose: {choices_of(decision, view)}.")

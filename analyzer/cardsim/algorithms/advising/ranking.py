@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from cardsim.algorithms.advising.chains import STEPS_APART, STRAYING
+from cardsim.algorithms.advising.chains import STEPS_APART
 from cardsim.algorithms.advising.moment import Moment
 from cardsim.algorithms.advising.moves import legal_moves, usual_move
 from cardsim.algorithms.advising.reasons import reason
-from cardsim.algorithms.advising.worlds import Worlds
+from cardsim.algorithms.advising.worlds import STRAYS, Worlds, can_imagine
 from cardsim.compiler.primitives.rng import Ints, Rng
+from cardsim.engine.planning.players import without_search
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
 from cardsim.model.advice import CHAINS, OF_ROW, Heard, Ranking, Valued
@@ -21,6 +22,7 @@ from cardsim.model.scenario import Scenario
 from cardsim.model.tally import VALUE, WEIGHT
 
 HEAT_CHAINS = 8
+SETTLING = 800  # steps, before a chain's deals count
 FOR_ADVICE = 16_000_000  # decisions, which take about a second
 FOR_A_COACH = 5_000_000  # fewer, as somebody is waiting after every move
 SLOWER = 300  # a strategy that searches, beside one that does not
@@ -59,16 +61,16 @@ def assumptions(scenario: Scenario) -> str:
         return f"You go on as {scenario.player.text} would. Hidden cards fit all that you have seen."
     clues = "all that you have seen, given how they play"
     if Heard.TELLINGLY in heard:
-        clues = f"their moves so far, though they may stray from that once in {1 / STRAYING:.0f}"
-    elif heard:
+        clues = f"their moves so far, though they may stray from that once in {STRAYS}"
+    elif not heard:
+        clues += f", from which they may stray once in {STRAYS}. A move that you could not see is hidden too"
+    else:
         clues = "all that has been shown; nothing is read into which legal move anybody chose"
     rivals = ", ".join(each.text for each in others)
     said = (
         f"The others play {rivals}, and you go on as {scenario.player.text} would. Hidden cards fit {clues}."
     )
-    if scenario.game.advice.judge:
-        said += " This is no equilibrium: against other play, another move may be best."
-    return said
+    return f"{said} Against other play, another move may be best."
 
 
 def judge_of(scenario: Scenario) -> Callable[..., Ranking | None] | None:
@@ -81,14 +83,14 @@ class _Ranker:
     def __init__(self, match: Match, seed: int, moment: Moment, jobs: int, first: int) -> None:
         self.match, self.worlds = match, Worlds(match, seed, moment, min(jobs, MOST_JOBS))
         one = np.array([first], np.int64)
-        self.step = self.worlds.asks(16, 1, one) / 17 + SETTING_UP
-        self.deal = self.worlds.asks(0, 1, np.repeat(one, 4)) / 4 + SETTING_UP
-        self.warm_up = 100 + 25 * (moment.dealt + len(moment.rolls))
+        start = self.worlds.asks(0, 0, one)
+        self.step = (self.worlds.asks(16, 0, one) - start) / 16 + SETTING_UP
+        self.deal = (self.worlds.asks(0, 1, np.repeat(one, 5)) - self.worlds.asks(0, 1, one)) / 4 + SETTING_UP
 
     def totals(self, stage: str, chains: int, budget: float, moves: Sequence[int], deals: int = 0) -> Ints:
         each = STEPS_APART * self.step + len(moves) * self.deal
         deals = -(-deals // chains) or max(int(budget / chains / each), 1)
-        return self.worlds.totals(stage, chains, self.warm_up, deals, np.array(moves, np.int64))
+        return self.worlds.totals(stage, chains, SETTLING, deals, np.array(moves, np.int64))
 
     def best_first(self, totals: Ints) -> Ints:
         return np.argsort(-self.match.scenario.merit(totals[:, :, RESULT, VALUE].sum(axis=0)), kind="stable")
@@ -102,14 +104,14 @@ class _Ranker:
 
 
 def _valued(match: Match, moment: Moment, moves: Sequence[int], totals: Ints) -> list[Valued]:
-    scenario, (_, decision, view, _) = match.scenario, moment.ask
+    scenario = match.scenario
     found = []
     for index, move in enumerate(moves):
         own, gaps = totals[:, index], totals[:, 0, RESULT].copy()
         gaps[:, VALUE] -= own[:, RESULT, VALUE]
         loss = _ratio(gaps, scenario.scale).times(scenario.merit(1))
         value = _ratio(own[:, RESULT], scenario.scale)
-        found.append(Valued(move, decision.said(view, move), value, loss, _figures(match, own)))
+        found.append(Valued(move, moment.said(move), value, loss, _figures(match, own)))
     best, *others = found
     return [best, *(each._replace(reason=reason(scenario, best, each)) for each in others)]
 
@@ -126,12 +128,12 @@ def rank(
 ) -> Ranking:
     """Where the moves are many, a heat on other deals picks a few. `own` is always among them."""
     _, decision, view, _ = moment.ask
-    match = Match(replace(scenario, seat=moment.ask.seat))
-    if match.is_slow:
+    match = Match(replace(scenario := without_search(scenario), seat=moment.ask.seat))
+    if not can_imagine(match):
         raise CardsimError("Moves can be ranked only where the game and its strategies can be compiled.")
     if any(each.slow for bound in match.bound.values() for each in bound.strategies):
         budget //= SLOWER
-    usual = usual_move(scenario, scenario.player, decision, view)
+    usual = usual_move(scenario, scenario.player, moment.ask)
     moves = list(dict.fromkeys([usual, *legal_moves(decision, view, Rng(np.array([seed], np.int64)))]))
     ranker = _Ranker(match, seed, moment, jobs, usual)
     if len(moves) > MOST_RANKED:

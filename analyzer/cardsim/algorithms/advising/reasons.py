@@ -38,3 +38,9 @@ def reason(scenario: Scenario, best: Valued, other: Valued) -> str:
     metric = scenario.game.result(scenario.rules)
     ours, theirs = _texts(best.value, other.value, metric.percent, metric.signed)
     return f"{metric.title.lower()}: {ours} for {best.name}, against {theirs} for {other.name}"
+
+
+def reversal(table: Scenario, better: str, advised: str, gain: Estimate) -> str:
+    """That the advice does not hold against a table's opponents."""
+    by = gain.text(table.game.result(table.rules).percent)
+    return f"If the others play {table.against.text} instead, the advice reverses: {better} beats {advised} by {by}."

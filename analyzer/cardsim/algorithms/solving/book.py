@@ -120,7 +120,7 @@ def grown_index(index: Ints, keys: int) -> Ints:
 
 def with_room(book: Book) -> Book:
     """The same book, made longer if it has no room."""
-    lines, slots, words = (book.counts + [MOST_ASKS, POOL, POOL]).tolist()
+    lines, slots, words = np.add(book.counts, [MOST_ASKS, POOL, POOL]).tolist()
     index = grown_index(book.index, lines)
     return Book(
         book.counts, index, grown(book.lines, lines), grown(book.choices, slots), grown(book.words, words)

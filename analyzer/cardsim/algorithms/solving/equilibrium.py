@@ -42,6 +42,7 @@ SEED = -1  # no study has a negative one, so it is never scored on the deals tha
 LEAST_CALCULATED = 0.002
 LEAST_LEARNT = 0.02
 SLOW_SHARE = 0.02  # of the learning. Before that, the views may yet turn out to be too many
+SMALL = 1_000_000  # leaves
 MOST_KEPT = 8  # in one process
 MOST_STORED = 300_000_000  # bytes
 
@@ -166,10 +167,26 @@ _kept: dict[str, Equilibrium | str] = {}  # or why there is none
 _lock = threading.RLock()
 
 
+def _table(game: Game[Any], rules: Any) -> Scenario:
+    usual = read_player(game, game.default_strategy)
+    return seated(game, rules, usual, usual, 1)
+
+
+def is_small(game: Game[Any], rules: Any) -> bool:
+    """Whether its equilibrium can be calculated in a moment."""
+    scenario = _table(game, rules)
+    try:
+        seats = range(game.seats(rules))
+        return (
+            can_be_walked(scenario) and walked(Match(scenario), seats, lambda share: None, SMALL) is not None
+        )
+    except UnlistedChanceError:
+        return False
+
+
 def equilibrium(game: Game[Any], rules: Any, progress: Progress = lambda share: None) -> Equilibrium:
     """It depends on no seed, and on no number of threads."""
-    usual = read_player(game, game.default_strategy)
-    scenario = seated(game, rules, usual, usual, 1)
+    scenario = _table(game, rules)
     name = _name(scenario)
     with _lock:
         if (found := _kept.pop(name, None) or _fetch(name)) is None:

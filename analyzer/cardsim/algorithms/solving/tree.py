@@ -160,7 +160,9 @@ def can_be_walked(scenario: Scenario) -> bool:
 
 
 @retrying
-def walked(match: Match, seats: Collection[int], progress: Callable[[float], None]) -> Tree | None:
+def walked(
+    match: Match, seats: Collection[int], progress: Callable[[float], None], most: int = MOST_PLAYS
+) -> Tree | None:
     """The tree in which these seats make every choice, and the rest follow their strategies.
 
     None if it is too large. The match is of one seating.
@@ -174,7 +176,7 @@ def walked(match: Match, seats: Collection[int], progress: Callable[[float], Non
         lambda workspace, compiled: following(workspace, compiled, trail, walkers, [(0, s) for s in seats]),
     )
     compiled = is_quick(match, walkers)
-    most = MOST_PLAYS if compiled else MOST_SLOW_PLAYS
+    most = most if compiled else min(most, MOST_SLOW_PLAYS)
     try:
         if (size := enumeration.size(compiled)) > most:
             return None

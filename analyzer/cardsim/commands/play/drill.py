@@ -22,11 +22,11 @@ def _first_turn(coach: Coach, trial: int) -> Turn | None:
     turns, scenario = [], coach.imagined
 
     def person(played: Replay) -> int:
-        _, decision, view, _ = ask = played.asks[-1]
+        ask = played.asks[-1]
         if (move := only_move(scenario.rules, ask)) is not None:
             return move
-        if decision is not coach.game.decisions[0]:
-            return usual_move(scenario, scenario.player, decision, view)
+        if ask.decision is not coach.game.decisions[0]:
+            return usual_move(scenario, scenario.player, ask)
         turns.append(coach.turn(played))
         raise StoryEndedError
 
@@ -42,7 +42,7 @@ def _dearest(coach: Coach, start: int) -> Iterator[tuple[int, Turn]]:
         if (turn := _first_turn(coach, trial)) is None or len(found) == MOST_JUDGED:
             continue
         _, decision, view, _ = turn.ask
-        best, *slips = (usual_move(scenario, each, decision, view) for each in (scenario.player, *naive))
+        best, *slips = (usual_move(scenario, each, turn.ask) for each in (scenario.player, *naive))
         if (
             set(slips) != {best}
             and decision.describe(view) not in found

@@ -117,7 +117,7 @@ class Seat:
         if ranking := self._ranking(turn, self.made, None):
             self.talk.say(" ".join(verdict(ranking)).replace("Best:", "Hint:", 1), "magenta")
         else:
-            move = decision.said(view, usual_move(scenario, scenario.player, decision, view))
+            move = decision.said(view, usual_move(scenario, scenario.player, turn.ask))
             self.talk.say(f"Hint: {scenario.player.text} would answer {move}.", "magenta")
 
     def _ranking(self, turn: Turn, before: Sequence[tuple[Turn, int]], move: int | None) -> Ranking | None:

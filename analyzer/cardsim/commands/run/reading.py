@@ -90,7 +90,7 @@ def _option(key: str, value: Any) -> Any:
 
 
 def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None:
-    facts = [*game.advice.options, *game.advice.facts]
+    facts = [*game.advice.options, *game.advice.all_facts]
     own = [*(each.option for each in game.shortcuts), *(facts if command == "solve" else ())]
     valid = [*_ALWAYS, *_OPTIONS[command], *own, *(("bank", "role") if game.house else ())]
     if has_removed(game):

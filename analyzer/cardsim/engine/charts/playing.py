@@ -59,7 +59,7 @@ def _find(words: Ints, seat: int, recall: int, view: int) -> int:
     """The most particular line that applies."""
     for kind in range(BY_VIEW + 1):
         if words[KINDS] >> kind & 1:
-            for_seat = seat if kind == BY_SEAT_AND_RECALL or kind == BY_SEAT else ANY
+            for_seat = seat if kind in (BY_SEAT_AND_RECALL, BY_SEAT) else ANY
             line = _line_of(words, spot_key(for_seat, recall if kind < BY_SEAT else ANY, view))
             if line != ABSENT:
                 return line

@@ -13,6 +13,7 @@ from cardsim.model.decision import forced_at
 from cardsim.model.measure import RESULT
 from cardsim.model.strategy import CHANCE, RECALL
 from cardsim.model.table import (
+    ANSWERED,
     ASKED,
     ASKS_LEFT,
     FORCED,
@@ -77,6 +78,8 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
     state[TRIAL], state[SCORE], state[IS_SCORED], state[SHUFFLES] = trial, 0, 0, 0
     if is_checked():
         state[ASKS_LEFT] = state[MOST_ASKED]
+    if table.is_watched:
+        state[ANSWERED] = 0
     if has_opening:
         state[GIVEN_HAND] = workspace.given_hand
         state[FORCED] = forced_at(you, workspace.forced_decision)
@@ -98,7 +101,8 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
         state,
         table.is_watched,
         table.log,
-        table.stack,
+        table.trace,
+        table.answered,
     )
 
 

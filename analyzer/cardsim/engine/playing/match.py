@@ -1,5 +1,6 @@
 """One scenario, ready to play any trials, compiled or in plain Python."""
 
+import weakref
 from collections.abc import Callable, Collection, Sequence
 from contextlib import nullcontext
 from functools import cached_property
@@ -22,14 +23,15 @@ from cardsim.engine.playing.trust import Trust, retrying
 from cardsim.engine.playing.watchdog import watchdog
 from cardsim.errors import CardsimError
 from cardsim.inputs.user_files import blame
+from cardsim.model import trace
 from cardsim.model.advice import Position
 from cardsim.model.cards import ACE, LOW_ACE, only
 from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.packs import are_playing_cards, cards_of, new_pack
 from cardsim.model.scenario import Scenario
-from cardsim.model.strategy import MEMORY, SEAT
-from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ASKED, NOBODY, SEEN, TRIAL, Table
+from cardsim.model.strategy import MEMORY, ROOM, SEAT
+from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ANSWERED, MOST_ASKED, NOBODY, SEEN, TRIAL, Table
 from cardsim.model.tally import SUMS, Tally
 
 Result = TypeVar("Result")
@@ -137,6 +139,11 @@ class Match:
         ]
         return np.array(rows, np.int64).reshape(-1, 3)
 
+    @cached_property
+    def _rooms(self) -> Any:
+        """What gives a workspace the room that a strategy of ours needs, if any does."""
+        return next((each.rooms(self.scenario) for each in self._strategies if each.rooms), None)
+
     def workspace(self, seed: int, compiled: bool) -> Workspace:
         """New working space, for one thread."""
         game, rules, opening = self.game, self.scenario.rules, self.scenario.opening or _ANY_DEAL
@@ -164,11 +171,12 @@ class Match:
             cells=np.zeros((cells, 3), np.int64),
             touched=np.zeros(cells + 1, np.int64),
             state=state,
-            is_watched=False,
+            is_watched=bool(self._rooms),
             log=np.zeros(0, np.int64),
-            stack=np.zeros(0, np.int64),
+            trace=np.zeros((0, trace.COLUMNS), np.int64),
+            answered=np.zeros(MOST_ANSWERED if self._rooms else 0, np.int64),
         )
-        return Workspace(
+        workspace = Workspace(
             table=table,
             deal_key=stream_key(seed, "deal"),
             seat_keys=np.array([stream_key(seed, f"seat {seat}") for seat in range(seats)], np.int64),
@@ -184,6 +192,10 @@ class Match:
             by_length=np.zeros((cells if self.open_ended else 0, 2), np.int64),
             carried=np.zeros((cells + 1, SUMS + 2), np.int64),
         )
+        if self._rooms:
+            states[:, ROOM], room = self._rooms(seed, workspace)
+            weakref.finalize(states, id, room)  # which keeps it alive for as long
+        return workspace
 
     def interpret(
         self, work: Callable[[], Result], workspace: Workspace, after_fault: bool = False, waits: bool = False

@@ -36,7 +36,10 @@ class Pace:
     def __call__(self, loop: Kernel[..., int], *args: Any) -> int:
         """Play some trials, and say how many."""
         seconds = max(self._seconds, self._each * self.expected)
-        special = self._specialised(loop, args, seconds) if seconds > WORTH_LOADING else None
+        is_shared = len(args[1].table.answered) > 0  # a search reads the table, so it cannot work on a copy
+        special = (
+            self._specialised(loop, args, seconds) if seconds > WORTH_LOADING and not is_shared else None
+        )
         address, returns, _ = special or loop.loaded(args)
         began = time.thread_time()
         played: int = frames.call(address, returns, args)

@@ -18,7 +18,7 @@ from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.program import program
 from cardsim.model.decision import Decision
 from cardsim.model.story import STORY, Story, StoryEndedError
-from cardsim.model.table import CODE, DATA, SHUFFLES, Table
+from cardsim.model.table import CODE, DATA, Table
 
 
 class Ask(NamedTuple):
@@ -39,7 +39,6 @@ class Replay:
     asks: list[Ask] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     is_over: bool = False
-    shuffles: list[int] = field(default_factory=list)  # how many came before each ask
 
 
 def replay(
@@ -70,7 +69,6 @@ def replay(
         seat, number = divmod(int(place), len(match.game.decisions))
         decision, given = match.game.decisions[number], len(found.asks)
         found.asks.append(Ask(seat, decision, as_python(view, shape_of(decision.view)), None))
-        found.shuffles.append(int(real.state[SHUFFLES]))
         if given < len(answers) and decision.legal(view, answers[given]):
             move = answers[given]
         elif stop or given < len(answers):

@@ -9,6 +9,7 @@ from typing import ParamSpec, Protocol, TypeVar
 
 from cardsim.compiler.dependencies import is_users
 from cardsim.compiler.primitives.rng import Ints
+from cardsim.engine.planning.players import without_search
 from cardsim.engine.playing.answers import note_uncompiled
 from cardsim.engine.playing.vetting import Candidate, CarriedOverError, agrees_with_python
 from cardsim.errors import CardsimError
@@ -97,12 +98,8 @@ class Trust:
             note_uncompiled(self._subject(), cause)
 
     def _trial_scenario(self) -> Scenario:
-        """In a user's game a player of ours stands aside: one that learns would learn from these trials."""
-        scenario = replace(self._scenario, by=None)
-        is_ours = not any(is_users(each.strategy.function) for each in scenario.player.answers.values())
-        return (
-            replace(scenario, player=scenario.against) if is_ours and self._game.needs_vetting else scenario
-        )
+        """A search stands aside, as it would take far longer than the code that is being vetted."""
+        return replace(without_search(self._scenario), by=None)
 
     def _is_sound(self) -> bool:
         game, match = self._game, cache(partial(self._match_of, self._trial_scenario()))

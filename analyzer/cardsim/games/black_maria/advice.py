@@ -1,7 +1,5 @@
 """What `solve --so-far`, the coach and leagues need: above all, positions in the middle of a deal."""
 
-from typing import Any
-
 from cardsim.compiler.primitives.bits import count
 from cardsim.errors import CardsimError, unknown
 from cardsim.games.black_maria import game
@@ -11,7 +9,6 @@ from cardsim.games.tricks import first_trick
 from cardsim.games.tricks.advice import (
     cards_in_order,
     hands_that_fit,
-    has_seen,
     law_of,
     read_cards,
     tricks_before,
@@ -96,11 +93,6 @@ def position(scenario: Scenario, question: Question) -> Position:
     return Position(you, [card for each in hands for card in each], cards, known, passed, remarks=remarks)
 
 
-def _has_seen(view: Any, place: int, card: int) -> bool:
-    """What you passed was dealt to you, too."""
-    return has_seen(view, place, card) or holds(getattr(view, "passed", 0), card)
-
-
 def _thumbs(rules: BlackMariaRules) -> list[Thumb]:
     passing = [
         Thumb("Pass high cards, and not any cards", "high-cards", "random@pass"),
@@ -136,8 +128,7 @@ GAME.advice = Advice(
         "scores": "In a match: your score, and then the others' from your left.",
     },
     needs_position=lambda rules: rules.goal > 0 or rules.pass_to == "rotate",
-    heard={"play": Heard.PLAINLY, "pass": Heard.AS_CARDS},
-    has_seen=_has_seen,
+    heard={"play": Heard.PLAINLY, "pass": Heard.PLAINLY},
     reasons={
         "takes_queen": Reason("takes the Q♠ in {} of deals", False),
         "takes_king": Reason("takes the K♠ in {} of deals", False),

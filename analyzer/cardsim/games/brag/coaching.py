@@ -5,15 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from cardsim.algorithms.advising import reading
 from cardsim.algorithms.advising.reasons import reason
-from cardsim.games.brag.game import BragRules
+from cardsim.engine.playing.replay import Ask
+from cardsim.games.brag.advice import cards_of
+from cardsim.games.brag.game import LOOK, BragRules
 from cardsim.games.brag.situations import move_name
 from cardsim.games.brag.solver.equilibrium import why_unsolved
 from cardsim.games.brag.solver.midway import Line, line_of, profits
 from cardsim.games.brag.solver.tree import children
-from cardsim.model.advice import Ranking, Valued
+from cardsim.model.advice import Position, Ranking, Valued
 from cardsim.model.estimate import Estimate
-from cardsim.model.scenario import Scenario
+from cardsim.model.scenario import Question, Scenario
 
 FOR_TWO = "optimal"
 EQUILIBRIUM = "equilibrium"
@@ -34,6 +37,20 @@ def can_judge(scenario: Scenario) -> bool:
     """Whether both play the calculated equilibrium."""
     is_calculated = bool(calculated(scenario.rules))
     return is_calculated and all(each.text in (FOR_TWO, EQUILIBRIUM) for each in scenario.players)
+
+
+def _unsaid(ask: Ask, word: str | None, has_hand: bool) -> int | None:
+    """A blind player stays so until `look` comes before a bet. If you know your hand, you have looked."""
+    if ask.decision is not LOOK or word in LOOK.spellings:
+        return None
+    return 0 if word else 1 if has_hand else None
+
+
+def position(scenario: Scenario, question: Question) -> Position:
+    """The moves start on the dealer's left."""
+    if question.hand is not None:
+        cards_of(question)
+    return reading.position(scenario, question, _unsaid)
 
 
 def _best_hand(line: Line, seat: int, hand: int) -> Estimate:

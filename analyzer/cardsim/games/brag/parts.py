@@ -6,7 +6,7 @@ from cardsim.games.brag.hands import class_name
 from cardsim.inputs.values import counted
 from cardsim.model.advice import Heard, Reason
 from cardsim.model.blocks import Block, Text
-from cardsim.model.cards import card_names, holds
+from cardsim.model.cards import card_names
 from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
 from cardsim.model.parts import Advice, League, Shortcut, Solver, Words, lazy
 from cardsim.model.scenario import Scenario
@@ -174,12 +174,12 @@ GAME.advice = Advice(
     strategy=lazy(__package__, "coaching:adviser"),
     judge=lazy(__package__, "coaching:judge"),
     can_judge=lazy(__package__, "coaching:can_judge"),
-    position=lazy(__package__, "position:position"),
+    position=lazy(__package__, "coaching:position"),
     needs_position=lambda rules: rules.blind,
     heard={"bet": Heard.TELLINGLY, "look": Heard.PLAINLY},
     kind_of=kind_of,
-    has_seen=lambda view, place, card: holds(getattr(view, "cards", 0), card),
     reasons={"win": Reason("takes the pool in {} of deals", True)},
+    rivals=("pot-odds", "percentile"),
     naive=("threshold", "percentile:stay-above=95"),
     fact=("best_hand", "You were dealt the best hand, or an equal, in {} of the deals that fit."),
 )

@@ -10,10 +10,10 @@ import numpy as np
 from cardsim.algorithms.solving.book import DECISION, SEAT
 from cardsim.algorithms.solving.plan import Plan
 from cardsim.compiler.primitives.rng import Floats
+from cardsim.engine.planning.players import read_player
 from cardsim.games.brag.coarse import STRENGTHS, UNSEEN, Betting, band_of, worst_hands
 from cardsim.games.brag.game import BET, GAME, LOOK, BragRules
 from cardsim.model.blocks import Block, Bullets, Chart, Heading, Text
-from cardsim.engine.planning.players import read_player
 
 BANDS = (42.0, 60.0, 71.0, 79.0, 85.5, 92.5, 96.0, 98.2)  # where a column after the first may begin
 MOST_BANDS = 6  # that are shown

@@ -86,7 +86,7 @@ def solve(rules: ChaseRules, question: Question) -> Solution:
 
 SWAP.describe, SWAP.picture = describe, picture
 GAME.words = Words(in_a_line, in_words, remarks=remarks)
-GAME.solver = Solver(lazy(__package__, "solver.exact:exact"), solve)
+GAME.solver = Solver(lazy(__package__, "solver.exact:exact"), solve, best=lambda rules: "optimal")
 GAME.advice = Advice(
     position=lazy(__package__, "position:position"),
     facts={
@@ -95,7 +95,6 @@ GAME.advice = Advice(
         "lives": "Each player's lives, from the dealer's left. --players are those who are still in.",
     },
     heard={"swap": Heard.TELLINGLY},
-    has_seen=lambda turn, place, card: place == turn.place,
     reasons={"round_loss": Reason("loses {} of the rounds at a full table, counting later ones", False)},
     naive=("threshold:swap-below=4", "threshold:swap-below=9"),
 )

@@ -63,4 +63,4 @@ def position(scenario: Scenario, question: Question) -> Position:
         if "lives" in facts
         else []
     )
-    return Position(you, stack, answers, lives, shuffles=1)
+    return Position(you, stack, answers, lives)

@@ -20,7 +20,6 @@ from cardsim.games.tricks import first_trick
 from cardsim.games.tricks.advice import (
     cards_in_order,
     hands_that_fit,
-    has_seen,
     law_of,
     named_cards,
     read_cards,
@@ -107,7 +106,6 @@ GAME.advice = Advice(
     options={"shown": "The face-up cards, from your left. Put your own first here, or first in --hand."},
     position=position,
     heard={"play": Heard.PLAINLY},
-    has_seen=has_seen,
     reasons={"win": Reason("takes the pot in {} of deals", True)},
     thumbs=lambda rules: [
         Thumb("Try for every trick, with the strongest card that wins it", "greedy", "random"),

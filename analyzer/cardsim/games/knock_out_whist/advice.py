@@ -1,7 +1,6 @@
 """What `solve --hand` and the coach need: the first moves, and positions in the middle of a hand."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.errors import CardsimError, unknown
@@ -12,7 +11,6 @@ from cardsim.games.knock_out_whist.game import (
     PLAY,
     TRUMPS,
     Deal,
-    Dog,
     WhistRules,
     tricks_taken,
 )
@@ -20,7 +18,6 @@ from cardsim.games.tricks import NO_CARD, Trick, first_trick
 from cardsim.games.tricks.advice import (
     cards_in_order,
     hands_of_sizes,
-    has_seen,
     law_of,
     named_cards,
     read_cards,
@@ -215,10 +212,6 @@ def position(scenario: Scenario, question: Question) -> Position:
     return Position(you, stack, answers, known, turned, remarks=remarks)
 
 
-def _has_seen(view: Any, place: int, card: int) -> bool:
-    return has_seen(view, place, card) or (isinstance(view, Dog) and card == view.card)
-
-
 def _thumbs(rules: WhistRules) -> list[Thumb]:
     naming = Thumb("Name your longest suit as trumps", "longest-suit", "random@trumps")
     dog = Thumb("As a dog, knock until your card would be winning", "eager-dog", "random@dog")
@@ -245,7 +238,6 @@ GAME.advice = Advice(
         "hand-size": "If you are a dog: how many cards each full player was dealt.",
     },
     heard=dict.fromkeys(["play", "trumps", "dog"], Heard.PLAINLY),
-    has_seen=_has_seen,
     reasons={
         f"ending{OF_ROW}Out in hand {hand}": Reason(f"goes out in hand {hand} in {{}} of games", False)
         for hand in range(1, MOST_CARDS + 1)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim import Game, Measure, Rules, Table, key, narrator
-from cardsim.cards import SUIT_NAMES, Card, Cards, count, holds, lowest, only, pick, suit_of
+from cardsim.cards import SUIT_NAMES, Card, Cards, count, holds, lowest, nth, only, suit_of
 from cardsim.games.tricks import (
     NO_CARD,
     History,
@@ -357,7 +357,8 @@ def knock_out(table: Table, before: Standing, trick: Trick) -> Standing:
     """Those who took a trick stay in, and whoever took most leads next. Lots settle a tie."""
     failed = (before.seats | before.dogs) & ~trick.takers
     dogs = failed if before.has_mercy and count(trick.takers) > 1 else 0
-    leader = pick(took_most(trick, trick.takers), table.chance)
+    most = took_most(trick, trick.takers)
+    leader = nth(most, table.roll(count(most)) - 1)
     tell_standing(table, trick, failed, dogs, leader)
     return Standing(trick.takers, dogs, leader, before.has_mercy and failed == 0)
 

@@ -123,6 +123,4 @@ GAME.examples = (
     "cardsim pelmanism --memory recent:cards=4..40..4 --against fading",
     "cardsim solve pelmanism --set pairs=7",
 )
-GAME.advice = Advice(
-    heard={"turn": Heard.PLAINLY}, has_seen=lambda layout, place, card: layout.when[place] >= 0
-)
+GAME.advice = Advice(heard={"turn": Heard.PLAINLY})

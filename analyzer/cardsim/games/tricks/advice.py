@@ -54,12 +54,6 @@ def named_cards(verb: str, cards: int) -> dict[str, int]:
     return {f"{verb} {card_name(card)}": card for card in reversed(range(60)) if holds(cards, card)}
 
 
-def has_seen(view: Any, place: int, card: int) -> bool:
-    """Whether a card is in the player's hand or has been played."""
-    trick = getattr(view, "trick", None)
-    return holds(getattr(view, "hand", 0) | (trick.played if trick else 0), card)
-
-
 class Law(NamedTuple):
     """A game's rules of play, for one deal."""
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.algorithms.advising.chains import STRAYING
+from cardsim.algorithms.advising.worlds import STRAYS
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.brag.game import BragRules, Terms
 from cardsim.games.brag.solver.equilibrium import Equilibrium, equilibrium, find_equilibrium
@@ -41,7 +41,7 @@ def line_of(rules: BragRules, seat: int, bets: tuple[int, ...]) -> Line:
     node, bettor = _after(found, node, bets[-1]), (len(bets) - 1) % 2
     narrowed = ranges.copy()
     narrowed[bettor] *= found.chances[node]
-    if narrowed[bettor] @ found.sizes >= STRAYING * (ranges[bettor] @ found.sizes):
+    if narrowed[bettor] @ found.sizes >= ranges[bettor] @ found.sizes / STRAYS:
         return Line(found, node, narrowed, has_strayed)
     if bettor == seat:
         return Line(found, node, ranges, has_strayed)
