@@ -6,38 +6,42 @@ back to the same turn, and a chain then forgets all that the seat cannot know.
 
 import math
 from collections.abc import Callable
-from functools import cache
-from typing import Annotated, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cardsim.algorithms.advising import script as words
 from cardsim.algorithms.advising.chains import Chain, play_out, record, wander, warm_up
 from cardsim.algorithms.advising.worlds import Explorer, can_imagine
+from cardsim.algorithms.strategies import (
+    BUDGET,
+    CHOSEN,
+    CODE,
+    COUNT,
+    FRAME,
+    KEY,
+    MOST_MOVES,
+    MOVES,
+    ROOM,
+    SEAT,
+)
 from cardsim.compiler import frames
 from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives.bits import highest
-from cardsim.compiler.primitives.pointers import call_frame, ints_at, whole
-from cardsim.compiler.primitives.rng import Floats, Ints, Rng, word
+from cardsim.compiler.primitives.rng import Floats, Ints, word
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.study import seated
 from cardsim.engine.playing.driver import Workspace
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
-from cardsim.model import strategy, table
-from cardsim.model.decision import Decision
+from cardsim.model import table
 from cardsim.model.scenario import Scenario
-from cardsim.model.strategy import DEFER, Between
+from cardsim.model.strategy import DEFER
 
-PLAYOUTS = 1000
-MOST_MOVES = 64  # that are tried. Where there are more, so many are drawn
 STRAYS = 10  # a rival is taken to leave the default strategy once in so many moves: it may play another
 STEPS_APART = 4
 HEAD_START = 0.5  # standard errors by which another move must beat the default strategy's own
 
-# The words of a room, which is how a strategy calls the search.
-CODE, FRAME, SEAT, KEY, BUDGET, COUNT, CHOSEN, MOVES = range(8)
-ROOM = MOVES + MOST_MOVES + 1
 GAIN, SQUARES = range(2)  # the columns of `_Search.gains`
 
 
@@ -98,7 +102,7 @@ def _search(chain: Chain, search: _Search) -> None:
     head[words.YOU], head[words.ANSWERS] = room[SEAT], answers
     for place in range(answers):
         chain.script.answers[place, words.MOVE] = search.real_answers[place]
-    if not record(chain, room[KEY], 0):
+    if not record(chain, word(room[KEY], 0), 0):
         return
     _put_first(room, head[words.USUAL])
     head_start = HEAD_START * search.has_favourite[chain.script.rows[head[words.LAST], words.DECISION]]
@@ -149,43 +153,3 @@ def rooms(scenario: Scenario) -> Callable[[int, Workspace], tuple[int, object]]:
         return room.ctypes.data, (explorer, search, frame)
 
     return new_room
-
-
-def _add_move(room: Ints, move: int) -> None:
-    for place in range(room[COUNT]):
-        if room[MOVES + place] == move:
-            return
-    room[MOVES + room[COUNT]] = move
-    room[COUNT] += 1
-
-
-def _too_many(view: Any) -> Any:
-    return range(MOST_MOVES + 1)
-
-
-@cache
-def searcher(decision: Decision) -> Callable[..., int]:
-    """The function that searches one decision."""
-    moves, draw = decision.moves or _too_many, decision.draw
-
-    def search(view: Any, rng: Rng, seat_state: Ints, playouts: int = PLAYOUTS) -> int:
-        room, listed = ints_at(seat_state[strategy.ROOM], (ROOM,)), moves(view)
-        room[SEAT], room[KEY], room[BUDGET], room[COUNT] = (
-            seat_state[strategy.SEAT],
-            words.new_word(rng),
-            playouts,
-            0,
-        )
-        if len(listed) <= MOST_MOVES:
-            for move in listed:
-                _add_move(room, whole(move))
-        else:
-            for _ in range(MOST_MOVES):
-                _add_move(room, whole(draw(view, rng)))
-        if room[COUNT] == 1:
-            return int(room[MOVES])
-        call_frame(room[CODE], room[FRAME])
-        return int(room[CHOSEN])
-
-    search.__annotations__ |= {"view": decision.view, "playouts": Annotated[int, Between(8, 100_000)]}
-    return search

@@ -85,32 +85,28 @@ def _exploitability(table: Scenario, verdict: _Verdict) -> str:
     is_percent, unit = table.game.result(table.rules).percent, table.unit
     if not verdict.n:
         return (
-            f"Exploitability {rounded_up(verdict.gain.mean, is_percent)}: that is the most that a best reply gains"
-            f" in a {unit}, averaged over the seats. It is calculated, from every deal and every choice."
+            f"Exploitability {rounded_up(verdict.gain.mean, is_percent)}: that is the most that a best reply"
+            f" gains in a {unit}, averaged over the seats. It is calculated, from every deal and choice."
         )
     return (
-        f"A learnt best reply gained {verdict.gain.text(is_percent, signed=True)} a {unit} from it, averaged over"
-        " the seats. That is only a lower bound on its exploitability: a better reply may exist."
+        f"A learnt best reply gained {verdict.gain.text(is_percent, signed=True)} a {unit} from it, averaged"
+        " over the seats. That is only a lower bound on its exploitability: a better reply may exist."
     )
 
 
 def _guarantee(table: Scenario, found: Equilibrium) -> str:
     """What an equilibrium does, and does not, promise at such a table."""
-    game, rules = table.game, table.rules
-    if game.seats(rules) == 2 and found.is_constant_sum:
-        return "Whoever plays it gets that seat's value, or within twice the exploitability of it, against anybody."
-    if game.partners(0):
-        rivals = "Partners who change their play together may gain more, and"
-    elif game.seats(rules) > 2:
-        rivals = (
-            "With more than two seats, a value is not guaranteed: two who change together may take more, and"
+    seats = table.game.seats(table.rules)
+    if seats == 2 and found.is_constant_sum:
+        return "Whoever plays it gets that seat's value against anybody, to within twice that."
+    if seats == 2:
+        return (
+            "The exploitability is of one seat's changing its play. Unless one's gain is always the other's"
+            " loss, a value is not guaranteed, and other equilibria may have other values."
         )
-    else:
-        rivals = "Unless one seat's gain is always the other's loss, a value is not guaranteed, and"
     return (
-        f"That is all that one seat can gain by changing alone. {rivals} other equilibria may have other values."
-        if found.is_calculated
-        else f"{rivals} other equilibria may have other values."
+        "The exploitability is of one seat's changing its play alone. With more than two seats a value is not"
+        " guaranteed: two who change together may take more, and other equilibria may have other values."
     )
 
 
@@ -209,7 +205,10 @@ def solution(game: Game[Any], rules: Any, question: Question, given: Options) ->
     bound, guarantee = _exploitability(table, verdict), _guarantee(table, found)
     method = "A seat knows its own views and moves so far, and nothing else."
     if not found.is_calculated:
-        method = f"It was learnt from {found.deals:,} {table.unit}s, and scored on {verdict.n:,} others, with seed {given.seed}."
+        method = (
+            f"It was learnt from {found.deals:,} {table.unit}s, and scored on {verdict.n:,} others, with seed"
+            f" {given.seed}."
+        )
     blocks: list[Block] = [
         Text(_headline(table, found, verdict, _value_texts(table, verdict)), strong=True),
         Text(f"{bound} {guarantee}"),

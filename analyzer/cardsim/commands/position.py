@@ -10,7 +10,6 @@ from cardsim.algorithms.advising.moment import moment_at
 from cardsim.algorithms.advising.moves import read_move
 from cardsim.algorithms.advising.reasons import reversal
 from cardsim.engine.planning.options import Options
-from cardsim.engine.planning.players import without_search
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, Replay
 from cardsim.errors import CardsimError
@@ -48,8 +47,8 @@ def _from_history(
 ) -> Callable[[], Ranked]:
     if game.advice.judge and not game.advice.position:
         raise CardsimError(
-            f"{game.title} cannot be told a position with --so-far or --move. Name every card that you hold with"
-            " --hand."
+            f"{game.title} cannot be told a position with --so-far or --move. Name every card that you"
+            " hold with --hand."
         )
     scenario = one_table(game, given)
     position = (game.advice.position or reading.position)(scenario, question)
@@ -80,7 +79,7 @@ def _from_history(
         found = ranked(scenario, ranking.FOR_ADVICE, own, given.n or 0)
         assumptions = " ".join([found.assumptions, *position.remarks])
         found = found._replace(assumptions=assumptions, reversals=list(reversals(found.moves[0])))
-        return Ranked(without_search(scenario), given.seed, found, own, situation(moment.ask))
+        return Ranked(scenario.without_search(), given.seed, found, own, situation(moment.ask))
 
     return work
 

@@ -1,7 +1,7 @@
 """What is played or asked, and what a solver answers."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,6 +59,22 @@ class Scenario:
     def scale(self) -> int:
         """How many of the kernel's whole numbers make one of the Result."""
         return int(self.game.result(self.rules).scale)
+
+    def without_search(self) -> "Scenario":
+        """With the default strategy in the place of the general search, which needs a deal that is real."""
+
+        def player(real: Player) -> Player:
+            if not any(each.strategy.rooms for each in real.answers.values()):
+                return real
+            answers = {
+                key: (each.strategy.rooms and each.fallback) or each for key, each in real.answers.items()
+            }
+            parts = tuple(part for part in real.parts if not any(e.rooms for e in part.strategies.values()))
+            text = "+".join(part.text for part in parts) or self.game.default_strategy
+            return Player(text, parts, answers, tuple(each.strategy.function for each in answers.values()))
+
+        others = tuple(map(player, self.others))
+        return replace(self, player=player(self.player), against=player(self.against), others=others)
 
     def merit(self, result: float) -> float:
         """A Result, or a difference of two, with the sign that makes more of it better for the reader."""

@@ -79,7 +79,7 @@ def _chart(
     across = _across(fields, max(map(len, texts)))
     down = [each for each in fields if each is not across and len(each.texts) > 1]
     places = {
-        (tuple(each.values[line] for each in down), across and across.values[line]): text
+        (tuple(each.values[line] for each in down), across.values[line] if across else 0): text
         for line, text in enumerate(texts)
     }
     rows, columns = sorted({row for row, _ in places}), sorted({column for _, column in places})

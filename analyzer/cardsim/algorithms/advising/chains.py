@@ -1,9 +1,9 @@
 """Deals that fit a script, by Metropolis's method, and each move played out on them.
 
 A chain starts from one deal that fits, which may be the real one. It changes some hidden cards, rolls or
-moves, and keeps the change if the script still runs. At first it believes any legal move of a rival's, so that
-it soon forgets where it began. Then each deal comes to be as likely as the cards, and the rivals' strategies,
-make it.
+moves, and keeps the change if the script still runs. At first it believes any legal move of a rival's, so
+that it soon forgets where it began. Then each deal comes to be as likely as the cards, and the rivals'
+strategies, make it.
 """
 
 from typing import NamedTuple
@@ -140,14 +140,21 @@ def _change_anything(chain: Chain) -> None:
 
 
 def _change_hidden(chain: Chain) -> None:
-    """Half the time one event, which is likeliest to fit. Otherwise two to four, or all."""
-    eighth, draws = chain.chance.integers(8), _draws(chain)
-    if eighth == 7:
-        for place in range(chain.sizes[HIDDEN]):
-            _change_event(chain, chain.hidden[place], chain.hidden[chain.chance.integers(place + 1)], draws)
-    elif chain.sizes[HIDDEN]:
-        for _ in range(max(eighth - 2, 1)):
+    """One event, which is likeliest to fit; or a few; or all of one seat's; or all."""
+    if not chain.sizes[HIDDEN]:
+        return
+    hidden, eighth, draws = chain.hidden[: chain.sizes[HIDDEN]], chain.chance.integers(8), _draws(chain)
+    if eighth < 3 or eighth == 7 or (eighth < 6 and not chain.sizes[HAS_SPARE]):
+        for _ in range(1 if eighth < 5 else 2 + chain.chance.integers(3)):
             _change_event(chain, _any_hidden(chain), _any_hidden(chain), draws)
+    elif eighth < 6:
+        seat = chain.trace[_any_hidden(chain), trace.SEAT]
+        for event in hidden:
+            if chain.trace[event, trace.SEAT] == seat:
+                _change_event(chain, event, _any_hidden(chain), draws)
+    else:
+        for place in range(len(hidden)):
+            _change_event(chain, hidden[place], hidden[chain.chance.integers(place + 1)], draws)
 
 
 def _change(chain: Chain) -> None:
@@ -281,7 +288,7 @@ def warm_up(chain: Chain, strays: int, settling: int) -> None:
 
 
 def play_out(chain: Chain, move: int, luck: int) -> bool:
-    """Make a move in the chain's deal, and play on. Its cells are left in `sums`, and its score in `state`."""
+    """Make a move in the chain's deal, and play on. That leaves its cells in `sums`."""
     chain.script.head[words.YOUR_MOVE], chain.script.head[words.NEW_CHANCE] = move, luck
     chain.state[table.TOUCHED] = 0
     chain.cells[:] = 0

@@ -34,7 +34,7 @@ class Turn(NamedTuple):
 
 
 def _adviser(game: Game[Any], rules: Any) -> str:
-    """Who plays well: as the game says, or else its default, or where that is random its exact equilibrium."""
+    """Who plays well: as the game says, or else its default or, if that is random, its equilibrium."""
     from cardsim.algorithms.solving.equilibrium import is_small
 
     if named := game.advice.strategy(rules):

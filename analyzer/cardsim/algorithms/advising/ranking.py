@@ -11,7 +11,6 @@ from cardsim.algorithms.advising.moves import legal_moves, usual_move
 from cardsim.algorithms.advising.reasons import reason
 from cardsim.algorithms.advising.worlds import STRAYS, Worlds, can_imagine
 from cardsim.compiler.primitives.rng import Ints, Rng
-from cardsim.engine.planning.players import without_search
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
 from cardsim.model.advice import CHAINS, OF_ROW, Heard, Ranking, Valued
@@ -23,7 +22,7 @@ from cardsim.model.tally import VALUE, WEIGHT
 
 HEAT_CHAINS = 8
 SETTLING = 800  # steps, before a chain's deals count
-FOR_ADVICE = 16_000_000  # decisions, which take about a second
+FOR_ADVICE = 40_000_000  # decisions, which take about a second
 FOR_A_COACH = 5_000_000  # fewer, as somebody is waiting after every move
 SLOWER = 300  # a strategy that searches, beside one that does not
 SETTING_UP = 12  # what a trial costs before its first decision, in decisions
@@ -128,7 +127,7 @@ def rank(
 ) -> Ranking:
     """Where the moves are many, a heat on other deals picks a few. `own` is always among them."""
     _, decision, view, _ = moment.ask
-    match = Match(replace(scenario := without_search(scenario), seat=moment.ask.seat))
+    match = Match(replace(scenario := scenario.without_search(), seat=moment.ask.seat))
     if not can_imagine(match):
         raise CardsimError("Moves can be ranked only where the game and its strategies can be compiled.")
     if any(each.slow for bound in match.bound.values() for each in bound.strategies):

@@ -20,6 +20,7 @@ from cardsim.algorithms.advising.moves import choices_of, legal_moves, understoo
 from cardsim.algorithms.advising.worlds import Explorer, can_imagine
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.engine.charts.outline import Outline
+from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, Replay, replay
 from cardsim.errors import CardsimError
@@ -40,6 +41,8 @@ MOST_WORDS = 4  # in one move, unless commas part them
 MOST_MOVES = 500
 CLIMBING = 400_000  # changes that are tried, to make a move legal
 TRIED = 5  # other values, to see whether you could tell them from the one that was made up
+_PARTING = re.compile("[,;]")
+_AMOUNT = re.compile(r"(raise|match|matche|call|bet)s?( to| by)? \d+")
 
 
 def _always_said(ask: Ask, word: str | None, has_hand: bool) -> int | None:
@@ -86,7 +89,9 @@ class _Reader:
     """One pass through the moves. `position` is the deal so far."""
 
     def __init__(self, scenario: Scenario, question: Question, unsaid: Unsaid) -> None:
-        self.match, self.question, self._unsaid = Match(replace(scenario, seat=0)), question, unsaid
+        usual = read_player(scenario.game, scenario.game.default_strategy)  # no strategy is ever asked
+        self.match = Match(replace(scenario, player=usual, against=usual, others=(), seat=0))
+        self.question, self._unsaid = question, unsaid
         self.pack, self.position = _Pack(scenario), Position(None, is_whole=True)
         self.told: list[str] = []  # cards that were named among the moves
 
@@ -116,7 +121,7 @@ class _Reader:
         return Explorer(self.match, 0) if can_imagine(self.match) else None
 
     def fit(self, you: int = NOBODY) -> bool:
-        """Change what was made up until every answer is legal and, if a seat is named, it is that one's turn."""
+        """Change what was made up until every answer is legal, and it is the turn of any seat named."""
         if self._explorer is None:
             return False
         answers, chain = self.position.answers, self._explorer.chain
@@ -146,18 +151,29 @@ class _Reader:
         cards = self.pack.meant(text)
         return cards[0] if len(cards) == 1 and self.are_cards(ask) else None
 
+    def _size_of_move(self, ask: Ask, words: list[str], is_parted: bool) -> int:
+        """How many of these words make the next move. A filler, such as 'raise', could be a move itself."""
+        decision, texts = ask.decision, [" ".join(words[:size]).lower() for size in range(len(words) + 1)]
+        sizes = range(1, len(words) + 1 if decision.answer is Cards else min(len(words), MOST_WORDS) + 1)
+        known = {size: move for size in sizes if (move := self._meaning(ask, texts[size])) is not None}
+        if is_parted and len(words) in known:
+            return len(words)
+        if decision.answer is Cards:
+            return max((size for size, move in known.items() if decision.legal(ask.view, move)), default=1)
+        names = {
+            *decision.spellings,
+            *(decision.said(ask.view, each).lower() for each in legal_moves(decision, ask.view)),
+        }
+        whole = [size for size in known if texts[size] in names or _AMOUNT.fullmatch(texts[size])]
+        return max(whole, default=min(known, default=1))
+
     def _next_move(self, ask: Ask, phrases: list[list[str]]) -> tuple[str, int | None]:
-        """Take the most words that make a legal move, or else the fewest that make any, or else one."""
         words = phrases[0]
-        sizes = range(len(words) if len(phrases) > 1 or ask.decision.answer is Cards else MOST_WORDS, 0, -1)
-        found = {size: self._meaning(ask, " ".join(words[:size])) for size in sizes if size <= len(words)}
-        known = [size for size, move in found.items() if move is not None]
-        legal = [size for size in known if ask.decision.legal(ask.view, found[size])]  # type: ignore[arg-type]
-        size = legal[0] if legal and ask.decision.answer is Cards else known[0] if known else 1
+        size = self._size_of_move(ask, words, bool(_PARTING.search(self.question.so_far or "")))
         text, words[:size] = " ".join(words[:size]), []
         if not words:
             del phrases[0]
-        return text, found[size]
+        return text, self._meaning(ask, text)
 
     def _make(self, ask: Ask, move: int) -> bool:
         self._change(answers=[*self.position.answers, move])
@@ -165,7 +181,7 @@ class _Reader:
 
     def read_moves(self) -> Ask:
         """Make them all, and give the turn that follows."""
-        phrases = [each.split() for each in re.split("[,;]", self.question.so_far or "") if each.strip()]
+        phrases = [each.split() for each in _PARTING.split(self.question.so_far or "") if each.strip()]
         self._change(answers=[], unsaid=[])
         self.told, number = [], 0
         while (ask := self.turn()) and len(self.position.answers) < MOST_MOVES:
@@ -197,7 +213,10 @@ class _Reader:
 
     def _objection(self, ask: Ask, text: str, move: int | None) -> str:
         if move is not None and (ask.decision.answer is not int or self.are_cards(ask)):
-            return f"no deal was found that fits the earlier moves and your cards, and lets seat {ask.seat + 1} play '{text[:40]}'."
+            return (
+                f"no deal was found that fits your cards and the earlier moves, and lets seat {ask.seat + 1}"
+                f" play '{text[:40]}'."
+            )
         cause = "is no move that I know" if move is None else "is not allowed here"
         choices = (
             ""
@@ -275,8 +294,8 @@ def _played_cards(reader: _Reader, seat: int | None = None) -> list[int]:
 
 def _reach_turn(reader: _Reader, you: int | None) -> Ask:
     ask = reader.read_moves()
-    if you not in (None, ask.seat) and not reader.fit(you):  # type: ignore[arg-type]
-        raise CardsimError(f"After those moves it is the turn of seat {ask.seat + 1}, not of seat {you + 1}.")  # type: ignore[operator]
+    if you is not None and you != ask.seat and not reader.fit(you):
+        raise CardsimError(f"After those moves it is the turn of seat {ask.seat + 1}, not of seat {you + 1}.")
     return reader.turn() or ask
 
 
@@ -287,7 +306,7 @@ def _deal_hand(reader: _Reader, you: int, hand: Sequence[int]) -> list[int]:
     dealt = [n for n, row in enumerate(events) if row[trace.KIND] == trace.CARD and row[trace.SEAT] == you]
     if hand and not dealt:
         raise CardsimError(
-            f"{reader.match.game.title} has dealt seat {you + 1} no cards by then, so --hand cannot be placed."
+            f"{reader.match.game.title} has dealt seat {you + 1} no cards by then, so it takes no --hand."
             " A game names the seat with table.draw(seat) or table.hand(n, seat)."
         )
     held = []
@@ -345,7 +364,7 @@ def _show(reader: _Reader, you: int, held: Sequence[int], hand: Sequence[int]) -
     if len(shown) != len(visible):
         raise CardsimError(
             f"Beside your hand and the moves, you have seen {counted(len(visible), 'card')} by then, and"
-            f" {len(shown)} {'is' if len(shown) == 1 else 'are'} named. Give them with --shown, in the order dealt."
+            f" {len(shown)} {'is' if len(shown) == 1 else 'are'} named. Give them, in order, with --shown."
         )
     reader.pin(list(visible), [card for card, _ in shown])
     return [(place, others) for place, (_, others) in zip(visible, shown, strict=True)]

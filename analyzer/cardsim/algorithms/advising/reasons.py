@@ -43,4 +43,4 @@ def reason(scenario: Scenario, best: Valued, other: Valued) -> str:
 def reversal(table: Scenario, better: str, advised: str, gain: Estimate) -> str:
     """That the advice does not hold against a table's opponents."""
     by = gain.text(table.game.result(table.rules).percent)
-    return f"If the others play {table.against.text} instead, the advice reverses: {better} beats {advised} by {by}."
+    return f"The advice reverses if the others play {table.against.text}: {better} beats {advised} by {by}."

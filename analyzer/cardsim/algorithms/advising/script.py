@@ -161,7 +161,7 @@ def _counter(moves: Any) -> Any:
 
 @cache
 def follower(decision: Decision, kind_of: Any = None) -> listeners.Listener:
-    """The listener that keeps one decision to the script. Moves of one kind, if it has kinds, say the same."""
+    """The listener that keeps one decision to the script. Moves of one kind say the same of a hand."""
     number, legal, draw, is_set = decision.number, decision.legal, decision.draw, decision.answer is Cards
     key_of, chart_key = key_maker(listeners.columns_of(decision), 0), Outline(decision, None).key
     ways_of = _counter(decision.moves) if decision.moves and not kind_of else _one

@@ -93,7 +93,7 @@ class Explorer:
             head[words.AT_RANDOM] |= all(each.is_sure for each in rivals) << decision.number
 
     def follow(self, answers: Sequence[int], you: int, position: Position | None) -> int:
-        """Make ready for a deal in which these answers were made, and say how many of its events are given."""
+        """Make ready for a deal that had these answers, and say how many of its events are given."""
         head, is_pinned = self.script.head, self.chain.is_pinned
         head[words.YOU], head[words.ANSWERS] = you, len(answers)
         self.script.answers[: len(answers), words.MOVE] = answers

@@ -32,7 +32,7 @@ class Book(NamedTuple):
     """The first slots are one for each seat, and stand for its having made no choice yet."""
 
     counts: Ints
-    index: Ints  # a hash table from a line's key to its first slot
+    finder: Ints  # a hash table from a line's key to its first slot
     lines: Ints
     choices: Ints  # by slot
     words: Ints
@@ -63,9 +63,9 @@ def first_slot(index: Ints, key: int) -> int:
 @unchecked
 def listed(book: Book, pool: Ints, entry: int, key: int, parent: int) -> int:
     """The first slot of the line with this key. If it is new, it is made from a trail's entry."""
-    place, counts = place_of(book.index, key), book.counts
-    if not book.index[place, KEY]:
-        book.index[place, KEY], book.index[place, FOUND] = key, counts[SLOTS]
+    place, counts = place_of(book.finder, key), book.counts
+    if not book.finder[place, KEY]:
+        book.finder[place, KEY], book.finder[place, FOUND] = key, counts[SLOTS]
         line = book.lines[counts[LINES]]
         line[KEY], line[SEAT], line[DECISION] = key, pool[entry + trail.SEAT], pool[entry + trail.DECISION]
         line[FIRST], line[COUNT], line[PARENT] = counts[SLOTS], pool[entry + trail.COUNT], parent
@@ -77,14 +77,14 @@ def listed(book: Book, pool: Ints, entry: int, key: int, parent: int) -> int:
         counts[LINES] += 1
         counts[SLOTS] += line[COUNT]
         counts[WORDS] += line[SIZE]
-    return int(book.index[place, FOUND])
+    return int(book.finder[place, FOUND])
 
 
 @unchecked
 def has_room(book: Book) -> bool:
     """Whether it can take all the turns of one more deal."""
     lines = book.counts[LINES] + MOST_ASKS
-    if lines > len(book.lines) or 2 * lines > len(book.index):
+    if lines > len(book.lines) or 2 * lines > len(book.finder):
         return False
     return bool(
         book.counts[SLOTS] + POOL <= len(book.choices) and book.counts[WORDS] + POOL <= len(book.words)
@@ -121,7 +121,7 @@ def grown_index(index: Ints, keys: int) -> Ints:
 def with_room(book: Book) -> Book:
     """The same book, made longer if it has no room."""
     lines, slots, words = np.add(book.counts, [MOST_ASKS, POOL, POOL]).tolist()
-    index = grown_index(book.index, lines)
+    index = grown_index(book.finder, lines)
     return Book(
         book.counts, index, grown(book.lines, lines), grown(book.choices, slots), grown(book.words, words)
     )
@@ -131,5 +131,5 @@ def closed(book: Book) -> Book:
     """The same book without its index or its spare room, once nothing more will be looked up."""
     lines, slots, words = book.counts.tolist()
     return Book(
-        book.counts, book.index[:0].copy(), book.lines[:lines], book.choices[:slots], book.words[:words]
+        book.counts, book.finder[:0].copy(), book.lines[:lines], book.choices[:slots], book.words[:words]
     )

@@ -1,7 +1,7 @@
 """Solve a tree by counterfactual regret minimisation, and find best replies in it. No game is played.
 
 A strategy is `chances`, which has that of each slot's choice at its own line. The method is DCFR+ (Xu and
-others, 2022): regrets never fall below 0, old ones fade, and the average weighs iteration t by t to the fourth.
+others, 2022): no regret falls below 0, old ones fade, and iteration t counts t**4 in the average.
 """
 
 import math

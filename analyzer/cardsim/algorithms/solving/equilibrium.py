@@ -1,4 +1,4 @@
-"""The equilibrium of any game: calculated where its tree is small, learnt where its views are few, and kept."""
+"""Any game's equilibrium: calculated where its tree is small, learnt where its views are few, and kept."""
 
 import io
 import threading

@@ -138,7 +138,8 @@ class _Worker:
             self._match.run(self._loop, *self._table, *self._space, **how)
             if state[sampling.NEXT_TRIAL] == stop:
                 return
-            self._gains, self.news = (grown(each, len(each) + 1) for each in (self._gains, self.news))
+            self._gains = grown(self._gains, len(self._gains) + 1)
+            self.news = grown(self.news, len(self.news) + 1)
             self.prepare()
 
 
@@ -180,7 +181,7 @@ class Learner:
         return self.book.lines[: self.book.counts[books.LINES]]
 
     def _point_at_book(self) -> None:
-        state, index = self.state, self.book.index
+        state, index = self.state, self.book.finder
         state[sampling.INDEX_AT], state[sampling.INDEX_SIZE] = index.ctypes.data, len(index)
         state[sampling.FIGURES_AT], state[sampling.SLOTS] = self.figures.ctypes.data, len(self.figures)
 

@@ -94,7 +94,7 @@ def _fewest(views: Mapping[Words, Mapping[Spot, Mix]]) -> Iterator[tuple[Spot, M
 
 def is_chartable(plans: Sequence[Plan]) -> bool:
     """Whether their lines are few enough to be written out."""
-    return sum(np.count_nonzero(each.weights) for each in plans) <= MOST_CHARTED
+    return sum(int(np.count_nonzero(each.weights)) for each in plans) <= MOST_CHARTED
 
 
 def chart_of(plans: Sequence[Plan], outlines: Mapping[int, Outline]) -> Policy:

@@ -104,7 +104,7 @@ def _rivals_chances(tree: Tree, scenario: Scenario) -> Floats:
     for line, (number, first, count) in zip(
         theirs, plan.lines[theirs][:, [DECISION, FIRST, COUNT]], strict=True
     ):
-        mix = finders[number](plan.view(line))
+        mix = finders[number](plan.view(int(line)))
         plan.chances[first : first + count] = [
             mix.get(each, 0.0) for each in plan.choices[first : first + count]
         ]
@@ -112,7 +112,7 @@ def _rivals_chances(tree: Tree, scenario: Scenario) -> Floats:
 
 
 def _reply_from(scenario: Scenario, progress: Progress) -> tuple[Plan, float] | None:
-    """From one seat. Rivals simply answer, unless they toss coins: then every move of theirs is walked too."""
+    """From one seat. Rivals simply answer. If they toss coins, every move of theirs is walked too."""
     assert scenario.seat is not None
     match = Match(scenario)
     try:
@@ -132,7 +132,7 @@ def _reply_from(scenario: Scenario, progress: Progress) -> tuple[Plan, float] | 
 
 def calculated(scenario: Scenario, progress: Progress) -> Reply | None:
     """The best reply from each of a scenario's seats, or None where that cannot be proved."""
-    game, seats, plans, total = scenario.game, scenario.game.seatings(scenario), [], 0.0
+    game, seats, plans, total = scenario.game, scenario.game.seatings(scenario), list[Plan](), 0.0
     if not can_be_walked(scenario) or any(game.own_seats(scenario.rules, seat) != {seat} for seat in seats):
         return None
     for seat in seats:

@@ -66,7 +66,7 @@ class Tree(NamedTuple):
 class _Notes(NamedTuple):
     trail: Trail
     tree: Tree
-    index: Ints  # of the leaves
+    finder: Ints  # of the leaves
     leaves: Ints  # one entry: how many
     last_turns: Ints  # by seat
     last_slots: Ints
@@ -124,22 +124,22 @@ def _add_leaf(notes: _Notes, table: Table, score: int, chance: float) -> bool:
     for slot in notes.last_slots:
         key = stir(key, slot)
     key = spot_key(0, 0, key)
-    place = place_of(notes.index, key)
-    if not notes.index[place, KEY]:
-        notes.index[place, KEY], notes.index[place, FOUND] = key, notes.leaves[0]
+    place = place_of(notes.finder, key)
+    if not notes.finder[place, KEY]:
+        notes.finder[place, KEY], notes.finder[place, FOUND] = key, notes.leaves[0]
         notes.leaves[0] += 1
-    leaf = notes.index[place, FOUND]
+    leaf = notes.finder[place, FOUND]
     tree.odds[leaf] += chance
     for seat in range(seats):
         tree.slots[leaf, seat] = notes.last_slots[seat]
         tree.worths[leaf, seat] += chance * table.scores[seat]
-    return bool(notes.leaves[0] < min(len(tree.odds), len(notes.index) // 2)) and books.has_room(tree.book)
+    return bool(notes.leaves[0] < min(len(tree.odds), len(notes.finder) // 2)) and books.has_room(tree.book)
 
 
 def _with_room(notes: _Notes, more: int = 1) -> _Notes:
-    (book, *arrays), size = notes.tree, int(notes.leaves[0]) + more
-    tree = Tree(books.with_room(book), *(grown(each, size) for each in arrays))
-    return notes._replace(tree=tree, index=grown_index(notes.index, size))
+    (book, slots, worths, odds), size = notes.tree, int(notes.leaves[0]) + more
+    tree = Tree(books.with_room(book), grown(slots, size), grown(worths, size), grown(odds, size))
+    return notes._replace(tree=tree, finder=grown_index(notes.finder, size))
 
 
 def _new_notes(trail: Trail, seats: int) -> _Notes:
@@ -150,7 +150,7 @@ def _new_notes(trail: Trail, seats: int) -> _Notes:
 
 def _words(notes: _Notes) -> int:
     lines, slots, words = notes.tree.book.counts.tolist()
-    return 12 * int(lines) + 6 * slots + words + int(notes.leaves[0]) * (2 * len(notes.last_slots) + 5)
+    return int(12 * lines + 6 * slots + words + notes.leaves[0] * (2 * len(notes.last_slots) + 5))
 
 
 def can_be_walked(scenario: Scenario) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from cardsim.commands.report import changes, common, design, edge, evening, seats
 from cardsim.commands.report.draft import Draft, Section
+from cardsim.commands.report.strongest import affordable, searches, strongest
 from cardsim.commands.running import Interrupted, keeping_cautions
 from cardsim.engine.evenings import MOST_ROUNDS
 from cardsim.engine.planning.options import Options
@@ -41,15 +42,16 @@ BETWEEN_PLAYERS: tuple[Section, ...] = (
     seats.seats,
     common.rules,
     seats.league,
+    seats.how_to_play,
     seats.breakdowns,
     common.method,
 )
 # What a game of the user's own gets too, after each of these sections. Our own games have their manuals.
 FOR_A_DESIGNER: dict[Section, tuple[Section, ...]] = {
-    edge.chart: (design.best_reply,),
+    edge.chart: (seats.how_to_play, design.best_reply),
     edge.money: (design.volatility,),
     seats.seats: (design.length, design.skill, design.rule_changes),
-    seats.league: (design.best_reply,),
+    seats.how_to_play: (design.best_reply,),
 }
 
 
@@ -90,9 +92,9 @@ class Report(Output):
         }
 
 
-def _sections(draft: Draft, only: Any) -> tuple[Section, ...]:
-    sections = AGAINST_A_BANK if draft.game.banked else BETWEEN_PLAYERS
-    if not draft.game.is_ours:
+def _sections(game: Game[Any], only: Any) -> tuple[Section, ...]:
+    sections = AGAINST_A_BANK if game.banked else BETWEEN_PLAYERS
+    if not game.is_ours:
         sections = tuple(each for first in sections for each in (first, *FOR_A_DESIGNER.get(first, ())))
     named = {dashed(each.__name__): each for each in sections}
     if only is not None and dashed(str(only)) not in named:
@@ -129,14 +131,26 @@ def _evening_option(game: Game[Any], name: str, value: Any, default: int, most: 
     return count
 
 
-def _main_study(game: Game[Any], given: Options) -> Study:
+def _with_strongest_play(game: Game[Any], given: Options) -> Options:
+    """The options, with that in the seats which they leave open."""
     for name in ("exact", "show", "trials", "checkpoint"):
         if getattr(given, name):
             raise CardsimError(f"A report has no use for --{name}.")
     scenario, *others = read_scenarios(game, given, teaches=True)
     if others:
         raise CardsimError("A report is about one strategy under one set of rules. Use compare for several.")
-    return plan([scenario], given)
+    is_named = given.strategy if game.banked else given.against
+    if is_named or (best := strongest(game, scenario.rules)) == game.default_strategy:
+        return given
+    return replace(given, strategy=given.strategy or (best,), against=None if game.banked else best)
+
+
+def _main_study(game: Game[Any], given: Options) -> Study:
+    (scenario,) = read_scenarios(game, given, teaches=True)
+    study = plan([scenario], given)
+    return (
+        replace(study, n=min(study.n, affordable(scenario)), precision=None) if searches(scenario) else study
+    )
 
 
 @keeping_cautions
@@ -146,18 +160,17 @@ def reporting(
     """Check what a report is asked, and give the function that makes it."""
     played = find_game(game)
     given = Options.read(played, options)
-    draft = Draft(
-        _main_study(played, given),
-        given,
-        command_line(
-            "report",
-            played.typed_as,
-            **options | {"bankroll": bankroll, "rounds": rounds, "only": only, "seed": given.seed},
-        ),
+    command = command_line(
+        "report",
+        played.typed_as,
+        **options | {"bankroll": bankroll, "rounds": rounds, "only": only, "seed": given.seed},
+    )
+    evenings = (
         _evening_option(played, "bankroll", bankroll, BANKROLL, MOST_BANKROLL),
         _evening_option(played, "rounds", rounds, ROUNDS, MOST_ROUNDS),
     )
-    sections = _sections(draft, only)
+    sections, given = _sections(played, only), _with_strongest_play(played, given)
+    draft = Draft(_main_study(played, given), given, command, *evenings)
     return lambda: _write(draft, sections)
 
 

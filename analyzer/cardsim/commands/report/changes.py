@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from cardsim.algorithms.strategies import EQUILIBRIUM
 from cardsim.commands.report.draft import Draft
 from cardsim.commands.report.variations import variations
 from cardsim.engine.planning.banks import best_against, is_best_play
@@ -66,7 +67,7 @@ def _is_solved(draft: Draft) -> bool:
 def _best(draft: Draft, label: str, rules: Rules | None = None) -> Scenario:
     """Best play under the report's rules, or under `rules`, where a quick bank stands in for a solved one."""
     game, own = draft.game, draft.scenario
-    player = with_bank(game, read_player(game, game.default_strategy), own.player)
+    player = with_bank(game, read_player(game, draft.best_under(rules or own.rules)), own.player)
     if game.house and rules and _is_solved(draft):
         player = best_against(game, game.house.quick)
     elif is_best_play(own) and not rules:
@@ -104,8 +105,9 @@ def rule_values(draft: Draft) -> Iterator[Block]:
     felt = [each for each in changes if each.matters]
     now = draft.scenario.rules.settings()
     how = f"simulated for {rows[0].n:,} {draft.scenario.unit}s" if rows[0].trials else "calculated"
-    default = draft.game.default_strategy
-    play = f"{default} play is worked out afresh" if draft.has_solver else f"you keep to {default}"
+    names = " or ".join(dict.fromkeys(draft.best_under(each.rules) for each in scenarios))
+    is_fitted = draft.has_solver or names == EQUILIBRIUM
+    play = f"{names} play is worked out afresh" if is_fitted else f"you play {names}"
     play = f"{play}, " if draft.game.decisions else ""
     whom = against_whom(scenarios[0]) if draft.bank_chooses else ""
     yield Heading("What each rule is worth")
@@ -152,7 +154,7 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
     game, own = draft.game, draft.scenario
     if own.for_banker:
         return
-    best = own.player.text if is_best_play(own) else game.default_strategy
+    best = own.player.text if is_best_play(own) else draft.best_under(own.rules)
     scenarios = [_best(draft, best)]
     for player in dict.fromkeys([own.player, *_simple_players(draft)]):
         with suppress(CardsimError):

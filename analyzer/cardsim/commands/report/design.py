@@ -8,6 +8,7 @@ import numpy as np
 
 from cardsim.commands.reply import doubt, playing
 from cardsim.commands.report.draft import Draft
+from cardsim.commands.report.strongest import NOT_JUDGED, is_careless
 from cardsim.commands.report.variations import variations
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.planning.players import read_player
@@ -134,6 +135,7 @@ def _profile(draft: Draft, scenario: Scenario) -> list[str]:
     lasts = Estimate.of_samples(_lengths(draft, scenario)).text()
     return [
         scenario.label,
+        scenario.against.text,
         written(measure, first.result),
         written(measure, last.result),
         lasts,
@@ -142,21 +144,46 @@ def _profile(draft: Draft, scenario: Scenario) -> list[str]:
     ]
 
 
-def rule_changes(draft: Draft) -> Iterator[Block]:
-    """Each key changed singly: the first and last seats, the length, the worth of skill, and the swing."""
-    game, player = draft.game, draft.scenario.against
-    lines = [_profile(draft, replace(draft.scenario, player=player, seat=None, label="these rules"))]
+def _variants(draft: Draft) -> Iterator[Scenario]:
+    """Each change of rule, played as well as can be afforded unless the opponents were named."""
+    game, own = draft.game, draft.scenario.against
+    is_strongest = own.text == draft.best_under(draft.scenario.rules)
     for label, rules in variations(game, draft.scenario.rules):
         try:
-            lines.append(_profile(draft, replace(seated(game, rules, player, player, None), label=label)))
+            player = read_player(game, draft.best_under(rules)) if is_strongest else own
+            yield replace(seated(game, rules, player, player, None), label=label)
         except CardsimError as error:  # the game's author may never have meant this value
             caution(f"The report leaves out {label}. {error}")
-    if len(lines) > 1:
+
+
+def rule_changes(draft: Draft) -> Iterator[Block]:
+    """Each key changed singly: the first and last seats, the length, the worth of skill, and the swing."""
+    player, lines = draft.scenario.against, []
+    if is_careless(draft.scenario, player) and not draft.options.against:
+        if any(variations(draft.game, draft.scenario.rules)):
+            yield from (Heading("What each rule changes"), Text(NOT_JUDGED, strong=True))
+        return
+    for scenario in _variants(draft):
+        try:
+            lines.append(_profile(draft, scenario))
+        except CardsimError as error:
+            caution(f"The report leaves out {scenario.label}. {error}")
+    if lines:
+        own = _profile(draft, replace(draft.scenario, player=player, seat=None, label="these rules"))
+        columns = [
+            "Rules",
+            "Everybody plays",
+            "First seat",
+            "Last seat",
+            "Decisions",
+            "Lead over random",
+            "Swing",
+        ]
         yield Heading("What each rule changes")
-        yield Listing(["Rules", "First seat", "Last seat", "Decisions", "Lead over random", "Swing"], lines)
+        yield Listing(columns, [own, *lines])
         yield Text(
-            f"Each rule is changed on its own, and everybody keeps to {player.text}, which may suit"
-            " other rules less well. The seats' figures are their average results.",
+            "Each rule is changed on its own. An equilibrium or a search suits itself to the new rules, and"
+            " any other strategy may suit them less well. The seats' figures are their average results.",
             aside=True,
         )
 

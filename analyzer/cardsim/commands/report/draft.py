@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from cardsim.algorithms.solving.reply import Reply, best_reply
+from cardsim.algorithms.strategies import EQUILIBRIUM
+from cardsim.commands.report.strongest import affordable, is_quickly_learnt, searches, strongest
 from cardsim.compiler.waiting import awaited
 from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.planning.banks import is_lifelike
@@ -108,18 +110,28 @@ class Draft:
 
     @cached_property
     def learnt(self) -> Reply | None:
-        """The best reply to the report's opponents, if the game's views are few."""
+        """The best reply to the report's opponents, if the game's views are few and that is not yet known."""
+        if self.plays_equilibrium or searches(self.scenario):
+            return None
         try:
-            found = best_reply(
-                self.scenario,
-                self.study.seed,
-                min(self.n, self.game.default_n),
-                self.options.jobs,
-                self.on_progress,
-            )
+            deals = min(self.n, self.game.default_n)
+            found = best_reply(self.scenario, self.study.seed, deals, self.options.jobs, self.on_progress)
         except CardsimError:
             return None
         return found if found.policy else None
+
+    @property
+    def plays_equilibrium(self) -> bool:
+        """Whether every seat plays the general one."""
+        is_general = not self.game.solver.best(self.scenario.rules) and not self.game.house
+        return is_general and all(each.text == EQUILIBRIUM for each in self.scenario.players)
+
+    def best_under(self, rules: Any) -> str:
+        """The strongest play that can be afforded under some rules, which may be one of many changes."""
+        may_learn = rules == self.scenario.rules or (
+            self.plays_equilibrium and is_quickly_learnt(self.scenario)
+        )
+        return strongest(self.game, rules, may_learn)
 
     def can_play(self, variant: Scenario) -> bool:
         """Whether a user's game survives a change of rule that its author may never have meant."""
@@ -140,6 +152,7 @@ class Draft:
     def on_the_side(self, scenarios: Sequence[Scenario]) -> Outcome:
         """A shorter simulation of other scenarios, on the first of the same deals."""
         n = max(self.n // SIDE_SHARE, min(self.n, FEWEST_ON_THE_SIDE))
+        n = min([n, *(affordable(each) for each in scenarios if searches(each))])
         return self.play(
             replace(self.study, scenarios=tuple(scenarios), n=min(n, self.study.n), precision=None)
         )

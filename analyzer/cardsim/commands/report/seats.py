@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cardsim.algorithms.solving.equilibrium import equilibrium as equilibrium_of
+from cardsim.commands import equilibrium
 from cardsim.commands.report.draft import FEWEST_ON_THE_SIDE, Draft
-from cardsim.engine.league import plan_league
-from cardsim.engine.planning.plugins import installed
+from cardsim.commands.report.strongest import NOT_JUDGED, is_careless, searches
+from cardsim.engine.league import plan_league, quick_players
 from cardsim.engine.statistics.rows import best_rows
 from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate
@@ -41,6 +43,10 @@ def seats(draft: Draft) -> Iterator[Block]:
     metric = game.result(rules)
     par = game.par(rules)
     if count == 1:
+        return
+    if is_careless(draft.scenario, player) and not draft.options.against:
+        yield Heading("The edge of each seat")
+        yield Text(NOT_JUDGED, strong=True)
         return
     scenarios = [replace(draft.scenario, player=player, seat=k, label=f"Seat {k + 1}") for k in range(count)]
     rows = draft.play(replace(draft.study, scenarios=tuple(scenarios), n=draft.n, precision=None)).rows
@@ -83,14 +89,21 @@ def seats(draft: Draft) -> Iterator[Block]:
 
 def league(draft: Draft) -> Iterator[Block]:
     """Every quick strategy, and the report's own, against every other."""
-    given = draft.options
-    if len({*installed(draft.game), *given.strategy}) < 2:
+    given = replace(draft.options, strategy=() if searches(draft.scenario) else draft.options.strategy)
+    if len(quick_players(draft.game, draft.scenario.rules)) + len(given.strategy) < 2:
         return
     n = max(draft.n // LEAGUE_SHARE, min(draft.n, FEWEST_ON_THE_SIDE)) if given.n or given.precision else None
     outcome = draft.play(plan_league(draft.game, replace(given, against=None, n=n, precision=None)))
     draft.keep("league", outcome.study.scenarios, outcome.rows)
     yield Heading("The league")
     yield from (block for block in League(outcome).blocks() if not isinstance(block, Heading))
+
+
+def how_to_play(draft: Draft) -> Iterator[Block]:
+    """The equilibrium, where the report is played by it."""
+    if draft.plays_equilibrium:
+        yield Heading("How to play")
+        yield from equilibrium.how_to_play(draft.scenario, equilibrium_of(draft.game, draft.scenario.rules))
 
 
 def breakdowns(draft: Draft) -> Iterator[Block]:

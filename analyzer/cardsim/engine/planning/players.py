@@ -19,7 +19,6 @@ from cardsim.model.decision import Decision
 from cardsim.model.game import Game
 from cardsim.model.player import Part, Player
 from cardsim.model.rules import Rules
-from cardsim.model.scenario import Scenario
 from cardsim.model.strategy import Strategy, strategy_of
 
 
@@ -301,16 +300,3 @@ def check_player(game: Game[Any], player: Player, rules: Rules) -> None:
     """Refuse a player that these rules forbid."""
     for decision in game.asked(rules):
         player.answers[decision].check(rules)
-
-
-def without_search(scenario: Scenario) -> Scenario:
-    """The scenario, with the default strategy in the place of the general search, which needs a real deal."""
-
-    def player(real: Player) -> Player:
-        parts = [part for part in real.parts if not any(each.rooms for each in part.strategies.values())]
-        if len(parts) == len(real.parts):
-            return real
-        return assemble(scenario.game, parts or read_parts(scenario.game, scenario.game.default_strategy))
-
-    others = tuple(map(player, scenario.others))
-    return replace(scenario, player=player(scenario.player), against=player(scenario.against), others=others)

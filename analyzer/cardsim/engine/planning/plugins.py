@@ -47,11 +47,13 @@ def _random(decision: Decision) -> Strategy:
 @lru_cache(maxsize=64)
 def _for_any_game(game: Game[Any], decisions: tuple[Decision, ...]) -> dict[str, list[Strategy]]:
     """The algorithms are a layer above, so they are found by name."""
+    if game.sittings.program or not decisions:  # a game that deals for itself has a solver of its own
+        return {}
     return resolve_name("cardsim.algorithms.strategies:strategies_for")(game)  # type: ignore[no-any-return]
 
 
 def installed(game: Game[Any]) -> dict[str, list[Strategy]]:
-    """A game's strategies by name: its own, those of packages' `cardsim.strategies`, and those of any game."""
+    """A game's strategies by name: its own, those of packages' `cardsim.strategies`, and any game's."""
     is_namesake = game.name in GAMES and not game.is_ours  # our strategies do not fit its views
     found = {} if is_namesake else dict(_from_packages(game.name))
     for strategy in game.strategies:

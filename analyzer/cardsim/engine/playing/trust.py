@@ -9,7 +9,6 @@ from typing import ParamSpec, Protocol, TypeVar
 
 from cardsim.compiler.dependencies import is_users
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.engine.planning.players import without_search
 from cardsim.engine.playing.answers import note_uncompiled
 from cardsim.engine.playing.vetting import Candidate, CarriedOverError, agrees_with_python
 from cardsim.errors import CardsimError
@@ -99,7 +98,7 @@ class Trust:
 
     def _trial_scenario(self) -> Scenario:
         """A search stands aside, as it would take far longer than the code that is being vetted."""
-        return replace(without_search(self._scenario), by=None)
+        return replace(self._scenario.without_search(), by=None)
 
     def _is_sound(self) -> bool:
         game, match = self._game, cache(partial(self._match_of, self._trial_scenario()))

@@ -51,7 +51,7 @@ def worst_hands(rules: BragRules, percentiles: tuple[float, ...]) -> list[str]:
 
 # Finely
 
-# Where each strength after the first begins. They are narrow at the top, where the large pools are fought for.
+# Where each strength after the first begins. They are narrow at the top, where the pools grow large.
 STRENGTHS = (
     15.0,
     30.0,
@@ -79,7 +79,7 @@ LAST_CIRCUIT = 3
 
 
 class Betting(NamedTuple):
-    """What everybody can see. With rougher amounts, a rival learns to bluff where two histories look alike."""
+    """What everybody can see. With rougher amounts, a rival could bluff where histories look alike."""
 
     circuit: int  # from 0, with 2 for any later one but the last
     rivals: int  # who are still in
@@ -100,13 +100,13 @@ class Situation(NamedTuple):
 
 
 def roughly(amount: int, digits: int) -> int:
-    """An amount, rounded down to so many binary digits. With 3, it is 1 to 8, 10, 12, 14, 16, 20 and so on."""
+    """An amount, rounded down to so many binary digits. With 3: 1 to 8, 10, 12, 14, 16, 20 and so on."""
     spare = max(highest(amount | 1) + 1 - digits, 0)
     return amount >> spare << spare
 
 
 def betting(view: Turn | Blind, is_blind_game: bool = True) -> Betting:
-    """The betting so far, in a few numbers. A blind game has too many histories to learn what you paid too."""
+    """The betting so far, in a few numbers. A blind game has too many histories to keep what you paid."""
     raisers, seat, stake = 0, 0, FIRST_STAKE
     for bet in view.bets:
         if bet > stake:

@@ -1,4 +1,4 @@
-"""The learnt equilibrium on one page: what each kind of hand mostly does, in the situations that often come."""
+"""The learnt equilibrium on one page: what each kind of hand mostly does, in the common situations."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -86,7 +86,7 @@ def _join_bands(found: dict[Situation, dict[int, Floats]]) -> list[int]:
     """Join the neighbours that play most alike until they fit a page, and give those that are left."""
 
     def lost(low: int, high: int) -> float:
-        """How many more moves would be other than their cell's commonest. Good hands are rarer, but dearer."""
+        """The share of the better band's moves that would no longer be their cell's commonest."""
         pairs = [(row[low], row[high]) for row in found.values()]
         more = sum(one.max() + other.max() - (one + other).max() for one, other in pairs)
         return float(more / (1 + sum(other.sum() for _, other in pairs)))
@@ -143,9 +143,9 @@ def _rules_of_thumb(rules: BragRules) -> list[str]:
 def crib(rules: BragRules, plan: Plan) -> list[Block]:
     """The charts, how to read them, and the rules of thumb."""
     how = (
-        "Find the last column that your hand reaches. Of two moves, make the first more often, and choose by"
-        " chance. A raise is mostly by 1. A blank seldom comes. This is a summary: the full strategy also goes by"
-        " the pool and the stake, and bluffs now and then."
+        "Find the last column that your hand reaches. Of two moves, make the first more often, and choose"
+        " by chance. A raise is mostly by 1. A blank seldom comes. This is a summary: the full strategy also"
+        " goes by the pool and the stake, and bluffs now and then."
     )
     return [
         *_charts(rules, _gathered(rules, plan)),
