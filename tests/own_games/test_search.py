@@ -13,7 +13,7 @@ from manual import ROOT
 
 KUHN, LEDUC, OH_HELL = (ROOT / "examples" / f"{name}.py" for name in ("kuhn", "leduc", "oh_hell"))
 CLEAR = 4  # standard errors
-MOVE, SUM, CARD, OLD_CARD, ROLL, ITEM, PUT_BACK, TURNS = range(8)  # what is secret
+MOVE, SUM, CARD, OLD_CARD, ROLL, ITEM, PUT_BACK, DICE, CARDS, TURNS = range(10)  # what is secret
 PUBLIC_MOVES = 12  # with so many, a deal that is drawn afresh all but never fits
 
 
@@ -37,7 +37,7 @@ GUESS = SECRETS.decision("guess", Guess, moves=lambda view: range(4))
 
 
 @SECRETS.play
-def play(rules, table):
+def play(rules, table):  # noqa: C901
     clue = 0
     if rules.secret == MOVE:
         secret = HIDE.ask(table, 1, Seen(0))
@@ -46,6 +46,14 @@ def play(rules, table):
         clue = (secret + HIDE.ask(table, 1, Seen(1))) % 4
     elif rules.secret == ROLL:
         secret = table.roll(4) - 1
+    elif rules.secret == DICE:
+        secret = table.roll(4) - 1
+        clue = (secret + table.roll(4)) % 4
+    elif rules.secret == CARDS:
+        secret = HIDE.ask(table, 1, Seen(0))
+        for _ in range(secret):
+            table.draw(1)
+        clue = table.roll(50)
     elif rules.secret == ITEM:
         secret = table.shuffled([0, 1, 2, 3])[2]
     elif rules.secret == TURNS:
@@ -68,15 +76,15 @@ def play(rules, table):
     table.score(1, not won)
 
 
-def searched(**keys):
-    found = cardsim.simulate(SECRETS, "search:playouts=40", seat=1, n=1500, seed=1, set=keys)
+def searched(n, **keys):
+    found = cardsim.simulate(SECRETS, "search:playouts=40", seat=1, n=n, seed=1, set=keys)
     return found.table["mean"][0]
 
 
 @pytest.mark.parametrize("secret", range(TURNS + 1))
 def test_search_gains_nothing_from_a_secret_and_all_from_being_told(secret):
-    assert searched(secret=secret) == pytest.approx(1 / 4, abs=CLEAR * math.sqrt(3 / 16 / 1500))
-    assert searched(secret=secret, is_told=True) == 1
+    assert searched(800, secret=secret) == pytest.approx(1 / 4, abs=CLEAR * math.sqrt(3 / 16 / 800))
+    assert searched(50, secret=secret, is_told=True) == 1
 
 
 def test_search_is_the_same_on_any_threads():

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.algorithms.advising import script as words
-from cardsim.algorithms.advising.chains import Chain, play_out, record, wander, warm_up
+from cardsim.algorithms.advising.chains import Chain, play_out, record, wander
+from cardsim.algorithms.advising.forgetting import warm_up
 from cardsim.algorithms.advising.worlds import Explorer, can_imagine
 from cardsim.algorithms.strategies import (
     BUDGET,

@@ -134,7 +134,7 @@ def _found_names(moves: Moves | None, view: type) -> dict[str, int]:
         each for function in used for each in getattr(getattr(function, "__code__", 0), "co_consts", ())
     )
     has_truths = any(each is True for each in reached((*written, *(e for e in used if isinstance(e, bool)))))
-    return {"no": 0, "yes": 1} | names if has_truths else names
+    return names | {"no": 0, "yes": 1} | names if has_truths else names
 
 
 def _asker(

@@ -1,9 +1,7 @@
-"""Deals that fit a script, by Metropolis's method, and each move played out on them.
+"""Deals that fit a script, by Metropolis's method.
 
-A chain starts from one deal that fits, which may be the real one. It changes some hidden cards, rolls or
-moves, and keeps the change if the script still runs. At first it believes any legal move of a rival's, so
-that it soon forgets where it began. Then each deal comes to be as likely as the cards, and the rivals'
-strategies, make it.
+A chain stands at one deal that fits. It changes some hidden cards, rolls or moves, and keeps the change if
+the script still runs. In time each deal is as likely as the cards, and the rivals' strategies, make it.
 """
 
 from typing import NamedTuple
@@ -12,15 +10,10 @@ from cardsim.algorithms.advising import script as words
 from cardsim.algorithms.advising.script import FITTED, FOLLOWING, NO_ROW, PLAIN, SECRET, Script, new_word
 from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives.pointers import call_frame
-from cardsim.compiler.primitives.rng import Ints, Rng, word
+from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.model import table, trace
-from cardsim.model.tally import VALUE, WEIGHT
 from cardsim.model.trace import CARD, GROUP, IS_KEPT, KIND, ROLL
 
-STEPS_APART = 8
-PROBES = 6  # changes that are tried, before something that you seem to have seen is taken as seen
-FEWEST_STEPS = 50  # to forget the first deal, and
-STEPS_EACH = 12  # so many more for each thing that is hidden
 # The entries of `Chain.sizes`.
 (
     EVENTS,  # in the deal at which the chain stands
@@ -53,11 +46,12 @@ class Chain(NamedTuple):
     chance: Rng
 
 
-def _run(chain: Chain, tracing: int, stops: bool) -> bool:
+def replays(chain: Chain, tracing: int, stops: bool) -> bool:
     """Play the trial, and say whether it fits."""
     head, state = chain.script.head, chain.state
     head[words.STAGE], head[words.STOPS], head[words.GIVEN] = FOLLOWING, stops, chain.sizes[ROWS]
     head[words.YOURS] = head[words.THEIRS] = head[words.HEARD] = 0
+    head[words.MISSED] = NO_ROW
     head[words.LUCK], state[table.LUCK] = new_word(chain.chance), new_word(chain.chance)
     state[table.TRACING], state[table.GIVEN_EVENTS] = tracing, chain.sizes[EVENTS]
     state[table.TRACED] = state[table.SQUARES] = 0
@@ -66,23 +60,23 @@ def _run(chain: Chain, tracing: int, stops: bool) -> bool:
     return bool(head[words.STAGE] == FITTED and (stops or not has_failed))
 
 
-def _copy(source: Ints, target: Ints, rows: int) -> None:
+def copy_rows(source: Ints, target: Ints, rows: int) -> None:
     for row in range(rows):
         for column in range(source.shape[1]):
             target[row, column] = source[row, column]
 
 
-def _go_back(chain: Chain) -> None:
+def go_back(chain: Chain) -> None:
     """Undo any change that has not been kept."""
-    _copy(chain.events, chain.trace, chain.sizes[EVENTS])
-    _copy(chain.rows, chain.script.rows, chain.sizes[ROWS])
+    copy_rows(chain.events, chain.trace, chain.sizes[EVENTS])
+    copy_rows(chain.rows, chain.script.rows, chain.sizes[ROWS])
 
 
-def _keep(chain: Chain) -> None:
+def keep(chain: Chain) -> None:
     """Stand at the deal that has just been played."""
     chain.sizes[EVENTS], chain.sizes[ROWS] = chain.state[table.TRACED], chain.script.head[words.THEIRS]
-    _copy(chain.trace, chain.events, chain.sizes[EVENTS])
-    _copy(chain.script.rows, chain.rows, chain.sizes[ROWS])
+    copy_rows(chain.trace, chain.events, chain.sizes[EVENTS])
+    copy_rows(chain.script.rows, chain.rows, chain.sizes[ROWS])
     chain.events[: chain.sizes[EVENTS], IS_KEPT] = 1
     chain.rows[: chain.sizes[ROWS], words.IS_KEPT] = 1
 
@@ -102,59 +96,72 @@ def _swap(chain: Chain, one: int, other: int) -> None:
             row[words.MOVE] ^= 1 << card ^ 1 << another
 
 
-def _change_event(chain: Chain, event: int, other: int, draws: bool) -> None:
+def change_event(chain: Chain, event: int, other: int, draws: bool) -> None:
     if chain.trace[event, KIND] == ROLL or (draws and not chain.is_pinned[event]):
         chain.trace[event, IS_KEPT] = 0
     elif max(event, other) < chain.sizes[EVENTS]:
         _swap(chain, event, other)
 
 
-def _change_row(chain: Chain, index: int) -> None:
+def change_row(chain: Chain, index: int) -> None:
     """A rival tosses its coins again, and makes a secret move afresh."""
     row = chain.script.rows[index]
     row[words.KEY], row[words.IS_KEPT] = new_word(chain.chance), row[words.HOW] != SECRET
 
 
-def _any_hidden(chain: Chain) -> int:
+def any_hidden(chain: Chain) -> int:
     return int(chain.hidden[chain.chance.integers(chain.sizes[HIDDEN])])
 
 
-def _draws(chain: Chain) -> bool:
+def will_draw(chain: Chain) -> bool:
     """Whether to draw other cards from the pack, or to swap those that were dealt."""
     return bool(chain.sizes[HAS_SPARE] and chain.chance.integers(3))
 
 
+def swap_moves(chain: Chain, one: int, other: int) -> None:
+    """A rival makes two of its secret moves in the other order."""
+    first, second = chain.script.rows[one], chain.script.rows[other]
+    is_alike = first[words.WHO] == second[words.WHO] and first[words.DECISION] == second[words.DECISION]
+    if is_alike and first[words.HOW] == SECRET and second[words.HOW] == SECRET:
+        first[words.MOVE], second[words.MOVE] = second[words.MOVE], first[words.MOVE]
+
+
+def change_all(chain: Chain) -> None:
+    """If the deal that this gives fits, it owes nothing to the last."""
+    for event in range(chain.sizes[EVENTS]):
+        change_event(chain, event, event, True)
+    for index in range(chain.sizes[ROWS]):
+        change_row(chain, index)
+
+
 def _change_anything(chain: Chain) -> None:
-    """One thing or all, seen or not. With all, a deal that fits owes nothing to the last."""
+    """One thing or all, seen or not."""
     chance, events, rows = chain.chance, chain.sizes[FIRST_EVENTS], chain.sizes[FIRST_ROWS]
     place = chance.integers(events + rows)
     if chance.integers(2):
-        for event in range(chain.sizes[EVENTS]):
-            _change_event(chain, event, event, True)
-        for index in range(chain.sizes[ROWS]):
-            _change_row(chain, index)
+        change_all(chain)
     elif place < events:
-        _change_event(chain, place, chance.integers(events), _draws(chain))
+        change_event(chain, place, chance.integers(events), will_draw(chain))
     elif rows:
-        _change_row(chain, place - events)
+        change_row(chain, place - events)
 
 
-def _change_hidden(chain: Chain) -> None:
+def change_hidden(chain: Chain) -> None:
     """One event, which is likeliest to fit; or a few; or all of one seat's; or all."""
     if not chain.sizes[HIDDEN]:
         return
-    hidden, eighth, draws = chain.hidden[: chain.sizes[HIDDEN]], chain.chance.integers(8), _draws(chain)
+    hidden, eighth, draws = chain.hidden[: chain.sizes[HIDDEN]], chain.chance.integers(8), will_draw(chain)
     if eighth < 3 or eighth == 7 or (eighth < 6 and not chain.sizes[HAS_SPARE]):
         for _ in range(1 if eighth < 5 else 2 + chain.chance.integers(3)):
-            _change_event(chain, _any_hidden(chain), _any_hidden(chain), draws)
+            change_event(chain, any_hidden(chain), any_hidden(chain), draws)
     elif eighth < 6:
-        seat = chain.trace[_any_hidden(chain), trace.SEAT]
+        seat = chain.trace[any_hidden(chain), trace.SEAT]
         for event in hidden:
             if chain.trace[event, trace.SEAT] == seat:
-                _change_event(chain, event, _any_hidden(chain), draws)
+                change_event(chain, event, any_hidden(chain), draws)
     else:
         for place in range(len(hidden)):
-            _change_event(chain, hidden[place], hidden[chain.chance.integers(place + 1)], draws)
+            change_event(chain, hidden[place], hidden[chain.chance.integers(place + 1)], draws)
 
 
 def _change(chain: Chain) -> None:
@@ -163,12 +170,14 @@ def _change(chain: Chain) -> None:
         _change_anything(chain)
         return
     if not len(secrets) or chance.integers(4):
-        _change_hidden(chain)
+        change_hidden(chain)
     if len(secrets) and chance.integers(2):
         for index in secrets:
-            _change_row(chain, index)
+            change_row(chain, index)
     elif len(secrets) and chance.integers(2):
-        _change_row(chain, secrets[chance.integers(len(secrets))])
+        change_row(chain, secrets[chance.integers(len(secrets))])
+    elif len(secrets) > 1 and chance.integers(2):
+        swap_moves(chain, secrets[chance.integers(len(secrets))], secrets[chance.integers(len(secrets))])
     elif chain.sizes[FIRST_ROWS] and chance.integers(2):
         chain.script.rows[chance.integers(chain.sizes[FIRST_ROWS]), words.KEY] = new_word(chance)
 
@@ -196,72 +205,10 @@ def _odds(chain: Chain) -> float:
 def wander(chain: Chain, steps: int) -> None:
     """Try so many changes."""
     for _ in range(steps):
-        _go_back(chain)
+        go_back(chain)
         _change(chain)
-        if _run(chain, trace.IMAGINED, True) and chain.chance.random() < _odds(chain):
-            _keep(chain)
-
-
-# What is worth changing
-
-
-def _seems_seen(chain: Chain, event: int, last_group: int) -> bool:
-    """A guess: it is a roll, your card, one of an earlier shuffle, or one that a move names."""
-    row, head = chain.events[event], chain.script.head
-    named = event - row[GROUP] if row[KIND] == trace.ITEM else row[trace.VALUE]
-    for answer in chain.script.answers[: head[words.ANSWERS]]:
-        if answer[words.MOVE] == named:
-            return True
-    is_old = row[KIND] == CARD and row[GROUP] != last_group
-    return bool(is_old or row[KIND] == ROLL or row[trace.SEAT] == head[words.YOU])
-
-
-def _can_change_event(chain: Chain, event: int) -> bool:
-    for _ in range(PROBES):
-        _go_back(chain)
-        other = _any_hidden(chain) if chain.sizes[HIDDEN] else event
-        if other == event or chain.events[other, GROUP] != chain.events[event, GROUP]:
-            other = min(max(event + chain.chance.integers(21) - 10, 0), chain.sizes[EVENTS] - 1)
-        _change_event(chain, event, other, _draws(chain))
-        if (
-            _run(chain, trace.IMAGINED, True)
-            and chain.trace[event, trace.VALUE] != chain.events[event, trace.VALUE]
-        ):
-            return True
-    return False
-
-
-def _can_change_row(chain: Chain, index: int) -> bool:
-    for _ in range(PROBES if chain.rows[index, words.HOW] == SECRET else 0):
-        _go_back(chain)
-        _change_row(chain, index)
-        if (
-            _run(chain, trace.IMAGINED, True)
-            and chain.script.rows[index, words.MOVE] != chain.rows[index, words.MOVE]
-        ):
-            return True
-    return False
-
-
-def _add(places: Ints, sizes: Ints, size: int, place: int) -> None:
-    places[sizes[size]] = place
-    sizes[size] += 1
-
-
-def _find_hidden(chain: Chain) -> None:
-    sizes, last_group = chain.sizes, 0
-    sizes[FIRST_EVENTS], sizes[FIRST_ROWS], sizes[HIDDEN:] = sizes[EVENTS], sizes[ROWS], 0
-    for row in chain.events[: sizes[EVENTS]]:
-        if row[KIND] == CARD:
-            last_group, sizes[HAS_SPARE] = row[GROUP], row[trace.OUT_OF] > 1
-    for is_doubted in False, True:
-        for event in range(sizes[EVENTS]):
-            is_due = not chain.is_pinned[event] and _seems_seen(chain, event, last_group) == is_doubted
-            if is_due and (not is_doubted or _can_change_event(chain, event)):
-                _add(chain.hidden, sizes, HIDDEN, event)
-    for index in range(sizes[ROWS]):
-        if _can_change_row(chain, index):
-            _add(chain.secrets, sizes, SECRETS, index)
+        if replays(chain, trace.IMAGINED, True) and chain.chance.random() < _odds(chain):
+            keep(chain)
 
 
 def record(chain: Chain, key: int, given: int) -> bool:
@@ -269,22 +216,11 @@ def record(chain: Chain, key: int, given: int) -> bool:
     head = chain.script.head
     chain.chance.state[0], chain.sizes[EVENTS], chain.sizes[ROWS] = key, given, 0
     head[words.IS_RECORDING], head[words.LAST], head[words.STRAYS] = 1, NO_ROW, 1
-    _go_back(chain)
-    fits = _run(chain, trace.IMAGINED if given else trace.AS_DEALT, True)
+    go_back(chain)
+    fits = replays(chain, trace.IMAGINED if given else trace.AS_DEALT, True)
     head[words.IS_RECORDING] = 0
-    _keep(chain)
+    keep(chain)
     return fits
-
-
-def warm_up(chain: Chain, strays: int, settling: int) -> None:
-    """Forget the deal that was recorded, and come by degrees to believe that rivals stray once in so many."""
-    _find_hidden(chain)
-    steps, head = FEWEST_STEPS + STEPS_EACH * (chain.sizes[HIDDEN] + chain.sizes[SECRETS]), chain.script.head
-    wander(chain, steps)
-    while head[words.STRAYS] < strays:
-        head[words.STRAYS] = min(2 * head[words.STRAYS], strays)
-        wander(chain, steps // 8)
-    wander(chain, settling)
 
 
 def play_out(chain: Chain, move: int, luck: int) -> bool:
@@ -293,27 +229,8 @@ def play_out(chain: Chain, move: int, luck: int) -> bool:
     chain.state[table.TOUCHED] = 0
     chain.cells[:] = 0
     chain.sums[:] = 0
-    _go_back(chain)
-    return _run(chain, trace.IMAGINED, False)
-
-
-@kernel
-def explore(
-    chain: Chain, key: int, given: int, strays: int, settling: int, deals: int, moves: Ints, totals: Ints
-) -> bool:
-    """Add up [move, cell, VALUE or WEIGHT] over so many deals, and say whether all went well."""
-    if not record(chain, key, given):
-        return False
-    warm_up(chain, strays, settling)
-    for deal in range(deals):
-        wander(chain, STEPS_APART)
-        for index in range(len(moves)):
-            if not play_out(chain, moves[index], word(~key, deal)):
-                return False
-            for cell in range(len(chain.sums)):
-                totals[index, cell, VALUE] += chain.sums[cell, VALUE]
-                totals[index, cell, WEIGHT] += chain.sums[cell, WEIGHT]
-    return True
+    go_back(chain)
+    return replays(chain, trace.IMAGINED, False)
 
 
 def _made(chain: Chain) -> int:
@@ -334,16 +251,17 @@ def climb(chain: Chain, key: int, given: int, goal: int, steps: int) -> int:
     for event in range(chain.sizes[EVENTS]):
         chain.sizes[HAS_SPARE] = chain.events[event, trace.OUT_OF] > 1
         if not chain.is_pinned[event]:
-            _add(chain.hidden, chain.sizes, HIDDEN, event)
+            chain.hidden[chain.sizes[HIDDEN]] = event
+            chain.sizes[HIDDEN] += 1
     for _ in range(steps if chain.sizes[HIDDEN] else 0):
         if best >= goal:
             break
-        _go_back(chain)
-        _change_hidden(chain)
+        go_back(chain)
+        change_hidden(chain)
         chain.script.head[words.LAST] = NO_ROW
-        _run(chain, trace.IMAGINED, True)
+        replays(chain, trace.IMAGINED, True)
         if _made(chain) >= best:
             best, chain.sizes[EVENTS] = _made(chain), max(chain.sizes[EVENTS], chain.state[table.TRACED])
-            _copy(chain.trace, chain.events, chain.sizes[EVENTS])
+            copy_rows(chain.trace, chain.events, chain.sizes[EVENTS])
             chain.events[: chain.sizes[EVENTS], IS_KEPT] = 1
     return best

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from cardsim.algorithms.advising.chains import STEPS_APART
 from cardsim.algorithms.advising.moment import Moment
 from cardsim.algorithms.advising.moves import legal_moves, usual_move
 from cardsim.algorithms.advising.reasons import reason
-from cardsim.algorithms.advising.worlds import STRAYS, Worlds, can_imagine
+from cardsim.algorithms.advising.worlds import STEPS_APART, STRAYS, Worlds, can_imagine
 from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError

@@ -46,9 +46,10 @@ from cardsim.model.table import CODE, DATA, MOST_ANSWERED, NOBODY
     LAST,  # your row for the last turn
     PUBLIC,  # how many of the rivals' rows are, and
     HEARD,  # how many of those have come
+    MISSED,  # your row at which the deal did not fit, or NO_ROW
     USUAL,  # your own strategy's move at the last turn
     HOWS,  # from here on, for each decision: how its answers are known, unless one says otherwise
-) = range(25)
+) = range(26)
 HEAD = HOWS + MOST_DECISIONS
 FOLLOWING, FITTED = range(2)  # the stages
 AS_DECISION, SECRET, PLAIN, TELLING = range(4)  # how a move is known. Nothing is read into a plain one
@@ -63,8 +64,10 @@ AS_DECISION, SECRET, PLAIN, TELLING = range(4)  # how a move is known. Nothing i
     KEY,  # in your rows, of your view; in a rival's, the state of its rng
     AGREES,  # whether its strategy makes such a move
     WAYS,  # how many legal moves it had
+    EVENTS_BEFORE,
+    ROWS_BEFORE,  # in your rows: how many the rivals had had
     COLUMNS,
-) = range(10)
+) = range(12)
 NO_ROW = -1
 
 
@@ -121,6 +124,11 @@ def _next_row(script: Script, who: int, number: int) -> int:
             return NO_ROW
         row[WHO], row[DECISION], row[HOW] = who, number, SECRET
         row[IS_KEPT], row[KEY] = 0, new_word(Rng(head[LUCK:]))
+    if head[IS_RECORDING] or not is_yours:
+        row[EVENTS_BEFORE], row[ROWS_BEFORE] = (
+            ints_at(head[STATE_AT], (table.SEEN,))[table.TRACED],
+            head[THEIRS],
+        )
     head[YOURS if is_yours else THEIRS] += 1
     head[HEARD] += not is_yours and row[HOW] != SECRET
     return int(index)
@@ -134,7 +142,8 @@ def _fits(script: Script, index: int, key: int) -> bool:
         key ^= ints_at(head[STATE_AT], (table.SEEN + head[SEATS],))[table.SEEN + head[YOU]]
     if head[IS_RECORDING]:
         script.rows[index, KEY], head[PUBLIC] = key, head[HEARD]
-    return bool(script.rows[index, KEY] == key and (index != head[LAST] or head[PUBLIC] == head[HEARD]))
+    head[MISSED] = NO_ROW if script.rows[index, KEY] == key else index
+    return bool(head[MISSED] == NO_ROW and (index != head[LAST] or head[PUBLIC] == head[HEARD]))
 
 
 @unchecked

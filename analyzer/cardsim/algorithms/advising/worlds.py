@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from cardsim.algorithms.advising import script as words
-from cardsim.algorithms.advising.chains import SIZES, Chain, explore
+from cardsim.algorithms.advising.chains import SIZES, Chain, play_out, record, wander
+from cardsim.algorithms.advising.forgetting import warm_up
 from cardsim.algorithms.advising.moment import Moment, events_of
 from cardsim.compiler import frames
-from cardsim.compiler.primitives.rng import Ints, Rng, stream_key
+from cardsim.compiler.kernel import kernel
+from cardsim.compiler.primitives.rng import Ints, Rng, stream_key, word
 from cardsim.compiler.waiting import awaited
 from cardsim.engine.playing.driver import Workspace, driver
 from cardsim.engine.playing.match import Match
@@ -23,9 +25,30 @@ from cardsim.model.cards import Cards, holds
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
 from cardsim.model.table import MOST_ANSWERED, TRACED
+from cardsim.model.tally import VALUE, WEIGHT
 
+STEPS_APART = 8  # between the deals that are played out
 STRAYS = 500  # advice takes a rival to leave its strategy once in so many moves
 _HOW = {None: words.SECRET, Heard.PLAINLY: words.PLAIN, Heard.TELLINGLY: words.TELLING}
+
+
+@kernel
+def explore(
+    chain: Chain, key: int, given: int, strays: int, settling: int, deals: int, moves: Ints, totals: Ints
+) -> bool:
+    """Add up [move, cell, VALUE or WEIGHT] over so many deals, and say whether all went well."""
+    if not record(chain, key, given):
+        return False
+    warm_up(chain, strays, settling)
+    for deal in range(deals):
+        wander(chain, STEPS_APART)
+        for index in range(len(moves)):
+            if not play_out(chain, moves[index], word(~key, deal)):
+                return False
+            for cell in range(len(chain.sums)):
+                totals[index, cell, VALUE] += chain.sums[cell, VALUE]
+                totals[index, cell, WEIGHT] += chain.sums[cell, WEIGHT]
+    return True
 
 
 def _follower(game: Game[Any], decision: Decision) -> Listener:

@@ -43,7 +43,7 @@ def _largest_in_a_pilot(scenario: Scenario) -> float:
     """For a game that does not list its payouts: the largest on some fixed deals, if it dwarfs the usual."""
     key = scenario.game, scenario.rules, scenario.player
     if key not in _pilots:
-        match = Match(replace(scenario, seat=0))
+        match = Match(replace(scenario.without_search(), seat=0))
         for deals in PILOT // 100, PILOT:
             results = match.play(0, np.arange(deals)).result_and_length()[0]
             if match.is_slow:  # which may have shown only in play
