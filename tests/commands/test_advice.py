@@ -70,7 +70,7 @@ def test_a_passed_card_is_where_it_was_passed():
         ('knock-out-whist --players 2 --trumps h --hand 3C --so-far "AC 5D KS 2S QC 4C"', "Move 6"),
         ('knock-out-whist --players 2 --trumps h --hand 5D --so-far "AD 5S 2C"', "Move 2"),
         ('brag --hand "KS KH 4D" --so-far "match see"', "Move 2"),
-        ('brag --hand "KS KH 4D" --so-far "retire retire retire"', "end the betting"),
+        ('brag --hand "KS KH 4D" --so-far "retire retire retire"', "end the play"),
         ('chase-the-face --hand 5H --so-far "swap king keep"', "Move 1"),
         ("chase-the-face --hand 5H --so-far swap", "--gave-up"),
         ('karnoeffel --hand "JS 4S KH 2H 9D" --so-far 3C', "--shown"),
@@ -86,7 +86,7 @@ def test_an_impossible_position_is_refused(line, said):
     ("line", "best"),
     [
         ('chase-the-face --hand AH --so-far "keep swap" --gave-up 9C --lives "1 1 1 1 1"', "swap"),
-        ('teen-patti --hand "2S 3H 5D" --so-far "look raise 5 look match"', "retire"),
+        ('teen-patti --hand "2S 3H 5D" --so-far "look raise 5 look match" --against pot-odds', "retire"),
         pytest.param(
             'karnoeffel --hand "JD 4S KH 2H 9D" --so-far "3C" --shown "5D 6D 7H"', "", marks=pytest.mark.slow
         ),

@@ -47,7 +47,9 @@ class Subject:
     def __init__(self, name):
         self.game = find_game(name)
         self.case = import_module(f"conformance.cases.{name.replace('-', '_')}").CASE
-        self.strategies = plugins.installed(self.game)
+        # The general search and equilibrium have tests of their own.
+        installed = plugins.installed(self.game).items()
+        self.strategies = {name: each for name, each in installed if not (each[0].rooms or each[0].is_solved)}
 
     def rules(self, settings):
         keys = dict(settings)

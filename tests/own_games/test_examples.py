@@ -76,8 +76,7 @@ def test_solve_finds_the_best_reply_in_higher_and_saves_it(tmp_path):
     chart, options = tmp_path / "chart.csv", "--players 2 --seat 1 --against threshold:keep=6"
     found = as_json(f"solve {EXAMPLES}/higher.py {options} -n 1e5 --seed 1 -o {chart}")
     assert found["solutions"][0]["exact"] == pytest.approx(max(values.values()), abs=1e-10)
-    fresh = found["results"][0]
-    assert fresh["mean"] == pytest.approx(max(values.values()), abs=4 * fresh["se"])
+    assert found["results"][0]["mean"] == found["solutions"][0]["exact"]
     again = as_json(f"{EXAMPLES}/higher.py {options} --strategy {chart} --exact")
     assert again["results"][0]["mean"] == pytest.approx(max(values.values()), abs=1e-10)
 

@@ -79,7 +79,7 @@ def test_a_chart_of_format_1_still_plays():
 
 def test_brag_for_three_gets_a_crib_that_beats_its_opponents(tmp_path):
     chart = tmp_path / "crib.csv"
-    learnt = as_json(f"solve brag --players 3 -n 1e5 --seed 1 -o {chart}")["results"][0]
+    learnt = as_json(f"solve brag --players 3 --against pot-odds -n 1e5 --seed 1 -o {chart}")["results"][0]
     assert learnt["mean"] > 10 * learnt["se"]
     played = as_json(f"brag --players 3 --strategy {chart} -n 1e5 --seed 1")["results"][0]
     assert played["mean"] == learnt["mean"]
@@ -87,8 +87,9 @@ def test_brag_for_three_gets_a_crib_that_beats_its_opponents(tmp_path):
 
 def test_solve_refuses_views_that_are_too_many(tmp_path):
     text = (ROOT / "examples" / "higher.py").read_text(encoding="utf-8")
-    (tmp_path / "fine.py").write_text(text.replace("changes: int ", "changes: float "), encoding="utf-8")
-    status, _, err = command(f"solve {tmp_path / 'fine.py'}")
+    text = text.replace("changes)):", "table.roll(10**6))):")
+    (tmp_path / "fine.py").write_text(text, encoding="utf-8")
+    status, _, err = command(f"solve {tmp_path / 'fine.py'} --against threshold")
     assert status == 2 and "too many to chart" in err
 
 

@@ -81,7 +81,9 @@ def searched(n, **keys):
     return found.table["mean"][0]
 
 
-@pytest.mark.parametrize("secret", range(TURNS + 1))
+@pytest.mark.parametrize(
+    "secret", [MOVE, *(pytest.param(each, marks=pytest.mark.slow) for each in range(MOVE + 1, TURNS + 1))]
+)
 def test_search_gains_nothing_from_a_secret_and_all_from_being_told(secret):
     assert searched(800, secret=secret) == pytest.approx(1 / 4, abs=CLEAR * math.sqrt(3 / 16 / 800))
     assert searched(50, secret=secret, is_told=True) == 1
@@ -99,8 +101,18 @@ def test_search_cannot_be_calculated():
 
 @pytest.mark.slow
 def test_search_beats_a_trick_games_own_strategy():
-    row = as_json(f"{OH_HELL} --strategy counting --strategy search:playouts=300 --seat 1 -n 1500 --seed 1")
+    row = as_json(f"{OH_HELL} --strategy counting --strategy search:playouts=300 --seat 1 -n 600 --seed 1")
     assert row["results"][1]["delta"] > CLEAR * row["results"][1]["delta_se"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "line",
+    ["brag -n 1500", "chase-the-face --set lives=1 --players 3 -n 1500", "pelmanism --set pairs=4 -n 400"],
+)
+def test_search_plays_the_built_in_games_that_have_none_of_their_own(line):
+    row = as_json(f"{line} --strategy random --strategy search:playouts=100 --seat 1 --seed 1")["results"][1]
+    assert row["delta"] > CLEAR * row["delta_se"]
 
 
 def advice(line):

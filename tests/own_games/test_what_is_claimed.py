@@ -117,7 +117,8 @@ class Turn(NamedTuple):
 
 
 FORGETFUL = cardsim.Game("forgetful", cardsim.Rules)
-SAY = FORGETFUL.decision("say", Turn, moves=lambda turn: (0, 1))
+AS_IT_IS = cardsim.Coarse(Turn, lambda turn: turn, ["0", "1"], lambda turn, choice: choice)
+SAY = FORGETFUL.decision("say", Turn, moves=lambda turn: (0, 1), coarse=AS_IT_IS)
 FORGETFUL.strategy(default=True, name="no")(lambda turn: 0)
 
 
@@ -132,8 +133,11 @@ def recall_the_die(rules, table):
 def test_a_chart_that_memory_would_beat_is_only_a_lower_bound():
     solved = cardsim.solve(FORGETFUL, n=2000, seed=1)
     row, text = first(solved), " ".join(solved.text().split())
-    assert "at least +0.5" in text and "best" not in text.lower()
-    assert (row["is_exact"], row["exact"], row["n"]) == (False, 0.5, 2000) and "lower bound" in row["warning"]
+    assert "at least +0." in text and "best" not in text.lower()
+    assert row["mean"] == pytest.approx(0.5, abs=4 * row["se"])
+    assert (row["is_exact"], row["exact"], row["n"]) == (False, None, 2000) and "lower bound" in row[
+        "warning"
+    ]
     assert all(solved.table["n"] == 2000)
 
 
@@ -152,9 +156,25 @@ def bid_on_a_die(rules, table):
         table.score(seat, BID.ask(table, seat, Sight(dice[1 - seat] / 6)) * (dice[seat] - 3.5))
 
 
-def test_skill_is_not_measured_by_setting_random_play_against_itself():
-    report = cardsim.report(UNCHARTED, only="skill", n=1000, seed=1)
-    assert "Skill was not measured" in report.text() and report.table.empty
+@pytest.mark.slow
+def test_random_play_is_no_basis_for_a_verdict():
+    game = cardsim.Game("unlisted", cardsim.Rules, seats=lambda rules: 2)
+    bid = game.decision(
+        "bid", Sight, legal=lambda sight, move: move < 2, draw=lambda sight, rng: rng.integers(2)
+    )
+
+    def play(rules, table):
+        for seat in range(2):
+            die = table.roll(6)
+            table.score(seat, bid.ask(table, seat, Sight(die / 6)) * (die - 3.5))
+
+    game.play(play)
+    skill = cardsim.report(game, only="skill", n=400, seed=1).table
+    assert list(skill["strategy"]) == ["random", "search:playouts=100"]
+    assert skill["mean"][1] == pytest.approx(0.75, abs=4 * skill["se"][1])
+    game.play(lambda rules, table: play(rules, table) or print(end=""))  # which cannot be compiled
+    assert "Not judged" in cardsim.report(game, only="seats", n=100, seed=1).text()
+    assert "Skill was not measured" in cardsim.report(game, only="skill", n=100, seed=1).text()
 
 
 def test_secrets_are_not_tested_where_no_card_is_drawn(caplog):

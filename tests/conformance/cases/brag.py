@@ -28,6 +28,9 @@ CASE = Case(
     parameters={"bluffer:turns": Change(3, trials=2000)},
     simplest="threshold",
     thoughtful=["percentile", "bluffer", "slow-play", "pot-odds"],
-    may_beat_default={"optimal": "It plays only two-handed, and must first solve the game."},
+    may_beat_default={
+        "optimal": "It plays only two-handed, and must first solve the game.",
+        "sound": "Plain simulations keep the opponent that they were released with.",
+    },
     contest=40_000,
 )

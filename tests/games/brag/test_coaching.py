@@ -55,6 +55,10 @@ def test_the_coach_and_the_drill_use_it_too():
         assert "against the equilibrium" in played.table["assumption"][0]
 
 
-def test_without_an_equilibrium_the_advice_says_what_it_assumes():
-    said = profits("4S 4H KD", "raise 2", players=2, set={"tied-see": "asker-loses"}, n=100)["assumption"]
-    assert "The others play pot-odds" in said.iloc[0] and "no equilibrium" in said.iloc[0]
+@pytest.mark.slow
+def test_rules_that_the_solver_lacks_get_a_learnt_equilibrium():
+    keys = {"tied-see": "asker-loses", "max-stake": 1, "circuits": 1}
+    assert (
+        "The others play equilibrium"
+        in profits("4S 4H KD", "match", players=2, set=keys, n=100)["assumption"].iloc[0]
+    )

@@ -113,7 +113,7 @@ def test_the_calculated_first_moves_are_what_playing_them_makes(hand):
 
 
 def test_a_hand_at_a_fuller_table_is_simulated():
-    said = succeeds('solve brag --hand "KS KH 4D" --seat 4 -n 2000 --seed 1')
+    said = succeeds('solve brag --hand "KS KH 4D" --seat 4 --against pot-odds -n 2000 --seed 1')
     assert "(pair K-K-4) beats 97.16% of other hands" in said
     assert "Among 4 players it is the best hand" in said
 

@@ -6,7 +6,7 @@ import pytest
 
 import cardsim
 from cardsim import CardsimError
-from cardsim.algorithms.odds import chance_of
+from cardsim.algorithms.odds import chances_of
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import simulated_rows
@@ -145,10 +145,12 @@ def test_situations():
 
 
 def test_the_chance_of_an_answer_is_found_exactly():
-    assert chance_of(lambda rng: True) == 1
-    assert chance_of(lambda rng: rng.integers(3) > 0 and rng.random() >= 0.25) == pytest.approx(0.5)
-    assert chance_of(lambda rng: 0.2 < rng.random() < 0.7 or rng.integers(2)) == pytest.approx(0.75)
-    assert chance_of(lambda rng: rng.integers(10**9) == 0) is None
+    assert chances_of(lambda rng: True) == {1: 1}
+    assert chances_of(lambda rng: rng.integers(3) > 0 and rng.random() >= 0.25) == pytest.approx(
+        {0: 0.5, 1: 0.5}
+    )
+    assert chances_of(lambda rng: 0.2 < rng.random() < 0.7 or rng.integers(2))[1] == pytest.approx(0.75)
+    assert chances_of(lambda rng: rng.integers(10**9) == 0) is None
 
 
 def remembers(turn, memory):
