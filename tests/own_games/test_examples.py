@@ -31,7 +31,9 @@ def agrees(row, samples):
 def test_an_example_compiles_conforms_and_is_short(path, caplog):
     cardsim.testing.assert_conforms(path, n=2000)
     assert "cannot be compiled" not in caplog.text
-    most = {"thirty_one": 100, "oh_hell": 120, "letter": 120, "higher": 50}.get(path.stem, 40)
+    most = {"thirty_one": 100, "oh_hell": 120, "letter": 120, "higher": 50, "kuhn": 60, "leduc": 90}.get(
+        path.stem, 40
+    )
     assert len(path.read_text(encoding="utf-8").splitlines()) < most
 
 

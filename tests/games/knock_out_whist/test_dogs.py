@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from cardsim.engine.advising.moment import moment_at
 
 import cardsim
 from cardsim import CardsimError, Rng
+from cardsim.algorithms.advising.moment import moment_at
 from cardsim.cards import HEARTS, Card, card_name, count, holds, of_suit
 from cardsim.engine.playing.match import Match
 from cardsim.games import knock_out_whist as whist

@@ -141,5 +141,8 @@ def solve(game: Game[ChaseRules], rules: ChaseRules, question: Question) -> Solu
     note = f"{ROUND_BY_ROUND} Play it with --strategy optimal."
     if rules.players > 2:
         values = {label: replace(each, caveat=f"{each.caveat} {finding}") for label, each in values.items()}
-    fields = {label: {"assumption": ROUND_BY_ROUND} for label in values}
+    fields: dict[str, dict[str, Any]] = {label: {"assumption": ROUND_BY_ROUND} for label in values}
+    if rules.players == 2 and rules.lives == 1:  # only then is a round the whole game
+        gain = {"exploitability": sum(gains) / 2, "exploitability_is_exact": True}
+        fields[next(iter(values))] |= gain
     return Solution([*blocks, Text(note, aside=True)], values, _details(chart, gains), fields=fields)
