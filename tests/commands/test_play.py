@@ -38,10 +38,8 @@ def played(game, moves=None, **options):
 @pytest.mark.parametrize(
     ("game", "options"),
     [
-        *(
-            (game, {})
-            for game in ("pontoon", "blackjack", "spanish-21", "teen-patti", "cuckoo", "karnoeffel")
-        ),
+        *((game, {}) for game in ("pontoon", "blackjack", "spanish-21", "cuckoo", "karnoeffel")),
+        ("teen-patti", {"against": "pot-odds"}),
         ("pontoon", {"rules": "shoot"}),
         ("black-maria", {"rules": "hearts-match", "set": {"match-to": 1}}),
         ("knock-out-whist", {"set": {"dogs-life": "yes", "cards": 3}}),

@@ -15,6 +15,7 @@ from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.study import seated
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError, caution
+from cardsim.inputs.values import counted
 from cardsim.model.blocks import Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate
 from cardsim.model.scenario import Scenario
@@ -92,9 +93,7 @@ def skill(draft: Draft) -> Iterator[Block]:
         yield Text(
             f"One {draft.scenario.unit} is about {share:.1%} skill, and the rest is luck.", strong=True
         )
-        yield Text(
-            f"After about {deals:,.0f} {draft.scenario.unit}s, {name} leads random play 19 times in 20."
-        )
+        yield Text(f"After about {counted(round(deals), own.unit)}, {name} leads random play 19 times in 20.")
     else:
         yield Text(f"{name} is not clearly better than random play. Another strategy may be.", strong=True)
     lines = [

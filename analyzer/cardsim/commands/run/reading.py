@@ -115,7 +115,9 @@ def _question(table: Any, defaults: Mapping[str, Any]) -> Ask:
     calculated = options.get("exact") or (
         command == "solve" and "hand" not in options and not game.advice.thumbs
     )
-    unwanted = ["game", *(("seed", "n") if calculated else ()), *(("n",) if "precision" in options else ())]
+    may_sample = command == "solve" and not game.solver.exact  # what is learnt is scored on seeded deals
+    unwanted = ["game", *(["n"] if calculated or "precision" in options else [])]
+    unwanted += ["seed"] if calculated and not may_sample else []
     inherited = {
         key: _option(key, value) for key, value in defaults.items() if key not in {*unwanted, *options}
     }

@@ -9,6 +9,7 @@ from cardsim.games.brag.hands import HandClass, Value, percentile_of, value_name
 from cardsim.model.decision import Coarse
 
 CHOICES = ("retire", "match", "see", "raise 1", "raise all")
+_PLURALS = {"J": "jacks", "Q": "queens", "K": "kings", "A": "aces"}
 _LOOKS = ("blind", "look")
 
 
@@ -34,10 +35,9 @@ def _in_short(value: Value) -> str:
     if hand_class == HandClass.HIGH_CARD:
         return f"{top}-{second} high"
     if top == second:
-        return {HandClass.PAIR: f"pair of {top}s", HandClass.WILD_PAIR: f"wild {top}s"}.get(
-            hand_class, f"{name} {top}s"
-        )
-    return f"{top} flush" if hand_class == HandClass.FLUSH else f"{name} {cards}"
+        name = {HandClass.PAIR: "pair of", HandClass.WILD_PAIR: "wild"}.get(hand_class, name)
+        return f"{name} {_PLURALS.get(top, f'{top}s')}"
+    return f"{top}-high flush" if hand_class == HandClass.FLUSH else f"{name} {cards}"
 
 
 def worst_hands(rules: BragRules, percentiles: tuple[float, ...]) -> list[str]:

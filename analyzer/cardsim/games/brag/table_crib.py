@@ -20,6 +20,8 @@ MOST_BANDS = 6  # that are shown
 LOOKING, BLIND = -2, -1  # the columns that come before those, in a blind game
 MOVES = ("retire", "match", "see", "raise", "look", "stay")
 MOVE_OF_BET, MOVE_OF_LOOK = (0, 1, 2, 3, 3), (5, 4)  # by the choice
+LEGEND = {"raise": "mostly by 1", "a/b": "choose by chance, and the first more often"}
+BLIND_LEGEND = {"look": "", "stay": "stay blind, and bet as the Blind column says"}
 SECOND = 0.25  # a second move that is made less often than this is left off
 RARE_ROW = 0.0005  # of all turns
 RARE_CELL = 0.001  # of its row
@@ -111,7 +113,7 @@ def _charts(rules: BragRules, found: dict[Situation, dict[int, Floats]]) -> Iter
         )
         cells = [[_cell(found[row].get(column), often[row]) for column in names] for row in rows]
         if rows:
-            legend = dict.fromkeys(MOVES if rules.blind else MOVES[:4], "")
+            legend = dict.fromkeys(MOVES[:4], "") | (BLIND_LEGEND if rules.blind else {}) | LEGEND
             yield Chart(
                 title,
                 "",
@@ -128,11 +130,12 @@ def _rules_of_thumb(rules: BragRules) -> list[str]:
     shares = read_player(GAME, GAME.solver.simple).answers[BET].arguments
 
     def hand(share: float) -> str:
-        return f"{worst_hands(rules, (100 - share,))[0]} or better"
+        name = worst_hands(rules, (100 - share,))[0]
+        return f"{'a ' if name.startswith('pair') else ''}{name} or better"
 
-    openings = (f"{hand(shares['opening'] / n)} with {n} to come" for n in range(rules.players - 1, 1, -1))
+    openings = (f"{hand(shares['opening'] / n)}, if {n} are to come" for n in range(rules.players - 1, 1, -1))
     return [
-        f"If nobody is in, match with {', '.join([*openings, 'anything against the dealer alone'])}.",
+        f"If nobody is in, match with {'; '.join([*openings, 'anything against the dealer alone'])}.",
         f"At any other turn, raise by 1 with {hand(shares['raising'])}.",
         f"When two are left and the stake is 1, match with {hand(shares['staying'])}, and see with"
         f" {hand(shares['defending'])}.",
@@ -143,9 +146,8 @@ def _rules_of_thumb(rules: BragRules) -> list[str]:
 def crib(rules: BragRules, plan: Plan) -> list[Block]:
     """The charts, how to read them, and the rules of thumb."""
     how = (
-        "Find the last column that your hand reaches. Of two moves, make the first more often, and choose"
-        " by chance. A raise is mostly by 1. A blank seldom comes. This is a summary: the full strategy also"
-        " goes by the pool and the stake, and bluffs now and then."
+        "Find the last column that your hand reaches. A blank seldom comes. This is a summary: the full"
+        " strategy also goes by the pool and the stake, and bluffs now and then."
     )
     return [
         *_charts(rules, _gathered(rules, plan)),
