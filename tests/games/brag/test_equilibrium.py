@@ -3,6 +3,8 @@
 import pytest
 
 import cardsim
+from cardsim.games.brag import RETIRE, Turn
+from cardsim_strategies.brag import sound
 from command import as_json, succeeds
 
 pytestmark = pytest.mark.slow
@@ -25,10 +27,21 @@ def test_a_learnt_reply_takes_little_and_the_crib_speaks_of_hands():
     assert "Nobody in, 3 to come" in text and "pair of" in text and "they give up 0.0" in text
 
 
+def stealing(turn: Turn, to: int = 2) -> int:
+    move = sound(turn)
+    return to if move == RETIRE and turn.stake == 1 and turn.still_in == 2 else move
+
+
+def test_no_size_of_raise_steals_from_it():
+    thief = cardsim.player(stealing, to=[2, 3, 4, 5])
+    table = cardsim.simulate("brag", thief, against="equilibrium", n=200_000, seed=1).table
+    assert (table["mean"] < -CLEAR * table["se"]).all()
+
+
 def test_the_rules_of_thumb_keep_most_of_its_value():
     line = "brag --strategy sound --strategy pot-odds --against equilibrium -n 3e5 --seed 1"
-    sound, usual = as_json(line)["results"]
-    assert usual["mean"] / 2 + CLEAR * sound["se"] < sound["mean"] < 0
+    thumbs, usual = as_json(line)["results"]
+    assert usual["mean"] / 2 + CLEAR * thumbs["se"] < thumbs["mean"] < 0
 
 
 def test_advice_goes_by_it_and_says_where_other_opponents_reverse_it():

@@ -72,7 +72,7 @@ from cardsim.model.table import CODE, DATA, asked_so_far
 SETTING_UP = 8  # what a play costs before its first decision, in decisions
 # In self-play, a choice that is behind by so many standard errors is tried in only one deal of SELDOM.
 # With 4, Brag's equilibrium could be robbed by a long bluff.
-HOPELESS = 10.0
+HOPELESS = 6.0
 SELDOM = 16
 STRAYING = 0.002  # how often a rival chooses at random, so that there is an answer to every move
 

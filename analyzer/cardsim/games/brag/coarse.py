@@ -76,6 +76,28 @@ STRENGTHS = (
 )
 UNSEEN = len(STRENGTHS) + 1  # the strength of a hand that has not been looked at
 LAST_CIRCUIT = 3
+LARGE_STAKE = 8  # above it, amounts are told apart only by their size
+# With the usual limit these are all the legal moves. The equilibrium would have no answer to one left out.
+FINE_CHOICES = (
+    "retire",
+    "match",
+    "see",
+    "raise 1",
+    "raise half",
+    "raise most",
+    "raise all",
+)
+BY_ONE = FINE_CHOICES.index("raise 1")
+
+
+def fine_move(turn: Turn, choice: int) -> int:
+    """As `move`, with raises that go so many quarters of the way to the limit."""
+    quarters = choice - BY_ONE + 1
+    return (
+        move(turn, choice)
+        if choice <= BY_ONE
+        else turn.stake + ((turn.max_stake - turn.stake) * quarters + 3) // 4
+    )
 
 
 class Betting(NamedTuple):
@@ -114,17 +136,17 @@ def betting(view: Turn | Blind, is_blind_game: bool = True) -> Betting:
         elif bet == RETIRE:
             raisers &= ~(1 << seat)
         seat = seat + 1 if seat + 1 < view.players else 0
-    others = ~(1 << view.seat)
+    others, digits = ~(1 << view.seat), 1 if view.stake > LARGE_STAKE else 3
     return Betting(
         circuit=LAST_CIRCUIT if 0 < view.circuit == view.circuits - 1 else min(view.circuit, 2),
         rivals=view.still_in - 1,
         raisers=min(count(raisers & others), 2),
         blind_rivals=min(count(view.blind_seats & others), 2),
         you_raised=holds(raisers, view.seat),
-        stake=roughly(view.stake, 3),
+        stake=roughly(view.stake, digits),
         is_at_limit=view.stake == view.max_stake,
-        pool=roughly(view.pool, 3 if view.still_in <= 3 else 2),
-        paid=0 if is_blind_game else roughly(view.paid, 3),
+        pool=roughly(view.pool, digits if view.still_in <= 3 else min(digits, 2)),
+        paid=0 if is_blind_game else roughly(view.paid, digits),
     )
 
 
@@ -193,5 +215,7 @@ def headings(rules: BragRules) -> dict[str, list[str]]:
     }
 
 
-CRIB = Coarse(Position, position, CHOICES, move, headings, finer=Coarse(Situation, situation, CHOICES, move))
+CRIB = Coarse(
+    Position, position, CHOICES, move, headings, finer=Coarse(Situation, situation, FINE_CHOICES, fine_move)
+)
 LOOKING = Coarse(Offer, offer, _LOOKS, _looks, headings, finer=Coarse(Betting, betting, _LOOKS, _looks))
