@@ -36,7 +36,7 @@ from cardsim.model.scenario import Scenario
 
 Progress = Callable[[float], None]
 
-BUDGET = Budget(deals=1_000_000, work=900_000_000, views=1_000_000, deals_a_view=20_000)
+BUDGET = Budget(deals=1_000_000, work=800_000_000, views=1_000_000, deals_a_view=20_000)
 SEED = -1  # no study has a negative one, so it is never scored on the deals that it was learnt from
 # A move that is made this much less often than the commonest is left over from early play, and is dropped.
 LEAST_CALCULATED = 0.002

@@ -36,6 +36,9 @@ PILOT = 128  # deals in which each choice is changed on its own, to see how many
 MOST_CHANGES = 4
 MOST_PLAYS = 200  # of a deal, on average, for any to be changed together
 FEW_PLAYS = 20  # the same, for more than two
+# Giving up on a choice saves plays while deals are scarce. Later it would let in long bluffs.
+SCARCE = 50  # deals for each view
+HOPELESS_IF_SCARCE, HOPELESS = 3, 6  # standard errors
 
 
 class TooManyViewsError(Exception):
@@ -200,6 +203,7 @@ class Learner:
         """In self-play the seats take turns to learn, which settles far sooner than learning all at once."""
         state = self.state
         state[sampling.LEARNER] = (state[sampling.LEARNER] + 1) % self._size if self._is_self_play else ANY
+        state[sampling.HOPELESS] = HOPELESS_IF_SCARCE if self.deals < SCARCE * len(self.lines) else HOPELESS
         state[sampling.WEIGHT] = self.deals + size
         ends = [self.deals + size * place // len(workers) for place in range(len(workers) + 1)]
         futures = [

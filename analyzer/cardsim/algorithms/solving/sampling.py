@@ -55,6 +55,7 @@ from cardsim.model.table import CODE, DATA, asked_so_far
     IS_BY_SEAT,  # whether each seat has lines of its own
     IS_SELF_PLAY,  # whether every seat follows the book, and takes its turn to learn
     MOST_CHANGES,
+    HOPELESS,  # so many standard errors behind
     LEARNER,  # a seat, or ANY
     NEXT_TRIAL,
     STOP,  # the trial to stop before
@@ -68,12 +69,9 @@ from cardsim.model.table import CODE, DATA, asked_so_far
     NEWS_END,
     WORK,  # done so far, in decisions
     PLAYS,
-) = range(1, 20)
+) = range(1, 21)
 SETTING_UP = 8  # what a play costs before its first decision, in decisions
-# In self-play, a choice that is behind by so many standard errors is tried in only one deal of SELDOM.
-# With 4, Brag's equilibrium could be robbed by a long bluff.
-HOPELESS = 6.0
-SELDOM = 16
+SELDOM = 16  # in self-play, a hopeless choice is tried in only one deal of so many
 STRAYING = 0.002  # how often a rival chooses at random, so that there is an answer to every move
 
 
@@ -185,7 +183,7 @@ def _next_choice(trail: Trail, turn: int, worths: Floats, worth: float) -> int:
             worths[entry + place] = math.nan
     for place in range(count):
         slot = figures[row[FIRST] + place]
-        is_hopeless = not slot[CHANCE] and slot[REGRET] < -HOPELESS * math.sqrt(slot[SQUARES])
+        is_hopeless = not slot[CHANCE] and slot[REGRET] < -trail.state[HOPELESS] * math.sqrt(slot[SQUARES])
         if math.isnan(worths[entry + place]) and (_tries_all(trail.state) or not is_hopeless):
             return place
     return UNLISTED

@@ -128,7 +128,7 @@ def roughly(amount: int, digits: int) -> int:
 
 
 def betting(view: Turn | Blind, is_blind_game: bool = True) -> Betting:
-    """The betting so far, in a few numbers. A blind game has too many histories to keep what you paid."""
+    """The betting so far, in a few numbers. A blind game has many more histories, so it keeps less."""
     raisers, seat, stake = 0, 0, FIRST_STAKE
     for bet in view.bets:
         if bet > stake:
@@ -136,11 +136,11 @@ def betting(view: Turn | Blind, is_blind_game: bool = True) -> Betting:
         elif bet == RETIRE:
             raisers &= ~(1 << seat)
         seat = seat + 1 if seat + 1 < view.players else 0
-    others, digits = ~(1 << view.seat), 1 if view.stake > LARGE_STAKE else 3
+    others, digits = ~(1 << view.seat), 1 if view.stake > LARGE_STAKE else 2 if is_blind_game else 3
     return Betting(
         circuit=LAST_CIRCUIT if 0 < view.circuit == view.circuits - 1 else min(view.circuit, 2),
         rivals=view.still_in - 1,
-        raisers=min(count(raisers & others), 2),
+        raisers=min(count(raisers & others), 1 if is_blind_game else 2),
         blind_rivals=min(count(view.blind_seats & others), 2),
         you_raised=holds(raisers, view.seat),
         stake=roughly(view.stake, digits),
