@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 import cardsim
+from cardsim.cards import cards_in, lowest, only
 from command import as_json
 from command import cardsim as command
 from manual import ROOT
@@ -87,6 +88,31 @@ def searched(n, **keys):
 def test_search_gains_nothing_from_a_secret_and_all_from_being_told(secret):
     assert searched(800, secret=secret) == pytest.approx(1 / 4, abs=CLEAR * math.sqrt(3 / 16 / 800))
     assert searched(50, secret=secret, is_told=True) == 1
+
+
+@pytest.mark.slow
+def test_search_cannot_place_the_last_cards_of_a_whole_pack():
+    """Three rivals show all their cards but one. Each that is left is as likely to be seat 2's."""
+    game = cardsim.Game("last-cards", cardsim.Rules, seats=lambda rules: 4)
+    lay = game.decision("lay", Seen, moves=lambda view: cards_in(view.clue))
+    name = game.decision("name", Guess, moves=lambda view: cards_in(view.clue))
+
+    @game.play
+    def play(rules, table):
+        hands = [table.deal_set(seat, 13) for seat in range(4)]
+        for turn in range(48):
+            card = lay.ask(table, turn % 4, Seen(hands[turn % 4])) if turn % 4 else lowest(hands[0])
+            hands[turn % 4] ^= only(card)
+            table.show(card)
+        is_right = only(name.ask(table, 0, Guess(hands[1] | hands[2] | hands[3]))) == hands[1]
+        for seat in range(4):
+            table.score(seat, is_right)
+
+    found = cardsim.simulate(game, "search:playouts=8", seat=1, n=2000, seed=1).table
+    assert found["mean"][0] == pytest.approx(1 / 3, abs=CLEAR * found["se"][0])
+    advised = cardsim.solve(game, seed=1, seat=1, deal=1, n=30_000).table
+    assert (abs(advised["mean"] - 1 / 3) < CLEAR * advised["se"]).all()
+    assert (advised["se"] < math.sqrt(2 / 9 / 1000)).all()  # a chain that stuck would count as one deal
 
 
 def test_search_is_the_same_on_any_threads():

@@ -15,8 +15,9 @@ MOST_EVENTS = 4096
     GROUP,  # values can change places only within one: a shuffle of the pack, or of a list
     WAYS,  # in so many of
     OUT_OF,  # so many equal chances, it would come
+    IS_HIDDEN,  # whether it is worth changing. That goes with a card, when two change places
     COLUMNS,
-) = range(8)
+) = range(9)
 CARD, ROLL, ITEM = range(3)  # the kinds. An item's value is its place before its list was shuffled
 # What a table does with its trace.
 (
@@ -31,6 +32,8 @@ def kept_value(trace: Ints, event: int, given: int, kind: int) -> int:
     """The value that an event must have, or FREE. Only the first so many are `given`."""
     is_kept = event < given and trace[event, IS_KEPT] and trace[event, KIND] == kind
     trace[event, KIND], trace[event, IS_KEPT] = kind, is_kept
+    if event >= given:
+        trace[event, IS_HIDDEN] = 1
     return int(trace[event, VALUE]) if is_kept else FREE
 
 

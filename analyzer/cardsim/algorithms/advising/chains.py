@@ -72,6 +72,15 @@ def go_back(chain: Chain) -> None:
     copy_rows(chain.rows, chain.script.rows, chain.sizes[ROWS])
 
 
+def list_hidden(chain: Chain) -> None:
+    """Find the places of the events that are worth changing."""
+    chain.sizes[HIDDEN] = 0
+    for event in range(chain.sizes[EVENTS]):
+        if chain.events[event, trace.IS_HIDDEN]:
+            chain.hidden[chain.sizes[HIDDEN]] = event
+            chain.sizes[HIDDEN] += 1
+
+
 def keep(chain: Chain) -> None:
     """Stand at the deal that has just been played."""
     chain.sizes[EVENTS], chain.sizes[ROWS] = chain.state[table.TRACED], chain.script.head[words.THEIRS]
@@ -79,6 +88,7 @@ def keep(chain: Chain) -> None:
     copy_rows(chain.script.rows, chain.rows, chain.sizes[ROWS])
     chain.events[: chain.sizes[EVENTS], IS_KEPT] = 1
     chain.rows[: chain.sizes[ROWS], words.IS_KEPT] = 1
+    list_hidden(chain)
 
 
 # Changes
@@ -91,6 +101,7 @@ def _swap(chain: Chain, one: int, other: int) -> None:
         return
     card, another = first[trace.VALUE], second[trace.VALUE]
     first[trace.VALUE], second[trace.VALUE] = another, card
+    first[trace.IS_HIDDEN], second[trace.IS_HIDDEN] = second[trace.IS_HIDDEN], first[trace.IS_HIDDEN]
     for row in chain.script.rows[: chain.sizes[ROWS] if first[KIND] == CARD else 0]:
         if row[words.IS_SET] and (row[words.MOVE] >> card ^ row[words.MOVE] >> another) & 1:
             row[words.MOVE] ^= 1 << card ^ 1 << another
@@ -250,9 +261,8 @@ def climb(chain: Chain, key: int, given: int, goal: int, steps: int) -> int:
     chain.sizes[HIDDEN:] = 0
     for event in range(chain.sizes[EVENTS]):
         chain.sizes[HAS_SPARE] = chain.events[event, trace.OUT_OF] > 1
-        if not chain.is_pinned[event]:
-            chain.hidden[chain.sizes[HIDDEN]] = event
-            chain.sizes[HIDDEN] += 1
+        chain.events[event, trace.IS_HIDDEN] = not chain.is_pinned[event]
+    list_hidden(chain)
     for _ in range(steps if chain.sizes[HIDDEN] else 0):
         if best >= goal:
             break

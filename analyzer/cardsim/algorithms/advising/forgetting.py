@@ -20,6 +20,7 @@ from cardsim.algorithms.advising.chains import (
     change_row,
     go_back,
     keep,
+    list_hidden,
     replays,
     swap_moves,
     wander,
@@ -53,12 +54,12 @@ def _deals_afresh(chain: Chain) -> bool:
     return False
 
 
-def _add(places: Ints, sizes: Ints, size: int, place: int) -> None:
-    for each in places[: sizes[size]]:
-        if each == place:
+def _add_secret(chain: Chain, index: int) -> None:
+    for each in chain.secrets[: chain.sizes[SECRETS]]:
+        if each == index:
             return
-    places[sizes[size]] = place
-    sizes[size] += 1
+    chain.secrets[chain.sizes[SECRETS]] = index
+    chain.sizes[SECRETS] += 1
 
 
 def _nearby(chain: Chain, place: int, size: int) -> int:
@@ -117,7 +118,7 @@ def _probe_rows(chain: Chain, first: int) -> None:
     if _fits(chain) or _fits_when_shifted(chain, end):
         for index in range(first, end):
             if rows[index, words.MOVE] != chain.rows[index, words.MOVE]:
-                _add(chain.secrets, chain.sizes, SECRETS, index)
+                _add_secret(chain, index)
         keep(chain)
 
 
@@ -143,12 +144,16 @@ def _probe_events(chain: Chain, first: int) -> bool:
         other = any_hidden(chain) if chain.sizes[HIDDEN] else event
         if other == event or chain.events[other, GROUP] != chain.events[event, GROUP]:
             other = _nearby(chain, event, chain.sizes[EVENTS])
-        change_event(chain, event, other, draws)
+        seat = chain.events[event, trace.SEAT]
+        # Any two cards of one hand can change places, seen or not, so that would show nothing.
+        is_in_one_hand = seat != table.NOBODY and seat == chain.events[other, trace.SEAT]
+        change_event(chain, event, event if is_in_one_hand else other, draws)
     if not _fits(chain):
         return False
     for event in range(first, end):
         if chain.trace[event, trace.VALUE] != chain.events[event, trace.VALUE]:
-            _add(chain.hidden, chain.sizes, HIDDEN, event)
+            chain.events[event, trace.IS_HIDDEN] = 1
+    list_hidden(chain)
     return bool(chain.trace[first, trace.VALUE] != chain.events[first, trace.VALUE])
 
 
@@ -158,8 +163,9 @@ def _find_hidden(chain: Chain, probes: int) -> None:
         if row[KIND] == CARD:
             last_group, sizes[HAS_SPARE] = row[GROUP], row[trace.OUT_OF] > 1
     for event in range(sizes[EVENTS]):
-        if not (chain.is_pinned[event] or _seems_seen(chain, event, last_group)):
-            _add(chain.hidden, sizes, HIDDEN, event)
+        is_seen = chain.is_pinned[event] or _seems_seen(chain, event, last_group)
+        chain.events[event, trace.IS_HIDDEN] = not is_seen
+    list_hidden(chain)
     for event in range(sizes[EVENTS]):
         for _ in range(probes if not chain.is_pinned[event] and _seems_seen(chain, event, last_group) else 0):
             if _probe_events(chain, event):
