@@ -127,7 +127,7 @@ def test_search_cannot_be_calculated():
 
 @pytest.mark.slow
 def test_search_beats_a_trick_games_own_strategy():
-    row = as_json(f"{OH_HELL} --strategy counting --strategy search:playouts=300 --seat 1 -n 600 --seed 1")
+    row = as_json(f"{OH_HELL} --strategy counting --strategy search:playouts=300 --seat 1 -n 2000 --seed 1")
     assert row["results"][1]["delta"] > CLEAR * row["results"][1]["delta_se"]
 
 
