@@ -45,10 +45,13 @@ def test_the_rules_of_thumb_keep_most_of_its_value():
 
 
 def test_advice_goes_by_it_and_says_where_other_opponents_reverse_it():
-    found = as_json('solve brag --hand "KS KH 4D" --so-far "raise 3" --seed 1')
+    """pot-odds raises with far too much, so against it two kings are worth many times more."""
+    line = 'solve brag --hand "KS KH 4D" --so-far "match raise 3 retire" --seed 1'
+    found, robbing = as_json(line), as_json(f"{line} --against pot-odds")["results"][0]
     best = found["results"][0]
-    assert best["against"] == "equilibrium" and 0 < best["mean"] < 5
-    assert "reverses if the others play percentile: retire beats" in found["advice"]
+    assert best["against"] == "equilibrium" and best["mean"] < 5 and robbing["mean"] > 10
+    assert "reverses if the others play pot-odds: raise to" in found["advice"]
+    assert "The equilibrium was learnt" in found["assumption"]
 
 
 def test_each_word_is_a_move_of_its_own():

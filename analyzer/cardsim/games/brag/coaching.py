@@ -20,6 +20,10 @@ from cardsim.model.scenario import Question, Scenario
 
 FOR_TWO = "optimal"
 EQUILIBRIUM = "equilibrium"
+ROUGH = (
+    "The equilibrium was learnt, and is rough after a bet that it seldom makes, such as an opening raise. The"
+    " intervals leave that out."
+)
 MIXED = 0.05  # a move that the equilibrium makes this often with a hand is no mistake
 
 
@@ -50,7 +54,8 @@ def position(scenario: Scenario, question: Question) -> Position:
     """The moves start on the dealer's left."""
     if question.hand is not None:
         cards_of(question)
-    return reading.position(scenario, question, _unsaid)
+    is_learnt = scenario.against.text == EQUILIBRIUM and not calculated(scenario.rules)
+    return reading.position(scenario, question, _unsaid)._replace(remarks=[ROUGH] if is_learnt else [])
 
 
 def _best_hand(line: Line, seat: int, hand: int) -> Estimate:
