@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from cardsim.compiler.primitives.pointers import call_frame, ints_at, whole
 from cardsim.compiler.primitives.rng import Floats, Ints, Rng
-from cardsim.engine.charts.outline import Outline, finest
+from cardsim.engine.charts.outline import finest, in_full
 from cardsim.engine.charts.playing import player_of
 from cardsim.engine.planning.players import read_player
 from cardsim.errors import CardsimError
@@ -35,7 +35,7 @@ def _equilibrium(game: Game[Any], decision: Decision) -> Strategy:
 
         return equilibrium(game, rules).tables(decision.number)
 
-    chart = finest(decision) if decision.moves or decision.coarse else Outline(decision, None)
+    chart = finest(decision) if decision.moves or decision.coarse else in_full(decision)
     return Strategy(
         player_of(chart),
         EQUILIBRIUM,

@@ -16,7 +16,7 @@ from cardsim.algorithms.advising.moment import stacked
 from cardsim.algorithms.advising.moves import choices_of, legal_moves, understood
 from cardsim.algorithms.advising.worlds import Explorer, can_imagine
 from cardsim.compiler.primitives.rng import Rng
-from cardsim.engine.charts.outline import Outline
+from cardsim.engine.charts.outline import in_full
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, Replay, replay
@@ -261,7 +261,7 @@ class Reader:
             return None
         if played.is_over or len(played.asks) != len(position.answers) + 1 or played.asks[-1].seat != you:
             return None
-        views = [Outline(ask.decision, None).key(ask.view) for ask in played.asks if ask.seat == you]
+        views = [in_full(ask.decision).key(ask.view) for ask in played.asks if ask.seat == you]
         return views, int(played.table.state[SEEN + you])
 
     def told_apart(self, others: Iterable[Position], you: int, by_views: bool = False) -> list[bool]:

@@ -12,7 +12,7 @@ import numpy as np
 from cardsim.compiler.decorators import unchecked
 from cardsim.compiler.primitives.pointers import call, ints_at
 from cardsim.compiler.primitives.rng import Ints, Rng, word
-from cardsim.engine.charts.outline import Outline, key_maker, recall_after
+from cardsim.engine.charts.outline import in_full, key_maker, recall_after
 from cardsim.engine.watching import listeners
 from cardsim.model import strategy, table, trace
 from cardsim.model.cards import Cards
@@ -172,7 +172,7 @@ def _counter(moves: Any) -> Any:
 def follower(decision: Decision, kind_of: Any = None) -> listeners.Listener:
     """The listener that keeps one decision to the script. Moves of one kind say the same of a hand."""
     number, legal, draw, is_set = decision.number, decision.legal, decision.draw, decision.answer is Cards
-    key_of, chart_key = key_maker(listeners.columns_of(decision), 0), Outline(decision, None).key
+    key_of, chart_key = key_maker(listeners.columns_of(decision), 0), in_full(decision).key
     ways_of = _counter(decision.moves) if decision.moves and not kind_of else _one
     kind = kind_of or _same
 

@@ -65,7 +65,7 @@ def _add_leaves(game: Layout, seat: int) -> None:
     for line in range(game.starts[seat], game.starts[seat + 1]):
         for slot in range(natural(game.firsts[line]), game.ends[line]):
             values[slot] = 0.0
-    if seats == 2:  # the commonest case is twice as quick without the inner loop
+    if seats == 2:  # the commonest case needs no inner loop
         for leaf in range(len(slots)):
             values[natural(slots[leaf, seat])] += (
                 game.worths[leaf, seat] * game.reach[natural(slots[leaf, 1 - seat])]

@@ -196,6 +196,12 @@ def finest(decision: Decision) -> Outline:
     return Outline(decision, finer) if finer else outline(decision)
 
 
+@cache
+def in_full(decision: Decision) -> Outline:
+    """The outline of the decision's own view, even if it has a coarse one."""
+    return Outline(decision, None)
+
+
 class Turn(NamedTuple):
     """A view that a seat has had, and what it chose."""
 
