@@ -148,8 +148,8 @@ def rooms(scenario: Scenario) -> Callable[[int, Workspace], tuple[int, object]]:
             favourites,
             gains,
         )
-        frames.flatten(args := (explorer.chain, search), flat := [0])
-        frame = np.array(flat, np.int64)
+        args = explorer.chain, search
+        frame = np.array([0, *frames.words_of(args)], np.int64)
         room[CODE], room[FRAME] = _search.loaded(args)[0], frame.ctypes.data
         return room.ctypes.data, (explorer, search, frame)
 

@@ -7,10 +7,17 @@ from typing import Any
 from llvmlite import binding, ir
 from numba import types
 
-from cardsim.compiler import allocation, recursion
+from cardsim.compiler import allocation, recursion, selection
 from cardsim.compiler.internals import call_compiled, cgutils, function_type, llvm_module, symbol_of, value_of
-from cardsim.compiler.linking import assembled, define_calls, hide_all_but, link_text, optimise
-from cardsim.compiler.machine import Compiled
+from cardsim.compiler.linking import (
+    assembled,
+    define_calls,
+    define_selection,
+    hide_all_but,
+    link_text,
+    optimise,
+)
+from cardsim.compiler.machine import Compiled, target
 
 WORD = ir.IntType(64)
 
@@ -80,10 +87,10 @@ def _drafted(result: Any, symbol: str, from_python: bool, wide: bool) -> Any:
         module.link_in(_frame_entry(result, symbol))
     else:
         module.get_function(symbol_of(result)).name = symbol
-        define_calls(module, {})
+        define_calls(module)  # only a listener puts views to other answers
     link_text(module, allocation.IDLE)
     hide_all_but(module, symbol)
-    optimise(module, 1, wide)
+    optimise(module, 1, target(wide))
     link_text(module, allocation.definitions(module))  # only now is it plain whether it takes any memory
     hide_all_but(module, symbol)
     return module
@@ -93,8 +100,9 @@ def optimised(result: Any, symbol: str, from_python: bool, wide: bool = False) -
     """The LLVM module of a compiled function, with only `symbol` left visible; and a draft of it."""
     module = _drafted(result, symbol, from_python, wide)
     draft = module.as_bitcode()
-    define_calls(module, {})
-    optimise(module, 3, wide)
+    define_calls(module)
+    define_selection(module, selection.for_this_processor())
+    optimise(module, 3, target(wide))
     return module, draft
 
 

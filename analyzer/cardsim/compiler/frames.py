@@ -25,16 +25,23 @@ def kind_of(value: object) -> object:
 
 @cache  # which also keeps it alive
 def _letters(text: str) -> NDArray[Any]:
-    return np.array([*map(ord, text), 0], np.uint8 if text.isascii() else np.uint32)
+    letters = np.array([*map(ord, text), 0], np.uint8 if text.isascii() else np.uint32)
+    letters.flags.writeable = False
+    return letters
 
 
-def flatten(value: Any, words: list[int]) -> None:
+def memory_of(value: object) -> NDArray[Any] | None:
+    """The array whose address is the first of a value's words, if there is one."""
+    return _letters(value) if isinstance(value, str) else value if isinstance(value, np.ndarray) else None
+
+
+def _flatten(value: Any, words: list[int]) -> None:
     """Add a value's words to a frame."""
     if isinstance(value, np.ndarray):
         words += value.ctypes.data, *value.shape, *value.strides
     elif isinstance(value, tuple):
         for item in value:
-            flatten(item, words)
+            _flatten(item, words)
     elif isinstance(value, str):
         words += _letters(value).ctypes.data, len(value), _letters(value).itemsize
     elif isinstance(value, float | np.floating):
@@ -43,13 +50,19 @@ def flatten(value: Any, words: list[int]) -> None:
         words.append(int(value))
 
 
+def words_of(value: Any) -> list[int]:
+    """A value as it stands in a frame."""
+    words: list[int] = []
+    _flatten(value, words)
+    return words
+
+
 def prepared(address: int, returns: str, args: tuple[Any, ...]) -> Callable[[], Any]:
     """What calls a kernel with these arguments, as often as is wanted, and keeps them alive.
 
     Its result comes back in the frame's first word, as the `struct` code `returns`.
     """
-    words = [0]
-    flatten(args, words)
+    words = [0, *words_of(args)]
     entry, frame = _Entry(address), (ctypes.c_int64 * len(words))(*words)
 
     def run(kept: object = args) -> Any:

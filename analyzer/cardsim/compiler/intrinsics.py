@@ -127,6 +127,11 @@ def _array_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return value_of(array)
 
 
+def _address_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.ptrtoint(context.make_array(signature.args[0])(context, builder, args[0]).data, WORD)
+
+
+define(pointers.address_of, lambda array: ADDRESS, _address_of)
 define(pointers.ints_at, lambda address, shape: types.Array(types.int64, len(shape), "C"), _array_at)
 define(
     pointers.floats_at, lambda address, shape: types.Array(types.float64, len(shape), "C", True), _array_at

@@ -19,9 +19,9 @@ from cardsim.compiler.internals import (
     imputils,
     stop_with,
 )
-from cardsim.compiler.machine import processor
 from cardsim.compiler.primitives import bits
 from cardsim.compiler.primitives.bits import EVERY_BIT, Bits, Member
+from cardsim.compiler.selection import SELECT
 
 _COMPARISONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": "gt"}
 
@@ -122,20 +122,15 @@ def _nth(context: Any, builder: Any, cards: Any, index: Any) -> Any:
     if context.enable_boundscheck:  # our own kernels never ask for a member that is so far off
         is_near = builder.icmp_unsigned("<", index, WORD(64))
         cards, index = (builder.select(is_near, each, WORD(0)) for each in (cards, index))
-    if "+bmi2" in processor()[1]:
-        shape = ir.FunctionType(WORD, [WORD, WORD])
-        deposit = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.bmi.pdep.64")
-        bit = builder.shl(WORD(1), builder.and_(index, WORD(63)))
-        found, place = builder.call(deposit, [bit, cards]), cgutils.alloca_once_value(builder, WORD(-1))
-        # A branch, since there is nearly always such a member, and later tests of it then drop out.
-        with cgutils.if_likely(builder, builder.icmp_unsigned("!=", found, WORD(0))):
-            builder.store(builder.cttz(found, cgutils.true_bit), place)
-        return builder.load(place)
-    left = cgutils.alloca_once_value(builder, cards)
-    with cgutils.for_range(builder, index):
-        now = builder.load(left)
-        builder.store(builder.and_(now, builder.sub(now, WORD(1))), left)
-    return _lowest_bit(builder, builder.load(left))
+    select = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD, WORD]), SELECT)
+    for attribute in "readnone", "nounwind":
+        select.attributes.add(attribute)
+    found = builder.call(select, [cards, builder.and_(index, WORD(63))])
+    place = cgutils.alloca_once_value(builder, WORD(-1))
+    # A branch, since there is nearly always such a member, and later tests of it then drop out.
+    with cgutils.if_likely(builder, builder.icmp_unsigned("<", found, WORD(64))):
+        builder.store(found, place)
+    return builder.load(place)
 
 
 def _offer(function: Any, signature_of: Callable[..., Any], kinds: tuple[Any, ...], build: Any) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from cardsim.compiler.decorators import Namespace
 from cardsim.compiler.dependencies import reached
 from cardsim.compiler.primitives.faults import fault, is_a, is_checked, is_whole
-from cardsim.compiler.primitives.pointers import call, is_truth, natural, whole
+from cardsim.compiler.primitives.pointers import address_of, call, is_truth, natural, whole
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.compiler.primitives.values import item_at
 from cardsim.compiler.views import copier, leaves, shape_of
@@ -156,7 +156,7 @@ def _asker(
             state[FORCED] = NOBODY
             return fit(view, state[FORCED_MOVE])
         code, data = answers[seat, number, CODE], answers[seat, number, DATA]
-        move = call(code, copied(view), table.seat_states[seat], data)
+        move = call(code, copied(view), address_of(table.seat_states[seat]), data)
         if table.is_watched:
             note_answer(table, move)
         return move

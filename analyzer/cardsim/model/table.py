@@ -23,7 +23,7 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
 (
     TRIAL,
     TOUCHED,  # how many cells this trial has recorded in
-    SQUARES,  # the sum of each result's square
+    SQUARES,  # the sum of the squares of this seating's results
     SCORE,  # what the seat under study has scored in this seating, in `1 / scale`s
     IS_SCORED,
     ASKED,  # how many decisions have been put, in all the finished seatings of checked code
@@ -78,7 +78,7 @@ class Table(NamedTuple):
     scale: int
     scores: Floats  # each seat's so far, where more than the Result is wanted; otherwise empty
     answers: Ints  # [seat, decision, CODE or DATA]
-    seat_states: Ints  # the address of each seat's own chance and memory
+    seat_states: Ints  # [seat, word]: its own chance and memory
     measures: Ints  # [measure, FIRST_CELL or ROWS or SCALE]
     cells: Ints  # [cell, VALUE or WEIGHT or LISTED], for this trial
     touched: Ints

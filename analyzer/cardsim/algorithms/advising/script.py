@@ -38,6 +38,7 @@ from cardsim.model.table import CODE, DATA, MOST_ANSWERED, NOBODY
     STATE_AT,
     CHANCE_AT,
     SEAT_STATES_AT,
+    SEAT_WORDS,
     # And these are found:
     STAGE,
     ASKS,
@@ -49,7 +50,7 @@ from cardsim.model.table import CODE, DATA, MOST_ANSWERED, NOBODY
     MISSED,  # your row at which the deal did not fit, or NO_ROW
     USUAL,  # your own strategy's move at the last turn
     HOWS,  # from here on, for each decision: how its answers are known, unless one says otherwise
-) = range(26)
+) = range(27)
 HEAD = HOWS + MOST_DECISIONS
 FOLLOWING, FITTED = range(2)  # the stages
 AS_DECISION, SECRET, PLAIN, TELLING = range(4)  # how a move is known. Nothing is read into a plain one
@@ -151,8 +152,9 @@ def _leave(head: Ints) -> None:
     """All that is still to come is left to fresh chance."""
     ints_at(head[CHANCE_AT], (1,))[0] = head[NEW_CHANCE]
     ints_at(head[STATE_AT], (table.SEEN,))[table.TRACING] = trace.OFF
-    for seat, address in enumerate(ints_at(head[SEAT_STATES_AT], (head[SEATS],))):
-        ints_at(address, (strategy.MEMORY,))[strategy.CHANCE] = word(~head[NEW_CHANCE], seat)
+    states = ints_at(head[SEAT_STATES_AT], (head[SEATS], head[SEAT_WORDS]))
+    for seat in range(len(states)):
+        states[seat, strategy.CHANCE] = word(~head[NEW_CHANCE], seat)
     head[STAGE] = FITTED
 
 

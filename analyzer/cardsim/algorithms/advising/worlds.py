@@ -14,7 +14,7 @@ from cardsim.compiler import frames
 from cardsim.compiler.kernel import kernel
 from cardsim.compiler.primitives.rng import Ints, Rng, stream_key, word
 from cardsim.compiler.waiting import awaited
-from cardsim.engine.playing.driver import Workspace, driver
+from cardsim.engine.playing.driver import Workspace, batch_of, driver
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.program import program
 from cardsim.engine.watching.listeners import ADDRESS, WORDS, Listener, address_of, can_compile, listening
@@ -74,9 +74,8 @@ class Explorer:
         workspace = workspace._replace(table=table, answers=self._listening(workspace))
         self._describe(workspace)
         self.trial, self.hero = np.zeros(1, np.int64), workspace.heroes
-        self._args = program(match.scenario, True)[1], workspace, self.trial, *np.zeros((2, 1), np.int64)
-        frames.flatten(self._args, frame := [0])
-        self._frame = np.array(frame, np.int64)
+        self._args = program(match.scenario, True)[1], workspace, batch_of(self.trial), 0, 1
+        self._frame = np.array([0, *frames.words_of(self._args)], np.int64)
         self.chain = Chain(
             driver(match.seating, match.game.checked).loaded(self._args)[0],
             self._frame.ctypes.data,
@@ -109,7 +108,10 @@ class Explorer:
         head[words.REMEMBERS] = bool({"memory", "seat_state"} & match.supplied)
         head[words.SEATS], head[words.IS_DIGESTED] = table.seats, True
         head[words.STATE_AT], head[words.CHANCE_AT] = table.state.ctypes.data, table.chance.state.ctypes.data
-        head[words.SEAT_STATES_AT] = table.seat_states.ctypes.data
+        head[words.SEAT_STATES_AT], head[words.SEAT_WORDS] = (
+            table.seat_states.ctypes.data,
+            len(table.seat_states[0]),
+        )
         for decision in match.game.asked(match.scenario.rules):
             head[words.HOWS + decision.number] = _HOW[match.game.advice.heard.get(decision.name)]
             rivals = (player.answers[decision].strategy for player in match.scenario.players[1:])

@@ -32,6 +32,12 @@ def call_frame(code: int, frame: int) -> int:
 
 
 @primitive
+def address_of(array: Ints) -> int:
+    """Where an array begins."""
+    return array.ctypes.data
+
+
+@primitive
 def ints_at(address: int, shape: tuple[int, ...]) -> Ints:
     """The array of integers at an address."""
     memory = (ctypes.c_int64 * prod(shape)).from_address(int(address))

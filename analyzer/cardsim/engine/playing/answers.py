@@ -40,7 +40,8 @@ def answer(view, seat, data):
         raise ValueError
     return move
 """
-_DEFERRING = "if move == DEFER: return call(int(numbers[1]), view, seat, int(numbers[2]))"
+_TABLE, _FALLBACK = range(2)  # the first of an answer's numbers are addresses
+_DEFERRING = f"if move == DEFER: return fallback(view, seat, int(numbers[{_FALLBACK}]))"
 _addresses: dict[str, tuple[int, bool]] = {}  # by fingerprint: the code, and whether it calls plain Python
 
 
@@ -183,22 +184,35 @@ class BoundAnswer:
         self._constants: dict[str, Any] = {}
         self._fallback = answer.fallback and BoundAnswer(answer.fallback, rules, has_high_aces)
         self.strategies = [answer.strategy, *([answer.fallback.strategy] if answer.fallback else [])]
-        self._numbers = [0.0] * 3  # the second and third are the addresses of any fallback
+        self._numbers = [0.0, 0.0]
         self._function, leading = unwrapped(answer.strategy.function)
         self._arguments = [*map(self._constant, leading), "declared(view)"]
         self._arguments += [f"{name}={self._expression(value)}" for name, value in answer.arguments.items()]
-        where = self._expression((self._table.ctypes.data, self._table.shape))
+        state = f"ints_at(seat, ({MEMORY + answer.strategy.words},))"
         supplied = {
-            "rng": f"Rng(ints_at(seat + {8 * CHANCE}, (1,)))",
-            "memory": f"record_at(seat + {8 * MEMORY}, {self._constant(layout)})"
+            "rng": f"Rng({state}[{CHANCE}:])",
+            "memory": f"record_at(address_of({state}[{MEMORY}:]), {self._constant(layout)})"
             if (layout := answer.strategy.layout)
-            else f"ints_at(seat + {8 * MEMORY}, ({answer.strategy.words},))",
-            "table": f"floats_at{where}",
+            else f"{state}[{MEMORY}:]",
+            "table": f"floats_at(int(numbers[{_TABLE}]), {self._expression(self._table.shape)})",
             "seat_state": f"ints_at(seat, ({MEMORY},))",
         }
         self._arguments += [f"{name}={supplied[name]}" for name in answer.strategy.supplied]
-        self._data = np.array(self._numbers, dtype=np.float64)
-        self.data: int = self._data.ctypes.data
+        self._kept: list[Floats] = []
+        self.data = self.placed(self._keep)
+
+    def _keep(self, array: Floats) -> int:
+        self._kept.append(array)
+        return array.ctypes.data
+
+    def placed(self, place: Callable[[Floats], int]) -> int:
+        """The address of its parameters, once `place` has given each of its arrays one."""
+        numbers = np.array(self._numbers)
+        numbers[_TABLE], numbers[_FALLBACK] = (
+            place(self._table),
+            self._fallback.placed(place) if self._fallback else 0,
+        )
+        return place(numbers)
 
     def _constant(self, value: Any) -> str:
         """The name under which the adapter finds a value that is compiled into it."""
@@ -232,34 +246,39 @@ class BoundAnswer:
         pointers.INTERPRETED[self.data] = self
         return self.data
 
-    def compiled(self, trusted: bool = True) -> int:
-        """The address of machine code for this answer. Unless a user's is `trusted`, that calls Python."""
-        decision = self.answer.decision
-        self.interpreted()
-        if not trusted and any(is_users(each.function) for each in self.strategies):
-            from cardsim.compiler.jit import compile_callback
-
-            self.slow = True
-            return compile_callback(decision.view)
-        if self._fallback:
-            self._data[1:3] = self._fallback.compiled(), self._fallback.data
+    def _adapter(self) -> Any:
+        """The function to compile: it calls the strategy, and checks its answer."""
+        decision, function = self.answer.decision, values.returning_keys(self._function)
         source = _ADAPTER.format(
             size=len(self._numbers),
             deferring=_DEFERRING if self._fallback else "",
             arguments=", ".join(self._arguments),
         )
-        names = {"Rng": Rng, "DEFER": DEFER, "record_at": record_at, "TAKES_SETS": decision.answer is Cards}
-        function = values.returning_keys(self._function)
-        names |= {
+        names = {
+            "Rng": Rng,
+            "DEFER": DEFER,
+            "record_at": record_at,
+            "TAKES_SETS": decision.answer is Cards,
             "function": function,
+            "fallback": self._fallback and self._fallback._adapter(),
             "HAS_KEYS": function is not self._function,
             "named": _by_name(decision),
+            "legal": _is_sure if self.answer.strategy.is_sure else decision.legal,
+            "is_yes_or_no": decision.is_yes_or_no,
+            "meant": decision.meant,
         }
-        names |= {name: getattr(decision, name) for name in ("legal", "is_yes_or_no", "meant")}
-        if self.answer.strategy.is_sure:
-            names["legal"] = _is_sure
-        strategy, adapter = self.answer.strategy, adapter_of(source, names | self._constants)
+        return adapter_of(source, names | self._constants)
+
+    def compiled(self, trusted: bool = True) -> int:
+        """The address of machine code for this answer. Unless a user's is `trusted`, that calls Python."""
+        strategy, view = self.answer.strategy, self.answer.decision.view
+        self.interpreted()
+        if not trusted and any(is_users(each.function) for each in self.strategies):
+            from cardsim.compiler.jit import compile_callback
+
+            self.slow = True
+            return compile_callback(view)
         address, self.slow = compile_adapter(
-            adapter, decision.view, f"Strategy '{strategy.name}'", _code_of(strategy)
+            self._adapter(), view, f"Strategy '{strategy.name}'", _code_of(strategy)
         )
         return address

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from cardsim.compiler.decorators import tidy, unchecked
 from cardsim.compiler.kernel import Kernel
 from cardsim.compiler.primitives.faults import fault, is_checked
@@ -37,6 +39,8 @@ from cardsim.model.usual import record_usual
 
 NEARLY_FULL = 1 << 61
 CARRIED_BITS = 32
+LOW_HALF = (1 << CARRIED_BITS) - 1
+HIGH_SQUARES, LOW_SQUARES, NONZERO, COUNTS = range(4)
 
 
 class Workspace(NamedTuple):
@@ -48,15 +52,28 @@ class Workspace(NamedTuple):
     uses_state: bool  # whether any strategy asks for chance or memory
     heroes: Ints  # [seating]: the seat of the strategy under study
     answers: Ints  # [seating, seat, decision, CODE or DATA]
-    states: Ints  # [seat, word]
     set_aside: int  # the cards that a question about a hand has fixed
     given_hand: int
     forced_decision: int
     openings: tuple[int, ...]  # one entry or none. Its length is compiled in, so plain runs pay nothing
     sums: Ints
     by_length: Ints  # empty unless trials vary in length
-    # What `sums`, `by_length` and the squares have had no room for, in units of `1 << CARRIED_BITS`.
-    carried: Ints
+    carried: Ints  # what `sums` and `by_length` have had no room for, in units of `1 << CARRIED_BITS`
+    counts: Ints  # [HIGH_SQUARES or LOW_SQUARES or NONZERO]
+
+
+class Batch(NamedTuple):
+    """Which trials to play, and where each one's own result goes, unless that array is empty."""
+
+    listed: Ints  # their numbers. If it is empty, they run on from `first`
+    first: int
+    results: Ints
+    lengths: Ints
+
+
+def batch_of(trials: Ints) -> Batch:
+    """These trials, with no result kept."""
+    return Batch(trials, 0, *np.zeros((2, 0), np.int64))
 
 
 Seating = Callable[[Any, Table], int]  # plays one seating, and gives the score of the seat under study
@@ -68,9 +85,9 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
     table.chance.state[0] = word(workspace.deal_key, trial)
     if workspace.uses_state:
         for seat in range(table.seats):
-            workspace.states[seat, CHANCE] = word(workspace.seat_keys[seat], trial)
-            for index in range(RECALL, workspace.states.shape[1]):
-                workspace.states[seat, index] = 0
+            table.seat_states[seat, CHANCE] = word(workspace.seat_keys[seat], trial)
+            for index in range(RECALL, table.seat_states.shape[1]):
+                table.seat_states[seat, index] = 0
     table.pack.fill(workspace.set_aside)
     for seat in range(len(table.scores)):
         table.scores[seat] = 0.0
@@ -128,7 +145,7 @@ def seating_of(play: Callable[[Any, Table], None], first_usual: int) -> Seating:
     return play_seating
 
 
-def _accumulate_cell(workspace: Workspace, cell: int) -> int:
+def _accumulate_cell(workspace: Workspace, cell: int, length: int) -> int:
     """Move a cell of the trial into the sums, and say how large they have grown."""
     cells, sums = workspace.table.cells, workspace.sums[cell]
     value, weight = cells[cell, VALUE], cells[cell, WEIGHT]
@@ -138,26 +155,23 @@ def _accumulate_cell(workspace: Workspace, cell: int) -> int:
     sums[VALUE_SQUARED] += value * value
     sums[VALUE_BY_WEIGHT] += value * weight
     sums[WEIGHT_SQUARED] += weight * weight
+    if len(workspace.by_length):
+        workspace.by_length[cell, VALUE] += value * length
+        workspace.by_length[cell, WEIGHT] += weight * length
     return int(sums[VALUE_SQUARED] | sums[WEIGHT_SQUARED])
 
 
-def _accumulate_by_length(workspace: Workspace) -> None:
-    """Add up each cell of the trial times the trial's length."""
-    cells = workspace.table.cells
-    for cell in range(len(cells)):
-        for side in (VALUE, WEIGHT):
-            workspace.by_length[cell, side] += cells[cell, side] * cells[RESULT, WEIGHT]
-
-
 @unchecked
-def _accumulate_trial(workspace: Workspace) -> bool:
+def _accumulate_trial(workspace: Workspace, high_squares: int, low_squares: int) -> bool:
     """Add a finished trial to the sums, and say whether they have room for another."""
-    table = workspace.table
-    if len(workspace.by_length):
-        _accumulate_by_length(workspace)
-    size = table.state[SQUARES] | _accumulate_cell(workspace, RESULT)
+    table, counts = workspace.table, workspace.counts
+    counts[HIGH_SQUARES] += high_squares
+    counts[LOW_SQUARES] += low_squares
+    counts[NONZERO] += table.cells[RESULT, VALUE] != 0
+    length = table.cells[RESULT, WEIGHT]
+    size = counts[LOW_SQUARES] | _accumulate_cell(workspace, RESULT, length)
     for index in range(table.state[TOUCHED]):
-        size |= _accumulate_cell(workspace, natural(table.touched[index]))
+        size |= _accumulate_cell(workspace, natural(table.touched[index]), length)
     table.state[TOUCHED] = 0
     return bool(size < NEARLY_FULL)
 
@@ -171,23 +185,29 @@ def high_part(numbers: Ints, index: int) -> int:
 
 @unchecked
 def _make_room(workspace: Workspace) -> None:
-    """Empty the top halves of the sums into `carried`, which has a last row for the squares."""
+    """Empty the top halves of the sums into `carried`."""
     for cell in range(len(workspace.sums)):
         for column in range(SUMS):
             workspace.carried[cell, column] += high_part(workspace.sums[cell], column)
     for cell in range(len(workspace.by_length)):
         for side in (VALUE, WEIGHT):
             workspace.carried[cell, SUMS + side] += high_part(workspace.by_length[cell], side)
-    workspace.carried[-1, 0] += high_part(workspace.table.state, SQUARES)
+    workspace.counts[HIGH_SQUARES] += high_part(workspace.counts, LOW_SQUARES)
 
 
 def tally_of(workspace: Workspace, trials: int) -> Tally:
     """What some trials have added up to."""
-    carried = workspace.carried.astype(object) << CARRIED_BITS
-    squares = int(workspace.table.state[SQUARES]) + carried[-1, 0]
-    by_length = workspace.by_length.astype(object) + carried[:-1, SUMS:] if len(workspace.by_length) else None
-    sums = workspace.sums.astype(object) + carried[:-1, :SUMS]
-    return Tally(sums, trials, squares, by_length=by_length, asked=int(workspace.table.state[ASKED]))
+    carried, counts = workspace.carried.astype(object) << CARRIED_BITS, workspace.counts.tolist()
+    return Tally(
+        workspace.sums.astype(object) + carried[:, :SUMS],
+        trials,
+        (counts[HIGH_SQUARES] << CARRIED_BITS) + counts[LOW_SQUARES],
+        counts[NONZERO],
+        by_length=workspace.by_length.astype(object) + carried[:, SUMS:]
+        if len(workspace.by_length)
+        else None,
+        asked=int(workspace.table.state[ASKED]),
+    )
 
 
 @unchecked
@@ -200,22 +220,24 @@ def forget_trial(table: Table) -> None:
 
 
 @lru_cache(maxsize=64)
-def driver(play_seating: Seating, checked: bool) -> Kernel[[Any, Workspace, Ints, Ints, Ints], int]:
-    """The compiled loop for one game."""
+def driver(play_seating: Seating, checked: bool) -> Kernel[[Any, Workspace, Batch, int, int], None]:
+    """The compiled loop for one game. A trial that fails has added nothing to the sums."""
 
-    def play_trials(setup: Any, workspace: Workspace, trials: Ints, results: Ints, lengths: Ints) -> int:
-        """Play these trials, and say how many they were."""
-        cells = workspace.table.cells
-        for index in range(len(trials)):
+    def play_trials(setup: Any, workspace: Workspace, batch: Batch, start: int, stop: int) -> None:
+        cells, state = workspace.table.cells, workspace.table.state
+        for index in range(natural(start), stop):
+            trial = batch.listed[index] if len(batch.listed) else batch.first + index
+            high_squares = low_squares = 0
             for seating in range(len(workspace.heroes)):
-                play_seating(setup, start_trial(workspace, trials[index], seating))
-                if is_checked() and workspace.table.state[SQUARES] >= NEARLY_FULL:
-                    _make_room(workspace)
-            results[index] = cells[RESULT, VALUE]
-            if len(lengths):
-                lengths[index] = cells[RESULT, WEIGHT]
-            if not _accumulate_trial(workspace):
+                play_seating(setup, start_trial(workspace, trial, seating))
+                high_squares += state[SQUARES] >> CARRIED_BITS
+                low_squares += state[SQUARES] & LOW_HALF
+                state[SQUARES] = 0
+            if len(batch.results):
+                batch.results[index] = cells[RESULT, VALUE]
+            if len(batch.lengths):
+                batch.lengths[index] = cells[RESULT, WEIGHT]
+            if not _accumulate_trial(workspace, high_squares, low_squares):
                 _make_room(workspace)
-        return len(trials)
 
     return Kernel(play_trials, checked=checked)

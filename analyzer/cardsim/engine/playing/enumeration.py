@@ -76,7 +76,7 @@ def add_deal(totals: Totals, table: Table, score: int, chance: float) -> bool:
 @unchecked
 def _has_used_rng(workspace: Workspace) -> bool:
     for seat in range(workspace.table.seats if workspace.uses_state else 0):
-        if workspace.states[seat, CHANCE] != word(workspace.seat_keys[seat], 0):
+        if workspace.table.seat_states[seat, CHANCE] != word(workspace.seat_keys[seat], 0):
             return True
     return False
 
@@ -116,7 +116,7 @@ class Enumeration:
 
     def _workspace(self, odometer: Odometer, compiled: bool) -> Workspace:
         workspace = self._watch(self.match.workspace(0, compiled), compiled)
-        workspace.states[:, ODOMETER] = odometer.state.ctypes.data
+        workspace.table.seat_states[:, ODOMETER] = odometer.state.ctypes.data
         return workspace._replace(table=workspace.table._replace(chance=odometer, odds=odometer.odds))  # type: ignore[arg-type]
 
     def batches(self, compiled: bool, sampling: bool = False) -> Iterator[int]:

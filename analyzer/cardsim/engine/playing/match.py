@@ -14,7 +14,7 @@ from cardsim.compiler.primitives.faults import FaultError, never_wrapping
 from cardsim.compiler.primitives.rng import Ints, Rng, stream_key
 from cardsim.compiler.refusals import why_not
 from cardsim.engine.playing.answers import BoundAnswer, note_uncompiled, uses_own_chance
-from cardsim.engine.playing.driver import Workspace, driver, tally_of
+from cardsim.engine.playing.driver import COUNTS, Batch, Workspace, batch_of, driver, tally_of
 from cardsim.engine.playing.pace import Pace
 from cardsim.engine.playing.pays import check_pays
 from cardsim.engine.playing.program import program, seating
@@ -166,7 +166,7 @@ class Match:
             scale=self.scenario.scale,
             scores=np.zeros(0),
             answers=answers[0],
-            seat_states=states.ctypes.data + states.strides[0] * np.arange(seats, dtype=np.int64),
+            seat_states=states,
             measures=self._layout(),
             cells=np.zeros((cells, 3), np.int64),
             touched=np.zeros(cells + 1, np.int64),
@@ -183,14 +183,14 @@ class Match:
             uses_state=bool({"rng", "memory"} & self.supplied),
             heroes=np.array(self.heroes, np.int64),
             answers=answers,
-            states=states,
             set_aside=opening.pinned | sum(map(only, set(opening.known))),
             given_hand=opening.pinned,
             forced_decision=forced_decision,
             openings=(0,) if self.scenario.opening else (),
             sums=np.zeros((cells, SUMS), np.int64),
             by_length=np.zeros((cells if self.open_ended else 0, 2), np.int64),
-            carried=np.zeros((cells + 1, SUMS + 2), np.int64),
+            carried=np.zeros((cells, SUMS + 2), np.int64),
+            counts=np.zeros(COUNTS, np.int64),
         )
         if self._rooms:
             states[:, ROOM], room = self._rooms(seed, workspace)
@@ -240,14 +240,8 @@ class Match:
     def _has_machine_code(self) -> bool:
         """Whether the game's `play` has machine code, which is made now if need be."""
         if self.game.needs_vetting and self.seating not in _uncompilable:
-            nothing = np.zeros(0, np.int64)
-            args = (
-                program(self.scenario, True)[1],
-                self.workspace(0, compiled=False),
-                nothing,
-                nothing,
-                nothing,
-            )
+            setup, workspace = program(self.scenario, True)[1], self.workspace(0, compiled=False)
+            args = setup, workspace, batch_of(np.zeros(0, np.int64)), 0, 0
             try:
                 driver(self.seating, True).loaded(args)
             except Exception as error:  # numba refuses code with many kinds of error
@@ -298,19 +292,19 @@ class Match:
         workspace = watch(self.workspace(seed, compiled), compiled)
         results = np.empty(len(trials), np.int64)
         lengths = np.empty(len(trials) if self.open_ended else 0, np.int64)
+        batch = Batch(trials, 0, results, lengths)
 
         def again() -> None:
-            failed = workspace.table.state[TRIAL : TRIAL + 1]
+            failed = batch_of(workspace.table.state[TRIAL : TRIAL + 1])
             fresh = watch(self.workspace(seed, compiled=False), False)
-            loop.py_func(setup if own else program(self.scenario, False)[1], fresh, failed, results, lengths)
+            loop.py_func(setup if own else program(self.scenario, False)[1], fresh, failed, 0, 1)
 
         self.run(
-            loop, setup, workspace, trials, results, lengths, compiled=compiled, again=again, call=self.pace
+            loop, setup, workspace, batch, 0, len(trials), compiled=compiled, again=again, call=self.pace
         )
         tally = tally_of(workspace, len(trials))
         self.check_pays(tally.sums)
-        tally.nonzero, tally.results = int(np.count_nonzero(results)), results
-        tally.lengths = lengths if self.open_ended else None
+        tally.results, tally.lengths = results, lengths if self.open_ended else None
         return tally
 
     def play(self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None) -> Tally:

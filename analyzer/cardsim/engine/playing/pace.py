@@ -4,15 +4,23 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from cardsim.compiler import frames
 from cardsim.compiler.kernel import Kernel
-from cardsim.engine.playing.driver import Workspace
+from cardsim.engine.playing.driver import Batch, Workspace
 from cardsim.model.decision import Decision
 from cardsim.model.table import CODE
 
 WORTH_LOADING = 0.03  # the processor seconds that a run must be going to take, for one to be looked for
 WORTH_COMPILING = 0.6  # and for one to be made
 FEWEST_TIMED = 100  # trials; fewer say little of the pace
+VARYING, FIXED = ("1.deal_key", "1.given_hand"), ("1.heroes", "1.table.measures")  # see `Hints`
+
+
+def answers_in(workspace: Workspace, decisions: Sequence[Decision]) -> dict[type, set[int]]:
+    """The addresses of all the answers to each view."""
+    found: dict[type, set[int]] = {each.view: set() for each in decisions}
+    for each in decisions:
+        found[each.view] |= set(workspace.answers[..., each.number, CODE].ravel().tolist()) - {0}
+    return found
 
 
 class Pace:
@@ -23,27 +31,24 @@ class Pace:
         self._decisions = decisions
         self._trials, self._seconds, self._each = 0, 0.0, 0.0
 
-    def _specialised(self, loop: Kernel[..., Any], args: tuple[Any, ...], seconds: float) -> Any:
+    def _specialised(self, loop: Kernel[..., None], args: tuple[Any, ...], may_compile: bool) -> Any:
         from cardsim.compiler.machine import Loaded
         from cardsim.compiler.specialise import Hints, specialised
 
-        workspace: Workspace = args[1]
-        hints = Hints(["1.deal_key", "1.given_hand"], ["1.heroes", "1.table.measures"], ["1.states"])
-        codes = workspace.answers[..., CODE]
-        answers = {each.view: set(codes[..., each.number].ravel().tolist()) - {0} for each in self._decisions}
-        return specialised(Loaded(*loop.loaded(args)), args, hints, answers, seconds > WORTH_COMPILING)
+        general, answers = Loaded(*loop.loaded(args)), answers_in(args[1], self._decisions)
+        return specialised(general, args[:2], args[2:], Hints(VARYING, FIXED), answers, may_compile)
 
-    def __call__(self, loop: Kernel[..., int], *args: Any) -> int:
-        """Play some trials, and say how many."""
-        seconds = max(self._seconds, self._each * self.expected)
-        is_shared = len(args[1].table.answered) > 0  # a search reads the table, so it cannot work on a copy
-        special = (
-            self._specialised(loop, args, seconds) if seconds > WORTH_LOADING and not is_shared else None
-        )
-        address, returns, _ = special or loop.loaded(args)
+    def __call__(
+        self, loop: Kernel[..., None], setup: Any, workspace: Workspace, batch: Batch, start: int, stop: int
+    ) -> None:
+        """Play some trials."""
+        args, seconds = (setup, workspace, batch, start, stop), max(self._seconds, self._each * self.expected)
+        is_shared = len(workspace.table.answered) > 0  # a search reads the table, so it cannot work on a copy
+        is_long = seconds > WORTH_LOADING and not is_shared
+        special = self._specialised(loop, args, seconds > WORTH_COMPILING) if is_long else None
+        play = special or loop.prepared(*args)
         began = time.thread_time()
-        played: int = frames.call(address, returns, args)
-        self._trials, self._seconds = self._trials + played, self._seconds + time.thread_time() - began
+        play()
+        self._trials, self._seconds = self._trials + stop - start, self._seconds + time.thread_time() - began
         if not special and self._trials >= FEWEST_TIMED:
             self._each = self._seconds / self._trials
-        return played

@@ -162,7 +162,6 @@ class Splitter(Watcher):
         total = sum(tallies[1:], tallies[0])
         total.results = np.concatenate([each.results for each in tallies])
         total.lengths = np.concatenate([each.lengths for each in tallies]) if self.match.open_ended else None
-        total.nonzero = int(np.count_nonzero(total.results))
         return [total]
 
     def _groups(self, seed: int, rounds: Rounds) -> dict[str, Any]:
