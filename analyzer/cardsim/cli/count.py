@@ -37,5 +37,5 @@ def count(game: "Game[Any] | None") -> Callable[..., None]:
         deliver(cardsim.count, name, **options)
 
     return command(
-        run, COUNTER, RULES, REMOVED, {name: LENGTH[name] for name in ("n", "seed", "jobs")}, OUTPUT
+        run, COUNTER, RULES, REMOVED, {name: LENGTH[name] for name in ("n", "seed", "jobs", "device")}, OUTPUT
     )

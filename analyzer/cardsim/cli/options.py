@@ -29,7 +29,7 @@ GameName = Annotated[
 
 
 # These leave the question as it is, so a script may override them.
-_LAST_WINS = ("n", "precision", "seed", "jobs", "cluster", "format", "show", "budget")
+_LAST_WINS = ("n", "precision", "seed", "jobs", "device", "cluster", "format", "show", "budget")
 _FOR_SEVERAL = {"against": "The other seats all play it. For a mixed table use --seats, or run a league."}
 
 
@@ -75,6 +75,7 @@ LENGTH = {
     ),
     "seed": option("--seed", "S", "Repeat a run exactly. Default: a fresh seed."),
     "jobs": option("--jobs", "N", "Threads. Default: all usable cores."),
+    "device": option("--device", "D", "cpu, gpu or auto (default). The figures are the same."),
     "cluster": option("--cluster", "ADDRESS", "Play on a Dask scheduler, or on 'local'."),
 }
 DETAIL = {

@@ -16,6 +16,7 @@ WHERE = {
         "--format", "F", "markdown (default with -o), json or csv; also html with -o, table without."
     ),
     "jobs": LENGTH["jobs"],
+    "device": LENGTH["device"],
     "cluster": LENGTH["cluster"],
 }
 

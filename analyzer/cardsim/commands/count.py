@@ -12,7 +12,7 @@ from cardsim.present.progress import progress_bar
 from cardsim.results.counted import Counted, check_plot
 
 OWN = ("system", "spread", "bankroll", "ramp", "start", "leave", "indices", "rounding")
-_SHARED = ("rules", "set", "players", "removed", "n", "seed", "jobs", "progress")
+_SHARED = ("rules", "set", "players", "removed", "n", "seed", "jobs", "device", "progress")
 
 
 @keeping_cautions
@@ -40,7 +40,7 @@ def count(game: GameLike, system: Any = None, **options: Any) -> Counted:
 
     system: a name such as "hi-lo", "best", or ten tags joined by /. A list compares them on the same shoes.
     options: spread, bankroll, ramp, start, leave, indices and rounding; and rules, set, players, removed, n,
-    seed, jobs and progress, as for `simulate`.
+    seed, jobs, device and progress, as for `simulate`.
 
     >>> found = count("blackjack", spread=8, indices="none", n=1e5, set={"penetration": "75%"})
     >>> found.price(ramp="1/2/4").table["label"].tolist()

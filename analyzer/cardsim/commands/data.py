@@ -31,6 +31,8 @@ def tabulation(kind: str, game: GameLike, **options: Any) -> "Callable[[], Data]
     given = Options.read(played, options, ["seats"])
     for name in (each for each in _IDLE if getattr(given, each)):
         raise CardsimError(f"cardsim {kind} has no use for --{name}.")
+    if given.device == "gpu":
+        raise CardsimError(f"cardsim {kind} has no use for --device gpu.")
     study = plan(read_scenarios(played, given), given, USUAL_N)
     if study.n > MOST_N:
         raise CardsimError(f"-n may be up to 1e9 for {kind}. For more, use --by.")

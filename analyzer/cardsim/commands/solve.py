@@ -51,7 +51,9 @@ def _question(game: Game[Any], given: Options, variant: Variant, lifelike: str, 
 def _best_first(study: Study, given: Options) -> tuple[Scenario, ...]:
     """Rank the scenarios on other deals, so that the study can measure each against the likely best."""
     trial = replace(study, seed=-1 - study.seed, n=max(min(study.n, ADVICE_DEALS) // 4, 1), precision=None)
-    outcome = carry_out(trial, Options(jobs=given.jobs, progress=given.progress), Results).outcome
+    outcome = carry_out(
+        trial, Options(jobs=given.jobs, device=given.device, progress=given.progress), Results
+    ).outcome
     ranked = sorted(
         zip(study.scenarios, outcome.rows, strict=True), key=lambda pair: -pair[0].merit(pair[1].result.mean)
     )
@@ -65,7 +67,9 @@ def _reversals(study: Study, given: Options) -> Iterator[str]:
         (table,) = read_scenarios(game, advised(game, replace(given, against=name)))
         others = tuple(replace(each, player=table.player, against=table.against) for each in study.scenarios)
         short = replace(study, scenarios=others, n=min(study.n, ADVICE_DEALS), precision=None)
-        rows = carry_out(short, Options(jobs=given.jobs, progress=False), Results).outcome.rows
+        rows = carry_out(
+            short, Options(jobs=given.jobs, device=given.device, progress=False), Results
+        ).outcome.rows
         gains = [(row.delta or Estimate(0)).times(favourite.merit(1)) for row in rows]
         best = max(range(len(rows)), key=lambda place: gains[place].mean)
         if gains[best].mean > critical_value(short.n, len(rows) - 1) * gains[best].se:

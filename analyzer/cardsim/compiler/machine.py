@@ -127,7 +127,8 @@ def _on_another_thread(work: Callable[[], Compiled]) -> Compiled:
     return awaited(future)
 
 
-def _obtain(symbol: str, build: Callable[[str], Compiled], announced: bool) -> Compiled:
+def obtain(symbol: str, build: Callable[[str], Compiled], announced: bool = True) -> Compiled:
+    """The code of this name, from the cache or else newly built. It is not loaded."""
     if stored := disk.fetch(symbol):
         header, _, code = stored.partition(b"\n")
         return Compiled(code, *json.loads(header))
@@ -156,7 +157,7 @@ def load(symbol: str, build: Callable[[str], Compiled], announced: bool = True) 
     """The code of this name: from this process, from the cache, or else newly built."""
     with _lock:
         if symbol not in _loaded:
-            _loaded[symbol] = _link(symbol, _obtain(symbol, build, announced))
+            _loaded[symbol] = _link(symbol, obtain(symbol, build, announced))
         return _loaded[symbol]
 
 

@@ -60,6 +60,8 @@ def _calculate(study: Study, options: Options, on_progress: Callable[[float], No
     for name in ("precision", "trials", "checkpoint", "cluster"):
         if getattr(options, name):
             raise CardsimError(f"--exact plays no trials, so --{name} has no use with it.")
+    if options.device == "gpu":
+        raise CardsimError("--exact plays no trials, so --device gpu has no use with it.")
     for name in (each for each in SPECIAL if getattr(options, each)):
         raise CardsimError(f"--{name} is found by simulation, so leave out --exact.")
     found: list[Exact] = []
@@ -91,7 +93,7 @@ def _workers(job: Job, options: Options) -> AbstractContextManager[Workers]:
         return threads(job, options.jobs)
     from cardsim.engine.cluster.scheduler import cluster_workers
 
-    return cluster_workers(job.study, options.cluster, options.jobs)
+    return cluster_workers(job.study, options.cluster, options.jobs, options.device)
 
 
 def execute(
@@ -105,7 +107,7 @@ def execute(
         return _held(checkpoint)
     run = checkpoint.run if checkpoint else Run(study)
     study, resumed = run.study, run.progress.done > 0
-    job = Job(study)
+    job = Job(study, "cpu" if options.cluster else options.device, options.jobs)
     stories = _stories(job, options.show)
     starts: list[float] = []  # the clock starts after the first chunk, which compiles
     watchers: list[Callable[[Chunk], None]] = [

@@ -133,12 +133,25 @@ class CountFindings(Protocol):
     def priced(self, **options: Any) -> "CountFindings": ...
 
 
+class Form(NamedTuple):
+    """A quicker `play` for one scenario, with the same tallies, such as one that has strategies in tables.
+
+    An answer is known by its side (1 for the strategy under study, else 0) and its decision's number.
+    """
+
+    play: Callable[[Any, Any], None]
+    setup: Callable[[], Any]  # makes a new first argument for it
+    heroes: Sequence[int] = ()  # the seats to play it from, if not the usual ones
+    unasked: Collection[tuple[int, int]] = ()  # the answers that it never asks for
+
+
 class Sittings(NamedTuple):
     """For a game whose rounds may depend on one another, so that one trial holds several."""
 
     length: Callable[[Any], int] = lambda rules: 1  # the rounds in a trial, at the least
     open_ended: Callable[[Scenario], bool] = lambda scenario: False  # whether one may run on past that
     program: Callable[[Scenario], Program] | None = None  # what plays a trial, in place of the game's `play`
+    forms: Callable[[Sequence[Scenario]], Iterable[Form | None]] = lambda scenarios: [None] * len(scenarios)
     # (scenario, seed, start, stop, rounds) gives [evening, round], or None if rounds are independent.
     evenings: Callable[[Scenario, int, int, int, int], Ints | None] = lambda *question: None
 

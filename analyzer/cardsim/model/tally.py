@@ -124,16 +124,3 @@ def differ(results: NDArray[np.int64], divisor: Any, firsts: NDArray[np.int64], 
     if np.array_equal(divisor, first_divisor):
         return results != firsts
     return results * first_divisor != firsts * divisor
-
-
-def pair(tally: Tally, scale: int, first: Tally, first_scale: int) -> None:
-    """Pair a tally with the first scenario's, trial by trial. Both hold their results."""
-    assert tally.results is not None and first.results is not None
-    if tally.lengths is not None or first.lengths is not None:
-        tally.length_cross = products(tally.result_and_length(), first.result_and_length())
-    if tally is first:
-        tally.cross, tally.differing = tally.sums[RESULT, VALUE_SQUARED], 0
-        return
-    tally.cross = exact_dot(tally.results, first.results)
-    divisor, first_divisor = scale * tally.trial_lengths(), first_scale * first.trial_lengths()
-    tally.differing = int(np.count_nonzero(differ(tally.results, divisor, first.results, first_divisor)))

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardsim.inputs.values import dashed, spell
 
-_CHANGE_NO_FIGURE = ("jobs", "cluster", "progress", "checkpoint", "trials")
+_CHANGE_NO_FIGURE = ("jobs", "device", "cluster", "progress", "checkpoint", "trials")
 
 
 def _word(value: Any) -> str:

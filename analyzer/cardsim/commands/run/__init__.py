@@ -149,6 +149,7 @@ def run(
     jobs: int | None = None,
     cluster: str | None = None,
     progress: bool = True,
+    device: str | None = None,
 ) -> list[StudyPage]:
     """Answer the questions in some TOML files. With `output`, write a page for each in that folder."""
-    return list(pages(studies, output, format, jobs=jobs, cluster=cluster, progress=progress))
+    return list(pages(studies, output, format, jobs=jobs, device=device, cluster=cluster, progress=progress))

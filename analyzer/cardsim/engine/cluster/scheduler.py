@@ -86,8 +86,8 @@ def _check_versions(client: distributed.Client) -> None:
 class _Session:
     """One study on one scheduler."""
 
-    def __init__(self, client: distributed.Client, packed_study: str) -> None:
-        self._client = client
+    def __init__(self, client: distributed.Client, packed_study: str, device: str) -> None:
+        self._client, self._device = client, device
         # A task, not scattered data, so that the scheduler can make it again when its workers die.
         self._packed_study = client.submit(str.strip, packed_study, pure=False)
         self._counted, self._threads = -RECOUNT_SECONDS, 1
@@ -104,7 +104,7 @@ class _Session:
 
     def submit(self, start: int, stop: int, keep: bool) -> "_Pending":
         """Earlier chunks go first, because they are merged in order."""
-        arguments = build(), self._packed_study, start, stop, keep
+        arguments = build(), self._packed_study, start, stop, keep, self._device
         return _Pending(self, self._client.submit(remote.play, *arguments, pure=False, priority=-start))
 
     def receive(self, reply: dict[str, Any]) -> Chunk:
@@ -139,13 +139,13 @@ class _Pending:
 
 
 @contextmanager
-def cluster_workers(study: Study, address: str, jobs: int) -> Iterator[Workers]:
+def cluster_workers(study: Study, address: str, jobs: int, device: str) -> Iterator[Workers]:
     """The workers of the scheduler at this address, or of a `local` one."""
     packed_study = pack(study)
     with scheduler(address, jobs) as address, _quiet(), _connect(address) as client:
         try:
             _check_versions(client)
-            session = _Session(client, packed_study)
+            session = _Session(client, packed_study, device)
             seconds = max(CHUNK_SECONDS, session.threads() / MOST_CHUNKS_A_SECOND)
             yield Workers(session.submit, lambda: CHUNKS_A_THREAD * max(session.threads(), 1), seconds)
         except distributed.KilledWorker:

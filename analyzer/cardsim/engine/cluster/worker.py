@@ -34,15 +34,17 @@ def mismatch(worker: str, theirs: str, ours: str) -> str:
 
 
 @lru_cache(JOBS_KEPT)
-def _job(packed_study: str, home: Path) -> Job:
-    return Job(unpack(packed_study, home))
+def _job(packed_study: str, home: Path, device: str) -> Job:
+    return Job(unpack(packed_study, home), device)
 
 
 def _as_bytes(numbers: Ints | None) -> bytes | None:
     return None if numbers is None else numbers.astype("<i8").tobytes()
 
 
-def play(wanted: str, packed_study: str, start: int, stop: int, keep: bool) -> dict[str, Any]:
+def play(
+    wanted: str, packed_study: str, start: int, stop: int, keep: bool, device: str = "cpu"
+) -> dict[str, Any]:
     """A chunk as plain data, with any warnings that the user should hear, or else an error."""
     worker = get_worker()
     name = worker_name(worker.name, worker.address)
@@ -56,7 +58,7 @@ def play(wanted: str, packed_study: str, start: int, stop: int, keep: bool) -> d
     notes.addHandler(_heard)
     try:
         with _unpacking:
-            job = _job(packed_study, home)
+            job = _job(packed_study, home, device)
         chunk = job.play(start, stop, keep)
     except CardsimError as error:
         return {"error": f"On worker {name}: {as_sent(error)}"}  # raised, its causes might not travel

@@ -18,6 +18,7 @@ MOST_JOBS = 1024
 MOST_SHOWN = 1000
 SPECIAL = ("by", "seats")  # only some commands take these
 ROLES = ("punter", "banker")
+DEVICES = ("auto", "cpu", "gpu")
 _WHOLE_NUMBERS = {"seat": (1, 100), "seed": (0, 10**18 - 1), "show": (0, MOST_SHOWN), "jobs": (1, MOST_JOBS)}
 
 
@@ -62,10 +63,12 @@ def _truth(name: str, value: Any) -> bool:
     return bool(truth)
 
 
-def _role(value: Any) -> str:
-    if dashed(str(value)) not in ROLES:
-        raise unknown("role", str(value), ROLES)
-    return dashed(str(value))
+def _one_of(name: str, choices: Sequence[str], given: Mapping[str, Any]) -> str:
+    """The first choice is the default."""
+    value = str(given.get(name, choices[0]))
+    if dashed(value) not in choices:
+        raise unknown(name, value, choices)
+    return dashed(value)
 
 
 def has_removed(game: Game[Any]) -> bool:
@@ -159,6 +162,7 @@ class Options:
     show: int = 0
     trials: Path | None = None
     jobs: int = field(default_factory=usable_cores)
+    device: str = "auto"
     cluster: str | None = None
     checkpoint: Path | None = None
     progress: bool = True
@@ -203,7 +207,8 @@ class Options:
             strategy=(*short, *named),
             seats=_several(given.get("seats", ())),
             bank=_several(given.get("bank", ())),
-            role=_role(given.get("role", "punter")),
+            role=_one_of("role", ROLES, given),
+            device=_one_of("device", DEVICES, given),
             rules=_several(given.get("rules", ())),
             set=_settings(given.get("set", ()), given.get("players"), given.get("removed")),
             n=parse_count(given["n"]) if "n" in given else None,

@@ -1,7 +1,7 @@
 """One scenario, ready to play any trials, compiled or in plain Python."""
 
 import weakref
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, TypeVar
@@ -29,6 +29,7 @@ from cardsim.model.cards import ACE, LOW_ACE, only
 from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.packs import are_playing_cards, cards_of, new_pack
+from cardsim.model.parts import Form
 from cardsim.model.scenario import Scenario
 from cardsim.model.strategy import MEMORY, ROOM, SEAT
 from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ANSWERED, MOST_ASKED, NOBODY, SEEN, TRIAL, Table
@@ -56,23 +57,17 @@ def _has_high_aces(game: Game[Any], rules: Any) -> bool:
 
 
 class Match:
-    """A fast path may give its own `play`, the seats to play it from, and the answers that it never asks for.
+    """It plays the game's own `play`, unless it is given a quicker form.
 
     An answer is known by its side (1 for the strategy under study, else 0) and its decision's number. At a
     mixed table, the seat that is 2 or more places to the left has that number for its side.
     """
 
-    def __init__(
-        self,
-        scenario: Scenario,
-        play: Callable[[Any, Table], None] | None = None,
-        heroes: Sequence[int] = (),
-        unasked: Collection[tuple[int, int]] = (),
-        trusted: bool | None = None,
-    ) -> None:
+    def __init__(self, scenario: Scenario, form: Form | None = None, trusted: bool | None = None) -> None:
         self.scenario, rules = scenario, scenario.rules
         self.game: Game[Any] = scenario.game
-        self._play = play or program(scenario, compiled=False)[0]
+        self._form, self._play = form, form.play if form else program(scenario, compiled=False)[0]
+        heroes, unasked = (form.heroes, form.unasked) if form else ((), ())
         if self.game.needs_vetting and uses_own_chance(self._play):
             raise CardsimError(
                 f"{self.game.title} draws random numbers of its own, which no seed repeats."
@@ -143,6 +138,10 @@ class Match:
     def _rooms(self) -> Any:
         """What gives a workspace the room that a strategy of ours needs, if any does."""
         return next((each.rooms(self.scenario) for each in self._strategies if each.rooms), None)
+
+    def setup(self, compiled: bool) -> Any:
+        """A new first argument for its `play`, for one thread."""
+        return self._form.setup() if self._form else program(self.scenario, compiled)[1]
 
     def workspace(self, seed: int, compiled: bool) -> Workspace:
         """New working space, for one thread."""
@@ -240,7 +239,7 @@ class Match:
     def _has_machine_code(self) -> bool:
         """Whether the game's `play` has machine code, which is made now if need be."""
         if self.game.needs_vetting and self.seating not in _uncompilable:
-            setup, workspace = program(self.scenario, True)[1], self.workspace(0, compiled=False)
+            setup, workspace = self.setup(True), self.workspace(0, compiled=False)
             args = setup, workspace, batch_of(np.zeros(0, np.int64)), 0, 0
             try:
                 driver(self.seating, True).loaded(args)
@@ -288,7 +287,7 @@ class Match:
         """As `play`, for a caller that is `retrying`, and so can renew its own `setup` or `watch`."""
         compiled = compiled and self.compiles
         own, loop = setup is not None, driver(self.seating, self.game.checked)
-        setup = setup if own else program(self.scenario, compiled)[1]
+        setup = setup if own else self.setup(compiled)
         workspace = watch(self.workspace(seed, compiled), compiled)
         results = np.empty(len(trials), np.int64)
         lengths = np.empty(len(trials) if self.open_ended else 0, np.int64)
@@ -297,7 +296,7 @@ class Match:
         def again() -> None:
             failed = batch_of(workspace.table.state[TRIAL : TRIAL + 1])
             fresh = watch(self.workspace(seed, compiled=False), False)
-            loop.py_func(setup if own else program(self.scenario, False)[1], fresh, failed, 0, 1)
+            loop.py_func(setup if own else self.setup(False), fresh, failed, 0, 1)
 
         self.run(
             loop, setup, workspace, batch, 0, len(trials), compiled=compiled, again=again, call=self.pace
@@ -308,6 +307,11 @@ class Match:
         return tally
 
     def play(self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None) -> Tally:
-        """The tally of these trials, with their results. A fast path gives the `setup` for its own `play`."""
+        """The tally of these trials, with their results. A fast path may give a `setup` of its own."""
         play = retrying(self.play_once) if setup is None else self.play_once
         return play(seed, trials, compiled, setup)
+
+
+def quickest_matches(scenarios: Sequence[Scenario]) -> Iterator[Match]:
+    """A match for each, on the quickest form that its game has."""
+    return map(Match, scenarios, scenarios[0].game.sittings.forms(scenarios))

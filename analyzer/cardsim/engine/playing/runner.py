@@ -8,11 +8,12 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.engine.forecast import forecasting
 from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.pairing import pair
 from cardsim.engine.playing.trust import retrying
 from cardsim.model.estimate import Estimate
 from cardsim.model.parts import Group
 from cardsim.model.scenario import Exact, Scenario
-from cardsim.model.tally import Tally, pair
+from cardsim.model.tally import Tally
 
 MOST_HELD = 1 << 19  # results held at once, to pair scenarios that are played apart
 Play = Callable[[int, int, int, bool], list[Tally]]

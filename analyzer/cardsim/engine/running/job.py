@@ -1,8 +1,8 @@
 """A study made ready to play. A chunk of it gives the same tallies wherever and whenever it is played."""
 
-import time
+from collections.abc import Callable
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,12 @@ from cardsim.engine.planning.study import Study
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import tell
 from cardsim.engine.playing.runner import Play, Runner, plain_play
+from cardsim.engine.running.device import Device
 from cardsim.model.estimate import Estimate
 from cardsim.model.tally import VALUE, WEIGHT, Tally, products
+
+if TYPE_CHECKING:
+    from cardsim.compiler.gpu.cuda import Gpu
 
 MOST_KEPT = 1 << 21  # results held at once, over all scenarios
 # A pilot run ends at either of these.
@@ -20,7 +24,7 @@ PILOT_ROUNDS = 50_000
 
 
 class Chunk(NamedTuple):
-    """What a range of the study added up to, and the processor time that it took."""
+    """What a range of the study added up to, and the seconds for which it kept a core or a GPU busy."""
 
     tallies: list[Tally]
     seconds: float
@@ -40,10 +44,13 @@ def _play_of(expected: int, match: Match) -> Play:
     return Splitter(match).play
 
 
+Players = dict[int, Callable[[int, int, bool], list[Tally]]]  # by length: (start, stop, keep)
+
+
 class Job:
     """Scenarios whose trials are of one length share a runner, and so their deals."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, device: str = "cpu", jobs: int = 1) -> None:
         self.study = study
         self.groups: dict[int, list[int]] = {}
         for index, scenario in enumerate(study.scenarios):
@@ -55,6 +62,15 @@ class Job:
                 most_trials=study.n // length,
             )
             for length, group in self.groups.items()
+        }
+        self.device = Device(device, jobs, self._on_gpu)
+
+    def _on_gpu(self, gpu: "Gpu") -> Players:
+        from cardsim.engine.gpu.runner import GpuRunner
+
+        return {
+            length: GpuRunner(gpu, runner.scenarios, self.study.seed).play
+            for length, runner in self.runners.items()
         }
 
     @cached_property
@@ -80,22 +96,27 @@ class Job:
 
     def play(self, start: int, stop: int, keep: bool = False) -> Chunk:
         """A tally for each scenario and then, if the study has pools, one of their products."""
-        began = time.thread_time()
+        on_cpu: Players = {
+            length: partial(each.play, self.study.seed) for length, each in self.runners.items()
+        }
+        work = partial(self._play, start, stop, keep)
+        whole = stop if self.study.precision else self.study.n  # with a precision, `n` is only a cap
+        return Chunk(*self.device.do(partial(work, on_cpu), work, (stop - start) / max(whole, 1)))
+
+    def _play(self, start: int, stop: int, keep: bool, players: Players) -> list[Tally]:
         tallies = [Tally.empty(self.study.game.measures(each.rules)) for each in self.study.scenarios]
         for length, group in self.groups.items():
             first = trials_in(start, self.lengths[length])
             last = trials_in(stop, self.lengths[length])
             if first < last:
-                played = self.runners[length].play(
-                    self.study.seed, first, last, keep or bool(self.study.pools)
-                )
+                played = players[length](first, last, keep or bool(self.study.pools))
                 for index, tally in zip(group, played, strict=True):
                     tallies[index] = tally
         if self.study.pools:
             tallies.append(self._pool_products(tallies))
         for tally in () if keep else tallies:
             tally.forget_trials()
-        return Chunk(tallies, time.thread_time() - began)
+        return tallies
 
     def _pool_products(self, tallies: list[Tally]) -> Tally:
         uneven = any(map(self.study.game.sittings.open_ended, self.study.scenarios))

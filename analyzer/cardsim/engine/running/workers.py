@@ -43,7 +43,9 @@ def threads(job: Job, jobs: int) -> Iterator[Workers]:
     pool = ThreadPoolExecutor(jobs, "cardsim")
     try:
         yield Workers(
-            lambda *chunk: _OnAThread(pool.submit(job.play, *chunk)), lambda: 2 * jobs, chunk_seconds=0.1
+            lambda *chunk: _OnAThread(pool.submit(job.play, *chunk)),
+            lambda: 2 if job.device.is_gpu else 2 * jobs,
+            chunk_seconds=0.1,
         )
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

@@ -47,6 +47,7 @@ def family_game(
         length=lambda rules: rules.rounds if rules.in_sittings else 1,
         open_ended=open_ended,
         program=lazy(__package__, "fast.tabulated:program"),
+        forms=lazy(__package__, "fast.tabulated:forms"),
         evenings=lazy(__package__, "fast.tabulated:evenings"),
     )
     game.fast_path = lazy(__package__, "fast.groups:groups")

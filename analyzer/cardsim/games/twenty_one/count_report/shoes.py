@@ -2,18 +2,27 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.compiler.waiting import awaited
+from cardsim.engine.planning.options import Options
+from cardsim.engine.playing.match import Match
+from cardsim.engine.running.device import Device
 from cardsim.games.twenty_one.fast.tabulated import Planned
 from cardsim.games.twenty_one.round.counts import COUNTS
+
+if TYPE_CHECKING:
+    from cardsim.compiler.gpu.cuda import Gpu
+    from cardsim.engine.gpu.match import GpuMatch
 
 BATCHES = 256  # of shoes. They are the sample from which every interval comes, so memory never grows
 CHOOSING = BATCHES // 4  # the first of them choose the ramps, and only the rest score them
 _AT_ONCE = 20_000  # shoes in one call of a kernel
+_AT_ONCE_ON_GPU = 500_000
 
 
 class ByCount(NamedTuple):
@@ -28,19 +37,37 @@ class ByCount(NamedTuple):
         return ByCount._make(each[batches] for each in self)
 
 
+def _on_gpu(planned: Planned, seed: int, gpu: "Gpu") -> "GpuMatch":
+    from cardsim.engine.gpu.match import GpuMatch
+
+    match = Match(planned.scenario, planned.form(COUNTS))
+    return GpuMatch(gpu, match, seed, has_own_code=True, summed="by_count")
+
+
 def play_by_count(
-    planned: Planned, seed: int, shoes: int, jobs: int, progress: Callable[[float], None]
+    planned: Planned, options: Options, shoes: int, progress: Callable[[float], None]
 ) -> ByCount:
     """So many trials in each batch. A trial is one shoe, so every system is dealt the same ones."""
     sums, scale = np.zeros((BATCHES, COUNTS, 3), np.int64), planned.scenario.rules.scale
-    is_stopped = False
+    seed, jobs, is_stopped = options.seed, options.jobs, False
+    device = Device(options.device, jobs, partial(_on_gpu, planned, seed))
+
+    def play_some(batch: int, start: int, stop: int) -> None:
+        def on_cpu() -> None:
+            planned.play_sittings(seed, np.arange(start, stop), sums[batch])
+
+        def on_gpu(match: "GpuMatch") -> None:
+            if not is_stopped:  # it may have waited long for its turn
+                sums[batch] += match.play(start, stop)[1].reshape(COUNTS, 3)
+
+        device.do(on_cpu, on_gpu, (stop - start) / (BATCHES * shoes))
 
     def play(batch: int) -> None:
-        for start in range(batch * shoes, (batch + 1) * shoes, _AT_ONCE):
-            if not is_stopped:
-                planned.play_sittings(
-                    seed, np.arange(start, min(start + _AT_ONCE, (batch + 1) * shoes)), sums[batch]
-                )
+        start, end = batch * shoes, (batch + 1) * shoes
+        while start < end and not is_stopped:
+            stop = min(start + (_AT_ONCE_ON_GPU if device.is_gpu else _AT_ONCE), end)
+            play_some(batch, start, stop)
+            start = stop
 
     planned.play_sittings(seed, np.zeros(1, np.int64), sums[0].copy())  # so that it is compiled once
     with ThreadPoolExecutor(jobs) as pool:

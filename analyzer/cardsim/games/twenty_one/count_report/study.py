@@ -178,7 +178,7 @@ class CountStudy:
                 forecast.update((done + share) / len(plans))
 
             tags = tags_named(rules, name)
-            results = play_by_count(planned, self.options.seed, shoes, self.options.jobs, update)
+            results = play_by_count(planned, self.options, shoes, update)
             found.append(
                 System(
                     name,

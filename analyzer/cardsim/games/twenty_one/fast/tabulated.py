@@ -1,6 +1,6 @@
 """Set a scenario up for the plain round, with its strategies as tables wherever they can be."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Ints, stream_key
 from cardsim.engine.playing.lanes import LANES
 from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.pairing import pair
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.counting.systems import counter_of, rounding_of, tags_of
 from cardsim.games.twenty_one.decisions import BANK, INSURE, PLAY, STAKE, keeps_to_rule, playing, staking
@@ -42,10 +43,10 @@ from cardsim.games.twenty_one.sitting_out import stand_in_for
 from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, STAKES
 from cardsim.games.twenty_one.tabulate import tabulate_insurance, tabulate_play, tabulate_stake
 from cardsim.model.measure import RESULT
-from cardsim.model.parts import Program
+from cardsim.model.parts import Form, Program
 from cardsim.model.player import Answer, Player
 from cardsim.model.scenario import Scenario
-from cardsim.model.tally import Tally, pair
+from cardsim.model.tally import Tally
 
 _COUNTED_STAKES = 5  # a round on a higher one is recorded at once, so that the counts stay small
 
@@ -156,8 +157,8 @@ class Planned:
         stand_ins = _stand_ins(scenario, scenario.player if self.theirs is self.ours else scenario.against)
         return self._planner.tables(scenario.rules, self.ours, self.theirs, stand_ins)
 
-    def _match_on(self, play: Callable[..., None]) -> Match:
-        """A match on one form of the round. It compiles no answer that is in a table."""
+    def _form_of(self, play: Callable[..., None], setup: Callable[[], Any]) -> Form:
+        """One form of the round. It asks for no answer that is in a table."""
         unasked = []
         for side, plan in enumerate([self.theirs, self.ours]):
             tabulated = {
@@ -171,21 +172,35 @@ class Planned:
                 for number, table in tabulated.items()
                 if table is not None or play is record_sitting
             ]
-        return Match(self.scenario, play, [0] if self._scores_everyone else [], unasked)
+        return Form(play, setup, [0] if self._scores_everyone else [], unasked)
+
+    def _new_sitting(self, counts: int = 0) -> Sitting:
+        sitting = _sitting(self.scenario, self._tables, self._scores_everyone)
+        return sitting._replace(by_count=np.zeros((counts, 3), np.int64))
+
+    def _new_single(self) -> SingleRound:
+        """With nothing dealt ahead, and every round recorded as it ends."""
+        setup, counts = new_setup(self.scenario.rules, self._tables), np.zeros((0, 0, 0), np.int64)
+        return SingleRound(setup.law, setup.tables, setup.shoe, 0, counts.ravel(), counts, setup.profits[0])
+
+    def form(self, counts: int = 0) -> Form:
+        """The quickest form that plays one trial at a time. A sitting's `by_count` gets so many rows."""
+        if self.scenario.rules.in_sittings:
+            return self._form_of(play_sitting, partial(self._new_sitting, counts))
+        if self._is_single:
+            return self._form_of(play_single_round, self._new_single)
+        return self._form_of(play_round, partial(new_setup, self.scenario.rules, self._tables))
 
     @cached_property
     def _match(self) -> Match:
-        in_sittings = self.scenario.rules.in_sittings
-        return self._match_on(
-            play_sitting if in_sittings else play_single_round if self._is_single else play_round
-        )
+        return Match(self.scenario, self.form())
 
     @cached_property
     def shoes(self) -> tuple[Match, Shoes] | None:
         """What plays whole shoes from tables, if that can be done."""
         scenario = self.scenario
         made = shoes_of(scenario.rules, scenario.player, self.ours, _sitting(scenario, self._tables))
-        return (self._match_on(record_sitting), made) if made else None
+        return (Match(scenario, self._form_of(record_sitting, self._new_sitting)), made) if made else None
 
     def play_sittings(self, seed: int, trials: Ints, by_count: Ints) -> Tally:
         """The tally of some sittings. Their rounds are added to `by_count` too, unless it is empty."""
@@ -195,17 +210,15 @@ class Planned:
                 play_ahead(made, seed, trials, by_count), trials, places(self.scenario.rules).true_count
             )
             return match.play(seed, trials, setup=played)
-        sitting = _sitting(self.scenario, self._tables, self._scores_everyone)
-        return self._match.play(seed, trials, setup=sitting._replace(by_count=by_count))
+        return self._match.play(seed, trials, setup=self._new_sitting()._replace(by_count=by_count))
 
     def play(self, seed: int, trials: Ints) -> Tally:
         """The tally of some trials, given in order, without the vector kernel. It holds their results."""
         rules = self.scenario.rules
         if rules.in_sittings:
             return self.play_sittings(seed, trials, np.zeros((0, 3), np.int64))
-        setup = new_setup(rules, self._tables)
         if not self._is_single:
-            return self._match.play(seed, trials, setup=setup)
+            return self._match.play(seed, trials)
         in_a_row = (
             len(trials) >= LANES and trials[-1] - trials[0] == len(trials) - 1 and rules.removed == "none"
         )
@@ -214,7 +227,7 @@ class Planned:
             deal_lanes(rules.packs, sum(rules.shoe), stream_key(seed, "deal"), trials[0], new_work(), dealt)
         most = rules.max_stake if self.ours.stakes is None else int(self.ours.stakes.max())
         counts = np.zeros((min(most, _COUNTED_STAKES), STAKES << STANDING_BITS, BANKERS_STANDINGS), np.int64)
-        single = SingleRound(setup.law, setup.tables, setup.shoe, trials[0], dealt, counts, setup.profits[0])
+        single = self._new_single()._replace(start=trials[0], dealt=dealt, counts=counts)
         tally = self._match.play(seed, trials, setup=single)
         stakes, endings, banker = met = np.nonzero(counts)
         rounds = settle(rules, stakes + 1, endings >> STANDING_BITS, endings & STANDING_MASK, banker)
@@ -230,6 +243,12 @@ class Planned:
     def pair(self, tally: Tally, first: "Planned", firsts: Tally) -> None:
         """Pair one of this scenario's tallies with the first scenario's."""
         pair(tally, self.scenario.rules.scale, firsts, first.scenario.rules.scale)
+
+
+def forms(scenarios: Sequence[Scenario]) -> Iterator[Form | None]:
+    """The quickest form for each. A mixed table has none but the plainest."""
+    planner = Planner()
+    return (None if each.others or each.by else Planned(each, planner).form() for each in scenarios)
 
 
 def evenings(scenario: Scenario, seed: int, start: int, stop: int, rounds: int) -> Ints | None:

@@ -1,0 +1,1 @@
+"""Play trials on a GPU, to the very tallies that the CPU gives."""
