@@ -1,6 +1,5 @@
 """Models of memory for Pelmanism, and a player who is crafty with theirs."""
 
-import math
 from typing import Annotated
 
 import numpy as np
@@ -24,6 +23,7 @@ Ints = NDArray[np.int64]
 RECALLED, FADES_AFTER, BY_KIND, NUMBERS = (index * MOST_CARDS for index in range(4))
 NOTED, WASTED_ON, UNSEEN_THEN, MEMORY = range(NUMBERS, NUMBERS + 4)
 NEVER = 1e18  # turns
+LOG_OF_TWO = 0.6931471805599453
 
 
 @strategy
@@ -84,12 +84,23 @@ def recent(
     return perfect(as_remembered(layout, memory, rng))
 
 
+def log_of_rest(chance: float) -> float:
+    """The logarithm of `1 - chance`. Plain arithmetic gives the same digits on a GPU, and `math` does not."""
+    halvings = 0
+    while chance >= 0.5:
+        chance, halvings = 2 * chance - 1, halvings + 1
+    ratio, series = chance / (2 - chance), 0.0
+    for power in range(33, 0, -2):  # the series for atanh, as far as a float can tell
+        series = series * (ratio * ratio) + 1 / power
+    return -2 * ratio * series - halvings * LOG_OF_TWO
+
+
 def let_fade(layout: Layout, memory: Ints, rng: Rng, rate: float) -> None:
     """Recall what has not faded. How long a card will last is drawn once, each time that it is seen."""
     for position, kind in enumerate(layout.kinds):
         when = layout.when[position]
         if (when >= memory[NOTED]) & (kind >= 0):
-            turns = math.log1p(-rng.random()) / math.log1p(-rate) if 0 < rate < 1 else (1 - rate) * NEVER
+            turns = log_of_rest(rng.random()) / log_of_rest(rate) if 0 < rate < 1 else (1 - rate) * NEVER
             memory[FADES_AFTER + position] = when // 2 + int(min(turns, NEVER))
         has_faded = (kind >= 0) & (memory[FADES_AFTER + position] < layout.turn)
         memory[RECALLED + position] = UNSEEN if has_faded else kind

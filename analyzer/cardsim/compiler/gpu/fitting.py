@@ -9,7 +9,7 @@ from cardsim.compiler.gpu import NotOnGpuError
 from cardsim.compiler.linking import FAILED, needs_of
 from cardsim.compiler.recursion import COUNTED
 
-DEEPEST = 16  # calls that a function makes to itself
+DEEPEST = 16  # calls of a recursive function, one within another
 
 _FUNCTION = re.compile(r'^(define [^@\n]*@"?([^"(\n]+)"?\([^\n]*\{\n).*?^\}\n', re.MULTILINE | re.DOTALL)
 _NAME = re.compile(r'@"?([^"(\s]+)"?\(')
@@ -74,12 +74,12 @@ def _unrolled(text: str) -> str:
 
     def copy(function: re.Match[str], depth: int) -> str:
         is_wrapper, body = COUNTED in function[2], function[0].removeprefix(function[1])
-        if depth == DEEPEST:
+        if depth > DEEPEST:
             return at_depth(depth, function[1], 0) + f"ret i32 {FAILED}\n}}\n" if is_wrapper else ""
         return at_depth(depth, function[1], 0) + at_depth(depth, body, 1)
 
     return _FUNCTION.sub(
-        lambda each: "".join(copy(each, n) for n in range(DEEPEST + 1)) if each[2] in members else each[0],
+        lambda each: "".join(copy(each, n) for n in range(DEEPEST + 2)) if each[2] in members else each[0],
         text,
     )
 
