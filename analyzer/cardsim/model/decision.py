@@ -16,6 +16,7 @@ from cardsim.compiler.views import copier, leaves, shape_of
 from cardsim.errors import CardsimError
 from cardsim.inputs.values import spell
 from cardsim.model.cards import Card, Cards, card_name, card_names, card_spellings
+from cardsim.model.groups import note_view
 from cardsim.model.table import (
     ASKS_LEFT,
     CODE,
@@ -24,6 +25,7 @@ from cardsim.model.table import (
     FORCED_MOVE,
     MOST_ASKED,
     NOBODY,
+    TRIAL,
     Table,
     check_seat,
     note_answer,
@@ -156,7 +158,9 @@ def _asker(
             state[FORCED] = NOBODY
             return fit(view, state[FORCED_MOVE])
         code, data = answers[seat, number, CODE], answers[seat, number, DATA]
-        move = call(code, copied(view), address_of(table.seat_states[seat]), data)
+        shown = copied(view)
+        note_view(table.groups, number, table.you, seat, state[TRIAL], shown)
+        move = call(code, shown, address_of(table.seat_states[seat]), data)
         if table.is_watched:
             note_answer(table, move)
         return move

@@ -1,21 +1,20 @@
 """The log that a table can keep of its trials: what was dealt, asked and scored, as a run of words.
 
 Each entry is a kind and two words. A kind of 0 or more is a cell, with its value and weight so far in the
-trial. Tables of deals and decisions, and `--by`, are all read from it.
+trial. Tables of deals and decisions are read from it.
 """
 
 from cardsim.compiler.primitives.rng import Ints
 
 # The words at the start. From `WANTED` on there is one for each cell, which says whether to log it.
-END, WANTS_CARDS, HAS_KEY, WANTED = range(4)
+END, WANTS_CARDS, WANTED = range(3)
 (
     DEALT,  # a seat, and a card
     DEALT_SET,  # a seat, and a set of cards
     SHUFFLED,
-    KEY,  # what the round is broken down by
     ASKED,  # a decision's number, and how many words follow: the move, and then the view
     ROUND_ENDS,  # the trial, and the seat under study
-) = range(-6, 0)
+) = range(-5, 0)
 THE_BANK = -2  # as the seat that a card is dealt to
 
 

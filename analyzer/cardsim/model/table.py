@@ -10,6 +10,7 @@ from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Floats, Ints, Rng
 from cardsim.model import log, story, trace
 from cardsim.model.cards import only
+from cardsim.model.groups import CELL, CURRENT, NOT_ASKED, Groups
 from cardsim.model.measure import RESULT
 from cardsim.model.packs import Pack
 from cardsim.model.tally import VALUE, WEIGHT
@@ -87,6 +88,7 @@ class Table(NamedTuple):
     log: Ints
     trace: Ints  # for search and advice
     answered: Ints  # everybody's answers so far, for search
+    groups: Groups | None  # for `--by`. Compiled code that has None pays nothing
 
     @property
     def trial(self) -> int:
@@ -311,8 +313,21 @@ def note_answer(table: Table, move: int) -> None:
     table.state[ANSWERED] += 1
 
 
+def _add_to_group(table: Table, groups: Groups | None) -> None:
+    """Add what the round has recorded to its group's own cells."""
+    if groups is not None:
+        figures = groups.figures
+        first = groups.first_cell + groups.state[CURRENT] * len(figures)
+        for figure in range(len(figures)):
+            now, before = table.cells[natural(figures[figure, CELL])], figures[figure]
+            add_to_cell(table, first + figure, now[VALUE] - before[VALUE], now[WEIGHT] - before[WEIGHT])
+            before[VALUE], before[WEIGHT] = now[VALUE], now[WEIGHT]
+        groups.state[CURRENT] = NOT_ASKED
+
+
 def end_round(table: Table) -> None:
-    """Log what has been recorded, if there is a log. A seating is one round, unless its game says more."""
+    """Give what has been recorded to any group or log. A seating is one round, unless its game says more."""
+    _add_to_group(table, table.groups)
     if table.is_watched and len(table.log):
         cells, entries = table.cells, table.log
         log.enter(entries, RESULT, cells[RESULT, VALUE], cells[RESULT, WEIGHT])
@@ -321,7 +336,6 @@ def end_round(table: Table) -> None:
             if entries[log.WANTED + cell]:
                 log.enter(entries, cell, cells[cell, VALUE], cells[cell, WEIGHT])
         log.enter(entries, log.ROUND_ENDS, table.state[TRIAL], table.you)
-        entries[log.HAS_KEY] = 0
 
 
 def asked_so_far(table: Table) -> int:

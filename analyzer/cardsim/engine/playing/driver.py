@@ -12,6 +12,7 @@ from cardsim.compiler.primitives.faults import fault, is_checked
 from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Ints, word
 from cardsim.model.decision import forced_at
+from cardsim.model.groups import begin_trial
 from cardsim.model.measure import RESULT
 from cardsim.model.strategy import CHANCE, RECALL
 from cardsim.model.table import (
@@ -120,6 +121,7 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
         table.log,
         table.trace,
         table.answered,
+        table.groups,
     )
 
 
@@ -228,6 +230,7 @@ def driver(play_seating: Seating, checked: bool) -> Kernel[[Any, Workspace, Batc
         for index in range(natural(start), stop):
             trial = batch.listed[index] if len(batch.listed) else batch.first + index
             high_squares = low_squares = 0
+            begin_trial(workspace.table.groups)
             for seating in range(len(workspace.heroes)):
                 play_seating(setup, start_trial(workspace, trial, seating))
                 high_squares += state[SQUARES] >> CARRIED_BITS

@@ -40,7 +40,7 @@ _ANY_DEAL = Position(None)
 _uncompilable: set[object] = set()  # the seatings that have had their note
 
 
-Watch = Callable[[Workspace, bool], Workspace]  # fits a log or listeners to one, for compiled code or not
+Watch = Callable[[Workspace, bool], Workspace]  # fits a log, listeners or groups to one, compiled or not
 
 
 def unwatched(workspace: Workspace, compiled: bool) -> Workspace:
@@ -174,6 +174,7 @@ class Match:
             log=np.zeros(0, np.int64),
             trace=np.zeros((0, trace.COLUMNS), np.int64),
             answered=np.zeros(MOST_ANSWERED if self._rooms else 0, np.int64),
+            groups=None,
         )
         workspace = Workspace(
             table=table,

@@ -12,7 +12,8 @@ from cardsim.model.table import CODE
 WORTH_LOADING = 0.03  # the processor seconds that a run must be going to take, for one to be looked for
 WORTH_COMPILING = 0.6  # and for one to be made
 FEWEST_TIMED = 100  # trials; fewer say little of the pace
-VARYING, FIXED = ("1.deal_key", "1.given_hand"), ("1.heroes", "1.table.measures")  # see `Hints`
+VARYING = "1.deal_key", "1.given_hand"  # see `Hints`
+FIXED = "1.heroes", "1.table.measures", "1.table.groups.is_own"
 
 
 def answers_in(workspace: Workspace, decisions: Sequence[Decision]) -> dict[type, set[int]]:
@@ -20,6 +21,8 @@ def answers_in(workspace: Workspace, decisions: Sequence[Decision]) -> dict[type
     found: dict[type, set[int]] = {each.view: set() for each in decisions}
     for each in decisions:
         found[each.view] |= set(workspace.answers[..., each.number, CODE].ravel().tolist()) - {0}
+    if groups := workspace.table.groups:
+        found[decisions[groups.decision].view].add(int(groups.state[CODE]))
     return found
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.engine.forecast import forecasting
-from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.match import Match, quickest_matches
 from cardsim.engine.playing.pairing import pair
 from cardsim.engine.playing.trust import retrying
 from cardsim.model.estimate import Estimate
@@ -50,8 +50,10 @@ class Runner:
         declined = set(range(len(scenarios))).difference(*(group.places for group in groups))
         if (declined or self._apart) and not any(0 in group.places for group in self._apart):
             declined.add(0)
+        rest = [scenarios[place] for place in sorted(declined)]
+        matches = quickest_matches(rest) if fast and rest else map(Match, rest)
         for place in forecasting(sorted(declined), "Preparing the strategies"):
-            self._apart.append(Group([place], plainly(Match(scenarios[place]))))
+            self._apart.append(Group([place], plainly(next(matches))))
         self._apart.sort(key=lambda group: group.places[0])
         self._scales = [scenario.scale for scenario in scenarios]
         self._measures = [scenario.game.measures(scenario.rules) for scenario in scenarios]

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from cardsim.compiler.primitives import pointers
-from cardsim.compiler.primitives.pointers import call, ints_at
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.compiler.views import Shape, leaves, shape_of
 from cardsim.engine.playing.answers import adapter_of, compile_adapter
@@ -16,7 +15,7 @@ from cardsim.model.decision import Decision
 from cardsim.model.table import CODE, DATA
 
 # A listener's data: after the `CODE` and `DATA` of the answer that it stands before.
-SEAT, ADDRESS, LENGTH, OTHER_CODE, OTHER_DATA, WORDS = range(2, 8)
+SEAT, ADDRESS, LENGTH, WORDS = range(2, 6)
 Listener = Callable[[Any, int, int], int]
 
 _WRITER = """
@@ -63,16 +62,6 @@ def writer(decision: Decision) -> Listener:
     names = {name: globals()[name] for name in ("CODE", "DATA", "ADDRESS", "LENGTH", "WORDS")} | vars(log)
     source = _WRITER.format(number=decision.number, size=size, writes=writes)
     return adapter_of(source, names)  # type: ignore[no-any-return]
-
-
-def log_key(view: Any, seat: int, data: int) -> int:
-    """The listener that logs, once in a round, what another function makes of the view."""
-    own = ints_at(data, (WORDS,))
-    entries = ints_at(own[ADDRESS], (own[LENGTH],))
-    if not entries[log.HAS_KEY]:
-        entries[log.HAS_KEY] = 1
-        log.enter(entries, log.KEY, call(own[OTHER_CODE], view, seat, own[OTHER_DATA]), 0)
-    return call(own[CODE], view, seat, own[DATA])
 
 
 @cache

@@ -14,7 +14,7 @@ from cardsim.model.measure import Measure, first_cells
 from cardsim.model.table import NOBODY
 from cardsim.model.tally import VALUE, WEIGHT
 
-TRIAL, SEAT, NUMBER, KEY, HAS_KEY = range(5)  # the columns of `Rounds.facts`
+TRIAL, SEAT, NUMBER = range(3)  # the columns of `Rounds.facts`
 ROUND, WHAT, WORD = range(3)  # of `Rounds.cards` and `Rounds.asks`
 HAND, BANK, OTHER = range(3)  # whose a card is
 ROW_BITS = 15
@@ -89,16 +89,14 @@ def _after(entries: Ints, at: int) -> int:
 @kernel
 def _find_rounds(entries: Ints, start: int, facts: Ints) -> int:
     """Count the rounds, and fill in as many of their facts as there is room for."""
-    at, rounds, key, has_key = start, 0, 0, 0
+    at, rounds = start, 0
     while at < len(entries):
-        if entries[at] == log.KEY:
-            key, has_key = entries[at + 1], 1
-        elif entries[at] == log.ROUND_ENDS:
+        if entries[at] == log.ROUND_ENDS:
             own, last = facts[rounds], facts[max(rounds - 1, 0)]
             is_next = rounds > 0 and last[TRIAL] == entries[at + 1] and last[SEAT] == entries[at + 2]
-            own[TRIAL], own[SEAT], own[KEY], own[HAS_KEY] = entries[at + 1], entries[at + 2], key, has_key
+            own[TRIAL], own[SEAT] = entries[at + 1], entries[at + 2]
             own[NUMBER] = last[NUMBER] + 1 if is_next else 0
-            rounds, key, has_key = rounds + 1, 0, 0
+            rounds += 1
         at = _after(entries, at)
     return rounds
 
@@ -139,12 +137,12 @@ class Reader:
 
     def header(self, in_full: bool) -> Ints:
         """The start of a log. Only one `in_full` has the cards and the breakdowns."""
-        return np.array([self.start, in_full, 0, *((self._places[0] != NOBODY) | in_full)], np.int64)
+        return np.array([self.start, in_full, *((self._places[0] != NOBODY) | in_full)], np.int64)
 
     def read(self, entries: Ints) -> Rounds:
         """The rounds of a log that had room for them all."""
         in_full, entries = entries[log.WANTS_CARDS], entries[: entries[log.END]]
-        facts = np.empty((len(entries) // 6, HAS_KEY + 1), np.int64)  # no round logs under two entries
+        facts = np.empty((len(entries) // 6, NUMBER + 1), np.int64)  # no round logs under two entries
         facts = facts[: _find_rounds(entries, self.start, facts)]
         amounts = np.zeros((len(facts), 1 + len(self.figures), 2), np.int64)
         rows = np.zeros((len(facts), len(self.breakdowns) if in_full else 0), np.int64)

@@ -27,13 +27,9 @@ class Watcher:
         self._listeners, self._in_full = listeners, in_full
         self._words_a_trial = 1e5  # until some have been played
 
-    def further(self, compiled: bool) -> tuple[int, ...]:
-        """The last words of each listener's data."""
-        return 0, 0
-
     def _watch(self, entries: Ints, workspace: Workspace, compiled: bool) -> Workspace:
         match, words = self.match, np.zeros(WORDS, np.int64)
-        words[ADDRESS:] = entries.ctypes.data, len(entries), *self.further(compiled)
+        words[ADDRESS:] = entries.ctypes.data, len(entries)
         places = [
             (seating, seat, number)
             for seating, side in enumerate(match.sides)
@@ -48,18 +44,16 @@ class Watcher:
         return workspace._replace(table=table, answers=listening(workspace.answers, places, code, words))
 
     @retrying
-    def _logged(self, seed: int, trials: Ints, compiled: bool, entries: Ints) -> Tally:
+    def _logged(self, seed: int, trials: Ints, entries: Ints) -> Tally:
         entries[: self.reader.start] = self.reader.header(self._in_full)
-        return self.match.play_once(seed, trials, compiled, watch=partial(self._watch, entries))
+        return self.match.play_once(seed, trials, watch=partial(self._watch, entries))
 
-    def batches(
-        self, seed: int, start: int, stop: int, compiled: bool = True
-    ) -> Iterator[tuple[Tally, Rounds]]:
+    def batches(self, seed: int, start: int, stop: int) -> Iterator[tuple[Tally, Rounds]]:
         """These trials in order. Each batch is good until the next is asked for."""
         entries = np.empty(LOG_WORDS + self.reader.start, np.int64)
         while start < stop:
             size = min(int(0.8 * len(entries) / self._words_a_trial) or 1, stop - start)
-            tally = self._logged(seed, np.arange(start, start + size, dtype=np.int64), compiled, entries)
+            tally = self._logged(seed, np.arange(start, start + size, dtype=np.int64), entries)
             self._words_a_trial = (used := int(entries[log.END])) / size
             if used <= len(entries):
                 yield tally, self.reader.read(entries)

@@ -92,6 +92,15 @@ def _plays_alike(one: Player, other: Player) -> bool:
     )
 
 
+def _asking(plan: Plan, decision: int) -> Plan:
+    """The same plan, but for one decision, whose views somebody wants to see."""
+    return plan._replace(
+        play=None if decision == PLAY.number else plan.play,
+        stakes=None if decision == STAKE.number else plan.stakes,
+        insures=None if decision == INSURE.number else plan.insures,
+    )
+
+
 class Planner:
     """Makes each table once for a study's rows. It serves no other study: a user's globals may change."""
 
@@ -138,14 +147,17 @@ class Planned:
     def __init__(self, scenario: Scenario, planner: Planner | None = None) -> None:
         self.scenario, self._planner = scenario, planner or Planner()
         game, rules = scenario.game, scenario.rules
-        alike = rules.seats == rules.spots or _plays_alike(scenario.player, scenario.against)
+        self._is_alike = alike = rules.seats == rules.spots or _plays_alike(scenario.player, scenario.against)
         self.ours = self._planner.plan(scenario.player, rules)
         self.theirs = self.ours if alike else self._planner.plan(scenario.against, rules)
+        if scenario.by:
+            self.ours = _asking(self.ours, scenario.by.decision)
         self.seatings = len(game.seatings(scenario))
         # What divides a trial's integer result to give its average profit.
         self.divisor: int = rules.scale * self.seatings * game.sittings.length(rules)
         # Where all play alike, every seating of a sitting is the same game: play one, and score every seat.
-        self._scores_everyone = alike and scenario.seat is None and rules.in_sittings and rules.spots == 1
+        is_one_game = alike and scenario.seat is None and not scenario.by
+        self._scores_everyone = is_one_game and rules.in_sittings and rules.spots == 1
         self.may_insure = rules.insurance and (self.ours.insures is None or bool(self.ours.insures.any()))
         asks_early = self.ours.play is None and surrenders_early(rules)
         is_plain = self.ours.keeps_to_rule and not (self.may_insure or asks_early or rules.hand.bonuses)
@@ -154,7 +166,7 @@ class Planned:
     @cached_property
     def _tables(self) -> Tables:
         scenario = self.scenario
-        stand_ins = _stand_ins(scenario, scenario.player if self.theirs is self.ours else scenario.against)
+        stand_ins = _stand_ins(scenario, scenario.player if self._is_alike else scenario.against)
         return self._planner.tables(scenario.rules, self.ours, self.theirs, stand_ins)
 
     def _form_of(self, play: Callable[..., None], setup: Callable[[], Any]) -> Form:
@@ -248,7 +260,7 @@ class Planned:
 def forms(scenarios: Sequence[Scenario]) -> Iterator[Form | None]:
     """The quickest form for each. A mixed table has none but the plainest."""
     planner = Planner()
-    return (None if each.others or each.by else Planned(each, planner).form() for each in scenarios)
+    return (None if each.others else Planned(each, planner).form() for each in scenarios)
 
 
 def evenings(scenario: Scenario, seed: int, start: int, stop: int, rounds: int) -> Ints | None:
