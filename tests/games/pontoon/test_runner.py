@@ -10,6 +10,8 @@ from cardsim import Rng
 from cardsim.compiler.jit import assembly
 from cardsim.compiler.machine import processor
 from cardsim.engine.evenings import history
+from cardsim.engine.planning.options import Options
+from cardsim.engine.planning.study import read_scenarios
 from cardsim.engine.playing import runner
 from cardsim.engine.playing.runner import Runner
 from cardsim.games.pontoon import GAME, Action, Hand
@@ -55,6 +57,36 @@ def test_the_runner_gives_what_the_plain_general_kernel_gives(name):
     kept = played.play(3, *span, keep=True)
     assert kept == expected == played.play(3, *span)
     assert all(np.array_equal(a.results, b.results) for a, b in zip(kept, expected, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("strategy", "bank", "keys"),
+    [
+        ("equilibrium", "equilibrium", {}),
+        ("equilibrium", "rule", {}),
+        ("book", "equilibrium", {}),
+        ("book", "watchful", {"max_stake": 3}),
+        *(
+            pytest.param(*case, marks=pytest.mark.slow)
+            for case in [
+                ("equilibrium", "watchful", {}),
+                ("equilibrium", "best-reply", {}),
+                ("equilibrium", "equilibrium", {"split": "value", "banker_checks": False, "decks": 2}),
+                ("equilibrium", "equilibrium", {"trick_cards": "none", "buys": 0, "ties": "push"}),
+            ]
+        ),
+    ],
+)
+def test_a_long_runs_own_pass_gives_what_the_plain_round_gives(strategy, bank, keys, monkeypatch):
+    monkeypatch.setattr(groups, "WORTH_FOLDING", 0)
+    scenarios, span = (
+        read_scenarios(GAME, Options.read(GAME, {"strategy": strategy, "bank": bank, "set": keys})),
+        (77, 100_077),
+    )
+    assert groups._own_pass(Planned(scenarios[0]))
+    (kept,), (expected,) = (Runner(scenarios, fast=fast).play(3, *span, keep=True) for fast in (True, False))
+    assert [kept] == [expected] == Runner(scenarios).play(3, *span)
+    assert np.array_equal(kept.results, expected.results)
 
 
 def test_batches_and_groups_do_not_change_a_tally():
@@ -103,7 +135,7 @@ def test_an_evening_is_one_sitting_however_long_the_rules_make_those():
 
 @pytest.mark.skipif("+avx2" not in processor()[1], reason="the instructions looked for are x86's")
 def test_the_vector_kernels_loops_are_vector_instructions():
-    lanes = fold([vector.entry_of(Planned(scenario()))]).lanes
+    (lanes,) = fold([vector.entry_of(Planned(scenario()))]).play.args
     room = new_work(), np.zeros(1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.int64)
     instructions = assembly(play_lanes, lanes, 0, 0, 0, *room)
     for loop, pattern in {"draw": "vpmuludq", "decode": r"vpcmp[a-z]*w", "index": r"vpmin[su]w"}.items():

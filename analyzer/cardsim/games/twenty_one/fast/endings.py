@@ -5,12 +5,13 @@ every scenario's results and how they pair, and a sweep costs little more than o
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.games.twenty_one.fast.lanes import SECONDS, Endings, Lanes
+from cardsim.games.twenty_one.fast.lanes import SECONDS, Codes, Endings, Lanes, count_lanes
 from cardsim.games.twenty_one.round.graph import MOVE, PAIRED, STAKED, STANDING, Graph, banker_graph
 from cardsim.games.twenty_one.round.hands import pair_classes
 from cardsim.games.twenty_one.rules import TwentyOneRules
@@ -38,12 +39,20 @@ class Ends(NamedTuple):
 
 
 class Folded(NamedTuple):
-    """The kernel's tables, and what their endings mean. A code is `punter's × bankers + banker's`."""
+    """What counts how rounds end, and what its codes mean. A finished one is `punter's × bankers + banker's`.
 
-    lanes: Lanes
+    `play(seed, trials, counts, codes)` keeps the codes too, if they have room. It lists unfinished trials.
+    """
+
+    play: Callable[[int, range, Ints, Codes], Ints]
     punter: Ends
     banker: Ends
     codes: int  # how many there can be, finished or not
+
+    @property
+    def finished(self) -> int:
+        """How many of the codes are of finished rounds. They come first."""
+        return int(self.punter.standing.shape[1] * self.banker.standing.shape[1])
 
 
 def classify(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
@@ -116,4 +125,5 @@ def fold(entries: Sequence[Entry]) -> Folded:
     lanes = Lanes(
         entries[0].rules.packs, sum(entries[0].rules.shoe), shows, *tables, finished, np.zeros(0, np.uint8)
     )
-    return Folded(lanes, punter, banker, 2 * finished + 1 if splits or runs_long else finished)
+    codes = 2 * finished + 1 if splits or runs_long else finished
+    return Folded(partial(count_lanes, lanes), punter, banker, codes)

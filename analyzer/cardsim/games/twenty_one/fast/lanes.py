@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.kernel import Kernel
-from cardsim.compiler.primitives.rng import HALF_WORD, Ints, word
+from cardsim.compiler.primitives.rng import HALF_WORD, Ints, stream_key, word
 from cardsim.engine.playing.lanes import LANES, new_rows
 from cardsim.games.twenty_one.round.shoe import RESERVED
 
@@ -170,6 +170,13 @@ def play_lanes(
         else:
             listed += _count(lanes, work, trial, played, counts, kept, rest, False)
     return listed
+
+
+def count_lanes(lanes: Lanes, seed: int, trials: range, counts: Ints, codes: Codes) -> Ints:
+    """As a `Folded` plays."""
+    key, may_leave = stream_key(seed, "deal"), len(counts) > lanes.unfinished
+    left = np.empty(len(trials) if may_leave else 0, np.int64)
+    return left[: play_lanes(lanes, key, trials.start, trials.stop, new_work(), counts, codes, left)]
 
 
 @partial(Kernel, wide=True)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.compiler.primitives.rng import Ints, stream_key
+from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.twenty_one.fast.endings import Entry, Folded
-from cardsim.games.twenty_one.fast.lanes import SLOTS, Codes, new_work, play_lanes
+from cardsim.games.twenty_one.fast.lanes import SLOTS, Codes
 from cardsim.games.twenty_one.fast.ledger import Rounds, settle, sums_of
 from cardsim.games.twenty_one.fast.tabulated import Planned
 from cardsim.games.twenty_one.round.graph import MOVE, Graph
@@ -63,16 +63,14 @@ class VectorGroup:
 
     def _run(self, seed: int, start: int, stop: int, counts: Ints, codes: Codes) -> Iterator[Ints]:
         """Count the trials' codes, and give the unfinished trials a batch at a time."""
-        lanes, key, work = self._folded.lanes, stream_key(seed, "deal"), new_work()
-        may_leave = len(counts) > lanes.unfinished
-        size = _MOST_LEFT if may_leave else _LONGEST_CALL
-        left, listed = np.empty(may_leave * min(size + _ENOUGH_LEFT, stop - start), np.int64), 0
+        size, left = _MOST_LEFT if len(counts) > self._folded.finished else _LONGEST_CALL, []
         for low in range(start, stop, size):
             high = min(low + size, stop)
-            listed += play_lanes(lanes, key, low, high, work, counts, codes[low - start :], left[listed:])
+            left.append(self._folded.play(seed, range(low, high), counts, codes[low - start :]).copy())
+            listed = sum(map(len, left))
             if listed >= _ENOUGH_LEFT or (listed and high == stop):
-                yield left[:listed]
-                listed = 0
+                yield np.concatenate(left)
+                left = []
 
     def _finished(self, counts: Ints, codes: Codes) -> list[Tally]:
         """The tallies of the finished rounds. Their results hold nothing of use for the unfinished ones."""
@@ -107,7 +105,7 @@ class VectorGroup:
                 totals[index] += rest[index]
             if keep:
                 patches.append((trials - start, [tally.results for tally in rest]))
-        for index, tally in enumerate(self._finished(counts[: self._folded.lanes.unfinished], codes)):
+        for index, tally in enumerate(self._finished(counts[: self._folded.finished], codes)):
             totals[index] += tally
             if keep and tally.results is not None:
                 totals[index].results = tally.results

@@ -1,8 +1,9 @@
-"""The vector kernel's tables for a banker who watches the punter, but leaves nothing to chance.
+"""The vector kernel's tables for a banker who watches the punter. It leaves any round in which he tosses.
 
 The punter's cards give his ending and the banker's way of playing. That way and the banker's cards give his.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.fast.endings import Ends, Entry, Folded, after_two, classify
-from cardsim.games.twenty_one.fast.lanes import CODE_BITS, NO_REPLY, ROW, Endings, Lanes
+from cardsim.games.twenty_one.fast.lanes import CODE_BITS, NO_REPLY, ROW, Endings, Lanes, count_lanes
 from cardsim.games.twenty_one.round.graph import MAX_PRICE, MOVE, STAKED, STANDING
 from cardsim.games.twenty_one.round.signals import BOUGHT, after_draw
 from cardsim.games.twenty_one.solver.chances import Banker, Banking, Holdings, holdings_of
@@ -40,7 +41,8 @@ def _bankers_ends(holdings: Holdings, chances: Floats) -> tuple[NDArray[Any], In
     """[way, opening, last two cards]: his standing, or `NO_REPLY`; and the opening of each first three."""
     plus = np.vstack([holdings.handfuls.plus, np.full(10, NONE)])  # so that a bust leads to a bust
     standings, first = np.r_[holdings.standings, BUST].astype(np.uint8), np.arange(1000) // 100
-    twists = np.pad(chances, ((0, 0), (0, 0), (0, 1))) > 0
+    chances = np.pad(chances, ((0, 0), (0, 0), (0, 1)))
+    twists, stops = chances == 1, np.where(chances > 0, NO_REPLY, standings).astype(np.uint8)
     two = plus[plus[EMPTY]].ravel().repeat(10)
     column, three = first % holdings.columns, plus[two, np.arange(1000) % 10]
     examples, openings = classify([column, two + 1, three + 1])
@@ -48,7 +50,7 @@ def _bankers_ends(holdings: Holdings, chances: Floats) -> tuple[NDArray[Any], In
     four = plus[three[:, 0, 0]][..., None]
     ends = np.full((len(twists), len(examples), 10, 10), NO_REPLY, np.uint8)
     for held in plus[four[..., 0]], four, three, two:
-        ends = np.where(twists[:, column, held], ends, standings[held])
+        ends = np.where(twists[:, column, held], ends, stops[:, column, held])
     return ends.reshape(len(twists), len(examples), 100), openings
 
 
@@ -63,8 +65,7 @@ def fold_watchful(entry: Entry, banker: Banker) -> Folded | None:
     """The tables for one scenario, or None if the kernel cannot play it."""
     bankings: list[Banking] = [each for each in banker.bankings if each]
     twists = np.concatenate([each.twists for each in bankings])
-    is_mixed = any(len(list(banker.facing(stake))) > 1 for stake in entry.stakes.tolist())
-    if is_mixed or (twists % 1).any():
+    if any(len(list(banker.facing(stake))) > 1 for stake in entry.stakes.tolist()):
         return None
     nodes, (node, signal, draws) = entry.play.nodes, _punters_hands(entry)
     first_stake = np.broadcast_to(entry.stakes[1:].reshape(10, 1, 1, 1, 1), node.shape)
@@ -103,7 +104,7 @@ def fold_watchful(entry: Entry, banker: Banker) -> Folded | None:
     every = np.arange(BANKERS_STANDINGS)[None]
     may_leave = not is_over.all() or NO_REPLY in replies
     return Folded(
-        lanes,
+        partial(count_lanes, lanes),
         Ends(*(each[None, examples] for each in facts)),
         Ends(every, every, every),
         unfinished + BANKERS_STANDINGS * may_leave,

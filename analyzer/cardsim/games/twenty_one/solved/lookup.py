@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.compiler.primitives.rng import Floats, Rng
+from cardsim.compiler.primitives.rng import Floats, Ints, Rng
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.round.signals import COUNTS, ONE_LEVEL, signal_of
 from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, BUST, STAKES, TRICK
 from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, Bank, Hand, Stake, shown_hand
 
-MASKS, LEVELS, SIGNALS, KEYS, MOVES, WAYS, OWED, USUAL, FACTS = range(9)  # the parts; a punter has five
-PUNTERS, TRICK_CARDS, COLUMNS = range(3)  # a banker's `FACTS`
+# The parts. A punter has only the first four. `HANDS` and `SIGNALS` are indexes.
+MASKS, LEVELS, HANDS, MOVES, SIGNALS, WAYS, OWED, USUAL, FACTS = range(9)
+KEY, SIGNAL, PLACE, WIDTH = range(4)  # of a row of an index
+PUNTERS, TRICK_CARDS, COLUMNS, HANDFULS = range(4)  # a banker's `FACTS`
 _FOLD = 1_000_000_000_039  # no two handfuls leave the same remainder, and a key then fits a float
 
 
@@ -31,10 +33,26 @@ def _part(table: Floats, number: int) -> Floats:
     return table[int(table[number]) : int(table[number + 1])]
 
 
-def _place(keys: Floats, key: int) -> int:
-    """Where a key is among some that are in order, or -1."""
-    place = int(np.searchsorted(keys, float(key)))
-    return place if place < len(keys) and keys[place] == key else -1
+def _home(key: Any, signal: Any, homes: int) -> Any:
+    return (key + 8191 * signal) % homes
+
+
+def index_of(keys: Ints, signals: Ints | int = 0) -> Floats:
+    """A hash table: how many rows can be a home, and then the rows. An entry is at or soon after its home."""
+    homes = 110 * (len(keys) // 36 + 1) + 1  # three for each key, with no factor that `hand_key` has
+    order, places = np.argsort(home := _home(keys, signals, homes), kind="stable"), np.arange(len(keys))
+    rows = np.maximum.accumulate(home[order] - places) + places
+    index = np.full((rows.max(initial=homes) + 2, WIDTH), -1.0)
+    index[rows] = np.column_stack(np.broadcast_arrays(keys, signals, places))[order]
+    return np.append(homes, index)
+
+
+def _place(index: Floats, key: int, signal: int = 0) -> int:
+    """Where a key was among those that an index was made of, or -1."""
+    row = 1 + WIDTH * _home(key, signal, int(index[0]))
+    while (index[row + PLACE] >= 0) & ((index[row + KEY] != key) | (index[row + SIGNAL] != signal)):
+        row += WIDTH
+    return int(index[row + PLACE])
 
 
 def handful_key(held: Any) -> Any:
@@ -55,16 +73,12 @@ def _seen(table: Floats, draws: int, split: int, cards: int, level: int) -> int:
 
 def _place_of(table: Floats, hand: Hand) -> int:
     """A hand's place in a punter's table, or -1. It reads no more of the hand than the table needs."""
-    keys, signals, levels = _part(table, KEYS), _part(table, SIGNALS), _part(table, LEVELS)
-    start, stop = 0, len(keys)
-    if len(signals):
+    levels, signal = _part(table, LEVELS), 0
+    if len(_part(table, MASKS)):
         level = int(levels[hand.first_stake]) if len(levels) else 0
-        signal = float(_seen(table, hand.draws, hand.split, hand.cards, level))
-        start, stop = int(np.searchsorted(signals, signal)), int(np.searchsorted(signals, signal + 1))
-    place = _place(
-        keys[start:stop], hand_key(hand.held, hand.split, hand.stake, hand.max_price, hand.can_split)
-    )
-    return start + place if place >= 0 else -1
+        signal = _seen(table, hand.draws, hand.split, hand.cards, level)
+    key = hand_key(hand.held, hand.split, hand.stake, hand.max_price, hand.can_split)
+    return _place(_part(table, HANDS), key, signal)
 
 
 def best_move(table: Floats, hand: Hand) -> int:
@@ -79,11 +93,11 @@ def best_casino_move(table: Floats, hand: casino.Hand) -> int:
     """The best move on the exact cards of a hand, in a round that is dealt from a fresh shuffle."""
     price = hand.bets if hand.can_double else 0
     key = hand_key(hand.held, hand.split, hand.bets, price, hand.can_split)
-    place = _place(_part(table, KEYS), key)
+    place = _place(_part(table, HANDS), key)
     return int(_part(table, MOVES)[place]) >> 3 * hand.dealer & 7 if place >= 0 else STICK
 
 
-def _drawn(chances: Floats, rng: Rng) -> int:
+def drawn(chances: Floats, rng: Rng) -> int:
     """A place, by its chance. Nothing is drawn where there is no choice."""
     left, last = -1.0, 0
     for place in range(len(chances)):
@@ -101,12 +115,12 @@ def mixed_move(table: Floats, hand: Hand, rng: Rng) -> int:
     place = _place_of(table, hand)
     if place < 0:
         return STICK if hand.can_stick else TWIST
-    return _drawn(_part(table, MOVES)[(SPLIT + 1) * place : (SPLIT + 1) * (place + 1)], rng)
+    return drawn(_part(table, MOVES)[(SPLIT + 1) * place : (SPLIT + 1) * (place + 1)], rng)
 
 
 def mixed_stake(table: Floats, view: Stake, rng: Rng) -> int:
     """A first stake drawn by the chances in `equilibrium_stakes`."""
-    return _drawn(table[view.card], rng)
+    return drawn(table[view.card], rng)
 
 
 def _level_for(table: Floats, first_stake: int, toss: float) -> int:
@@ -171,7 +185,7 @@ def _weighed(table: Floats, bank: Bank) -> float:
 
 def twist_chance(table: Floats, bank: Bank, toss: float = 0.5) -> float:
     """The chance that a solved banker twists. `toss`, from 0 to 1, must stay the same throughout his turn."""
-    facts, keys = _part(table, FACTS), _part(table, KEYS)
+    facts = _part(table, FACTS)
     signal = _seen(
         table, bank.draws, bank.split, bank.punter_cards, _level_for(table, bank.first_stake, toss)
     )
@@ -180,4 +194,5 @@ def twist_chance(table: Floats, bank: Bank, toss: float = 0.5) -> float:
         return _weighed(table, bank)
     way = int(_part(table, WAYS)[place]) if place >= 0 else 0
     row = way * int(facts[COLUMNS]) + max(bank.shown - 1, 0)
-    return float(_part(table, MOVES)[row * len(keys) + _place(keys, handful_key(bank.held))])
+    handful = _place(_part(table, HANDS), handful_key(bank.held))
+    return float(_part(table, MOVES)[row * int(facts[HANDFULS]) + handful])

@@ -12,7 +12,7 @@ from cardsim.games.twenty_one.round.graph import ASK, MAX_PRICE, MOVE, PAIR, STA
 from cardsim.games.twenty_one.round.settlement import winnings
 from cardsim.games.twenty_one.round.signals import BLIND, ONE_LEVEL, Sight
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.games.twenty_one.solved.lookup import hand_key, handful_key, packed
+from cardsim.games.twenty_one.solved.lookup import hand_key, handful_key, index_of, packed
 from cardsim.games.twenty_one.solver import equilibrium
 from cardsim.games.twenty_one.solver.chances import FIXED_BANKER, Banker, Problem, holdings_of
 from cardsim.games.twenty_one.solver.charting import best_chart
@@ -28,12 +28,17 @@ from cardsim.model.player import Player
 _USUAL_TOTALS = slice(16, 21)  # what a hand is taken to hold, if the punter in mind would never play it so
 
 
+def _keys(tree: Tree) -> Ints:
+    facts = tree.bags[tree.handful], tree.split, tree.fact(STAKED), tree.fact(MAX_PRICE), tree.fact(PAIR) > 0
+    keys: Ints = hand_key(*facts)
+    return keys
+
+
 def _entries(rules: TwentyOneRules, tree: Tree, moves: Moves) -> tuple[Ints, Ints, Floats]:
-    """The signals, keys and moves of the hands that have a choice, in order."""
+    """The signals, keys and moves of the hands that have a choice."""
     # A view does not show how many buys are left, so hands may look alike: those that are reached come first.
     strays = reach_of(tree, moves, np.ones(11)).sum(axis=1) == 0
-    facts = tree.bags[tree.handful], tree.split, tree.fact(STAKED), tree.fact(MAX_PRICE), tree.fact(PAIR) > 0
-    keys, hands = hand_key(*facts), np.flatnonzero(tree.fact(MOVE) == ASK)
+    keys, hands = _keys(tree), np.flatnonzero(tree.fact(MOVE) == ASK)
     hands = hands[np.lexsort((strays[hands], keys[hands], tree.signal[hands]))]
     hands = hands[np.r_[True, (np.diff(keys[hands]) != 0) | (np.diff(tree.signal[hands]) != 0)]]
     if moves.ndim == 3:
@@ -50,7 +55,8 @@ def _punters_table(rules: TwentyOneRules, banker: Banker, sight: Sight, moves: S
     signals, keys, made = zip(*(_entries(rules, tree_of(rules, sight), each) for each in moves), strict=True)
     levels = [] if banker.levels is None else banker.levels.argmax(axis=1)
     seen = np.concatenate([each + level * ONE_LEVEL for level, each in enumerate(signals)])
-    return packed(sight, levels, seen if sight != BLIND else [], np.concatenate(keys), np.concatenate(made))
+    hands = index_of(np.concatenate(keys), seen)
+    return packed([] if sight == BLIND else sight, levels, hands, np.concatenate(made))
 
 
 @lru_cache(maxsize=16)
@@ -77,6 +83,19 @@ def equilibrium_play(rules: TwentyOneRules) -> Floats:
     return _punters_table(rules, banker, punter.sight, [punter.moves(tree, stake) for stake in stakes])
 
 
+def equilibrium_chances(rules: TwentyOneRules, tree: Tree) -> Floats:
+    """[hand, move]: what `equilibrium_play` has for one first stake. The tree must see as much as it."""
+    punter = equilibrium.equilibrium(rules).punter
+    own = tree_of(rules, punter.sight)
+    signals, keys, listed = _entries(rules, own, punter.moves(own, 1))
+    places = {entry: place for place, entry in enumerate(zip(signals.tolist(), keys.tolist(), strict=True))}
+    asked, seen = tree.fact(MOVE) == ASK, tree.signal & np.array(punter.sight)[tree.split, tree.draws]
+    chances: Floats = np.eye(SPLIT + 1)[tree.fact(MOVE)]
+    wanted = zip(seen[asked].tolist(), _keys(tree)[asked].tolist(), strict=True)
+    chances[asked] = listed[[places[each] for each in wanted]]
+    return chances
+
+
 def equilibrium_stakes(rules: TwentyOneRules) -> Floats:
     """[first card, stake]: its chance."""
     chances = np.zeros((11, rules.max_stake + 1))
@@ -89,7 +108,7 @@ def _bankers_table(rules: TwentyOneRules, reply: Reply) -> Floats:
     banker = reply.banker
     holdings, bankings = holdings_of(rules), [each for each in banker.bankings if each]
     keys = handful_key(holdings.handfuls.bags[holdings.choices])
-    twists = np.concatenate([each.twists for each in bankings])[..., holdings.choices[np.argsort(keys)]]
+    twists = np.concatenate([each.twists for each in bankings])[..., holdings.choices]
     first_ways = np.cumsum([0, *(len(each.twists) for each in bankings)])
     ways = np.concatenate([each.ways + first for each, first in zip(bankings, first_ways, strict=False)])
     signals = np.concatenate([each.signals + level * ONE_LEVEL for level, each in enumerate(bankings)])
@@ -102,8 +121,10 @@ def _bankers_table(rules: TwentyOneRules, reply: Reply) -> Floats:
     won = winnings(rules) / rules.scale
     usual = won[:, _USUAL_TOTALS].mean(axis=1), won[:, TRICK]
     levels = np.r_[len(bankings), np.ravel([] if banker.levels is None else banker.levels)]
-    facts = rules.players, rules.hand.trick_cards, holdings.columns
-    return packed(bankings[0].sight, levels, signals, np.sort(keys), twists, ways, wins, usual, facts)
+    facts = rules.players, rules.hand.trick_cards, holdings.columns, len(keys)
+    return packed(
+        bankings[0].sight, levels, index_of(keys), twists, index_of(signals), ways, wins, usual, facts
+    )
 
 
 def best_bank(rules: TwentyOneRules, rival: Player | None) -> Floats:
