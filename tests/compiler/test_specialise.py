@@ -9,8 +9,10 @@ from cardsim import CardsimError
 from cardsim.compiler import specialise
 from cardsim.engine.planning.options import SPECIAL, Options
 from cardsim.engine.planning.registry import find_game
-from cardsim.engine.planning.study import read_scenarios
+from cardsim.engine.planning.study import plan, read_scenarios
+from cardsim.engine.playing import pace
 from cardsim.engine.playing.match import Match
+from cardsim.engine.running.job import Job
 from cardsim.engine.watching.splits import Splitter
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -69,3 +71,28 @@ def test_an_illegal_answer_is_still_explained(monkeypatch):
     with pytest.raises(CardsimError, match="a stake of 99"):
         match.play(1, np.arange(300_000))
     assert used[-1] is not None
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"strategy": "random", "bank": "rule"},
+        pytest.param({"stick": 16, "by": "total"}, marks=slow),
+        pytest.param({"stick": 16, "set": "shuffle=75%"}, marks=slow),
+    ],
+)
+def test_chunks_that_are_dealt_ahead_share_one_kernel(options, monkeypatch):
+    layouts, lay_out = set(), specialise.layout_of
+    monkeypatch.setattr(specialise, "layout_of", lambda *args: noted(lay_out(*args)))
+    monkeypatch.setattr(pace, "WORTH_LOADING", -1)
+
+    def noted(layout):
+        layouts.add(layout.fingerprint())
+        return layout
+
+    given = Options.read(game := find_game("pontoon"), {"n": 10**6, **options}, SPECIAL)
+    job = Job(plan(read_scenarios(game, given), given, 0))
+    job.play(0, 20_000)
+    before = set(layouts)
+    job.play(20_000, 100_000)
+    assert layouts == before != set()

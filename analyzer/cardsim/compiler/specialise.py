@@ -28,6 +28,7 @@ class Hints(NamedTuple):
 
     varying: Collection[str] = ()  # numbers that differ from run to run
     fixed: Collection[str] = ()  # arrays of whole numbers that never change, and are the same in every run
+    passing: Collection[str] = ()  # numbers or arrays that are new at every call
 
 
 class Within(NamedTuple):
@@ -77,7 +78,8 @@ def _regions(bounds: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
 def layout_of(settled: tuple[Any, ...], others: tuple[Any, ...], hints: Hints) -> Layout:
     """For a kernel whose first arguments are `settled`. The `others` may differ at every call."""
     fields = list(_fields(settled, ""))
-    arrays = {path: array for path, value in fields if (array := frames.memory_of(value)) is not None}
+    memories = ((path, frames.memory_of(value)) for path, value in fields if path not in hints.passing)
+    arrays = {path: array for path, array in memories if array is not None}
     bounds = {
         path: byte_bounds(each) for path, each in arrays.items() if each.size and path not in hints.fixed
     }
@@ -93,7 +95,7 @@ def layout_of(settled: tuple[Any, ...], others: tuple[Any, ...], hints: Hints) -
             own[0] = Within(places[path], own[0] - regions[places[path]][0])
         elif path in arrays:
             own[0] = tuple(np.ravel(arrays[path]).tolist())
-        elif any(f"{path}.".startswith(f"{each}.") for each in hints.varying):
+        elif any(f"{path}.".startswith(f"{each}.") for each in (*hints.varying, *hints.passing)):
             own = [None] * len(own)
         words += own
     words += [None] * len(frames.words_of(others))

@@ -14,6 +14,7 @@ from cardsim.model.scenario import Exact, Question, Scenario, Solution
 from cardsim.model.tally import Tally
 
 Program = tuple[Callable[[Any, Any], None], Any]  # a `play`, and a new first argument for it
+Trials = Ints | range  # their numbers, in order
 
 
 def lazy(package: str | None, target: str) -> Callable[..., Any]:
@@ -140,7 +141,7 @@ class Form(NamedTuple):
     """
 
     play: Callable[[Any, Any], None]
-    setup: Callable[[], Any]  # makes a new first argument for it
+    setup: Callable[[int, Trials], Any]  # a first argument for it, given the seed and the trials to come
     heroes: Sequence[int] = ()  # the seats to play it from, if not the usual ones
     unasked: Collection[tuple[int, int]] = ()  # the answers that it never asks for
 

@@ -14,6 +14,7 @@ from cardsim.compiler.primitives.rng import Ints, word
 from cardsim.model.decision import forced_at
 from cardsim.model.groups import begin_trial
 from cardsim.model.measure import RESULT
+from cardsim.model.parts import Trials
 from cardsim.model.strategy import CHANCE, RECALL
 from cardsim.model.table import (
     ANSWERED,
@@ -72,9 +73,10 @@ class Batch(NamedTuple):
     lengths: Ints
 
 
-def batch_of(trials: Ints) -> Batch:
-    """These trials, with no result kept."""
-    return Batch(trials, 0, *np.zeros((2, 0), np.int64))
+def batch_of(trials: Trials, results: int = 0, lengths: int = 0) -> Batch:
+    """These trials, with room for so many results and lengths."""
+    listed, first = (np.zeros(0, np.int64), trials.start) if isinstance(trials, range) else (trials, 0)
+    return Batch(listed, first, np.empty(results, np.int64), np.empty(lengths, np.int64))
 
 
 Seating = Callable[[Any, Table], int]  # plays one seating, and gives the score of the seat under study

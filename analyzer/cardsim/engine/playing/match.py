@@ -14,7 +14,7 @@ from cardsim.compiler.primitives.faults import FaultError, never_wrapping
 from cardsim.compiler.primitives.rng import Ints, Rng, stream_key
 from cardsim.compiler.refusals import why_not
 from cardsim.engine.playing.answers import BoundAnswer, note_uncompiled, uses_own_chance
-from cardsim.engine.playing.driver import COUNTS, Batch, Workspace, batch_of, driver, tally_of
+from cardsim.engine.playing.driver import COUNTS, Workspace, batch_of, driver, tally_of
 from cardsim.engine.playing.pace import Pace
 from cardsim.engine.playing.pays import check_pays
 from cardsim.engine.playing.program import program, seating
@@ -29,7 +29,7 @@ from cardsim.model.cards import ACE, LOW_ACE, only
 from cardsim.model.game import Game
 from cardsim.model.measure import first_cells
 from cardsim.model.packs import are_playing_cards, cards_of, new_pack
-from cardsim.model.parts import Form
+from cardsim.model.parts import Form, Trials
 from cardsim.model.scenario import Scenario
 from cardsim.model.strategy import MEMORY, ROOM, SEAT
 from cardsim.model.table import FORCED, FORCED_MOVE, MOST_ANSWERED, MOST_ASKED, NOBODY, SEEN, TRIAL, Table
@@ -139,9 +139,9 @@ class Match:
         """What gives a workspace the room that a strategy of ours needs, if any does."""
         return next((each.rooms(self.scenario) for each in self._strategies if each.rooms), None)
 
-    def setup(self, compiled: bool) -> Any:
-        """A new first argument for its `play`, for one thread."""
-        return self._form.setup() if self._form else program(self.scenario, compiled)[1]
+    def setup(self, compiled: bool, seed: int = 0, trials: Trials = range(0)) -> Any:
+        """A new first argument for its `play`, for one thread. A form may deal these trials ahead."""
+        return self._form.setup(seed, trials) if self._form else program(self.scenario, compiled)[1]
 
     def workspace(self, seed: int, compiled: bool) -> Workspace:
         """New working space, for one thread."""
@@ -283,16 +283,21 @@ class Match:
             check_pays(self.scenario, self.measures, sums)
 
     def play_once(
-        self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None, watch: Watch = unwatched
+        self,
+        seed: int,
+        trials: Trials,
+        compiled: bool = True,
+        setup: Any = None,
+        watch: Watch = unwatched,
+        keep: bool = True,
     ) -> Tally:
         """As `play`, for a caller that is `retrying`, and so can renew its own `setup` or `watch`."""
         compiled = compiled and self.compiles
         own, loop = setup is not None, driver(self.seating, self.game.checked)
-        setup = setup if own else self.setup(compiled)
+        setup = setup if own else self.setup(compiled, seed, trials)
         workspace = watch(self.workspace(seed, compiled), compiled)
-        results = np.empty(len(trials), np.int64)
-        lengths = np.empty(len(trials) if self.open_ended else 0, np.int64)
-        batch = Batch(trials, 0, results, lengths)
+        kept = len(trials) if keep else 0
+        batch = batch_of(trials, kept, kept if self.open_ended else 0)
 
         def again() -> None:
             failed = batch_of(workspace.table.state[TRIAL : TRIAL + 1])
@@ -304,13 +309,16 @@ class Match:
         )
         tally = tally_of(workspace, len(trials))
         self.check_pays(tally.sums)
-        tally.results, tally.lengths = results, lengths if self.open_ended else None
+        if keep:
+            tally.results, tally.lengths = batch.results, batch.lengths if self.open_ended else None
         return tally
 
-    def play(self, seed: int, trials: Ints, compiled: bool = True, setup: Any = None) -> Tally:
-        """The tally of these trials, with their results. A fast path may give a `setup` of its own."""
+    def play(
+        self, seed: int, trials: Trials, compiled: bool = True, setup: Any = None, keep: bool = True
+    ) -> Tally:
+        """The tally of these trials, which may `keep` their results. A fast path may give a `setup`."""
         play = retrying(self.play_once) if setup is None else self.play_once
-        return play(seed, trials, compiled, setup)
+        return play(seed, trials, compiled, setup, keep=keep)
 
 
 def quickest_matches(scenarios: Sequence[Scenario]) -> Iterator[Match]:

@@ -33,13 +33,20 @@ class Pace:
         self.expected = 0  # trials in all, if that is known
         self._decisions = decisions
         self._trials, self._seconds, self._each = 0, 0.0, 0.0
+        self._compiling = 0.0  # seconds
 
-    def _specialised(self, loop: Kernel[..., None], args: tuple[Any, ...], may_compile: bool) -> Any:
-        from cardsim.compiler.machine import Loaded
+    def _specialised(self, loop: Kernel[..., None], args: tuple[Any, ...], seconds: float) -> Any:
+        """A form's setup may list the fields that are new at every call, as `passing_fields`."""
+        from cardsim.compiler.machine import Loaded, seconds_compiling
         from cardsim.compiler.specialise import Hints, specialised
 
         general, answers = Loaded(*loop.loaded(args)), answers_in(args[1], self._decisions)
-        return specialised(general, args[:2], args[2:], Hints(VARYING, FIXED), answers, may_compile)
+        hints = Hints(VARYING, FIXED, [f"0.{name}" for name in getattr(args[0], "passing_fields", ())])
+        # Should the arguments keep changing even so, compiling must not outgrow the playing.
+        may_compile, before = seconds > WORTH_COMPILING + 10 * self._compiling, seconds_compiling()
+        special = specialised(general, args[:2], args[2:], hints, answers, may_compile)
+        self._compiling += seconds_compiling() - before
+        return special
 
     def __call__(
         self, loop: Kernel[..., None], setup: Any, workspace: Workspace, batch: Batch, start: int, stop: int
@@ -48,7 +55,7 @@ class Pace:
         args, seconds = (setup, workspace, batch, start, stop), max(self._seconds, self._each * self.expected)
         is_shared = len(workspace.table.answered) > 0  # a search reads the table, so it cannot work on a copy
         is_long = seconds > WORTH_LOADING and not is_shared
-        special = self._specialised(loop, args, seconds > WORTH_COMPILING) if is_long else None
+        special = self._specialised(loop, args, seconds) if is_long else None
         play = special or loop.prepared(*args)
         began = time.thread_time()
         play()

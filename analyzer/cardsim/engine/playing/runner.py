@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
-
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.engine.forecast import forecasting
 from cardsim.engine.playing.match import Match, quickest_matches
@@ -20,7 +18,7 @@ Play = Callable[[int, int, int, bool], list[Tally]]
 
 
 def _play_plainly(match: Match, seed: int, start: int, stop: int, keep: bool) -> list[Tally]:
-    return [match.play(seed, np.arange(start, stop, dtype=np.int64))]
+    return [match.play(seed, range(start, stop), keep=keep)]
 
 
 def plain_play(match: Match) -> Play:
@@ -62,7 +60,8 @@ class Runner:
         """Play each group in turn, starting with the first scenario, and pair them by their results."""
         found: dict[int, Tally] = {}
         for group in self._apart:
-            for place, tally in zip(group.places, group.play(seed, start, stop, True), strict=True):
+            played = group.play(seed, start, stop, keep or len(self.scenarios) > 1)
+            for place, tally in zip(group.places, played, strict=True):
                 found[place] = tally
                 pair(tally, self._scales[place], found[0], self._scales[0])
                 if place and not keep:

@@ -97,7 +97,9 @@ class Splitter:
         slots, firsts = np.zeros((SLOTS, 2), np.int64), np.zeros((_ROOM, 2), np.int64)
         return Groups(self._decision, self._first_cell, state, is_own, figures, slots, firsts)
 
-    def _played(self, seed: int, trials: Ints, compiled: bool, python: _InPython) -> tuple[Tally, Groups]:
+    def _played(
+        self, seed: int, trials: range, compiled: bool, python: _InPython, keep: bool = False
+    ) -> tuple[Tally, Groups]:
         made, more = [], _ROOM * len(self._cells)
 
         def with_groups(workspace: Workspace, compiled: bool) -> Workspace:
@@ -111,7 +113,7 @@ class Splitter:
                 carried=_longer(workspace.carried, more),
             )
 
-        return self._match.play_once(seed, trials, compiled, watch=with_groups), made[0]
+        return self._match.play_once(seed, trials, compiled, watch=with_groups, keep=keep), made[0]
 
     def _names_of(self, seed: int, groups: Groups) -> Iterator[str]:
         """Compiled code gives only keys, so the trial that first had each is played again for its value."""
@@ -122,7 +124,7 @@ class Splitter:
                 trial, place = groups.firsts[group].tolist()
                 if trial not in replayed:
                     python = _InPython(self._match.scenario, replayed.setdefault(trial, []))
-                    self._played(seed, np.array([trial]), False, python)
+                    self._played(seed, range(trial, trial + 1), False, python)
                 self._names[is_compiled, key] = replayed[trial][place]
             if group:
                 yield self._names[is_compiled, key]
@@ -139,8 +141,8 @@ class Splitter:
 
     @retrying
     def play(self, seed: int, start: int, stop: int, keep: bool) -> list[Tally]:
-        """The tally of these trials, with their results and their groups."""
-        tally, groups = self._played(seed, np.arange(start, stop, dtype=np.int64), True, self._python)
+        """The tally of these trials, with their groups."""
+        tally, groups = self._played(seed, range(start, stop), True, self._python, keep)
         Tally.check_groups(groups.state[LATEST])
         never_asked, *others = self._take_groups(tally)
         if never_asked.any():

@@ -78,10 +78,9 @@ def pays_to_waste(table: Floats, unseen: Ints, face_up: int) -> bool:
     `unseen` counts the unseen cards by kind. `face_up` is the kind of the turn's first card, or negative
     before it. The answer is False while any kind has more than four unseen.
     """
-    ones = twos = threes = fours = most = 0
+    kinds = 0  # how many have each number unseen, in a byte for each number: that is the quickest way
     for cards in unseen:
-        ones, twos = ones + (cards == 1), twos + (cards == 2)
-        threes, fours = threes + (cards == 3), fours + (cards == 4)
-        most = max(most, cards)
+        kinds += 1 << (8 * min(cards, MOST_UNSEEN + 1) & 63)
+    ones, twos, threes, fours = kinds >> 8 & 255, kinds >> 16 & 255, kinds >> 24 & 255, kinds >> 32 & 255
     partners = unseen[face_up] if face_up >= 0 else 0
-    return most <= MOST_UNSEEN and bool(table[ones, twos, threes, fours, partners] > 0)
+    return not kinds >> 8 * (MOST_UNSEEN + 1) and bool(table[ones, twos, threes, fours, partners] > 0)

@@ -327,6 +327,11 @@ class Played(NamedTuple):
     trials: Ints
     by_true_count: int  # the place of that measure
 
+    @property
+    def passing_fields(self) -> tuple[str, ...]:
+        """The fields that are new for each chunk of trials."""
+        return "sittings", "trials"
+
 
 def _record_rows(table: Table, measure: int, rows: Ints) -> int:
     """Record a breakdown, and give its total."""

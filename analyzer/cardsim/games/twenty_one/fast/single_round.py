@@ -46,6 +46,11 @@ class SingleRound(NamedTuple):
     counts: Ints  # [first stake less 1, ending, banker's standing]: unsplit rounds, to be recorded later
     profits: Ints  # zeros, since no round comes before this one
 
+    @property
+    def passing_fields(self) -> tuple[str, ...]:
+        """The fields that are new for each chunk of trials."""
+        return "start", "dealt"
+
 
 def _draw_unreserved(shoe: Shoe, deal: Rng) -> int:
     """Few rounds need this, so one that was dealt ahead makes its shoe only now."""

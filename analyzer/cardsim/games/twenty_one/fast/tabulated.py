@@ -43,7 +43,7 @@ from cardsim.games.twenty_one.sitting_out import stand_in_for
 from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, STAKES
 from cardsim.games.twenty_one.tabulate import tabulate_insurance, tabulate_play, tabulate_stake
 from cardsim.model.measure import RESULT
-from cardsim.model.parts import Form, Program
+from cardsim.model.parts import Form, Program, Trials
 from cardsim.model.player import Answer, Player
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import Tally
@@ -169,7 +169,7 @@ class Planned:
         stand_ins = _stand_ins(scenario, scenario.player if self._is_alike else scenario.against)
         return self._planner.tables(scenario.rules, self.ours, self.theirs, stand_ins)
 
-    def _form_of(self, play: Callable[..., None], setup: Callable[[], Any]) -> Form:
+    def _form_of(self, play: Callable[..., None], setup: Callable[[int, Trials], Any]) -> Form:
         """One form of the round. It asks for no answer that is in a table."""
         unasked = []
         for side, plan in enumerate([self.theirs, self.ours]):
@@ -190,18 +190,23 @@ class Planned:
         sitting = _sitting(self.scenario, self._tables, self._scores_everyone)
         return sitting._replace(by_count=np.zeros((counts, 3), np.int64))
 
-    def _new_single(self) -> SingleRound:
-        """With nothing dealt ahead, and every round recorded as it ends."""
-        setup, counts = new_setup(self.scenario.rules, self._tables), np.zeros((0, 0, 0), np.int64)
-        return SingleRound(setup.law, setup.tables, setup.shoe, 0, counts.ravel(), counts, setup.profits[0])
+    def _new_single(self, seed: int, trials: Trials) -> SingleRound:
+        """Trials in a row are dealt ahead. Every round is recorded as it ends."""
+        rules, start = self.scenario.rules, int(trials[0]) if len(trials) else 0
+        in_a_row = len(trials) >= LANES and trials[-1] - start == len(trials) - 1 and rules.removed == "none"
+        dealt = np.empty(len(trials) if in_a_row else 0, np.int64)
+        if in_a_row:
+            deal_lanes(rules.packs, sum(rules.shoe), stream_key(seed, "deal"), start, new_work(), dealt)
+        setup, counts = new_setup(rules, self._tables), np.zeros((0, 0, 0), np.int64)
+        return SingleRound(setup.law, setup.tables, setup.shoe, start, dealt, counts, setup.profits[0])
 
     def form(self, counts: int = 0) -> Form:
         """The quickest form that plays one trial at a time. A sitting's `by_count` gets so many rows."""
         if self.scenario.rules.in_sittings:
-            return self._form_of(play_sitting, partial(self._new_sitting, counts))
+            return self._form_of(play_sitting, lambda *_: self._new_sitting(counts))
         if self._is_single:
             return self._form_of(play_single_round, self._new_single)
-        return self._form_of(play_round, partial(new_setup, self.scenario.rules, self._tables))
+        return self._form_of(play_round, lambda *_: new_setup(self.scenario.rules, self._tables))
 
     @cached_property
     def _match(self) -> Match:
@@ -212,7 +217,7 @@ class Planned:
         """What plays whole shoes from tables, if that can be done."""
         scenario = self.scenario
         made = shoes_of(scenario.rules, scenario.player, self.ours, _sitting(scenario, self._tables))
-        return (Match(scenario, self._form_of(record_sitting, self._new_sitting)), made) if made else None
+        return (Match(scenario, self._form_of(record_sitting, lambda *_: None)), made) if made else None
 
     def play_sittings(self, seed: int, trials: Ints, by_count: Ints) -> Tally:
         """The tally of some sittings. Their rounds are added to `by_count` too, unless it is empty."""
@@ -231,15 +236,9 @@ class Planned:
             return self.play_sittings(seed, trials, np.zeros((0, 3), np.int64))
         if not self._is_single:
             return self._match.play(seed, trials)
-        in_a_row = (
-            len(trials) >= LANES and trials[-1] - trials[0] == len(trials) - 1 and rules.removed == "none"
-        )
-        dealt = np.empty(len(trials) if in_a_row else 0, np.int64)
-        if in_a_row:
-            deal_lanes(rules.packs, sum(rules.shoe), stream_key(seed, "deal"), trials[0], new_work(), dealt)
         most = rules.max_stake if self.ours.stakes is None else int(self.ours.stakes.max())
         counts = np.zeros((min(most, _COUNTED_STAKES), STAKES << STANDING_BITS, BANKERS_STANDINGS), np.int64)
-        single = self._new_single()._replace(start=trials[0], dealt=dealt, counts=counts)
+        single = self._new_single(seed, trials)._replace(counts=counts)
         tally = self._match.play(seed, trials, setup=single)
         stakes, endings, banker = met = np.nonzero(counts)
         rounds = settle(rules, stakes + 1, endings >> STANDING_BITS, endings & STANDING_MASK, banker)

@@ -133,6 +133,11 @@ class Sitting(NamedTuple):
     history: Ints  # each round's result, as long as there is room
     by_count: Ints  # [count from its lowest; rounds, their results, and those squared], or empty
 
+    @property
+    def passing_fields(self) -> tuple[str, ...]:
+        """The fields that are new for each chunk of trials."""
+        return ("history",)
+
 
 class Plan(NamedTuple):
     """As much of a player as could be tabulated."""
