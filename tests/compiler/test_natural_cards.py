@@ -36,6 +36,7 @@ PASSES = {
 PLAYS = {
     "max": "return max(view.legal) if len(view.hand) > 4 else min(view.legal)",
     "name": 'return "QS" if "QS" in view.legal else min(view.legal)',
+    "int": "return max(view.legal) if int(view.trick.cards) < int(view.legal) else min(view.legal)",
     "choice": "return rng.choice(view.legal)",
     "mixed": """
     if "QS" in view.legal and view.trick.led.exists and view.trick.led.suit != SPADES:

@@ -11,7 +11,7 @@ from typing import Any
 from llvmlite import binding
 
 from cardsim.compiler.machine import Compiled, keeping_conditional_moves, target
-from cardsim.compiler.selection import SELECT
+from cardsim.compiler.selection import SELECT, SELECT_BIT
 
 CALL = "cardsim.call."
 ADDRESS = "numba.dynamic.globals"  # variables that hold an address in this process; unused ones drop out
@@ -76,9 +76,10 @@ def define_calls(module: Any, answers: Named | None = None, codes: Mapping[str, 
 
 def define_selection(module: Any, text: str) -> None:
     """Give a module one of the forms in `selection`, if it needs one."""
-    if any(each.name == SELECT for each in module.functions):
+    if any(each.name in (SELECT, SELECT_BIT) for each in module.functions):
         link_text(module, text)
-        module.get_function(SELECT).linkage = "internal"
+        for name in SELECT, SELECT_BIT:
+            module.get_function(name).linkage = "internal"
 
 
 def hide_all_but(module: Any, symbol: str) -> None:

@@ -1,32 +1,47 @@
 """The place of a word's nth set bit, which is how every card is dealt. Each machine has its own best way.
 
-Drafts only declare it, so that one draft serves the CPU and the GPU. It is 64 where there is no such bit.
+Drafts only declare it, so that one draft serves the CPU and the GPU. It is -1 where there is no such bit.
 """
 
 from cardsim.compiler.machine import processor
 
 SELECT = "cardsim.select"
+SELECT_BIT = "cardsim.select.bit"  # the bit itself, which must be there
 _ONES = 0x0101010101010101
 _TOPS = 0x8080808080808080 - (1 << 64)
 _DECLARED = """
+declare i64 @llvm.ctlz.i64(i64, i1)
 declare i64 @llvm.cttz.i64(i64, i1)
 declare i64 @llvm.ctpop.i64(i64)
 declare i32 @llvm.ctpop.i32(i32)
+declare void @llvm.assume(i1)
 """
+_BIT_AT_PLACE = f"""
+  %place = call i64 @{SELECT}(i64 %bits, i64 %n)
+  %exists = icmp sge i64 %place, 0
+  call void @llvm.assume(i1 %exists)
+  %bit = shl i64 1, %place
+  ret i64 %bit"""
 
 
-def _defined(body: str, beside: str = "") -> str:
-    return f"{_DECLARED}{beside}\ndefine i64 @{SELECT}(i64 %bits, i64 %n) alwaysinline {{{body}}}"
+def _defined(place: str, beside: str = "", bit: str = _BIT_AT_PLACE) -> str:
+    return f"""{_DECLARED}{beside}
+      define i64 @{SELECT}(i64 %bits, i64 %n) alwaysinline {{{place}}}
+      define i64 @{SELECT_BIT}(i64 %bits, i64 %n) alwaysinline {{{bit}}}"""
 
 
 def _by_deposit() -> str:
     """One instruction of x86's BMI2 does nearly all of it."""
-    body = """
+    bit = """
       %one = shl i64 1, %n
       %bit = call i64 @llvm.x86.bmi.pdep.64(i64 %one, i64 %bits)
-      %place = call i64 @llvm.cttz.i64(i64 %bit, i1 false)
+      ret i64 %bit"""
+    place = f"""
+      %bit = call i64 @{SELECT_BIT}(i64 %bits, i64 %n)
+      %above = call i64 @llvm.ctlz.i64(i64 %bit, i1 false)
+      %place = sub i64 63, %above
       ret i64 %place"""
-    return _defined(body, "declare i64 @llvm.x86.bmi.pdep.64(i64, i64)")
+    return _defined(place, "declare i64 @llvm.x86.bmi.pdep.64(i64, i64)", bit)
 
 
 def _by_bytes() -> str:
@@ -38,7 +53,7 @@ def _by_bytes() -> str:
       %exists = icmp ult i64 %n, %total
       br i1 %exists, label %find, label %none
     none:
-      ret i64 64
+      ret i64 -1
     find:
       %by1 = lshr i64 %bits, 1
       %odd = and i64 %by1, {0x55 * _ONES}
@@ -99,7 +114,7 @@ def by_halving() -> str:
       %place{half} = or i32 %place{2 * half}, %step{half}"""
     body += """
       %found = zext i32 %place1 to i64
-      %place = select i1 %exists, i64 %found, i64 64
+      %place = select i1 %exists, i64 %found, i64 -1
       ret i64 %place"""
     return _defined(body)
 

@@ -21,7 +21,7 @@ from cardsim.compiler.internals import (
 )
 from cardsim.compiler.primitives import bits
 from cardsim.compiler.primitives.bits import EVERY_BIT, Bits, Member
-from cardsim.compiler.selection import SELECT
+from cardsim.compiler.selection import SELECT, SELECT_BIT
 
 _COMPARISONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": "gt"}
 
@@ -117,20 +117,24 @@ def _highest(context: Any, builder: Any, cards: Any) -> Any:
     return _highest_bit(builder, cards)
 
 
+def _select(builder: Any, name: str, cards: Any, index: Any) -> Any:
+    select = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD, WORD]), name)
+    for attribute in "readnone", "nounwind":
+        select.attributes.add(attribute)
+    return builder.call(select, [cards, builder.and_(index, WORD(63))])
+
+
+@on_words(bits.only_nth)
+def _only_nth(context: Any, builder: Any, cards: Any, index: Any) -> Any:
+    return _select(builder, SELECT_BIT, cards, index)
+
+
 @on_words(bits.nth, _member_type)
 def _nth(context: Any, builder: Any, cards: Any, index: Any) -> Any:
     if context.enable_boundscheck:  # our own kernels never ask for a member that is so far off
         is_near = builder.icmp_unsigned("<", index, WORD(64))
         cards, index = (builder.select(is_near, each, WORD(0)) for each in (cards, index))
-    select = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD, WORD]), SELECT)
-    for attribute in "readnone", "nounwind":
-        select.attributes.add(attribute)
-    found = builder.call(select, [cards, builder.and_(index, WORD(63))])
-    place = cgutils.alloca_once_value(builder, WORD(-1))
-    # A branch, since there is nearly always such a member, and later tests of it then drop out.
-    with cgutils.if_likely(builder, builder.icmp_unsigned("<", found, WORD(64))):
-        builder.store(found, place)
-    return builder.load(place)
+    return _select(builder, SELECT, cards, index)
 
 
 def _offer(function: Any, signature_of: Callable[..., Any], kinds: tuple[Any, ...], build: Any) -> None:
@@ -154,6 +158,14 @@ def _of_one_set(result: Callable[[Any], Any]) -> Callable[..., Any]:
 for _name, _instruction in ("and", "and_"), ("or", "or_"), ("xor", "xor"):
     for _function in getattr(operator, _instruction), getattr(operator, f"i{_name}"):
         _offer(_function, _of_a_set, (BitsType, BitsType), getattr(ir.IRBuilder, _instruction))
+_offer(  # numba's own `int` would keep the class, and with it the meaning of `-` and `<`
+    int,
+    lambda *kinds: (
+        (types.int64, *kinds) if [type(each) for each in kinds] in ([MemberType], [BitsType]) else None
+    ),
+    (Word,),
+    lambda builder, word: word,
+)
 _offer(operator.invert, _of_a_set, (BitsType,), ir.IRBuilder.not_)
 _offer(
     len,

@@ -9,9 +9,8 @@ from collections.abc import Iterable
 from typing import Self
 
 from cardsim.compiler.decorators import as_its_caller
-from cardsim.compiler.primitives.bits import EVERY_BIT, Bits, Member, count, lowest, nth
+from cardsim.compiler.primitives.bits import EVERY_BIT, Bits, Member, count, lowest, nth, only_nth
 from cardsim.compiler.primitives.faults import fault, is_faithful, is_whole
-from cardsim.compiler.primitives.pointers import natural
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.errors import CardsimError
 from cardsim.inputs.cards import card_words
@@ -195,8 +194,7 @@ def draw(pack: int, number: int, rng: Rng) -> int:
     if number >= size:
         return pack
     for taken in range(number):
-        place = rng.integers(size - taken) & 63  # the mask changes nothing, but spares `nth` its test
-        left ^= only(natural(nth(left, place)))
+        left ^= only_nth(left, rng.integers(size - taken))
     return pack ^ left
 
 

@@ -52,10 +52,13 @@ class OnePack(NamedTuple):
     """Playing cards, no two alike."""
 
     whole: int
-    rest: Ints  # one set
+    rest: Ints  # the set, and its size: counting that would make each card wait for the one before
+
+    def hold(self, cards: int, size: int) -> None:
+        self.rest[0], self.rest[1] = cards, size
 
     def fill(self, without: int) -> None:
-        self.rest[0] = self.whole & ~without
+        self.hold(self.whole & ~without, count(self.whole & ~without))
 
     def is_none(self) -> bool:
         return self.whole == 0
@@ -64,32 +67,32 @@ class OnePack(NamedTuple):
         return int(card)
 
     def left(self) -> int:
-        return count(self.rest[0])
+        return int(self.rest[1])
 
     def copies(self, card: int) -> int:
         return int(holds(self.rest[0], card))
 
     def choose(self, chance: Rng, odds: Floats) -> int:
-        if is_checked() and not self.rest[0]:
+        if is_checked() and not self.left():
             fault(_EMPTY)
-        return natural(nth(self.rest[0], chance.integers(count(self.rest[0]))))
+        return natural(nth(self.rest[0], chance.integers(self.left()) & 63))
 
     def take(self, card: int) -> int:
-        self.rest[0] ^= only(card)
+        self.hold(self.rest[0] ^ only(card), self.left() - 1)
         return card
 
     def choose_set(self, number: int, chance: Rng) -> int:
-        if is_checked() and not 0 <= number <= count(self.rest[0]):
+        if is_checked() and not 0 <= number <= self.left():
             fault(_NO_SETS, number)
         return draw(self.rest[0], number, chance)
 
     def take_set(self, cards: int) -> None:
-        self.rest[0] ^= cards
+        self.hold(self.rest[0] ^ cards, self.left() - count(cards))
 
     def put_back(self, card: int) -> None:
         if not holds(self.whole & ~self.rest[0], card):
             fault(_NOT_OUT, card)
-        self.rest[0] |= only(card)
+        self.hold(self.rest[0] | only(card), self.left() + 1)
 
     def listed(self) -> list[int]:
         return cards_in(self.rest[0])
@@ -249,12 +252,9 @@ def new_pack(declared: Declared, packs: int) -> Pack:
     """So many packs of these cards, for one thread to deal from."""
     size, is_endless = max(packs, 1), packs == INFINITE
     if isinstance(declared, int):
-        rest = np.zeros(size, np.int64)
-        return (
-            OnePack(declared, rest)
-            if packs == 1 or not declared
-            else SeveralPacks(declared, rest, is_endless)
-        )
+        if packs == 1 or not declared:
+            return OnePack(declared, np.zeros(2, np.int64))
+        return SeveralPacks(declared, np.zeros(size, np.int64), is_endless)
     cards = np.repeat(np.array(declared, np.int64), size)
     whole = [only(min(len(cards) - start, PLACES)) - 1 for start in range(0, len(cards), PLACES)]
     is_one_enum = isinstance(declared[0], IntEnum) and len(set(map(type, declared))) == 1

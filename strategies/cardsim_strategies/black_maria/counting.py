@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cardsim import Between, strategy
 from cardsim.cards import HEARTS, above, below, count, highest, lowest, of_suit, only, suit_of
-from cardsim.games.black_maria import Turn, receiver
+from cardsim.games.black_maria import Turn
 from cardsim.games.tricks import NO_CARD, prefer, seat_after, void_suits
 from cardsim_strategies.black_maria.passing import LOW_SPADES, TOP_SPADES, Guards
 from cardsim_strategies.black_maria.playing import costliest
@@ -14,10 +14,8 @@ NEVER = 1 << 40  # the cost of a suit that is not held
 
 def still_to_come(turn: Turn) -> int:
     """The cards not yet seen, less those that were passed if their holder has played to this trick."""
-    trick, players = turn.trick, turn.deal.players
-    ahead = receiver(turn.deal, trick.seat) - trick.seat
-    has_played = ahead + players * (ahead < 0) >= trick.waiting
-    return turn.deal.pack & ~(trick.played | turn.hand | turn.passed * has_played)
+    has_played = turn.deal.pass_step >= turn.trick.waiting
+    return turn.deal.pack & ~(turn.trick.played | turn.hand | turn.passed * has_played)
 
 
 def voids_to_come(turn: Turn) -> int:
@@ -53,7 +51,7 @@ def lead(turn: Turn, out: int, guards: int, plenty: int) -> int:
         cards, theirs = of_suit(turn.legal, suit), of_suit(out, suit)
         low, safe = cards & -cards, all_follow(turn, out, voids, suit, plenty + 1)
         can_duck = count(theirs & (low - 1)) * (not safe)
-        must_win = highest(theirs) < lowest(cards)
+        must_win = int(theirs) < int(low)
         cost = count(cards) + 3 * can_duck + 20 * must_win + 10 * (low & TOP_SPADES != 0)
         cheapest = min(cheapest, 8 * cost + 4 * (safe & (suit != HEARTS)) + suit + NEVER * (cards == 0))
     cards, leads_high = of_suit(turn.legal, cheapest & 3), cheapest & 4

@@ -19,7 +19,6 @@ from cardsim.cards import (
     only,
     pick,
     rank_of,
-    suit_of,
 )
 from cardsim.games.black_maria import QUEEN_OF_SPADES, Passing
 from cardsim.games.tricks import prefer
@@ -115,11 +114,10 @@ def danger(
         worst, most = highest(left), -1e9
         for group in range(6):
             card = highest(left & GROUPS[group])
-            suit = of_suit(left, suit_of(card))
+            suit = of_suit(left, min(group, SPADES))
             plain = floor * rank_of(lowest(suit)) - length * count(suit)
             extras = plain, plain, plain + heart, plain + low_spade, queen - guarded, king_or_ace - guarded
-            score = rank_of(card) + extras[group]
-            if card >= 0 and score >= most:
-                worst, most = card, score
+            score = rank_of(card) + extras[group] - (0.0 if left & GROUPS[group] else 1e12)
+            worst, most = card if score >= most else worst, max(most, score)
         left ^= only(worst)
     return passing.hand ^ left

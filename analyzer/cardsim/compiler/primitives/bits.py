@@ -125,3 +125,9 @@ def nth(cards: int, index: int) -> int:
     for _ in range(index if left else 0):
         left &= left - 1
     return _member_of(cards, (left & -left).bit_length() - 1)
+
+
+@primitive
+def only_nth(cards: int, index: int) -> int:
+    """The set of just the `nth` member, which must be there. Compiled, it is the quicker of the two."""
+    return 1 << int(nth(cards, index))

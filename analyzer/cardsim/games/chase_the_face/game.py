@@ -185,9 +185,9 @@ def take_turns(showdown: Showdown, table: Table, seats: Ints, lives: Ints, cards
             table.show(next_card, to=seat)
             if place + 1 < len(seats):
                 table.show(card, to=seats[place + 1])
-            swapped |= only(place)
         exchange(cards, place, swaps)
-        gave_up = next_card if swaps else NO_CARD
+        swapped |= swaps << place
+        gave_up = NO_CARD + swaps * (next_card - NO_CARD)
         tell_turn(table, seat, card, next_card, swaps, place == len(seats) - 1)
     return swapped
 
@@ -218,9 +218,10 @@ def is_safe(showdown: Showdown, card: int, gave_up: int) -> bool:
 
 
 def exchange(cards: Ints, place: int, swaps: int) -> None:
-    """Swap with the next place, or not. Both cards are always written, which spares the processor a guess."""
-    card, next_card = cards[place], cards[place + 1]
-    cards[place], cards[place + 1] = (next_card, card) if swaps else (card, next_card)
+    """Swap with the next place, or not. It goes by arithmetic, because a processor cannot guess a swap."""
+    change = (cards[place] ^ cards[place + 1]) & -int(swaps)
+    cards[place] ^= change
+    cards[place + 1] ^= change
 
 
 def show_cards(table: Table, seats: Ints, cards: Ints) -> None:
