@@ -1,5 +1,6 @@
 """Swap rules for Chase the Face."""
 
+import math
 from typing import Annotated
 
 import numpy as np
@@ -71,10 +72,11 @@ def shrewd(
     """
     chases = count(turn.swapped & ~(turn.swapped >> 1))  # each run of swaps carries one card along
     one_has_stopped = chases > (turn.gave_up != NO_CARD)
-    limit = usual_limit(turn, climb) * (1 - relief * one_has_stopped)
     neighbour = min(turn.place + 1, turn.players - 1)
-    limit += spite * int(turn.lives[neighbour] - turn.lives[turn.place])
-    return (not turn.safe) & (sure_to_lose(turn) | (fine_rank(turn) < limit))
+    usual, more = usual_limit(turn, climb), spite * int(turn.lives[neighbour] - turn.lives[turn.place])
+    # Both limits are found first, as cards, so that the processor need not wait for the swap before.
+    high, low = math.ceil(4 * (usual + more)), math.ceil(4 * (usual * (1 - relief) + more))
+    return (not turn.safe) & (sure_to_lose(turn) | (turn.card < high + one_has_stopped * (low - high)))
 
 
 @strategy(prepare=best_play)

@@ -54,8 +54,8 @@ def lead(turn: Turn, out: int, guards: int, plenty: int) -> int:
         must_win = int(theirs) < int(low)
         cost = count(cards) + 3 * can_duck + 20 * must_win + 10 * (low & TOP_SPADES != 0)
         cheapest = min(cheapest, 8 * cost + 4 * (safe & (suit != HEARTS)) + suit + NEVER * (cards == 0))
-    cards, leads_high = of_suit(turn.legal, cheapest & 3), cheapest & 4
-    return highest(prefer(cards, ~TOP_SPADES) if leads_high else cards & -cards)
+    cards, leads_high = of_suit(turn.legal, cheapest & 3), cheapest >> 2 & 1
+    return highest(leads_high * prefer(cards, ~TOP_SPADES) | cards & -cards)
 
 
 def discard(turn: Turn, out: int) -> int:
