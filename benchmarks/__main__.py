@@ -16,7 +16,9 @@ def line(ratio: Ratio) -> str:
         target, met = f"at least {ratio.at_least:g}{ratio.unit}", ratio.value >= ratio.at_least
     if ratio.at_most is not None:
         target, met = f"at most {ratio.at_most:g}{ratio.unit}", ratio.value <= ratio.at_most
-    return f"| {ratio.what} | {ratio.value:.3g}{ratio.unit} | {target}{'' if met else ' **missed**'} |"
+    target += "" if met else " **missed**"
+    target += "" if ratio.aim is None else f"; the aim is {ratio.aim:g}{ratio.unit}"
+    return f"| {ratio.what} | {ratio.value:.3g}{ratio.unit} | {target} |"
 
 
 def main(names: list[str]) -> None:

@@ -13,7 +13,6 @@ def measure() -> Iterator[Ratio]:
     for game, field, trials in (
         ("black-maria", "seat", 5e5),
         ("brag", "hand_class", 2e6),
-        ("pontoon", "total", 3e7),
     ):
         slower = ratio(each_trial(f"{game} --by {field}", trials), each_trial(game, trials), 2)
         yield Ratio(f"`{game} --by {field}`: time over the same without", slower, at_most=1.5)

@@ -40,11 +40,9 @@ def measure() -> Iterator[Ratio]:
     five = ratio(trial(*sweep, trials=ROUNDS), one)
     yield Ratio("Pontoon, a sweep of five thresholds: time over one", five, at_most=3.5)
     for bank in "watchful", "best-reply", "equilibrium@bank":
-        is_table = not bank.startswith("equilibrium")
-        rounds = ROUNDS if is_table else ROUNDS // 50
-        chooser = trial(scenario("pontoon", f"threshold+{bank}"), trials=rounds)
-        slower = ratio(chooser, trial(sweep[1], trials=rounds))
+        is_sure = not bank.startswith("equilibrium")
+        slower = ratio(trial(scenario("pontoon", f"threshold+{bank}"), trials=ROUNDS), one)
         name = f"Pontoon, `--bank {bank.removesuffix('@bank')}`: time over the fixed banker"
-        yield Ratio(name, slower, at_most=3) if is_table else Ratio(name, slower)
+        yield Ratio(name, slower, at_most=3) if is_sure else Ratio(name, slower)
     own = ratio(trial(scenario("pontoon", greedy), trials=ROUNDS), one)
     yield Ratio("Pontoon, a user's function: time over a built-in", own, at_most=1.2)

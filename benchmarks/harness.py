@@ -45,6 +45,7 @@ class Ratio(NamedTuple):
     at_least: float | None = None
     at_most: float | None = None
     unit: str = "×"
+    aim: float | None = None  # beyond the target
 
 
 def ratio(work: Timer, yardstick: Timer, repeats: int = REPEATS) -> float:
@@ -60,32 +61,33 @@ def vectors() -> str:
 
 
 @cache
-def _compiled(name: str) -> str:
-    """One of the C programs here, compiled for this machine."""
+def compiled(name: str) -> str:
+    """One of the C or CUDA programs here, compiled for this machine."""
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder)
-    program, source = Path(folder, name), Path(__file__).with_name(f"{name}.c")
-    subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
+    program, source = Path(folder, "program"), Path(__file__).with_name(name)
+    compiler = ["nvcc", "-arch=native"] if source.suffix == ".cu" else ["cc", "-march=native"]
+    subprocess.run([*compiler, "-O3", source, "-o", program], check=True)
     return str(program)
 
 
 def baseline_command(rounds: int = 5_000_000) -> list[str]:
     """The command that runs the C baseline."""
-    return [_compiled("baseline"), str(rounds), "16"]
+    return [compiled("baseline.c"), str(rounds), "16"]
 
 
 def _seconds_each(name: str, number: str) -> float:
-    return 1 / float(json.loads(subprocess.check_output([_compiled(name), number]))["rounds_per_second"])
+    return 1 / float(json.loads(subprocess.check_output([compiled(name), number]))["rounds_per_second"])
 
 
 def shoe_round() -> float:
     """The seconds that `shoe.c` takes for a round, just now."""
-    return _seconds_each("shoe", "5e6")
+    return _seconds_each("shoe.c", "5e6")
 
 
 def hearts_deal() -> float:
     """The seconds that `hearts.c` takes for a deal, just now."""
-    return _seconds_each("hearts", "5e5")
+    return _seconds_each("hearts.c", "5e5")
 
 
 def c_round() -> float:

@@ -1,5 +1,6 @@
 """Tables of deals and decisions, `--by`, `--seats` and `--observed`, each against another way of counting."""
 
+import io
 import json
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from scipy.stats import binom
 
 import cardsim
 from cardsim.cards import SPADES, of_suit
+from cardsim.engine.playing.match import Match
 from cardsim.games.black_maria import Passing, Turn
 from cardsim.model.blocks import Listing
 from command import as_json, succeeds
@@ -225,3 +227,39 @@ def test_a_plot_goes_on_your_axes():
     left, right = mine.subplots(1, 2)
     assert cardsim.simulate("pontoon", stick="15..17", n=1000).plot(ax=right) is mine
     assert right.lines and not left.lines
+
+
+RARE = """
+from cardsim import Game, Rules
+
+game = Game("rare", Rules)
+sixes = game.measure("sixes")
+
+@game.play
+def play(rules, table):
+    table.score(0, table.draw(0) % 2)
+    for _ in range(2 if table.trial == 2500 else 1):
+        sixes.record(table, table.roll(6) == 6)
+"""
+
+
+def test_a_column_that_is_needed_late_is_in_every_output(tmp_path):
+    (game := tmp_path / "rare.py").write_text(RARE)
+    held = cardsim.deals(game, n=3000, seed=1)
+    assert held["sixes_weight"].tolist() == [1] * 2500 + [2] + [1] * 499
+    printed = pd.read_csv(io.StringIO(succeeds(f"deals {game} -n 3000 --seed 1 --format csv")))
+    for name in ("rows.csv", "rows.parquet"):
+        cardsim.deals(game, n=3000, seed=1, output=tmp_path / name)
+    for rows in printed, pd.read_csv(tmp_path / "rows.csv"), pd.read_parquet(tmp_path / "rows.parquet"):
+        assert rows[["trial", "sixes_weight"]].equals(held[["trial", "sixes_weight"]])
+
+
+def test_each_deal_is_played_once(monkeypatch):
+    played, play = [], Match.play_once
+    monkeypatch.setattr(
+        Match,
+        "play_once",
+        lambda match, seed, trials, **more: played.extend(trials) or play(match, seed, trials, **more),
+    )
+    cardsim.deals("brag", n=3000, seed=1)
+    assert played == list(range(3000))

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -148,6 +149,23 @@ def test_a_gpu_that_gives_other_results_is_not_believed(host, monkeypatch):
     monkeypatch.setattr(host, "cuLaunchKernel", lambda *launch: (host_gpu.OK,))
     ended = cardsim(f"{PONTOON} -n 3000 --device gpu")
     assert ended.status == 2 and "did not give the CPU's results" in ended.err
+
+
+def test_a_dask_worker_plays_on_its_own_gpu(host, monkeypatch, tmp_path):
+    from cardsim.engine.cluster import packing, worker
+
+    here = SimpleNamespace(name="one", address="here", local_directory=tmp_path)
+    monkeypatch.setattr(worker, "get_worker", lambda: here)
+    study = library.simulate("pontoon", stick=[15, 17], n=2000, seed=3).outcome
+    reply = worker.play(packing.build(), packing.pack(study.study), 0, 2000, False, "gpu")
+    assert reply["tallies"] == [each.plain() for each in study.progress.tallies] and host.launches
+
+
+@pytest.mark.slow
+def test_the_workers_of_a_cluster_are_told_the_device(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    ended = cardsim(f"{PONTOON} -n 3000 --device gpu --cluster local --jobs 1")
+    assert ended.status == 2 and "On worker" in ended.err and "--device gpu cannot be used" in ended.err
 
 
 def test_a_short_run_never_loads_the_driver():

@@ -1,6 +1,7 @@
 """`cardsim deals` and `cardsim decisions`: a row for each, to ask your own questions of."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from cardsim.commands.running import keeping_cautions
@@ -24,7 +25,7 @@ _IDLE = ("precision", "exact", "show", "trials", "cluster", "checkpoint")
 @keeping_cautions
 def tabulation(kind: str, game: GameLike, **options: Any) -> "Callable[[], Data]":
     """Refuse bad input, and give the function that makes the table of this kind."""
-    from cardsim.engine.watching.tables import Deals, Decisions
+    from cardsim.engine.watching.tables import Deals, Decisions, Needs
     from cardsim.results.data import Data
 
     played = find_game(game)
@@ -40,7 +41,7 @@ def tabulation(kind: str, game: GameLike, **options: Any) -> "Callable[[], Data]
         raise CardsimError(f"{played.title} has no decisions. Try: cardsim deals {played.typed_as}")
 
     def work() -> Data:
-        lengths, maker = Job(study).lengths, Deals if kind == "deals" else Decisions
+        lengths, maker = Job(study).lengths, partial(Deals, needs=Needs()) if kind == "deals" else Decisions
         rows = [
             maker(each, study.seed, trials_in(study.n, lengths[played.sittings.length(each.rules)]))
             for each in study.scenarios

@@ -1,12 +1,15 @@
 """A table of deals or decisions. Rows are played as they are asked for, so a file takes flat memory."""
 
 import io
+import shutil
 import sys
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
-from itertools import chain
+import tempfile
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +18,7 @@ import pyarrow.csv
 
 from cardsim.engine.planning.study import Study
 from cardsim.engine.watching.columns import categories
-from cardsim.engine.watching.tables import Rows
+from cardsim.engine.watching.tables import MoreColumnsError, Rows
 from cardsim.errors import CardsimError, without_controls
 from cardsim.inputs.files import path_of, replacing
 from cardsim.inputs.spreadsheet import csv_text
@@ -33,6 +36,7 @@ SHOWN_ROWS = 10
 SHOWN_COLUMNS = 7
 MOST_HELD = 30_000_000  # rows in memory
 MOST_IN_JSON = 200_000  # rows
+Made = TypeVar("Made")
 
 
 def _as_text(column: pa.Array) -> pa.Array:
@@ -47,6 +51,13 @@ def _as_text(column: pa.Array) -> pa.Array:
     if not pc.any(pc.is_in(firsts, pa.array(list("=+-@ \t")))).as_py():
         return text
     return pc.replace_substring_regex(text, r"^(\s*[=+\-@])", r"'\1")
+
+
+def _settled(make: Callable[[], Made]) -> Made:
+    """Make something of the rows, from the start again if they come to need another column."""
+    while True:
+        with suppress(MoreColumnsError):
+            return make()
 
 
 class Data(Output):
@@ -86,7 +97,7 @@ class Data(Output):
     @cached_property
     def table(self) -> "pd.DataFrame":
         """Every row. A column of whole numbers or truths that has gaps keeps its kind."""
-        whole = self._whole(MOST_HELD)
+        whole = _settled(partial(self._whole, MOST_HELD))
         return self._frame(whole, [name for name in whole.column_names if whole[name].null_count])
 
     def _frame(self, rows: pa.Table, with_gaps: Collection[str]) -> "pd.DataFrame":
@@ -106,7 +117,7 @@ class Data(Output):
         return summary.setting(self._study.scenarios)
 
     def blocks(self, terminal: bool = False) -> Sequence[Block]:
-        first = next(self._batches()).slice(0, SHOWN_ROWS)
+        first = _settled(lambda: list(islice(self._batches(), 2)))[0].slice(0, SHOWN_ROWS)
         names = [name for name in first.column_names if name not in ("move", "result")]
         last = [name for name in ("move", "result") if name in first.column_names]
         shown = names[: SHOWN_COLUMNS - 2] + last
@@ -120,12 +131,13 @@ class Data(Output):
         ]
 
     def _records(self) -> list[dict[str, Any]]:
-        return list(self._whole(MOST_IN_JSON).to_pylist())
+        return list(_settled(partial(self._whole, MOST_IN_JSON)).to_pylist())
 
     def _fields(self) -> dict[str, Any]:
         return {"game": self._study.game.name, "seed": self._study.seed}
 
-    def _csv(self) -> Iterator[bytes]:
+    def _write_csv(self, file: IO[bytes]) -> None:
+        file.truncate(file.seek(0))
         for place, batch in enumerate(self._batches()):
             page = io.BytesIO()
             texts = pa.table(
@@ -133,11 +145,14 @@ class Data(Output):
             )
             pyarrow.csv.write_csv(texts, page, pyarrow.csv.WriteOptions(include_header=False))
             header = csv_text([batch.column_names]) if place == 0 else ""
-            yield header.encode(errors="replace") + page.getvalue()
+            file.write(header.encode(errors="replace") + page.getvalue())
 
     def show(self, format: str = "table") -> None:
         if format == "csv":
-            sys.stdout.writelines(part.decode() for part in self._csv())
+            with tempfile.TemporaryFile() as file:  # what has been printed could not gain a column
+                _settled(partial(self._write_csv, file))
+                file.seek(0)
+                shutil.copyfileobj(io.TextIOWrapper(file, "utf-8", newline=""), sys.stdout)
         elif format == "table":
             super().show()
         else:
@@ -167,9 +182,9 @@ class Data(Output):
         check_destination(path, DATA_SUFFIXES)
         if path.suffix.lower() == ".parquet":
             with replacing(path) as draft:
-                self._write_parquet(draft)
+                _settled(partial(self._write_parquet, draft))
         elif path.suffix.lower() == ".csv":
             with replacing(path) as draft, draft.open("wb") as file:
-                file.writelines(self._csv())
+                _settled(partial(self._write_csv, file))
         else:
             super().save(path)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -82,25 +82,31 @@ def _rows_named(measure: Measure, packed: int) -> str | None:
     return "several" if packed == SEVERAL else "; ".join(measure.rows[row - 1] for row in rows if row) or None
 
 
+class MoreColumnsError(Exception):
+    """A batch needs a column that those before it lack. The table must begin again, and will then have it."""
+
+
+class Needs:
+    """Whose cards have been dealt, and which measures have counted more than once, in any rows of a table."""
+
+    def __init__(self) -> None:
+        self.whose, self.weighted, self._is_begun = set[int](), set[int](), False
+
+    def note(self, rounds: Rounds) -> None:
+        """Take in one more batch."""
+        before, was_begun, self._is_begun = len(self.whose) + len(self.weighted), self._is_begun, True
+        self.whose.update(np.flatnonzero(np.bincount(rounds.cards[:, WHAT])).tolist())
+        self.weighted.update(np.flatnonzero((rounds.amounts[:, 1:, WEIGHT] >> 1).any(axis=0)).tolist())
+        if was_begun and len(self.whose) + len(self.weighted) > before:
+            raise MoreColumnsError
+
+
 class Deals(Rows):
     """A row for each trial and seat."""
 
-    def __init__(self, scenario: Scenario, seed: int, trials: int) -> None:
+    def __init__(self, scenario: Scenario, seed: int, trials: int, needs: Needs) -> None:
         super().__init__(scenario, seed, trials, [])
-        self._card_name = scenario.game.card_namer(scenario.rules)
-
-    @cached_property
-    def _needed(self) -> tuple[set[int], set[int]]:
-        """Whose cards are ever dealt, and which measures ever count more than once. It takes a first pass."""
-        whose, weighted = set[int](), set[int]()
-        for _, rounds in self.watcher.batches(self.seed, 0, self.trials):
-            whose.update(np.flatnonzero(np.bincount(rounds.cards[:, WHAT])).tolist())
-            weighted.update(np.flatnonzero((rounds.amounts[:, :, WEIGHT] >> 1).any(axis=0)).tolist())
-        return whose, weighted
-
-    def __iter__(self) -> Iterator[tuple[int, Columns]]:
-        assert self._needed
-        return super().__iter__()
+        self._card_name, self._needs = scenario.game.card_namer(scenario.rules), needs
 
     def _cards(self, rounds: Rounds, whose: int) -> pa.Array:
         own = rounds.cards[rounds.cards[:, WHAT] == whose]
@@ -108,16 +114,17 @@ class Deals(Rows):
         return columns.joined(columns.categories(own[:, WORD], self._card_name), lengths)
 
     def columns(self, rounds: Rounds) -> Columns:
-        found, (dealt, weighted), reader = self.keys(rounds.facts), self._needed, self.watcher.reader
+        self._needs.note(rounds)
+        found, reader = self.keys(rounds.facts), self.watcher.reader
         found["result"] = _averages(rounds.amounts[:, RESULT], self.scenario.scale)
-        found |= {WHOSE[whose]: self._cards(rounds, whose) for whose in sorted(dealt)}
+        found |= {WHOSE[whose]: self._cards(rounds, whose) for whose in sorted(self._needs.whose)}
 
         def named(name: str) -> str:
             return _unused(name, (*_TAKEN, *WHOSE, *found), "measure_")
 
         for place, measure in enumerate(reader.figures, 1):
             found[named(measure.name)] = _averages(rounds.amounts[:, place], measure.scale)
-            if place in weighted:
+            if place - 1 in self._needs.weighted:
                 found[named(f"{measure.name}_weight")] = pa.array(rounds.amounts[:, place, WEIGHT])
         for place, measure in enumerate(reader.breakdowns):
             name = partial(_rows_named, measure)
