@@ -126,7 +126,9 @@ def _body(general: str, layout: Layout) -> str:
         else:
             value = WORD(word)
         builder.store(value, builder.gep(frame, [WORD(index)]))
-    status = builder.call(ir.Function(module, ir.FunctionType(ir.IntType(32), [frames_at]), general), [frame])
+    kernel = ir.Function(module, ir.FunctionType(ir.IntType(32), [frames_at]), general)
+    status = builder.call(kernel, [frame], attrs=["alwaysinline"])
+    body.attributes.add("alwaysinline")
     builder.store(builder.load(frame), given)
     builder.ret(status)
     return str(module)
@@ -149,8 +151,6 @@ def linked(general: str, layout: Layout, answers: linking.Named, codes: Mapping[
     for answer in sorted({each for symbols in answers.values() for each in symbols}):
         module.link_in(_draft(answer))
     linking.link_text(module, _body(general, layout))
-    for name in general, BODY:
-        module.get_function(name).add_function_attribute("alwaysinline")
     return module
 
 

@@ -85,7 +85,8 @@ def _build(target: Target, general: str, layout: Layout, summed: Collection[int]
     module.triple, module.data_layout = gpu.triple, str(gpu.target_data)
     linking.define_selection(module, selection.by_halving())
     linking.hide_all_but(module, BODY)
-    linking.optimise(module, 2, gpu, vectors=False)
+    for level in (1, 2):  # only the second may find which regions are never written
+        linking.optimise(module, level, gpu, vectors=False)
     for text in entry(layout, _roles(module, layout, summed), target.convention), target.threads:
         linking.link_text(module, text)
     linking.hide_all_but(module, ENTRY)

@@ -6,7 +6,7 @@ from typing import Any
 from llvmlite import binding
 
 from cardsim.compiler.gpu import NotOnGpuError
-from cardsim.compiler.linking import FAILED, needs_of
+from cardsim.compiler.linking import FAILED, link_text, needs_of
 from cardsim.compiler.recursion import COUNTED
 
 DEEPEST = 16  # calls of a recursive function, one within another
@@ -19,6 +19,13 @@ _EXACT = re.compile(
     r"|bitreverse|masked|vector\.reduce\.([su]m..|add|and|or)|abs|[su](min|max|cmp)|[su](add|sub|mul)\.(with\.overflow|sat)"
     r"|fabs|copysign|sqrt|floor|ceil|trunc|rint|nearbyint|roundeven|is\.fpclass|trap)\b"
 )
+_OF_THE_C_LIBRARY = frozenset({"sqrt", "fabs", "floor", "ceil", "trunc", "rint"})  # and are just as exact
+_AS_INTRINSIC = """
+declare double @llvm.{name}.f64(double)
+define double @{name}(double %number) alwaysinline {{
+  %result = call double @llvm.{name}.f64(double %number)
+  ret double %result
+}}"""
 # LLVM's own, for a GPU, divides and multiplies back, which rounds. Each subtraction here is exact.
 _REMAINDER = """
 define internal double @cardsim.remainder(double %a, double %b) {
@@ -86,9 +93,14 @@ def _unrolled(text: str) -> str:
 
 def fitted(module: Any) -> Any:
     """The same code, in the forms that a GPU needs."""
+    for block in (block for function in module.functions for block in function.blocks):
+        block.name = ""  # inlining makes names so long that LLVM would cut them short, and mix them up
     text = _unrolled(_FUNCTION.sub(_without_spills, str(module)))
     text = re.sub(r"frem double (\S+), (\S+)", r"call double @cardsim.remainder(double \1, double \2)", text)
-    return binding.parse_assembly(text + _REMAINDER)
+    module = binding.parse_assembly(text + _REMAINDER)
+    for name in sorted(_OF_THE_C_LIBRARY.intersection(needs_of(module))):
+        link_text(module, _AS_INTRINSIC.format(name=name))
+    return module
 
 
 def _need_in_words(symbol: str) -> str:
