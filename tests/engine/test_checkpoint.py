@@ -132,7 +132,7 @@ def test_a_later_version_goes_on_if_it_plays_alike(path, monkeypatch, done, deck
 def test_a_later_version_that_deals_differently_shows_it_and_does_not_extend_it(path, monkeypatch):
     saved, before = play(checkpoint=path), path.read_bytes()
     monkeypatch.setattr(checkpoint, "__version__", "99.0")
-    for module in "engine.playing.match", "games.twenty_one.fast.vector", "games.twenty_one.fast.tabulated":
+    for module in "engine.playing.match", "games.twenty_one.fast.lanes", "games.twenty_one.fast.tabulated":
         monkeypatch.setattr(f"cardsim.{module}.stream_key", lambda seed, stream: 1)
     shown = play(checkpoint=path, n=9000)
     assert f"cardsim {cardsim.__version__}, which played this study differently" in shown.table["warning"][0]

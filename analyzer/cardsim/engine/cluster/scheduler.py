@@ -139,7 +139,7 @@ class _Pending:
 
 
 @contextmanager
-def cluster_workers(study: Study, address: str, jobs: int, device: str) -> Iterator[Workers]:
+def cluster_workers(study: Study, address: str, jobs: int, device: str = "cpu") -> Iterator[Workers]:
     """The workers of the scheduler at this address, or of a `local` one."""
     packed_study = pack(study)
     with scheduler(address, jobs) as address, _quiet(), _connect(address) as client:
