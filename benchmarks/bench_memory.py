@@ -15,5 +15,5 @@ LENGTHS = {
 
 def measure() -> Iterator[Ratio]:
     for line, (short, long) in LENGTHS.items():
-        _, least, most = (peak_bytes(f"{line} -n {n}") for n in (short, short, long))  # the first compiles
+        _, least, most = (peak_bytes(f"{line} -n {n}") for n in (long, short, long))  # the first compiles
         yield Ratio(f"`{line}`: peak memory at -n {long} over {short}", most / least, at_most=1.1)

@@ -46,10 +46,18 @@ from cardsim.cards import nth
 def member(cards, index):
     return nth(cards, index)
 print([member(0b1011000101, index) for index in range(6)])
+
+import numpy as np
+from cardsim import Rng
+from cardsim.model.cards import PACK, draw
+@kernel
+def hand(number, rng):
+    return draw(PACK, number, rng)
+print(all(hand(n, Rng(np.array([n]))) == draw(PACK, n, Rng(np.array([n]))) for n in range(53)))
 """
     plain = {"NUMBA_CPU_NAME": "generic", "CARDSIM_CACHE": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", program], env=os.environ | plain, text=True)
-    assert printed.strip() == "[0, 2, 6, 7, 9, -1]"
+    assert printed.splitlines() == ["[0, 2, 6, 7, 9, -1]", "True"]
 
 
 @kernel

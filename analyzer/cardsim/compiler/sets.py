@@ -117,16 +117,28 @@ def _highest(context: Any, builder: Any, cards: Any) -> Any:
     return _highest_bit(builder, cards)
 
 
-def _select(builder: Any, name: str, cards: Any, index: Any) -> Any:
-    select = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD, WORD]), name)
+def _running_counts(context: Any, builder: Any, cards: Any) -> Any:
+    def every(byte: int, number: Any, shift: int = 0) -> Any:
+        return builder.and_(builder.lshr(number, WORD(shift)), WORD(byte * bits.EACH_BYTE))
+
+    twos = builder.sub(cards, every(0x55, cards, 1))
+    fours = builder.add(every(0x33, twos), every(0x33, twos, 2))
+    return builder.mul(every(0x0F, builder.add(fours, builder.lshr(fours, WORD(4)))), WORD(bits.EACH_BYTE))
+
+
+on_words(bits.running_counts)(_running_counts)
+
+
+def _select(builder: Any, name: str, cards: Any, index: Any, counts: Any) -> Any:
+    select = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD] * 3), name)
     for attribute in "readnone", "nounwind":
         select.attributes.add(attribute)
-    return builder.call(select, [cards, builder.and_(index, WORD(63))])
+    return builder.call(select, [cards, builder.and_(index, WORD(63)), counts])
 
 
 @on_words(bits.only_nth)
-def _only_nth(context: Any, builder: Any, cards: Any, index: Any) -> Any:
-    return _select(builder, SELECT_BIT, cards, index)
+def _only_nth(context: Any, builder: Any, cards: Any, index: Any, counts: Any) -> Any:
+    return _select(builder, SELECT_BIT, cards, index, counts)
 
 
 @on_words(bits.nth, _member_type)
@@ -134,7 +146,7 @@ def _nth(context: Any, builder: Any, cards: Any, index: Any) -> Any:
     if context.enable_boundscheck:  # our own kernels never ask for a member that is so far off
         is_near = builder.icmp_unsigned("<", index, WORD(64))
         cards, index = (builder.select(is_near, each, WORD(0)) for each in (cards, index))
-    return _select(builder, SELECT, cards, index)
+    return _select(builder, SELECT, cards, index, _running_counts(context, builder, cards))
 
 
 def _offer(function: Any, signature_of: Callable[..., Any], kinds: tuple[Any, ...], build: Any) -> None:

@@ -9,7 +9,17 @@ from collections.abc import Iterable
 from typing import Self
 
 from cardsim.compiler.decorators import as_its_caller
-from cardsim.compiler.primitives.bits import EVERY_BIT, Bits, Member, count, lowest, nth, only_nth
+from cardsim.compiler.primitives.bits import (
+    EVERY_BIT,
+    Bits,
+    Member,
+    count,
+    counts_without,
+    lowest,
+    nth,
+    only_nth,
+    running_counts,
+)
 from cardsim.compiler.primitives.faults import fault, is_faithful, is_whole
 from cardsim.compiler.primitives.rng import Rng
 from cardsim.errors import CardsimError
@@ -193,8 +203,10 @@ def draw(pack: int, number: int, rng: Rng) -> int:
     left, size = pack, count(pack)
     if number >= size:
         return pack
+    counts = running_counts(pack)
     for taken in range(number):
-        left ^= only_nth(left, rng.integers(size - taken))
+        card = only_nth(left, rng.integers(size - taken), counts)
+        left, counts = left ^ card, counts_without(counts, lowest(card))
     return pack ^ left
 
 

@@ -8,6 +8,7 @@ from cardsim.compiler.decorators import primitive_in
 
 primitive = primitive_in("cardsim.compiler.sets")
 EVERY_BIT = (1 << 63) - 1
+EACH_BYTE = 0x0101010101010101
 _WORD = (1 << 64) - 1  # a negative number, such as `~cards`, has as many members as compiled code gives it
 
 
@@ -128,6 +129,17 @@ def nth(cards: int, index: int) -> int:
 
 
 @primitive
-def only_nth(cards: int, index: int) -> int:
-    """The set of just the `nth` member, which must be there. Compiled, it is the quicker of the two."""
+def running_counts(cards: int) -> int:
+    """In each byte, how many members are in that byte of the set and those below it."""
+    return sum(count(int(cards) & (256 << start) - 1) << start for start in range(0, 64, 8))
+
+
+def counts_without(counts: int, member: int) -> int:
+    """Running counts, once a member has gone."""
+    return counts - (EACH_BYTE & -1 << (member & 56))
+
+
+@primitive
+def only_nth(cards: int, index: int, counts: int) -> int:
+    """The set of just the `nth` member, which must be there. Some processors need the `running_counts`."""
     return 1 << int(nth(cards, index))

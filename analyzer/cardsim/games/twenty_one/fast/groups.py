@@ -18,7 +18,7 @@ from cardsim.model.tally import Tally
 
 MOST_TOGETHER = 64  # scenarios in one pass of the vector kernel
 MOST_CODES = 1 << 15  # beyond this, their counts would crowd the processor's cache
-WORTH_FOLDING = 4_000_000  # trials. So many take about as long to play as a pass's own tables do to make
+WORTH_FOLDING = 200_000  # trials. So many take about as long to play as a pass's own tables do to make
 
 
 def _own_pass(member: Planned) -> Folded | None:
