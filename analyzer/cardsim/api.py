@@ -26,8 +26,7 @@ def simulate(game: GameLike, strategy: Any = None, **options: Any) -> Results:
     strategy: text such as "threshold:stick=15..19", a function, or a list of them.
     options: rules, set, players, against, seat, seats, by, observed, over, n, precision, seed, exact, show,
         trials, jobs, device, cluster, checkpoint, progress, and the game's short forms, such as stick=16.
-        Pontoon has
-        bank and role too.
+        Pontoon has bank and role too.
 
     >>> f"{simulate('pontoon', stick=16, exact=True).table['house_edge'][0]:.1%}"
     '16.6%'

@@ -63,6 +63,15 @@ def test_the_python_keyword_and_each_trials_result(host, tmp_path):
     assert (tmp_path / "gpu").read_text() == (tmp_path / "cpu").read_text() and host.launches
 
 
+def test_a_study_may_name_the_device_and_its_command_has_the_last_word(host, tmp_path):
+    asked = '[[question]]\nstick = 16\nn = 500\ndevice = "gpu"\n[[question]]\nstick = 16\nexact = true\n'
+    (study := tmp_path / "study.toml").write_text(f'game = "pontoon"\nseed = 1\n{asked}')
+    on_cpu = figures(f"run {study} --device cpu")
+    assert not host.launches
+    assert figures(f"run {study}") == on_cpu and host.launches
+    assert figures(f"run {study} --device gpu") == on_cpu
+
+
 @pytest.mark.parametrize("devices", [("cpu", "gpu"), ("gpu", "cpu")])
 def test_a_checkpoint_moves_between_devices(devices, host, tmp_path):
     line = f"{PONTOON} --checkpoint {tmp_path}/run.json"

@@ -36,6 +36,8 @@ def _check(given: Options, own: Mapping[str, str]) -> None:
         raise CardsimError(
             f"Advice in the middle of a game has no use for --{name}. Raise -n for more deals."
         )
+    if given.device == "gpu":
+        raise CardsimError("Advice in the middle of a game has no use for --device gpu.")
     if (given.n or 0) > ranking.MOST_DEALS:
         raise CardsimError(f"-n may be up to {ranking.MOST_DEALS:,} imagined deals here.")
     for name in (name for name, text in own.items() if len(text) > MOST_LETTERS):

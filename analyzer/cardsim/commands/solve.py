@@ -147,6 +147,7 @@ def _solve(game: Game[Any], given: Options, questions: list[tuple[Variant, Quest
             return _advise(game, given, question)
         found.append((variant, solution))
     idle = [name for name in ("n", "precision", "cluster") if getattr(given, name)]
+    idle += ["a GPU"] if given.device == "gpu" else []
     if idle and not any(solution.by_strategy for _, solution in found):
         notes.warning(f"The solver does not play the trials of a study, so it makes no use of {idle[0]}.")
     return Solved(game, found, [question for _, question in questions])

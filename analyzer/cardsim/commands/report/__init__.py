@@ -177,8 +177,8 @@ def reporting(
 def report(game: GameLike, strategy: Any = None, **options: Any) -> Report:
     """The house-edge report, or for a game between players its seats, league and breakdowns.
 
-    options: rules, set, players, against, seat, n, precision, seed, jobs, cluster, progress and the game's
-        short forms, as for `simulate`; and against a bank, the `bankroll` and `rounds` of an evening.
+    options: rules, set, players, against, seat, n, precision, seed, jobs, device, cluster, progress and the
+        game's short forms, as for `simulate`; and against a bank, the `bankroll` and `rounds` of an evening.
         `only` names the one section that is wanted, such as "evening".
     """
     return reporting(game, strategy=strategy, **options)()

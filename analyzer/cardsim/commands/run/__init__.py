@@ -63,12 +63,12 @@ def _plan(ask: Ask, folder: Path, shared: Mapping[str, Any]) -> Task:
     options = dict(ask.options)
     outputs = [folder / name for name in options.pop("output", ())]
     side_files = {key: folder / options[key] for key in _SIDE_FILES if key in options}
-    if options.get("exact"):
-        if idle := [key for key in ("precision", *_SIDE_FILES) if key in options]:
-            raise CardsimError(f"exact plays no trials, so {idle[0]} has no use with it.")
-        shared = {**shared, "cluster": None}
+    if options.get("exact") and (idle := [key for key in ("precision", *_SIDE_FILES) if key in options]):
+        raise CardsimError(f"exact plays no trials, so {idle[0]} has no use with it.")
     is_data = ask.command in ("deals", "decisions")
-    shared = {**shared, "cluster": None} if is_data else shared
+    shared = {**shared, "cluster": None, "device": None} if is_data or options.get("exact") else shared
+    own_device = options.pop("device", None)
+    shared = {**shared, "device": shared.get("device") or own_device}
     work = _PLANNERS[ask.command](ask.game, *options.pop("variants", ()), **options | side_files, **shared)
     return Task(work, outputs, side_files, DATA_SUFFIXES if is_data else SUFFIXES)
 

@@ -23,17 +23,18 @@ _DEFAULTS = ("game", "rules", "seed", "n")
 _TOP = ("format", "title", "about", "question", *_DEFAULTS)
 _ALWAYS = ("title", "about", "command", "game", "output")
 _PLAY = ("strategy", "against", "seat", "rules", "set", "players", "n", "seed")
-_DETAIL = ("precision", "show", "trials", "checkpoint")
+_LENGTH = ("precision", "device")
+_DETAIL = (*_LENGTH, "show", "trials", "checkpoint")
 _OPTIONS = {
     "simulate": (*_PLAY, *_DETAIL, "exact", "plot", "by", "seats", "observed", "over"),
     "compare": (*_PLAY, *_DETAIL, "exact", "plot", "variants", "by"),
     "deals": (*_PLAY, "seats"),
     "decisions": (*_PLAY, "seats"),
     "league": (*_PLAY, *_DETAIL),
-    "solve": (*_PLAY, "precision", "hand", "so-far", "move"),
-    "tune": (*_PLAY, "precision", "start", "budget", "exact"),
-    "report": (*_PLAY, "precision", "bankroll", "rounds", "only"),
-    "count": ("rules", "set", "players", "n", "seed", "plot", *count.OWN),
+    "solve": (*_PLAY, *_LENGTH, "hand", "so-far", "move"),
+    "tune": (*_PLAY, *_LENGTH, "start", "budget", "exact"),
+    "report": (*_PLAY, *_LENGTH, "bankroll", "rounds", "only"),
+    "count": ("rules", "set", "players", "n", "seed", "device", "plot", *count.OWN),
 }
 _REPEATED = ("strategy", "bank", "seats", "set", "variants", "output")
 
