@@ -13,6 +13,7 @@ from cardsim.commands.report.edge import agreement
 from cardsim.engine.planning.registry import find_game
 from cardsim.model.blocks import Bars, Chart, Fan, Heading, Heat, Listing, Text
 from cardsim.model.estimate import Estimate
+from pdfs import pages
 
 CASINO = {"rules": "casino", "set": "decks=infinite"}
 CASINO_EDGE = 0.00293744  # by exact enumeration of the rules
@@ -179,7 +180,7 @@ def test_bad_input_is_refused(game, options, message):
 def test_the_page_reads_on_a_phone_and_a_desktop_and_prints(casino, tmp_path):
     page = tmp_path / "casino.html"
     casino.save(page)
-    for layout in layouts(page, [360, 1280]):
+    for layout in layouts(page, [360, 1000]):
         assert layout["headings"][1:] == SECTIONS
         assert (layout["overflow"], layout["scrolling_tables"], layout["plots"]) == (0, 0, 5)
         assert layout["smallest_plot_text"] >= 9.5
@@ -187,3 +188,16 @@ def test_the_page_reads_on_a_phone_and_a_desktop_and_prints(casino, tmp_path):
         assert "script" not in layout["tags"]
     chromium(page, f"--print-to-pdf={tmp_path / 'casino.pdf'}")
     assert 3 <= len(re.findall(rb"/Type /Page\b", (tmp_path / "casino.pdf").read_bytes())) <= 10
+
+
+def test_the_pdf_is_the_whole_report_with_the_crib_on_a_page_of_its_own(casino, tmp_path):
+    casino.save(tmp_path / "casino.pdf")
+    found = pages(tmp_path / "casino.pdf")
+    assert "Pontoon" in found[0] and f"{CASINO_EDGE:.4%}" in found[0]
+    for number, page in enumerate(found, 1):
+        assert f"Page {number} of {len(found)}" in page
+    for block in casino.blocks():
+        if isinstance(block, Heading | Text) and block != Heading(casino.title()):
+            assert block.text[:30] in " ".join(found)
+    (crib,) = (page for page in found if "Hard totals" in page)
+    assert "Pairs" in crib and "house edge" not in crib.lower()

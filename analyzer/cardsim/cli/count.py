@@ -25,7 +25,7 @@ COUNTER = {
     "indices": option("--indices", "FILE", "best (default), none, or a file of index plays."),
     "rounding": option("--rounding", "HOW", "Of the true count: floor (default), truncate or nearest."),
     "plot": option(
-        "--plot", "KIND", "What -o draws: edge, or card. A .pdf is the card, and a .csv the indices."
+        "--plot", "KIND", "What -o draws: edge, or card. Without it, a .pdf has the card and then the report."
     ),
 }
 

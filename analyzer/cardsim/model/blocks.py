@@ -42,7 +42,7 @@ class Listing:
 @dataclass(frozen=True)
 class Chart:
     """A strategy chart. `legend` gives each move's meaning, and a cell takes the colour of the longest
-    legend key that it starts with. An empty cell cannot happen."""
+    legend key that it starts with. An empty cell cannot happen. `note` explains any other marks."""
 
     title: str
     rows_are: str
@@ -51,6 +51,7 @@ class Chart:
     columns: Sequence[str]
     cells: Sequence[Sequence[str]]
     legend: Mapping[str, str]
+    note: str = ""
 
 
 @dataclass(frozen=True)

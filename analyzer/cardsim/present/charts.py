@@ -17,6 +17,11 @@ class Sheet:
     charts: Sequence[Chart]
     legend: dict[tuple[str, str], str]
 
+    @property
+    def notes(self) -> list[str]:
+        """What is printed under the legend."""
+        return list(dict.fromkeys(chart.note for chart in self.charts if chart.note))
+
     def colour(self, chart: Chart, cell: str) -> str | None:
         """The colour of a cell, if the legend has its move."""
         key = max((key for key in chart.legend if cell.startswith(key)), key=len, default=None)

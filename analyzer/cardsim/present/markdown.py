@@ -49,7 +49,7 @@ def _sheet(sheet: Sheet, illustrate: Illustrator | None) -> str:
     if illustrate:
         return f"![{escape('; '.join(chart.title for chart in sheet.charts))}]({illustrate(sheet.charts)})"
     legend = "\n".join(f"- {_line(key)}: {escape(meaning)}" for key, meaning in sheet.legend if meaning)
-    return "\n\n".join([*map(_chart, sheet.charts), legend])
+    return "\n\n".join([*map(_chart, sheet.charts), legend, *map(_line, sheet.notes)])
 
 
 def _block(block: Text | Bullets | Listing | Plot | Heading | Sheet, illustrate: Illustrator | None) -> str:

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.files import replacing
-from cardsim.model.blocks import Block, Heading, Text
+from cardsim.model.blocks import Block, Chart, Heading, Text
 
 PAGES = (".md", ".html")
 IMAGES = (".png", ".svg", ".pdf")
@@ -18,6 +18,11 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise CardsimError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+
+
+def _write(path: Path, content: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
 
 
 def _image(blocks: Sequence[Block], kind: str, title: str = "") -> bytes:
@@ -64,5 +69,11 @@ def save_blocks(blocks: Sequence[Block], path: Path, title: str) -> None:
     else:
         raise unknown("kind of file", suffix, PAGES + IMAGES)
     for target, content in files.items():
-        with replacing(target) as draft:
-            draft.write_bytes(content)
+        _write(target, content)
+
+
+def save_document(blocks: Sequence[Block], path: Path, title: str, cover: Sequence[Chart]) -> None:
+    """Write every block as a typeset PDF."""
+    from cardsim.present.pdf import to_pdf
+
+    _write(path, to_pdf(blocks, title, cover))

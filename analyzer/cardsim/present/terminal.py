@@ -1,4 +1,4 @@
-"""Blocks on a terminal. Nothing is ever cut short: a table that is too wide is continued underneath."""
+"""Blocks on a terminal."""
 
 import os
 import sys
@@ -13,6 +13,7 @@ from rich.cells import cell_len
 from cardsim.errors import without_controls
 from cardsim.model.blocks import Block, Bullets, Chart, Heading, Listing, Plot, Text, is_figure
 from cardsim.present.charts import Sheet, with_sheets
+from cardsim.present.panels import Room, column_groups
 
 Line = list[tuple[str, str]]  # pieces of text, each with its style
 
@@ -54,18 +55,6 @@ def _wrap(text: str, width: int) -> list[str]:
 def _pad(text: str, width: int, right: bool = False) -> str:
     spaces = " " * (width - cell_len(text))
     return spaces + text if right else text + spaces
-
-
-def _panels(widths: Sequence[int], room: int, gap: int) -> list[list[int]]:
-    """The columns in groups that fit, each of which starts with the first column."""
-    panels, used = [[0]], widths[0]
-    for index, width in enumerate(widths[1:], 1):
-        if used + gap + width > room and len(panels[-1]) > 1:
-            panels.append([0])
-            used = widths[0]
-        panels[-1].append(index)
-        used += gap + width
-    return panels
 
 
 def _column_widths(rows: Sequence[Sequence[str]], room: int) -> list[int]:
@@ -118,7 +107,7 @@ class Page:
         rows = [[self._safe(cell) for cell in row] for row in (block.columns, *block.rows)]
         widths, right = _column_widths(rows, self.table), block.figure_columns()
         yield from self._words(block.title, "bold") if block.title else ()
-        for number, panel in enumerate(_panels(widths, self.room, len(GAP))):
+        for number, panel in enumerate(column_groups(widths, Room(self.room, len(GAP)))):
             if number:
                 yield []
             for row in rows if any(block.columns) else rows[1:]:
@@ -135,7 +124,7 @@ class Page:
         yield from self._words(chart.title, "bold")
         if chart.columns_are:
             yield from self._words(chart.columns_are, "dim", INDENT + " " * (widths[0] + 1))
-        for number, panel in enumerate(_panels(widths, self.room, 0)):
+        for number, panel in enumerate(column_groups(widths, Room(self.room, 0))):
             yield from [[]] if number else ()
             for label, texts, cells in zip(labels, grid, (None, *chart.cells), strict=True):
                 plain = "" if cells else "dim"  # the row without cells is the heading
@@ -154,6 +143,8 @@ class Page:
             first, *others = self._words(meaning, indent=INDENT + " " * (widest + 3))
             swatch = f" {_pad(self._safe(key), widest)} ", f"#000000 on {colour}"
             yield from [[(INDENT, ""), swatch, (" ", ""), *first[1:]], *others]
+        for note in sheet.notes:
+            yield from self._words(note, "dim")
 
     def _block(self, block: Text | Bullets | Listing | Heading | Sheet) -> list[Line]:
         match block:

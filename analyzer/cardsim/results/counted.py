@@ -1,11 +1,10 @@
 """What `count` found."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from cardsim.errors import unknown
-from cardsim.model.blocks import Block, Heading
+from cardsim.model.blocks import Block, Chart, Heading
 from cardsim.model.parts import CountFindings
 from cardsim.results.output import Output
 
@@ -20,6 +19,8 @@ def check_plot(kind: str | None) -> None:
 
 class Counted(Output):
     """A counter's report. `table` has a row for each system and ramp. A .csv file gets the index plays."""
+
+    _is_document = True
 
     def __init__(self, found: CountFindings) -> None:
         self._found = found
@@ -44,6 +45,9 @@ class Counted(Output):
         check_plot(kind)
         return self._found.pictures(kind)
 
+    def _cover(self) -> Sequence[Chart]:
+        return [each for each in self._pictures("card") if isinstance(each, Chart)]
+
     def _records(self) -> list[dict[str, Any]]:
         return self._found.records()
 
@@ -52,7 +56,3 @@ class Counted(Output):
 
     def _file_text(self, suffix: str) -> str:
         return self._found.indices_csv() if suffix == ".csv" else super()._file_text(suffix)
-
-    def save(self, path: str | Path, plot: str | None = None) -> None:
-        """As for any result, but a .pdf is the card unless `plot` says otherwise."""
-        super().save(path, plot or ("card" if str(path).lower().endswith(".pdf") else None))

@@ -14,7 +14,7 @@ from cardsim.errors import CardsimError, notes, unknown
 from cardsim.inputs import workspace
 from cardsim.inputs.files import check_writable, path_of, replacing
 from cardsim.inputs.spreadsheet import csv_text
-from cardsim.model.blocks import Block
+from cardsim.model.blocks import Block, Chart
 from cardsim.version import __version__
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ class Output(ABC):
     """Print it to read it. `table` is a DataFrame, `plot()` a figure, and `save(path)` writes a file."""
 
     cautions: Sequence[str] = ()  # those that were given while it was made
+    _is_document = False  # its PDF is typeset whole, and is not one picture
 
     @abstractmethod
     def title(self) -> str:
@@ -92,6 +93,10 @@ class Output(ABC):
         if kind is not None:
             raise CardsimError(f"There is only one plot of this, so --plot {kind} cannot be drawn.")
         return self.blocks()
+
+    def _cover(self) -> Sequence[Chart]:
+        """The charts that a document opens with."""
+        return ()
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -157,6 +162,10 @@ class Output(ABC):
         if suffix in (".json", ".csv"):
             with replacing(path) as draft:
                 draft.write_text(self._file_text(suffix), encoding="utf-8", errors="replace", newline="")
+        elif suffix == ".pdf" and self._is_document and plot is None:
+            from cardsim.present.save import save_document
+
+            save_document(self.blocks(), path, self.title(), self._cover())
         else:
             from cardsim.present.save import save_blocks
 

@@ -16,6 +16,7 @@ from cardsim.games.twenty_one.count_report.study import Priced, System
 from cardsim.games.twenty_one.round.counts import COUNTS, MOST
 from cardsim.model.blocks import Chart, Listing
 from command import succeeds
+from pdfs import pages
 
 ROUNDS = 10_000  # in each batch that is made up here
 
@@ -97,7 +98,26 @@ def test_the_ramp_that_was_recommended_can_be_priced_again(found, tmp_path):
         'game = "blackjack"\n[[question]]\ncommand = "count"\nn = 1e5\nindices = "none"\n'
         'ramp = "1/2/4"\nstart = -3\n'
     )
-    assert "ramp=1/2/4,start=-3" in succeeds(f"run {study}")
+    assert "bets of 1/2/4 from a count of -3" in " ".join(succeeds(f"run {study}").split())
+
+
+@pytest.mark.slow
+def test_the_card_has_every_play_behind_the_score_and_what_to_do_otherwise(tmp_path):
+    found = cardsim.count("blackjack", rules="6D H17 DAS LS 75%", n=1e5, seed=1)
+    card = {each.title: each for each in found.blocks() if isinstance(each, Chart)}
+    plays = card["Index plays"]
+    assert len(plays.rows) == len(json.loads(found.text("json"))["indices"]) > 20
+    lines = {(hand, move): rest for hand, (move, *rest) in zip(plays.rows, plays.cells, strict=True)}
+    assert lines["hard 13 v 2", "stand"] == ["≥ -1", "hit"]  # the chart stands at every count
+    assert lines["pair 8 v 10", "surrender"][1] == "split"
+    assert lines["pair 10 v 6", "split"][1] == "stand"
+
+    found.save(tmp_path / "card.pdf")
+    first, *others = pages(tmp_path / "card.pdf")
+    for words in "≥ is that count or more", "After v comes the dealer's card", "true count is the sum":
+        assert words in first
+    assert all(hand in first for hand in plays.rows)
+    assert "SCORE" not in first and "SCORE" in others[0]
 
 
 def test_a_start_needs_a_ramp():

@@ -63,6 +63,7 @@ class Report(Output):
     _sections: Sequence[Sequence[Block]]
     _abridged: bool = False
     cautions: Sequence[str] = ()
+    _is_document = True
 
     def abridged(self) -> "Report":
         """The same report, of which a terminal is shown only the first section."""

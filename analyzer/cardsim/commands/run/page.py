@@ -37,6 +37,8 @@ def _answer_blocks(ask: Ask, answer: Output, terminal: bool) -> Iterator[Block]:
 class StudyPage(Output):
     """What `run` gives back for each file. `answers` has what each question's own function would give."""
 
+    _is_document = True
+
     def __init__(self, study: StudyFile, answers: Sequence[Output]) -> None:
         self._study, self.answers = study, answers
 

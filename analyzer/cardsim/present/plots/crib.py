@@ -11,7 +11,7 @@ from matplotlib.figure import FigureBase
 
 from cardsim.model.blocks import Chart
 from cardsim.present.charts import Sheet
-from cardsim.present.plots.style import FAINT, INK, LABEL, TITLE, inches, literal, wrapped
+from cardsim.present.plots.style import FAINT, INK, LABEL, SMALL, TITLE, inches, literal, wrapped
 
 # Lengths are in inches.
 ROW = 0.23  # of a chart
@@ -111,6 +111,9 @@ class Crib:
         self.title = wrapped(title, self.span, TITLE, bold=True)
         self.top = ROW * len(self.title.splitlines()) + (0.12 if title else 0)
         self.legend, bottom = self._legend(self.top + self.layout.height + 0.2)
+        self.notes = "\n".join(wrapped(note, self.span, SMALL, most_lines=8) for note in sheet.notes)
+        self.notes_top = bottom + PAD
+        bottom += (PAD + LINE * len(self.notes.splitlines())) * bool(self.notes)
         self.scale = min(largest, room[0] / self.span, room[1] / bottom)
         self.width, self.height = (length * self.scale + 2 * margin for length in (self.span, bottom))
 
@@ -187,3 +190,4 @@ class Crib:
         ):
             self._cells(axes, [(x, y, swatch, key, colour)])
             self._write(axes, x + swatch + PAD / 2, y + 0.055, words, va="top")
+        self._write(axes, 0, self.notes_top, self.notes, SMALL, va="top", color=FAINT)

@@ -34,7 +34,7 @@ UPRIGHT_ROOM = 1.3  # inches, for the names of columns that are too narrow for t
 
 def _bar_labels(plot: Bars, width: float) -> list[str]:
     step = math.ceil(len(plot.labels) / MOST_LABELS) or 1
-    return [wrapped(label, 0.4 * width, SMALL, most_lines=3) for label in plot.labels[::step]]
+    return [wrapped(label, 0.4 * width, SMALL, most_lines=5) for label in plot.labels[::step]]
 
 
 def bars_height(plot: Bars, width: float) -> float:

@@ -43,7 +43,7 @@ def inches(text: str, points: float, bold: bool = False) -> float:
         return float(text_to_path.get_text_width_height_descent(_printable(text), font, ismath=False)[0]) / 72
 
 
-def wrapped(text: str, width: float, points: float, bold: bool = False, most_lines: int = 4) -> str:
+def wrapped(text: str, width: float, points: float, bold: bool = False, most_lines: int = 6) -> str:
     """Literal text in lines no wider than so many inches. If it is too long, its middle is left out."""
     text = " ".join(text.split())
     if inches(text, points, bold) <= width:

@@ -36,6 +36,9 @@ _BY_CARDS = {
     "S": "Stand. S4: but hit with 4 or more cards",
     "D": "Double. D4: but hit with 4 or more cards. D4s: or stand",
 }
+_TWO_CHANGES = (
+    "A second number is a second change. H3s4: hit, but stand with 3 cards, and hit with 4 or more."
+)
 _TITLES = {
     HARD: "Hard totals",
     SOFT: "Soft totals",
@@ -71,12 +74,13 @@ def casino_blocks(rules: TwentyOneRules, chart: StrategyChart) -> list[Chart]:
     used = {max((key for key in _LEGEND if code.startswith(key)), key=len) for code in codes}
     meanings = _LEGEND | (_BY_CARDS if any(letter.isdigit() for code in codes for letter in code) else {})
     legend = {key: meaning for key, meaning in meanings.items() if key in used}
+    note = _TWO_CHANGES if any(sum(map(str.isdigit, code)) > 1 for code in codes) else ""
     blocks = []
     for kind, title in _TITLES.items():
         rows = runs_of(kind, table)
         if any(cell != "S" for cells in rows.values() for cell in cells):
             down, columns = "Pair" if kind == PAIR else "Total", list(map(card_label, CARDS))
             blocks.append(
-                Chart(title, down, "Dealer's card", list(rows), columns, list(rows.values()), legend)
+                Chart(title, down, "Dealer's card", list(rows), columns, list(rows.values()), legend, note)
             )
     return blocks

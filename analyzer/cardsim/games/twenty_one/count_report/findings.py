@@ -21,7 +21,8 @@ from cardsim.model.game import Game
 _TERMS = (
     "SCORE is the win in 100 rounds from a bankroll of 10,000, with the unit sized by Kelly. N0 is the"
     " rounds by which the expected win equals one standard deviation. The risk of ruin is the chance of"
-    " ever losing the bankroll, approximated from the mean and the variance. BC is the betting correlation."
+    " ever losing the bankroll, approximated from the mean and the variance. A correlation of 1 means"
+    " that the tags follow the effects perfectly."
 )
 
 
@@ -69,8 +70,8 @@ class CountFindings:
     def _plays(self, row: Priced) -> list[dict[str, Any]]:
         return tables.ranked_indices(self.study.rules, row, self.study.indices.lower() == "best")
 
-    def _label(self, row: Priced) -> str:
-        return f"{row.system.name}, {row.name}" if len(self.systems) > 1 else row.name
+    def _label(self, row: Priced, ramp: str) -> str:
+        return f"{row.system.name}, {ramp}" if len(self.systems) > 1 else ramp
 
     def _strategy(self, row: Priced) -> str:
         return f"count:{self.study.settings(row.system.name)},{row.ramp.settings}"
@@ -81,7 +82,7 @@ class CountFindings:
         assert game.words.heading
         heading = game.words.heading(self.study.rules)
         named = heading if game.title in heading else f"{game.title} · {heading}"
-        return f"{named} · counted by {', '.join(each.name for each in self.systems)}"
+        return f"{named} · counted by {', '.join(each.in_words for each in self.systems)}"
 
     def _assumptions(self) -> list[str]:
         game, rules = self.study.game, self.study.rules
@@ -106,7 +107,6 @@ class CountFindings:
 
     def _small_print(self) -> list[Block]:
         study, rounds = self.study, int(self.systems[0].results.rounds.sum())
-        terms = f"{_TERMS} IC is the insurance correlation." if study.rules.insurance else _TERMS
         method = (
             f"{rounds:,} rounds of each system, with the count rounded by {study.rounding}."
             f" {CHOOSING / BATCHES:.0%} of the shoes chose the ramps, and the rest scored them. Indices,"
@@ -114,7 +114,7 @@ class CountFindings:
             f" Repeat with --seed {study.options.seed}."
         )
         assumed = [Text(" ".join(said))] if (said := self._assumptions()) else []
-        return [*assumed, Text(terms, aside=True), Text(method, aside=True)]
+        return [*assumed, Text(_TERMS, aside=True), Text(method, aside=True)]
 
     def blocks(self, terminal: bool) -> list[Block]:
         """The answer first, and then the details of the best system."""
@@ -126,11 +126,11 @@ class CountFindings:
         return [
             Text(verdict.of_the_game(rows), strong=True),
             *compared,
-            *tables.prices(rows, list(map(self._label, rows)), self.bets.bankroll),
+            *tables.prices(rows, [self._label(each, each.name) for each in rows], self.bets.bankroll),
             tables.count_table(first.system, own, self.bets.bankroll),
             *([] if terminal else self.pictures(None)),
             tables.tags_table(self.study.rules, [each.system for each in self._contest]),
-            *([tables.index_table(plays)] if plays else []),
+            *([tables.index_table(self.study.rules, plays)] if plays else []),
             *([] if terminal else self.pictures("card")),
             Text("To play the first row in any simulation:"),
             Text(f"--strategy {shlex.quote(self._strategy(first))}", verbatim=True),
@@ -150,7 +150,7 @@ class CountFindings:
             system, price = row.system, row.price
             gain, lead = paired(price.means, first.means), paired(price.scores, first.scores)
             record: dict[str, Any] = {
-                "label": self._label(row),
+                "label": self._label(row, row.label),
                 "system": system.name,
                 "strategy": self._strategy(row),
                 "rules": rules.settings(),

@@ -27,6 +27,13 @@ class Ramp(NamedTuple):
         return bets_of(*self)
 
     @property
+    def name(self) -> str:
+        """As it is read."""
+        start = f" from a count of {self.start:+}" if self.start != 1 else ""
+        leave = f", sitting out at {self.leave:+} or less" if self.leave is not None else ""
+        return "/".join(map(str, self.bets)) + start + leave
+
+    @property
     def settings(self) -> str:
         """As it is typed."""
         settings = [f"ramp={'/'.join(map(str, self.bets))}"]

@@ -108,9 +108,14 @@ class Priced(NamedTuple):
     price: Price
 
     @property
+    def label(self) -> str:
+        """The ramp's name in data, where one that was typed stays as it was."""
+        return self.ramp.settings if self.name == self.ramp.name else self.name
+
+    @property
     def bets(self) -> str:
         """The ramp, in a sentence."""
-        return self.name if self.name.startswith("ramp") else f"bets of {self.name}"
+        return f"bets of {self.name}"
 
 
 @dataclass(frozen=True)
@@ -124,6 +129,11 @@ class System:
     results: ByCount
     spots: int  # each has the round's bet
 
+    @property
+    def in_words(self) -> str:
+        """Its name in a title."""
+        return "your tags" if "/" in self.name else "the best tags" if self.name == "best" else self.name
+
     @cached_property
     def scoring(self) -> ByCount:
         """The shoes that had no part in choosing a ramp."""
@@ -131,7 +141,7 @@ class System:
 
     def priced(self, bets: Bets) -> list[Priced]:
         """Each ramp that is asked for. The best for a spread comes with sitting out, too."""
-        ramps = {ramp.settings: ramp for ramp in bets.ramps}
+        ramps = {ramp.name: ramp for ramp in bets.ramps}
         for spread in bets.spreads:
             for name, may_leave in (f"1–{spread}", False), (f"1–{spread}, sitting out", True):
                 ramps[name] = best_ramp(self.results.part(slice(CHOOSING)), spread, may_leave)

@@ -12,18 +12,26 @@ from cardsim.games.twenty_one.charts.write import chart_blocks
 from cardsim.games.twenty_one.count_report.pricing import COUNTS, paired, smoothed_kelly
 from cardsim.games.twenty_one.count_report.study import Priced, System
 from cardsim.games.twenty_one.counting.effects import correlation, effects_of_removal, insurance_correlation
-from cardsim.games.twenty_one.counting.files import as_data
+from cardsim.games.twenty_one.counting.files import MOVE_NAMES, as_data
 from cardsim.games.twenty_one.counting.indices import best_plays
-from cardsim.games.twenty_one.round.counts import IS_TRUE, MOST, START
+from cardsim.games.twenty_one.counting.plays import IndexPlay, moves_otherwise, wanted_by, with_indices
+from cardsim.games.twenty_one.round.counts import DRIFT, IS_TRUE, MOST, ROUNDING, ROUNDINGS, START
 from cardsim.games.twenty_one.rules import TwentyOneRules
+from cardsim.games.twenty_one.solved.tables import basic_chart
 from cardsim.games.twenty_one.solver.chances import Problem
 from cardsim.games.twenty_one.solver.charting import best_chart
 from cardsim.games.twenty_one.standings import VALUES
+from cardsim.games.twenty_one.views import BUY_MAX
 from cardsim.model.blocks import Chart, Lines, Listing, Series
 from cardsim.model.estimate import Estimate
 
 _WORTH_A_ROW = 0.003  # of rounds; rarer counts share the rows at the ends
-_ON_THE_CARD = 20  # index plays
+_INDEX_COLUMNS = "Move", "At a count", "Otherwise"
+_ROUNDED = {
+    "floor": "rounded down",
+    "truncate": "with any fraction dropped",
+    "nearest": "to the nearest whole",
+}
 
 
 def signed(count: int) -> str:
@@ -162,7 +170,7 @@ def count_table(system: System, rows: Sequence[Priced], bankroll: int) -> Listin
         "Kelly bet",
     ]
     start = "" if system.counter[IS_TRUE] else f", which starts at {_starting_count(system)} after a shuffle"
-    return Listing(columns, lines, f"By the count, with {system.name}{start}")
+    return Listing(columns, lines, f"By the count, with {system.in_words}{start}")
 
 
 def edge_plot(systems: Sequence[System], note: str) -> Lines:
@@ -193,37 +201,47 @@ def edge_plot(systems: Sequence[System], note: str) -> Lines:
 
 
 def tags_table(rules: TwentyOneRules, systems: Sequence[System]) -> Listing:
-    """The effects of removal, over each system's tags and correlations."""
-    effects, insures = effects_of_removal(rules), ["IC"] * rules.insurance
-    lines = [["Effect, %", *(f"{100 * each:+z.3f}" for each in effects), "", *[""] * len(insures)]]
-    for system in systems:
-        figures = (
-            correlation(rules, system.tags, effects),
-            *[insurance_correlation(rules, system.tags)] * len(insures),
-        )
-        name = "your tags" if "/" in system.name else system.name
+    """The effects of removal, beside each system's tags and correlations."""
+    effects = effects_of_removal(rules)
+    lines = [
+        [
+            card_label(value),
+            f"{effect:+z.3%}",
+            *(f"{each.tags[place]:+g}" if each.tags[place] else "0" for each in systems),
+        ]
+        for place, (value, effect) in enumerate(zip(VALUES, effects, strict=True))
+    ]
+    lines.append(
+        ["Betting correlation", "", *(f"{correlation(rules, each.tags, effects):.2f}" for each in systems)]
+    )
+    if rules.insurance:
         lines.append(
             [
-                name,
-                *(f"{tag:+g}" if tag else "0" for tag in system.tags),
-                *(f"{each:.2f}" for each in figures),
+                "Insurance correlation",
+                "",
+                *(f"{insurance_correlation(rules, each.tags):.2f}" for each in systems),
             ]
         )
+    names = [each.in_words for each in systems]
     return Listing(
-        ["Card", *map(card_label, VALUES), "BC", *insures],
-        lines,
-        "What taking out one card is worth, and the tags",
+        ["Card", "Effect", *names], lines, "What taking out one card does to your edge, and the tags"
     )
 
 
 def ranked_indices(rules: TwentyOneRules, row: Priced, are_best: bool) -> list[dict[str, Any]]:
     """The plays with what each earns in a round on a ramp, the most first. A user's own keep their order."""
     system = row.system
+    table = with_indices(wanted_by(basic_chart(rules)), system.plays)
+
+    def described(play: IndexPlay) -> dict[str, Any]:
+        others = map(rules.WORDS.move, moves_otherwise(table, play)) if play.row else ["decline"]
+        return as_data(rules, play) | {"otherwise": " or ".join(others)}
+
     if not are_best:
-        return [as_data(rules, play) for play in system.plays]
+        return list(map(described, system.plays))
     staked = system.results.rounds.sum(axis=0) * row.ramp.by_count / system.results.rounds.sum()
     found = [
-        as_data(rules, each.play) | {"earns": float(each.gains @ staked)}
+        described(each.play) | {"earns": float(each.gains @ staked)}
         for each in best_plays(rules, system.counter)
     ]
     return sorted(found, key=lambda each: -each["earns"])
@@ -235,46 +253,58 @@ def _play_name(play: dict[str, Any]) -> str:
     )
 
 
-def _index(play: dict[str, Any]) -> str:
-    return f"{'<' if play['when'] == 'below' else '≥'} {signed(play['index'])}"
+def _index_cells(rules: TwentyOneRules, play: dict[str, Any]) -> list[str]:
+    move = rules.WORDS.move(BUY_MAX) if play["move"] == MOVE_NAMES[BUY_MAX] else play["move"]
+    return [move, f"{'<' if play['when'] == 'below' else '≥'} {signed(play['index'])}", play["otherwise"]]
 
 
-def index_table(plays: Sequence[dict[str, Any]]) -> Listing:
+def index_table(rules: TwentyOneRules, plays: Sequence[dict[str, Any]]) -> Listing:
     """The index plays, to read."""
     lines = [
         [
             _play_name(each),
-            each["move"],
-            _index(each),
+            *_index_cells(rules, each),
             f"{100 * each['earns']:.4f}" if "earns" in each else "",
         ]
-        for each in plays[:_ON_THE_CARD]
+        for each in plays
     ]
-    if rest := plays[_ON_THE_CARD:]:
-        lines.append(
-            [
-                f"{len(rest)} more",
-                "",
-                "",
-                f"{100 * sum(each['earns'] for each in rest):.4f}" if "earns" in rest[0] else "",
-            ]
-        )
-    return Listing(["Hand", "Move", "At a count", "Earns in 100 rounds"], lines, "Index plays")
+    return Listing(["Hand", *_INDEX_COLUMNS, "Earns in 100 rounds"], lines, "Index plays")
+
+
+def _how_to_count(rules: TwentyOneRules, system: System) -> str:
+    said = f"Tags: start at {_starting_count(system)} after a shuffle, and add the tag of each card seen."
+    if not system.counter[IS_TRUE]:
+        return f"{said} The sum is the running count."
+    pack, rounded = rules.WORDS.pack, _ROUNDED[ROUNDINGS[int(system.counter[ROUNDING])]]
+    drift = f", less {system.counter[DRIFT]:g} for each {pack} seen," if system.counter[DRIFT] else ""
+    return (
+        f"{said} The true count is the sum{drift} divided by the {pack}s that you have not seen, {rounded}."
+    )
+
+
+def _index_chart(rules: TwentyOneRules, plays: Sequence[dict[str, Any]]) -> Chart:
+    cells = [_index_cells(rules, each) for each in plays]
+    note = "Index plays overrule the charts. ≥ is that count or more, and < is below it."
+    if rules.banker_shows:
+        note += f" After v comes the {rules.WORDS.bank}'s card."
+    if any(" or " in each["otherwise"] for each in plays):
+        note += " Where there are two or three other moves, another line for that hand or its total decides."
+    return Chart("Index plays", "Hand", "", list(map(_play_name, plays)), _INDEX_COLUMNS, cells, {}, note)
 
 
 def card(rules: TwentyOneRules, row: Priced, plays: Sequence[dict[str, Any]]) -> list[Chart]:
-    """The chart, with the first index plays, the tags and the ramp beside it."""
-    chart, shown = best_chart(Problem(rules))[0], plays[:_ON_THE_CARD]
-    blocks = casino_blocks(rules, chart) if rules.IS_CASINO else chart_blocks(chart)
-    names = [f"{_play_name(each)}: {each['move']}" for each in shown]
-    if shown:
-        indices = [[_index(each)] for each in shown]
-        blocks.append(Chart("Index plays", "Hand", "At a count", names, [""], indices, {}))
-    tags = [[f"{tag:+g}" if tag else "0" for tag in row.system.tags]]
-    name = "Your tags" if "/" in row.system.name else f"Tags of {row.system.name}"
-    start = "" if row.system.counter[IS_TRUE] else f": start the count at {_starting_count(row.system)}"
-    blocks.append(Chart(name + start, "", "Card", ["Tag"], list(map(card_label, VALUES)), tags, {}))
-    return [*blocks, _bets_on_the_card(row)]
+    """All that the row's SCORE takes: the chart, the tags, the ramp and every index play."""
+    chart, system = best_chart(Problem(rules))[0], row.system
+    tags = [[f"{tag:+g}" if tag else "0" for tag in system.tags]]
+    name = f"Tags of {system.name}" if system.in_words == system.name else system.in_words.capitalize()
+    start = "" if system.counter[IS_TRUE] else f": start the count at {_starting_count(system)}"
+    cards = list(map(card_label, VALUES))
+    return [
+        *(casino_blocks(rules, chart) if rules.IS_CASINO else chart_blocks(chart)),
+        Chart(name + start, "", "Card", ["Tag"], cards, tags, {}, _how_to_count(rules, system)),
+        _bets_on_the_card(row),
+        *([_index_chart(rules, plays)] if plays else []),
+    ]
 
 
 def _bets_on_the_card(row: Priced) -> Chart:
@@ -289,6 +319,7 @@ def _bets_on_the_card(row: Priced) -> Chart:
             counts.append(f"{signed(low)} or more")
         else:
             counts.append(f"{signed(low)} to {signed(high)}" if rest else signed(low))
-        bets.append([str(bet) if bet else "out"])
+        bets.append([str(bet) if bet else "sit out"])
     title = "Bets" if row.system.spots == 1 else "Bets, on each spot"
-    return Chart(title, count_name(row.system), "", counts, ["Units"], bets, {})
+    note = "Bets: a unit is your smallest bet. Go by the count before the round is dealt."
+    return Chart(title, count_name(row.system), "", counts, ["Units"], bets, {}, note)

@@ -16,7 +16,9 @@ def _result(row: Priced) -> str:
 
 
 def _named(row: Priced) -> str:
-    return f"{row.system.name} with {row.bets}"
+    system = row.system
+    name = system.name if system.in_words == system.name else f"counting by {system.in_words}"
+    return f"{name} with {row.bets}"
 
 
 def of_the_game(rows: Sequence[Priced]) -> str:

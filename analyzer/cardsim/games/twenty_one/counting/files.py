@@ -23,7 +23,7 @@ from cardsim.inputs.spreadsheet import csv_text
 
 FORMAT = 1  # the version of our file
 TITLE = "cardsim indices"
-_NAMES = {BUY_MAX: "buy2", INSURE: "insure"}  # where our file differs from the vocabulary
+MOVE_NAMES = {BUY_MAX: "buy2", INSURE: "insure"}  # where our file differs from the vocabulary
 _INSURANCE = re.compile(r"(take |buy )?(ins\.?|insure|insurance)", re.I)
 _HAND = re.compile(
     r"(?P<hand>.*?)(?: of (?P<cards>[2-9]) cards?)?(?: ?(?:versus|against|v(?!e)s?\.?) ?(?P<dealer>\w.*))?"
@@ -42,7 +42,7 @@ def as_data(rules: TwentyOneRules, play: IndexPlay) -> dict[str, Any]:
     return {
         "hand": hand,
         "dealer": card_label(play.banker) if play.banker else "",
-        "move": _NAMES.get(play.move) or rules.WORDS.move(play.move),
+        "move": MOVE_NAMES.get(play.move) or rules.WORDS.move(play.move),
         "index": play.at,
         "when": "below" if play.is_below else "at or above",
     }

@@ -9,6 +9,7 @@ from cardsim.compiler.primitives.rng import Floats
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one import views
 from cardsim.games.twenty_one.charts.chart import KINDS, PAIR, Row
+from cardsim.games.twenty_one.round.counts import MOST
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, MOVES, SPLIT, STICK, SURRENDER, TWIST
 
 IN_TURN = (
@@ -62,6 +63,23 @@ def with_indices(wanted: Floats, plays: Iterable[IndexPlay]) -> Floats:
                 KINDS.index(play.row.kind), play.row.number, sizes, play.banker or slice(None), play.move
             ] = play.counts
     return wanted
+
+
+def moves_otherwise(table: Floats, play: IndexPlay) -> list[int]:
+    """What that table makes in a play's place, at the counts that the play leaves out."""
+    assert play.row
+    kind, number, size = KINDS.index(play.row.kind), play.row.number, max(play.cards - 2, 0)
+    places = [(kind, number, min(size, table.shape[2] - 1))]
+    if kind == PAIRS:
+        places.append((1, 12, 0) if number == 1 else (0, 2 * number, 0))
+    later = IN_TURN[IN_TURN.index(play.move) + 1 :]
+    wishes = [(move, *table[(*place, play.banker, move)]) for place in places for move in later]
+    counts = range(play.at, MOST + 1) if play.is_below else range(play.at - 1, -MOST - 1, -1)
+    return list(
+        dict.fromkeys(
+            next((move for move, low, high in wishes if low <= count < high), TWIST) for count in counts
+        )
+    )
 
 
 def _is_wanted(counts: Floats, hand: Any) -> bool:
