@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from cardsim.model.decision import Coarse
     from cardsim.model.game import Game
     from cardsim.model.measure import Measure
+    from cardsim.model.phrases import Says
     from cardsim.model.rules import Rules, key
     from cardsim.model.strategy import Between, strategy
     from cardsim.model.table import Table
@@ -39,6 +40,7 @@ _HOMES = {
     "Results": "results.simulation",
     "Rng": "compiler.primitives.rng",
     "Rules": "model.rules",
+    "Says": "model.phrases",
     "Table": "model.table",
     "check": "commands.check",
     "compare": "api",
@@ -71,6 +73,7 @@ __all__ = [
     "Results",
     "Rng",
     "Rules",
+    "Says",
     "Table",
     "__version__",
     "check",

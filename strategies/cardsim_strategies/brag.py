@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim import Between, ForbiddenError, Rng, strategy
+from cardsim import Between, ForbiddenError, Rng, Says, strategy
 from cardsim.cards import count
 from cardsim.games.brag import (
     RETIRE,
@@ -17,9 +17,28 @@ from cardsim.games.brag import (
     check_solvable,
     equilibrium_move,
     equilibrium_table,
+    worst_hands,
 )
 
+
+def _hands_above(rules: BragRules, percentile: float) -> str:
+    if percentile <= 0 or percentile >= 100:
+        return "any hand" if percentile <= 0 else "no hand"
+    (worst,) = worst_hands(rules, (percentile,))
+    return f"{'a ' * worst.startswith(('pair', 'prial', 'run'))}{worst} or better"
+
+
+def _best_hands(rules: BragRules, share: float) -> str:
+    return _hands_above(rules, 100 - share)
+
+
+def _class_or_better(rules: BragRules, least: HandClass) -> str:
+    return "any hand" if least == HandClass.HIGH_CARD else f"a {_spelt(least).replace('-', ' ')} or better"
+
+
 Percentile = Annotated[float, Between(0, 100)]
+RaiseAbove = Annotated[Percentile, Says("raise with {}", _hands_above)]
+StayAbove = Annotated[Percentile, Says("stay with {}", _hands_above)]
 Chance = Annotated[float, Between(0, 1)]
 
 LOOSE_RETIRING = 0.3  # how readily a loose player retires, where a careful one is 1
@@ -58,10 +77,11 @@ def _check_classes(rules: BragRules, raise_with: HandClass, stay_with: HandClass
 
 @strategy(check=_check_classes)
 def threshold(
-    turn: Turn, raise_with: HandClass = HandClass.PAIR, stay_with: HandClass = HandClass.HIGH_CARD
+    turn: Turn,
+    raise_with: Annotated[HandClass, Says("raise with {}", _class_or_better)] = HandClass.PAIR,
+    stay_with: Annotated[HandClass, Says("stay with {}", _class_or_better)] = HandClass.HIGH_CARD,
 ) -> int:
-    """Goes by the class of its hand: retires below stay-with, and raises by 1 with raise-with or better.
-    In between it sees if it may, and otherwise matches."""
+    """Stays with `stay-with`, and sees as soon as it may. Raises by 1 with `raise-with`."""
     if turn.hand_class < stay_with:
         return RETIRE
     return _raise_by(turn, 1) if turn.hand_class >= raise_with else _see_or_match(turn)
@@ -70,11 +90,14 @@ def threshold(
 @strategy
 def percentile(
     turn: Turn,
-    raise_above: Percentile = 97,
-    stay_above: Percentile = 80,
-    step: Annotated[int, Between(1, 99)] = 1,
+    raise_above: RaiseAbove = 97,
+    stay_above: StayAbove = 80,
+    step: Annotated[int, Between(1, 99), Says("raise by {}")] = 1,
 ) -> int:
-    """Like threshold, but goes by the percentage of all hands that its own beats, and raises by step."""
+    """Stays with `stay-above`, and sees as soon as it may. Raises by `step` with `raise-above`.
+
+    Those two are percentages of all hands, which its own must beat.
+    """
     if turn.percentile < stay_above:
         return RETIRE
     return _raise_by(turn, step) if turn.percentile >= raise_above else _see_or_match(turn)
@@ -84,13 +107,16 @@ def percentile(
 def bluffer(
     turn: Turn,
     rng: Rng,
-    rate: Chance = 0.1,
+    rate: Annotated[Chance, Says("bluff {} of the time", lambda rules, rate: f"{100 * rate:g}%")] = 0.1,
     turns: Annotated[int, Between(1, 20)] = 1,
-    raise_above: Percentile = 97,
-    stay_above: Percentile = 80,
+    raise_above: RaiseAbove = 97,
+    stay_above: StayAbove = 80,
 ) -> int:
-    """Plays as percentile does, but if nobody has raised yet it bluffs, at this rate, with the hands that
-    it would throw in. It keeps raising for so many turns, and then gives up."""
+    """Stays with `stay-above`, and raises with `raise-above`. If nobody has raised, it bluffs with `rate`
+    of the hands that it would throw in.
+
+    It keeps raising for so many `turns`, and then gives up.
+    """
     if turn.percentile >= stay_above:
         return percentile(turn, raise_above, stay_above, 1)
     # Only a bluff keeps so poor a hand in after the first circuit.
@@ -102,11 +128,14 @@ def bluffer(
 def slow_play(
     turn: Turn,
     wait: Annotated[int, Between(0, 20)] = 1,
-    raise_above: Percentile = 97,
-    stay_above: Percentile = 80,
+    raise_above: RaiseAbove = 97,
+    stay_above: StayAbove = 80,
 ) -> int:
-    """Plays as percentile does, but hides a strong hand: it only matches for wait circuits, to keep the
-    others in, and then raises to the limit."""
+    """Stays with `stay-above`. With `raise-above` it only matches at first, to keep the others in, and
+    then raises to the limit.
+
+    It does that after `wait` circuits.
+    """
     if turn.percentile >= max(raise_above, stay_above) and turn.circuit < wait:
         return turn.stake
     return percentile(turn, raise_above, stay_above, turn.max_stake)
@@ -172,12 +201,18 @@ def pot_odds(
 @strategy
 def sound(
     turn: Turn,
-    opening: Percentile = 50,
-    staying: Percentile = 10,
-    defending: Percentile = 30,
-    raising: Percentile = 2.5,
+    opening: Annotated[
+        Percentile, Says("with two to come, open with {}", lambda rules, share: _best_hands(rules, share / 2))
+    ] = 50,
+    staying: Annotated[Percentile, Says("stay with {}", _best_hands)] = 10,
+    defending: Annotated[Percentile, Says("see one rival with {}", _best_hands)] = 30,
+    raising: Annotated[Percentile, Says("raise with {}", _best_hands)] = 2.5,
 ) -> int:
-    """Four rules of thumb from the equilibrium. Each parameter is a share of the best hands, in per cent."""
+    """Rules of thumb from the equilibrium. Opens more loosely as fewer are to come. Then it raises with
+    `raising`, stays with `staying`, and against one who has not raised sees with `defending`.
+
+    Each parameter is a share of the best hands, in per cent. `opening` is divided by the players to come.
+    """
     top, to_come = 100 - turn.percentile, turn.players - 1 - turn.seat
     if turn.blind:
         return _see_or_match(turn)
@@ -210,8 +245,13 @@ def look_first(blind: Blind) -> bool:
 
 
 @strategy
-def stay_blind(blind: Blind, turns: Annotated[int, Between(0, 20)] = 1) -> bool:
-    """Stays blind for so many turns, whatever the others do."""
+def stay_blind(
+    blind: Blind,
+    turns: Annotated[
+        int, Between(0, 20), Says("look after {}", lambda rules, turns: f"{turns} turn{'s' * (turns != 1)}")
+    ] = 1,
+) -> bool:
+    """Stays blind for `turns`, whatever the others do."""
     return blind.circuit >= turns
 
 

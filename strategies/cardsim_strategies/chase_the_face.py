@@ -6,9 +6,11 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim import Between, Rng, strategy
-from cardsim.cards import count
+from cardsim import Between, Rng, Says, strategy
+from cardsim.cards import RANK_NAMES, count
 from cardsim.games.chase_the_face import NO_CARD, Turn, best_play, chance_of_swapping
+
+Limit = Annotated[int, Between(1, 13), Says("swap below {}", lambda rules, rank: RANK_NAMES[rank])]
 
 
 @strategy(name="random")
@@ -18,8 +20,8 @@ def toss_up(turn: Turn, rng: Rng) -> bool:
 
 
 @strategy
-def threshold(turn: Turn, swap_below: Annotated[int, Between(1, 13)] = 8) -> bool:
-    """Swaps, or as dealer cuts, whenever the rank that it holds is below `swap-below` (ace 1, king 13)."""
+def threshold(turn: Turn, swap_below: Limit = 8) -> bool:
+    """Swaps, or as dealer cuts, any rank below `swap-below`."""
     return turn.rank < swap_below
 
 
@@ -29,8 +31,8 @@ def sure_to_lose(turn: Turn) -> bool:
 
 
 @strategy
-def careful(turn: Turn, swap_below: Annotated[int, Between(1, 13)] = 7) -> bool:
-    """As `threshold`, but keeps a card that beats the one it gave up, and swaps one that is sure to lose."""
+def careful(turn: Turn, swap_below: Limit = 7) -> bool:
+    """Swaps below `swap-below`. But it keeps a card that beats the one it gave up, and swaps a sure loser."""
     return (not turn.safe) & (sure_to_lose(turn) | (turn.rank < swap_below))
 
 

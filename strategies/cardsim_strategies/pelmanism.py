@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim import Between, Rng, strategy
+from cardsim import Between, Rng, Says, strategy
 from cardsim.games.pelmanism import (
     MOST_CARDS,
     NOWHERE,
@@ -24,6 +24,7 @@ RECALLED, FADES_AFTER, BY_KIND, NUMBERS = (index * MOST_CARDS for index in range
 NOTED, WASTED_ON, UNSEEN_THEN, MEMORY = range(NUMBERS, NUMBERS + 4)
 NEVER = 1e18  # turns
 LOG_OF_TWO = 0.6931471805599453
+Rate = Annotated[float, Between(0, 1), Says("forgets {} a turn", lambda rules, rate: f"{100 * rate:g}%")]
 
 
 @strategy
@@ -75,7 +76,10 @@ def as_remembered(layout: Layout, memory: Ints, rng: Rng) -> Layout:
 
 @strategy(memory=MEMORY)
 def recent(
-    layout: Layout, rng: Rng, memory: Ints, cards: Annotated[int, Between(0, 2 * MOST_CARDS)] = 10
+    layout: Layout,
+    rng: Rng,
+    memory: Ints,
+    cards: Annotated[int, Between(0, 2 * MOST_CARDS), Says("the last {} cards")] = 10,
 ) -> int:
     """Plays as `perfect`, but remembers only the last `cards` cards that anybody turned before this turn."""
     earliest = 2 * layout.turn - cards
@@ -108,8 +112,8 @@ def let_fade(layout: Layout, memory: Ints, rng: Rng, rate: float) -> None:
 
 
 @strategy(memory=MEMORY)
-def fading(layout: Layout, rng: Rng, memory: Ints, rate: Annotated[float, Between(0, 1)] = 0.05) -> int:
-    """Plays as `perfect`, but after anybody's turn forgets each card that it knows with chance `rate`."""
+def fading(layout: Layout, rng: Rng, memory: Ints, rate: Rate = 0.05) -> int:
+    """Plays as `perfect`, but after every turn forgets each card that it knows with a chance of `rate`."""
     let_fade(layout, memory, rng, rate)
     return perfect(as_remembered(layout, memory, rng))
 
@@ -144,10 +148,13 @@ def crafty(
     rng: Rng,
     memory: Ints,
     table: NDArray[np.float64],
-    rate: Annotated[float, Between(0, 1)] = 0.0,
-    fight: bool = False,
+    rate: Rate = 0.0,
+    fight: Annotated[
+        bool, Says(value=lambda rules, fights: "fights on" if fights else "takes a stalemate")
+    ] = False,
 ) -> int:
     """Wastes its second card, or a whole turn, on known cards when that gains pairs (Zwick and Paterson).
+
     It forgets at `rate`, as `fading` does. With `fight`, it breaks a stalemate that it would lose.
     """
     if rate == 0:

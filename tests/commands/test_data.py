@@ -178,7 +178,7 @@ def test_saved_results_have_the_tables_of_fresh_ones(tmp_path, options):
     fresh, loaded = (
         [
             (each.columns, [row[0] for row in each.rows])
-            for each in shown.blocks()
+            for each in shown.blocks(terminal=True)
             if isinstance(each, Listing)
         ]
         for shown in (results, cardsim.load(tmp_path / "r.json"))

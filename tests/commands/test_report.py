@@ -98,14 +98,16 @@ def test_every_single_round_key_is_priced_with_best_play_afresh(casino):
     }
     solved = cardsim.solve("pontoon", rules="casino", set="decks=infinite,ties=push").table.house_edge[0]
     bars = first(Bars, sections(casino)["What each rule is worth"])
-    assert bars.series.values[bars.labels.index("ties=push")] == pytest.approx(CASINO_EDGE - solved, abs=1e-8)
+    assert bars.series.values[bars.labels.index("ties stand off")] == pytest.approx(
+        CASINO_EDGE - solved, abs=1e-8
+    )
     assert list(bars.series.values) == sorted(bars.series.values, reverse=True)
 
 
 def test_a_given_strategy_is_reported_on_and_set_against_best_play(few_variations):
     report = cardsim.report("pontoon", stick=16, bank="rule", n=1e4, seed=1)
     fixed, *_ = sections(report)["The edge"]
-    assert fixed.text.startswith("Playing threshold:stick=16 against a banker who sticks on 17")
+    assert fixed.text.startswith("Playing threshold (stick on 16) against a banker who sticks on 17")
     assert "the house edge is 16.5576%" in fixed.text
     strategies = rows(report, "strategies")
     assert strategies["mean"]["threshold:stick=18"] == pytest.approx(-0.17472569, abs=1e-8)  # by enumeration
@@ -120,7 +122,7 @@ def test_at_the_table_everything_is_simulated(few_variations):
     assert list(sections(report)) == SECTIONS
     assert (report.table.house_edge_se > 0).all()
     # The bank passes round, so the overall profit is always 0. The punter's edge still moves.
-    assert first(Bars, sections(report)["What each rule is worth"]).labels == ["ties=push"]
+    assert first(Bars, sections(report)["What each rule is worth"]).labels == ["ties stand off"]
     shares = [each["share"] for each in json.loads(report.text("json"))["outcomes"]]
     assert sum(shares) == pytest.approx(rows(report, "edge")["mean"].iloc[0])
 
@@ -140,13 +142,19 @@ def test_a_game_between_players_has_its_seats_league_and_breakdowns():
         "chase-the-face", rules="le-her", swap_below=8, against="threshold", n=2e4, seed=1
     )
     found = sections(report)
-    assert list(found)[:5] == ["The result", "The edge of each seat", "The rules", "The league", "In detail"]
+    assert list(found)[:5] == [
+        "The result",
+        "The edge of each seat",
+        "The rules",
+        "The league",
+        "How to play",
+    ]
     seats = rows(report, "seats")
     assert seats["mean"].sum() == pytest.approx(1)
     assert first(Bars, found["The edge of each seat"]).series.values == pytest.approx(
         list(seats["mean"] - 0.5)
     )
-    assert "threshold:swap-below=8" in first(Heat, found["The league"]).rows
+    assert "threshold (swap below 8)" in first(Heat, found["The league"]).rows
     assert first(Listing, found["In detail"]).rows
 
 

@@ -106,7 +106,7 @@ def strategies_of(name: str) -> Catalogue:
             ranges = (
                 f"{key}={defaults[key]} ({parameter.values})" for key, parameter in each.parameters.items()
             )
-            rows.append([each.name, each.summary, "; ".join(ranges)])
+            rows.append([each.name, each.described, "; ".join(ranges)])
             records.append(
                 {
                     "strategy": each.name,

@@ -79,6 +79,13 @@ class Reason(NamedTuple):
     is_good: bool
 
 
+class Point(NamedTuple):
+    """Something that could be said for a move. It is said only if its `gap` shows that it favours it."""
+
+    gap: float  # such as how much more often the move wins than the other does
+    words: str
+
+
 class Thumb(NamedTuple):
     """A rule of thumb, with a strategy that follows it and one that does not."""
 

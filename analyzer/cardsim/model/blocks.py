@@ -80,11 +80,12 @@ class Plot:
 
 @dataclass(frozen=True)
 class Lines(Plot):
-    """Series against a number."""
+    """Series against a number. `ticks` names the numbers, where they stand for something else."""
 
     x: Sequence[float]
     series: Sequence[Series]
     log_x: bool = False
+    ticks: Mapping[float, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol
 
 from cardsim.compiler.primitives.rng import Ints
-from cardsim.model.advice import FirstMoves, Heard, Position, Ranking, Reason, Thumb
+from cardsim.model.advice import FirstMoves, Heard, Point, Position, Ranking, Reason, Thumb
 from cardsim.model.blocks import Block
 from cardsim.model.decision import Decision
 from cardsim.model.estimate import Estimate, Row
+from cardsim.model.phrases import Phrase
 from cardsim.model.player import Player
 from cardsim.model.scenario import Exact, Question, Scenario, Solution
 from cardsim.model.tally import Tally
@@ -29,7 +30,6 @@ class Shortcut(NamedTuple):
     help: str
     strategy: str = ""
     decision: str = ""
-    phrase: str = ""  # such as 'you stick on {}', for a heading
 
 
 class Words(NamedTuple):
@@ -45,6 +45,7 @@ class Words(NamedTuple):
     player: str = "punter"  # and whoever plays against it
     stake: str = "stake"
     staked: str = "first staked"  # as in 'for every 100 first staked'
+    keys: Mapping[str, Phrase] = {}  # each rule as a player would say it, for rows and titles
 
 
 class Solver(NamedTuple):
@@ -73,6 +74,8 @@ class Advice(NamedTuple):
     heard: Mapping[str, Heard] = {}  # by decision
     kind_of: Callable[[Any, int], int] = lambda view, move: move  # telling moves of one kind say the same
     reasons: Mapping[str, Reason] = {}  # by measure
+    # (rules, view, the better move, the other) gives what the cards say, which comes before any measure.
+    points: Callable[[Any, Any, int, int], Iterable[Point]] = lambda rules, view, best, other: ()
     fact: tuple[str, str] = ("", "")  # a measure that no move changes, and a sentence about it
     thumbs: Callable[[Any], Sequence[Thumb]] | None = None  # by rules, for a crib sheet
     # (scenario, your views and moves so far) calculates the last view's moves, in place of any sampling.

@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from cardsim.compiler.primitives.records import layout_of, size_of
 from cardsim.errors import CardsimError, ForbiddenError, unknown
 from cardsim.inputs.values import dashed, plain_value, spell
+from cardsim.model.phrases import Says
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -48,6 +49,7 @@ class Parameter:
     default: Any
     between: Between | None = None
     choices: Mapping[str, Any] | None = None
+    says: Says | None = None
 
     @property
     def values(self) -> str:
@@ -91,18 +93,21 @@ class Parameter:
 
 
 def _parameter(name: str, annotation: Any, default: Any) -> Parameter:
-    between = None
+    between = says = None
     while get_origin(annotation) in (Annotated, Union, UnionType):
         parts = [part for part in get_args(annotation) if part is not NoneType]
         between = next((part for part in parts if isinstance(part, Between)), between)
+        says = next((part for part in parts if isinstance(part, Says)), says)
         annotation = parts[0]
     if get_origin(annotation) is Literal:
-        return Parameter(name, type(default), default, None, {spell(c): c for c in get_args(annotation)})
+        return Parameter(
+            name, type(default), default, None, {spell(c): c for c in get_args(annotation)}, says
+        )
     known = isinstance(annotation, type) and annotation is not inspect.Parameter.empty
     kind: type = annotation if known else type(default)
     if issubclass(kind, Enum):
-        return Parameter(name, kind, default, None, {dashed(k): v for k, v in kind.__members__.items()})
-    return Parameter(name, kind, default, between, {"no": False, "yes": True} if kind is bool else None)
+        return Parameter(name, kind, default, None, {dashed(k): v for k, v in kind.__members__.items()}, says)
+    return Parameter(name, kind, default, between, {"no": False, "yes": True} if kind is bool else None, says)
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +154,11 @@ class Strategy:
     def summary(self) -> str:
         """The first paragraph of the docstring."""
         return self.about or " ".join((inspect.getdoc(self.function) or "").partition("\n\n")[0].split())
+
+    @property
+    def described(self) -> str:
+        """The whole docstring, whose later paragraphs say what its parameters mean."""
+        return self.about or " ".join((inspect.getdoc(self.function) or "").split())
 
     @property
     def supplied(self) -> tuple[str, ...]:

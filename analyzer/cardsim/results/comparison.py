@@ -10,6 +10,8 @@ from cardsim.engine.statistics.rows import best_rows, headline, judged
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Estimate, Row, number, unseen_bound
 from cardsim.model.scenario import Scenario
+from cardsim.results.alike import are_level, main_difference, what_varies
+from cardsim.results.labels import bank_name, player_name
 from cardsim.results.summary import meaning_with, places_in, second_figure, written
 from cardsim.results.wording import against_whom
 
@@ -65,7 +67,8 @@ def _rival(scenario: Scenario) -> str:
     house, player = scenario.game.house, scenario.player
     if not house or house.passes(scenario.rules):
         return ""
-    return player.text if scenario.for_banker else f"bank={player.bank}"
+    rules = scenario.rules
+    return player_name(player, rules) if scenario.for_banker else f"banker: {bank_name(player, rules)}"
 
 
 def _own_side(scenario: Scenario) -> object:
@@ -84,7 +87,7 @@ def _by_rules(scenarios: Sequence[Scenario]) -> dict[str, list[int]]:
         return {}
     rivals_differ = len({rival for _, rival in places}) > 1
     groups = {
-        ",".join(filter(None, [scenarios[rows[0]].rules_label, rival if rivals_differ else ""])): rows
+        ", ".join(filter(None, [scenarios[rows[0]].rules_label, rival if rivals_differ else ""])): rows
         for (_, rival), rows in places.items()
     }
     if not 1 < len(groups) < len(scenarios):
@@ -99,8 +102,8 @@ def _differ_in_size(scenarios: Sequence[Scenario]) -> bool:
 
 def _own_label(scenario: Scenario) -> str:
     if scenario.for_banker or (_rival(scenario) and any(part.is_bank for part in scenario.player.parts)):
-        return scenario.player.bank if scenario.for_banker else scenario.player.text
-    return scenario.label.removeprefix(f"{scenario.rules_label},")
+        return (bank_name if scenario.for_banker else player_name)(scenario.player, scenario.rules)
+    return scenario.label.removeprefix(f"{scenario.rules_label},").lstrip()
 
 
 def _best_under(scenarios: Sequence[Scenario], rows: Sequence[Row], group: Sequence[int]) -> str:
@@ -113,6 +116,8 @@ def _best_under(scenarios: Sequence[Scenario], rows: Sequence[Row], group: Seque
 
 def finding(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> str:
     """Which row is best for the player, in a short sentence. Rules are not the player's to choose."""
+    if are_level(scenarios, rows):
+        return main_difference(scenarios, rows)[1]
     if groups := list(_by_rules(scenarios).items()):
         named = [
             f"with {label}, {_best_under(scenarios, rows, group)}" for label, group in groups[:MOST_NAMED]
@@ -190,6 +195,30 @@ def _against_an_equal_share(
     ]
 
 
+def _all_alike(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Block]:
+    """What differs between rules under which nobody has an edge, and then the share that everybody gets."""
+    metric, columns = scenarios[0].game.result(scenarios[0].rules), what_varies(scenarios, rows)
+    texts = {each.title: column(each.values, each.measure.percent, each.measure.signed) for each in columns}
+    said = "Everybody plays alike, so no row is better for you than for the others."
+    shares = [written(metric, row.result) for row in rows]
+    if len(set(shares)) == 1:
+        said += f" {metric.title}: {shares[0]} in every row."
+    else:
+        texts.setdefault(metric.title, shares)
+    if rows[0].sd is not None and not metric.percent:
+        texts["Swing"] = [f"{row.sd or 0:,.2f}" for row in rows]
+    lines = list(zip((each.label for each in scenarios), *texts.values(), strict=True))
+    notes = "± gives the 95% interval. " * bool(rows[0].trials)
+    notes += "A seat's edge is how much better it does than the average. " * any("seat's" in e for e in texts)
+    notes += f"Swing is the standard deviation of one {scenarios[0].unit}." * ("Swing" in texts)
+    return [
+        Text(f"{finding(scenarios, rows)}.", strong=True),
+        *([Listing(["", *texts], lines)] if texts else []),
+        Text(f"{said} To see what a strategy gains, name it with --strategy."),
+        *([Text(notes.strip(), aside=True)] if notes else []),
+    ]
+
+
 def _banks(scenarios: Sequence[Scenario], seconds: Mapping[int, Second]) -> dict[str, Sequence[str]]:
     """More columns, where the user left the bank open: who keeps it, and the default one's figure."""
     columns: dict[str, Sequence[str]] = {}
@@ -209,6 +238,8 @@ def comparison(
     scenarios: Sequence[Scenario], rows: Sequence[Row], seconds: Mapping[int, Second] | None = None
 ) -> list[Block]:
     """Several scenarios, each against the first. `seconds` are their figures against the other bank."""
+    if are_level(scenarios, rows):
+        return _all_alike(scenarios, rows)
     seconds = seconds or {}
     game, first = scenarios[0].game, scenarios[0]
     leads = [headline(scenario, row) for scenario, row in zip(scenarios, rows, strict=True)]

@@ -10,6 +10,7 @@ from cardsim.engine.statistics.rows import judged
 from cardsim.model.blocks import Block, Heat, Listing, Text
 from cardsim.model.estimate import Estimate, number
 from cardsim.model.measure import Measure
+from cardsim.results.labels import player_name, what_they_do
 from cardsim.results.output import Output
 from cardsim.results.pictures import bars
 from cardsim.results.simulation import Results
@@ -37,7 +38,8 @@ class League(Results):
         self._metric = study.game.result(study.scenarios[0].rules)
         if (rows := judged(study.scenarios, outcome.rows)) is not outcome.rows:
             self._ranking, self._metric = standings_of_rows(rows), AS_PUNTER
-        self._names = [study.scenarios[study.pools[each.entrant][0]].player.text for each in self._ranking]
+        self._entrants = [study.scenarios[study.pools[each.entrant][0]] for each in self._ranking]
+        self._names = [player_name(each.player, each.rules) for each in self._entrants]
         columns = [each.entrant for each in self._ranking] if len(study.pools[0]) > 1 else [0]
         self._grid = [
             [outcome.rows[study.pools[each.entrant][c]].result for c in columns] for each in self._ranking
@@ -61,12 +63,26 @@ class League(Results):
         )
         return f"{self._names[0]} tops the league{doubt}"
 
+    def _beaten_by(self) -> list[Block]:
+        """An average over weak opponents can hide that the winner loses to a strong one."""
+        if len(self._grid[0]) == 1:
+            return []
+        first, own = self._entrants[0], self._grid[0][0]
+        gaps = (row[0].minus(own) for row in self._grid[1:])
+        names = [
+            name
+            for name, gap in zip(self._names[1:], gaps, strict=True)
+            if gap.is_clear and first.merit(gap.mean) > 0
+        ]
+        said = f"That is an average over all opponents. At a table of {self._names[0]}, you do better with"
+        return [Text(f"{said} {' or '.join(names)}.")] if names else []
+
     def _gap(self, standing: Standing) -> list[str]:
         if standing.lead is None:
             return ["", ""]
         return [standing.lead.text(self._metric.percent), "real" if standing.clear else "no clear difference"]
 
-    def _findings(self) -> list[Block]:
+    def _findings(self, terminal: bool) -> list[Block]:
         ranked = list(enumerate(zip(self._names, self._ranking, strict=True), 1))
         lines = [
             [f"{place}. {name}", written(self._metric, each.average), *self._gap(each)]
@@ -74,7 +90,9 @@ class League(Results):
         ]
         blocks: list[Block] = [
             Text(f"{self._winner()}.", strong=True),
+            *self._beaten_by(),
             Listing(["Strategy", self._metric.title, "Lead over the next", "The gap is"], lines),
+            *what_they_do(self._entrants),
         ]
         note = (
             "± gives the 95% interval. A gap is called real only after allowing for every pair of strategies."
@@ -127,13 +145,13 @@ class League(Results):
         ranking = [
             {
                 "place": place,
-                "strategy": name,
+                "strategy": entrant.player.text,
                 "mean": each.average.mean,
                 "se": each.average.se,
                 "lead": each.lead.mean if each.lead else None,
                 "lead_se": each.lead.se if each.lead else None,
                 "lead_is_clear": each.clear,
             }
-            for place, (name, each) in enumerate(zip(self._names, self._ranking, strict=True), 1)
+            for place, (entrant, each) in enumerate(zip(self._entrants, self._ranking, strict=True), 1)
         ]
         return super()._fields() | {"ranking": ranking}

@@ -12,7 +12,9 @@ from cardsim.model.blocks import Bars, Lines, Plot, Series
 from cardsim.model.estimate import Estimate, Row
 from cardsim.model.measure import Measure
 from cardsim.model.scenario import Scenario
+from cardsim.results.alike import are_level, main_difference
 from cardsim.results.comparison import column, finding
+from cardsim.results.labels import axis_of, varied_in_words, worded
 from cardsim.results.splits import measure_of
 from cardsim.results.summary import setting, written
 
@@ -34,6 +36,8 @@ def series(name: str, estimates: Sequence[Estimate]) -> Series:
 
 
 def _leads(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> tuple[Measure, list[Estimate]]:
+    if len(rows) > 1 and are_level(scenarios, rows) and (lead := main_difference(scenarios, rows)[0]):
+        return replace(lead.measure, title=lead.title), list(lead.values)
     leads = [headline(scenario, row) for scenario, row in zip(scenarios, rows, strict=True)]
     return leads[0][0], [value for _, value in leads]
 
@@ -51,7 +55,7 @@ def _swept_key(scenarios: Sequence[Scenario]) -> str | None:
 def _lines(scenarios: Sequence[Scenario], key: str) -> dict[str, dict[float, int]]:
     lines: dict[str, dict[float, int]] = {}
     for index, scenario in enumerate(scenarios):
-        name = ", ".join(f"{other}={value}" for other, value in scenario.varied.items() if other != key)
+        name = ", ".join(varied_in_words(scenario, other) for other in scenario.varied if other != key)
         lines.setdefault(name, {})[float(scenario.varied[key])] = index
     return lines
 
@@ -65,8 +69,10 @@ def _sweep(outcome: Outcome, key: str) -> Plot:
         series(name, [values[line[at]] if at in line else missing for at in x])
         for name, line in lines.items()
     ]
-    title = finding(scenarios, outcome.rows)
-    return Lines(title, key, measure.axis, x, drawn, percent=measure.percent, note=setting(scenarios))
+    title, (axis, ticks) = finding(scenarios, outcome.rows), axis_of(scenarios, key)
+    return Lines(
+        title, axis, measure.axis, x, drawn, ticks=ticks, percent=measure.percent, note=setting(scenarios)
+    )
 
 
 def bars(
@@ -111,8 +117,8 @@ def convergence(outcome: Outcome) -> Plot:
     scenarios, progress = outcome.study.scenarios, outcome.progress
     steps = [simulated_rows(scenarios, tallies, in_full=False) for tallies in progress.history]
     steps = [rows for rows in steps if 30 <= rows[0].trials < outcome.rows[0].trials] + [list(outcome.rows)]
-    measure, _ = _leads(scenarios, outcome.rows)
-    by_row = zip(*(_leads(scenarios, rows)[1] for rows in steps), strict=True)
+    measure, _ = headline(scenarios[0], outcome.rows[0])
+    by_row = [[headline(each, rows[index])[1] for rows in steps] for index, each in enumerate(scenarios)]
     drawn = [series(scenario.label, values) for scenario, values in zip(scenarios, by_row, strict=True)]
     title = _title(outcome, "settles at")
     x_label = f"{outcome.study.scenarios[0].unit.capitalize()}s played"
@@ -190,6 +196,7 @@ def _plot_of_one(study: Study, row: Row) -> str:
 
 def picture(outcome: Outcome, kind: str | None = None) -> Plot:
     """The plot of this kind, or the one that suits the study."""
+    outcome = replace(outcome, study=replace(outcome.study, scenarios=tuple(worded(outcome.study.scenarios))))
     study, simulated = outcome.study, bool(outcome.rows[0].trials)
     check_plot(study, kind, exact=not simulated)
     key = _swept_key(study.scenarios)

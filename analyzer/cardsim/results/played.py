@@ -96,7 +96,8 @@ class Played(Output):
         if self.luck is None or self.usual is None or not self.played:
             return skill
         usual = amount(self.usual * self.played, scenario.game.result(scenario.rules).signed)
-        luck = f"{'gave' if self.luck >= 0 else 'cost'} you {amount(abs(self.luck))} {units}"
+        helped = "gave" if scenario.game.higher_is_better(scenario.rules) else "saved"
+        luck = f"{helped if self.luck >= 0 else 'cost'} you {amount(abs(self.luck))} {units}"
         return (
             f"{skill} Luck: {scenario.player.text} would average {usual}, so the cards, with any slips"
             f" too small to prove, {luck}."

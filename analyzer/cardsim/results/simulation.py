@@ -10,6 +10,7 @@ from cardsim.model.blocks import Block, Heading
 from cardsim.model.scenario import Scenario
 from cardsim.results import summary
 from cardsim.results.comparison import comparison, finding
+from cardsim.results.labels import what_differs, worded
 from cardsim.results.output import Output
 from cardsim.results.pictures import picture
 from cardsim.results.records import breakdown_records, result_record
@@ -64,15 +65,19 @@ class Results(Output):
     def title(self) -> str:
         return summary.setting(self.outcome.study.scenarios)
 
-    def _findings(self) -> list[Block]:
+    def _findings(self, terminal: bool) -> list[Block]:
+        """A terminal's rows are named as they were typed, and a page's in words."""
         scenarios, rows = self.outcome.study.scenarios, self.outcome.rows
+        named = scenarios if terminal else worded(scenarios)
         if len(rows) == 1:
             return summary.one_result(
                 scenarios[0], rows[0], split_tables(scenarios, rows), self._seconds.get(0)
             )
         if scenarios[0].others:
-            return [*seats_table(scenarios, rows, finding(scenarios, rows)), *split_tables(scenarios, rows)]
-        return [*comparison(scenarios, rows, self._seconds), *split_tables(scenarios, rows)]
+            blocks = seats_table(named, rows, finding(named, rows))
+        else:
+            blocks = comparison(named, rows, self._seconds)
+        return [*blocks, *split_tables(named, rows), *([] if terminal else what_differs(scenarios))]
 
     def _of_the_observed(self) -> list[Block]:
         if not self.observed:
@@ -87,7 +92,7 @@ class Results(Output):
             *summary.stories(outcome),
             Heading(self.title()),
             *self._of_the_observed(),
-            *self._findings(),
+            *self._findings(terminal),
             *([] if terminal else self._pictures(None)),
             *summary.footer(outcome, timed=terminal),
         ]

@@ -16,6 +16,7 @@ from cardsim.model.estimate import Estimate
 from cardsim.model.game import Game
 from cardsim.model.scenario import Question, Solution
 from cardsim.results import summary
+from cardsim.results.labels import rules_label
 from cardsim.results.output import Output
 from cardsim.results.pictures import bars
 from cardsim.results.ranked import sentence
@@ -46,7 +47,8 @@ class Solved(Output):
         blocks: list[Block] = [Heading(self.title())]
         for (variant, solution), bank in zip(self._found, self._banks, strict=True):
             if len(self._found) > 1:
-                blocks.append(Heading(_with_bank(variant.label, bank if len(set(self._banks)) > 1 else "")))
+                name = rules_label(self._game, variant.rules, variant.label)
+                blocks.append(Heading(_with_bank(name, bank if len(set(self._banks)) > 1 else "")))
             blocks += solution.blocks
         return blocks
 
@@ -109,10 +111,10 @@ class Advice(Results):
         self._reversals = reversals
         self._remarks = outcome.study.game.advice.remarks(question, self._found)
 
-    def _findings(self) -> list[Block]:
+    def _findings(self, terminal: bool) -> list[Block]:
         first, row = self._found[0]
         said = first.game.words.remarks(first, row) if len(self._found) > 1 else []
-        answer, *tables = super()._findings()
+        answer, *tables = super()._findings(terminal)
         return [answer, *self._reason(), *map(Text, self._reversals), *tables, *self._remarks, *said]
 
     def _records(self) -> list[dict[str, Any]]:

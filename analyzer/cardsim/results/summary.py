@@ -16,6 +16,8 @@ from cardsim.model.game import Game
 from cardsim.model.measure import Measure
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
+from cardsim.results.alike import are_level, is_fixed, seat_finding
+from cardsim.results.labels import bank_name, player_name
 from cardsim.results.wording import against_whom, heading, meaning_of
 
 
@@ -80,7 +82,7 @@ def rules_of(scenarios: Sequence[Scenario]) -> str:
 
 
 def _banker_plays(scenario: Scenario) -> str:
-    house, bank = scenario.game.house, scenario.player.bank
+    house, bank = scenario.game.house, bank_name(scenario.player, scenario.rules)
     assert house
     if scenario.for_banker or house.passes(scenario.rules):
         return f"you bank by {bank}" if scenario.for_banker or bank != house.default else ""
@@ -88,14 +90,13 @@ def _banker_plays(scenario: Scenario) -> str:
 
 
 def _you_play(scenario: Scenario) -> str:
+    name = player_name(scenario.player, scenario.rules)
     if scenario.for_banker:
-        return f"against {scenario.player.text}"
+        return f"against {name}"
     for shortcut in scenario.game.shortcuts:
-        start = f"{shortcut.strategy}:{shortcut.option}="
-        value = scenario.player.text.removeprefix(start)
-        if shortcut.phrase and re.fullmatch(r"[\w-]+", value) and value != scenario.player.text:
-            return str(shortcut.phrase.format(value))
-    return f"you play {scenario.player.text}"
+        if re.fullmatch(rf"{shortcut.strategy}:{shortcut.option}=[\w-]+", scenario.player.text):
+            return f"you {name.partition(' (')[2].removesuffix(')')}"
+    return f"you play {name}"
 
 
 def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
@@ -103,12 +104,14 @@ def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
     game, first = scenarios[0].game, scenarios[0]
     parts = [rules_of(scenarios)]
     if with_players and first.others:
-        parts.append(f"round the table: {', '.join(each.text for each in first.players)}")
+        parts.append(
+            f"round the table: {', '.join(player_name(each, first.rules) for each in first.players)}"
+        )
     elif with_players and game.decisions:
         parts += _shared(map(_you_play, scenarios))
         copied = game.banked and all(each.is_alike for each in scenarios)
         if not copied and any(game.seats(each.rules) > 1 for each in scenarios):
-            parts += _shared(f"the others play {each.against.text}" for each in scenarios)
+            parts += _shared(f"the others play {player_name(each.against, each.rules)}" for each in scenarios)
     return " · ".join(parts + ([] if first.seat is None else [f"you sit in seat {first.seat + 1}"]))
 
 
@@ -151,12 +154,14 @@ def breakdown_table(measure: Measure, cells: Sequence[Cell], row: Row | None = N
 
 
 def _figures(scenario: Scenario, row: Row) -> list[list[str]]:
-    """The figures beside the headline. One that only repeats the headline is left out."""
+    """The figures beside the headline. One that repeats the headline, or is an equal share, is left out."""
     game = scenario.game
     metric, (lead, value) = game.result(scenario.rules), headline(scenario, row)
     lines = [] if lead == metric else [[metric.title, written(metric, row.result)]]
     for measure in game.measures(scenario.rules):
         figure = row.figures.get(measure.name)
+        if figure and is_fixed(row, figure) and are_level([scenario], [row]):
+            continue
         if figure and not measure.detail and (figure != value or lead == metric):
             lines.append([measure.title, figure_of(row, measure, figure)])
     if row.sd is not None and not metric.percent:
@@ -164,29 +169,35 @@ def _figures(scenario: Scenario, row: Row) -> list[list[str]]:
     return lines
 
 
-def one_result(
-    scenario: Scenario, row: Row, splits: Sequence[Block] = (), second: Second | None = None
-) -> list[Block]:
-    """Everything about one scenario. The `splits` of `--by` stand in place of its usual breakdowns."""
-    game, (lead, value) = scenario.game, headline(scenario, row)
-    meaning = _meaning(scenario, row, lead, value, second)
-    answer = f"{lead.title}   {written(lead, value)}{against_whom(scenario)}   ({meaning})"
+def details(scenario: Scenario, row: Row, splits: Sequence[Block] = ()) -> list[Block]:
+    """One scenario's figures and remarks. The `splits` of `--by` stand in place of its usual breakdowns."""
+    game = scenario.game
     tables = [Listing(["Figure", "Value"], _figures(scenario, row))] + [
         breakdown_table(measure, row.breakdowns[measure.name], row)
         for measure in game.measures(scenario.rules)
         if measure.name in row.breakdowns and not measure.detail and not splits
     ]
+    whose = Text(f"The figures below are the {game.words.player}'s.", aside=True)
     return [
-        Text(answer, strong=True),
-        *second_figure(second),
-        *(
-            [Text(f"The figures below are the {scenario.game.words.player}'s.", aside=True)]
-            if scenario.for_banker
-            else []
-        ),
+        *([whose] if scenario.for_banker else []),
         *(each for each in tables if each.rows),
         *splits,
         *([] if scenario.for_banker else game.words.remarks(scenario, row)),
+    ]
+
+
+def one_result(
+    scenario: Scenario, row: Row, splits: Sequence[Block] = (), second: Second | None = None
+) -> list[Block]:
+    """Everything about one scenario, the answer first."""
+    lead, value = headline(scenario, row)
+    meaning = _meaning(scenario, row, lead, value, second)
+    answer = f"{lead.title}   {written(lead, value)}{against_whom(scenario)}   ({meaning})"
+    news = seat_finding(scenario, row) if are_level([scenario], [row]) else ""
+    return [
+        *([Text(f"{news}.", strong=True), Text(answer)] if news else [Text(answer, strong=True)]),
+        *second_figure(second),
+        *details(scenario, row, splits),
     ]
 
 

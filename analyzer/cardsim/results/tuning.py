@@ -93,7 +93,7 @@ class Tuning(Results):
                 rows[axis.part, axis.name] = [axis.name, _span(axis.values), axis.start, value]
         return Listing(["Parameter", "Searched", "Start", "Tuned"], list(rows.values()))
 
-    def _findings(self) -> list[Block]:
+    def _findings(self, terminal: bool) -> list[Block]:
         leads = [headline(*each) for each in self._found]
         scores = [[name, written(*lead)] for name, lead in zip(("Start", "Tuned"), leads, strict=True)]
         return [

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from cardsim.inputs.values import counted, spell
+from cardsim.inputs.values import counted
 from cardsim.model.estimate import TOO_CLOSE, Estimate
 from cardsim.model.game import Game
+from cardsim.model.phrases import said
 from cardsim.model.scenario import Scenario
 
 
@@ -14,7 +15,9 @@ def heading(game: Game[Any], rules: Any) -> str:
         return game.words.heading(rules)
     nouns = {"players": "player", "decks": "pack"}
     return " · ".join(
-        counted(value, nouns[key]) if key in nouns and isinstance(value, int) else f"{key}={spell(value)}"
+        counted(value, nouns[key])
+        if key in nouns and isinstance(value, int)
+        else said(game.words.keys.get(key), key, value)
         for key, value in rules.settings().items()
     )
 

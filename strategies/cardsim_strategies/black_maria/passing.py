@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from cardsim import Between, Rng, strategy
+from cardsim import Between, Rng, Says, strategy
 from cardsim.cards import (
     CLUBS,
     DIAMONDS,
     HEARTS,
     PACK,
+    RANK_NAMES,
     SPADES,
     above,
     below,
@@ -35,8 +36,8 @@ GROUPS = (
 
 Weight = Annotated[float, Between(-20, 30)]
 Rate = Annotated[float, Between(-2, 8)]
-Rank = Annotated[int, Between(2, 14)]
-Guards = Annotated[int, Between(0, 10)]
+Rank = Annotated[int, Between(2, 14), Says("from {} up", lambda rules, rank: RANK_NAMES[rank])]
+Guards = Annotated[int, Between(0, 10), Says("{} guards")]
 
 
 def highest_of(passing: Passing, wanted: int, guards: int) -> int:
@@ -74,7 +75,7 @@ def top_spades(passing: Passing, guards: Guards = 6) -> int:
 
 @strategy
 def void_suit(passing: Passing, guards: Guards = 6, lowest_rank: Rank = 8) -> int:
-    """As `top-spades`, but after them empty a short suit, unless it has a card below `lowest-rank`."""
+    """Pass unguarded top spades, then a short suit with nothing below `lowest-rank`, then high cards."""
     room = passing.number - count(top_spades(passing, guards) & TOP_SPADES)
     shortest = 0
     for suit in (HEARTS, DIAMONDS, CLUBS):
@@ -86,7 +87,7 @@ def void_suit(passing: Passing, guards: Guards = 6, lowest_rank: Rank = 8) -> in
 
 @strategy
 def high_hearts(passing: Passing, guards: Guards = 6, lowest_rank: Rank = 12) -> int:
-    """As `top-spades`, but after them pass hearts of `lowest-rank` and up (jack 11, ace 14)."""
+    """Pass unguarded top spades, then hearts from the `lowest-rank` up, then high cards of other suits."""
     return highest_of(passing, above(of_suit(PACK, HEARTS), make_card(lowest_rank, CLUBS)), guards)
 
 
@@ -101,8 +102,9 @@ def danger(
     length: Rate = 1.15,
     floor: Rate = 0.4,
 ) -> int:
-    """Pass the most dangerous card, one at a time, by a weighted score that starts from its rank.
+    """Pass the most dangerous cards: unguarded top spades, and high cards from short suits with no low ones.
 
+    It picks them one at a time, by a score that starts from the rank.
     `queen`, `king-or-ace` and `low-spade` are added for those spades, and `heart` for a heart. A top spade
     loses `guard` for each lower spade held. Any other card loses `length` for each card of its suit, and
     gains `floor` for each rank of the lowest one, since a suit with no low card cannot duck.

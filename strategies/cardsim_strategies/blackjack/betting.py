@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim import Between, ForbiddenError, Rng, strategy
+from cardsim import Between, ForbiddenError, Rng, Says, strategy
 from cardsim.games.blackjack import Bet, BlackjackRules, Insurance, best_insurance, how_many
 
 
@@ -23,7 +23,7 @@ def _check_units(rules: BlackjackRules, units: int) -> None:
 
 
 @strategy(check=_check_units)
-def flat(view: Bet, units: Annotated[int, Between(1, 1000)] = 1) -> int:
+def flat(view: Bet, units: Annotated[int, Between(1, 1000), Says("bet {}")] = 1) -> int:
     """Bet the same in every round."""
     return units
 

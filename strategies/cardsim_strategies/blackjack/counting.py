@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim import Between, strategy
+from cardsim import Between, Says, strategy
 from cardsim.games.blackjack import (
     Bet,
     Hand,
@@ -22,6 +22,10 @@ from cardsim.games.blackjack import (
 
 Count = Annotated[int, Between(-40, 40)]
 Rounding = Literal["floor", "truncate", "nearest"]
+System = Annotated[str, Says()]
+Ramp = Annotated[str, Says("bets of {}")]
+Indices = Annotated[str, Says("index plays: {}")]
+Leave = Annotated[Count, Says("sit out at {} or less")]
 Table = NDArray[np.float64]
 RAMP = "1/2/4/6/8"
 
@@ -30,11 +34,11 @@ RAMP = "1/2/4/6/8"
 def count_bet(
     view: Bet,
     table: Table,
-    system: str = "hi-lo",
+    system: System = "hi-lo",
     rounding: Rounding = "floor",
-    ramp: str = RAMP,
-    start: Count = 1,
-    leave: Count | None = None,
+    ramp: Ramp = RAMP,
+    start: Annotated[Count, Says("from a count of {}")] = 1,
+    leave: Leave | None = None,
 ) -> int:
     """Bet by the count. The ramp's first bet is for a count of `start` or less, and each next is for one
     more. At `leave` or below, sit out.
@@ -46,21 +50,26 @@ def count_bet(
 def count_play(
     hand: Hand,
     table: Table,
-    system: str = "hi-lo",
+    system: System = "hi-lo",
     rounding: Rounding = "floor",
-    indices: str = "none",
-    ramp: str = RAMP,
-    leave: Count | None = None,
+    indices: Indices = "none",
+    ramp: Ramp = RAMP,
+    leave: Leave | None = None,
 ) -> int:
-    """Play the best chart by totals, with index plays: `none`, the `best` for the system, or
-    those in a file.
+    """Count cards by `system`, bet `ramp` as the count rises, and play the best chart by totals.
+
+    Its `indices` are none, the best for the system, or those in a file.
     """
     return count_move(table, hand)
 
 
 @strategy(name="count", prepare=count_insurance)
 def count_insure(
-    view: Insurance, table: Table, system: str = "hi-lo", rounding: Rounding = "floor", indices: str = "none"
+    view: Insurance,
+    table: Table,
+    system: System = "hi-lo",
+    rounding: Rounding = "floor",
+    indices: Indices = "none",
 ) -> bool:
     """Insure by the index, if there is one."""
     return bool(table[0] < table[1] and table[0] <= view.true_count < table[1])

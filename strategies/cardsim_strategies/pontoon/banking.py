@@ -15,7 +15,7 @@ Table = NDArray[np.float64]
 
 @strategy(prepare=bankers_limits)
 def rule(bank: Bank, table: Table) -> Action:
-    """Stick from `banker-sticks`, whatever the punters have done."""
+    """Stick on the total that the rules fix, whatever the punters have done."""
     return Action.STICK if bank.total >= table[int(bank.soft)] else Action.TWIST
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim import Between, ForbiddenError, Rng, strategy
+from cardsim import Between, ForbiddenError, Rng, Says, strategy
 from cardsim.games.pontoon import Action, Hand, PontoonRules
 
 Total = Annotated[int, Between(0, 21)]
@@ -21,8 +21,15 @@ def _check_thresholds(rules: PontoonRules, stick: int, soft_stick: int | None) -
 
 
 @strategy(check=_check_thresholds)
-def threshold(hand: Hand, stick: Total = 16, soft_stick: Total | None = None) -> Action:
-    """Stick at `stick` or more, or on a soft total at `soft-stick` if that is given. Never buy or split."""
+def threshold(
+    hand: Hand,
+    stick: Annotated[Total, Says("stick on {}")] = 16,
+    soft_stick: Annotated[Total, Says("stick on soft {}")] | None = None,
+) -> Action:
+    """Stick on `stick` or more. Never buy or split.
+
+    A soft total needs `soft-stick`, if that is given.
+    """
     if soft_stick is not None and hand.soft:
         stick = soft_stick
     return Action.STICK if hand.total >= stick else Action.TWIST

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from cardsim import Between, ForbiddenError, Rng, strategy
+from cardsim import Between, ForbiddenError, Rng, Says, strategy
 from cardsim.games.pontoon import HI_LO, PontoonRules, Stake, true_count
 
 
@@ -15,7 +15,7 @@ def _check_units(rules: PontoonRules, units: int) -> None:
 
 
 @strategy(check=_check_units)
-def flat(view: Stake, units: Annotated[int, Between(1, 100)] = 1) -> int:
+def flat(view: Stake, units: Annotated[int, Between(1, 100), Says("stake {}")] = 1) -> int:
     """Stake the same on every card."""
     return units
 

@@ -38,7 +38,7 @@ def test_no_word_of_pontoons_is_used(command):
 def test_the_coach_uses_no_word_of_pontoons(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("hit\nhint\nstand\ndouble\nstand\nhit\n" + "stand\n" * 6))
     said = succeeds("play blackjack --seed 3 -n 6")
-    assert "so the bet decides" in said and PONTOONS_WORDS.findall(said) == []
+    assert "so it pays to bet more" in said and PONTOONS_WORDS.findall(said) == []
 
 
 def test_a_users_own_words_are_not_changed(tmp_path):
@@ -174,7 +174,7 @@ def test_the_report_has_what_an_analyst_hands_in():
         "99.5971%",
         "insurance is 7.3955%",
         "volatility",
-        "surrender=late",
+        "late surrender",
         "--seed 1",
     ):
         assert wanted in text

@@ -47,7 +47,7 @@ def test_a_bad_value_is_refused_with_what_the_key_takes(key, value, message):
 def test_the_heading_names_the_nearest_preset_and_what_differs():
     assert GAME.words.heading(rules("casino", ties="push", decks=2)) == (
         "Casino Pontoon · 2 packs, shuffled every round · banker sticks on hard 17 and twists soft 17"
-        " · ties=push"
+        " · ties stand off"
     )
 
 

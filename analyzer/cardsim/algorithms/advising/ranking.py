@@ -110,8 +110,8 @@ def _valued(match: Match, moment: Moment, moves: Sequence[int], totals: Ints) ->
         loss = _ratio(gaps, scenario.scale).times(scenario.merit(1))
         value = _ratio(own[:, RESULT], scenario.scale)
         found.append(Valued(move, moment.said(move), value, loss, _figures(match, own)))
-    best, *others = found
-    return [best, *(each._replace(reason=reason(scenario, best, each)) for each in others)]
+    (best, *others), view = found, moment.ask.view
+    return [best, *(each._replace(reason=reason(scenario, best, each, view)) for each in others)]
 
 
 def rank(

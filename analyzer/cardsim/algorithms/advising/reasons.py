@@ -1,9 +1,10 @@
-"""Why one move is better than another, from their figures."""
+"""Why one move is better than another, from the cards and their figures."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from cardsim.model.advice import Valued
+from cardsim.model.advice import Point, Valued
 from cardsim.model.estimate import Estimate, number
 from cardsim.model.scenario import Scenario
 
@@ -18,26 +19,37 @@ def _texts(ours: Estimate, theirs: Estimate, percent: bool, signed: bool = False
     return [number(each.mean, places, percent, signed) for each in (ours, theirs)]
 
 
-def _favourable(scenario: Scenario, best: Valued, other: Valued) -> Iterator[tuple[float, str, str]]:
-    """Each chance that clearly favours the best move: the gap, its name and its phrase."""
-    reasons: Mapping[str, tuple[str, bool]] = scenario.game.advice.reasons
-    for name, (phrase, is_good) in reasons.items():
+def chances(ours: float, theirs: float) -> list[str]:
+    """Two chances, to as many places as tell them apart."""
+    return [number(each, int(LEAST_GAP < abs(ours - theirs) < 0.02), percent=True) for each in (ours, theirs)]
+
+
+def argued(points: Iterable[Point], otherwise: str) -> str:
+    """The first point that favours the advice."""
+    return next((each.words for each in points if each.gap > LEAST_GAP), otherwise)
+
+
+def _measured(scenario: Scenario, best: Valued, other: Valued) -> Iterator[Point]:
+    """Each of the game's reasons whose chance clearly differs between the moves."""
+    for name, (phrase, is_good) in scenario.game.advice.reasons.items():
         if name in best.figures and name in other.figures:
             ours, theirs = best.figures[name], other.figures[name]
             gap = (ours.mean - theirs.mean) * (1 if is_good else -1)
-            if gap > max(CLEAR * math.hypot(ours.se, theirs.se), LEAST_GAP):
-                yield gap, name, phrase
+            if gap > CLEAR * math.hypot(ours.se, theirs.se):
+                often, rival = chances(ours.mean, theirs.mean)
+                yield Point(gap, f"{best.name} {phrase.format(often)}, against {rival} for {other.name}")
 
 
-def reason(scenario: Scenario, best: Valued, other: Valued) -> str:
-    """By the game's reason with the widest gap, or else by the Result."""
-    if found := max(_favourable(scenario, best, other), default=None):
-        _, name, phrase = found
-        ours, theirs = _texts(best.figures[name], other.figures[name], percent=True)
-        return f"{best.name} {phrase.format(ours)}, against {theirs} for {other.name}"
-    metric = scenario.game.result(scenario.rules)
+def reason(scenario: Scenario, best: Valued, other: Valued, view: Any = None) -> str:
+    """By what the game makes of the cards in view, by its measure with the widest gap, or by the Result."""
+    game, rules = scenario.game, scenario.rules
+    of_cards = [] if view is None else game.advice.points(rules, view, best.move, other.move)
+    metric = game.result(rules)
     ours, theirs = _texts(best.value, other.value, metric.percent, metric.signed)
-    return f"{metric.title.lower()}: {ours} for {best.name}, against {theirs} for {other.name}"
+    return argued(
+        [*of_cards, *sorted(_measured(scenario, best, other), reverse=True)],
+        f"{metric.title.lower()}: {ours} for {best.name}, against {theirs} for {other.name}",
+    )
 
 
 def reversal(table: Scenario, better: str, advised: str, gain: Estimate) -> str:

@@ -14,12 +14,12 @@ from cardsim.engine.planning.plugins import installed
 from cardsim.engine.planning.study import seated
 from cardsim.engine.statistics.rows import headline
 from cardsim.errors import CardsimError, ForbiddenError
-from cardsim.inputs.values import spell
 from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
 from cardsim.model.player import Player
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
+from cardsim.results.labels import player_name, rule_in_words, what_they_do
 from cardsim.results.pictures import series
 from cardsim.results.summary import written
 from cardsim.results.wording import against_whom
@@ -86,12 +86,17 @@ def _variants(draft: Draft) -> Iterator[Scenario]:
                 yield variant
 
 
+def _rule(scenario: Scenario, rules: Rules | None = None) -> str:
+    """The key that a variant changes, in words: as it has it, or as other rules do."""
+    return rule_in_words(scenario.game, rules or scenario.rules, scenario.label.partition("=")[0])
+
+
 def _rules_finding(changes: Sequence[Change]) -> str:
     best, worst = changes[0], changes[-1]
-    parts = [f"{best.scenario.label} helps you most"] if best.gain.low > 0 else []
+    parts = [f"“{_rule(best.scenario)}” helps you most"] if best.gain.low > 0 else []
     if worst.gain.high < 0:
         rival = worst.scenario.game.words.player if worst.scenario.for_banker else "bank"
-        parts.append(f"{worst.scenario.label} helps the {rival} most")
+        parts.append(f"“{_rule(worst.scenario)}” helps the {rival} most")
     return ", and ".join(parts) or "No change of rule makes a clear difference"
 
 
@@ -103,7 +108,6 @@ def rule_values(draft: Draft) -> Iterator[Block]:
     rows = draft.evaluate("rules", scenarios)
     changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
     felt = [each for each in changes if each.matters]
-    now = draft.scenario.rules.settings()
     how = f"simulated for {rows[0].n:,} {draft.scenario.unit}s" if rows[0].trials else "calculated"
     names = " or ".join(dict.fromkeys(draft.best_under(each.rules) for each in scenarios))
     is_fitted = draft.has_solver or names == EQUILIBRIUM
@@ -122,23 +126,25 @@ def rule_values(draft: Draft) -> Iterator[Block]:
             f" “cardsim compare {draft.game.typed_as}” prices a few rules against the best banker."
         )
     if felt:
-        labels = [each.scenario.label for each in felt]
+        labels = [_rule(each.scenario) for each in felt]
         texts = [_text(each.gain, True) for each in felt]
         gains = series("Gain", [each.gain for each in felt])
         axis = f"Your gain, as a share of your {draft.game.words.stake}"
         yield Bars(_rules_finding(felt), axis, "", labels, gains, texts, percent=True)
         lines = [
-            [label, spell(now[label.partition("=")[0]]), _text(each.edge), text]
+            [label, _rule(each.scenario, draft.scenario.rules), _text(each.edge), text]
             for each, label, text in zip(felt, labels, texts, strict=True)
         ]
         yield Listing(["Change", "Instead of", measure.title, "Your gain"], lines)
-    if idle := [each.scenario.label for each in changes if not each.matters]:
-        yield Text(f"These made no difference: {', '.join(idle)}.")
+    if idle := [_rule(each.scenario) for each in changes if not each.matters]:
+        yield Text(f"These made no difference: {'; '.join(idle)}.")
     if rows[0].trials:
         yield Text(
             "Where two intervals overlap, their order may be chance. Raise -n to part them.", aside=True
         )
-    yield Text(f"The command “cardsim rules {draft.game.typed_as}” says what each key means.", aside=True)
+    yield Text(
+        f"The command “cardsim rules {draft.game.typed_as}” lists the keys that set these.", aside=True
+    )
 
 
 def _simple_players(draft: Draft) -> Iterator[Player]:
@@ -168,7 +174,8 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
         return
     rows = draft.evaluate("strategies", scenarios)
     changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
-    labels = [best, *(each.scenario.label for each in changes)]
+    ranked = [scenarios[0], *(each.scenario for each in changes)]
+    labels = [player_name(each.player, each.rules) for each in ranked]
     edges = [base, *(each.edge for each in changes)]
     costs = [_text(each.gain.times(-1)) for each in changes]
     ends = dict.fromkeys(f"{labels[1:][end]} costs {costs[end]}" for end in (0, -1))
@@ -187,6 +194,7 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
     )
     lines = [list(line) for line in zip(labels, texts, ["", *costs], strict=True)]
     yield Listing(["Strategy", measure.title, f"Cost against {labels[0]}"], lines)
+    yield from what_they_do(ranked)
 
 
 def simple_banks(draft: Draft) -> Iterator[Block]:
@@ -208,3 +216,4 @@ def simple_banks(draft: Draft) -> Iterator[Block]:
     ]
     yield Heading("Other ways to bank")
     yield Listing(["Banker", measure.title, "Your gain"], [[own.player.bank, _text(base), ""], *lines])
+    yield from what_they_do(scenarios, of_banks=True)

@@ -20,6 +20,7 @@ from cardsim.model.blocks import Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate
 from cardsim.model.scenario import Scenario
 from cardsim.results.crib import crib
+from cardsim.results.labels import player_name, rules_label, what_they_do
 from cardsim.results.summary import written
 
 TIMED_DEALS = 2000
@@ -46,7 +47,7 @@ def length(draft: Draft) -> Iterator[Block]:
     spread = f"The median is {middle:g}, 9 in 10 have {low:g} to {high:g}, and the most was {lengths.max():g}"
     yield Text(
         f"{spread if mean.se else 'That never varied'}, in {len(lengths):,} {unit}s in which everybody"
-        f" plays {draft.scenario.against.text}."
+        f" plays {player_name(draft.scenario.against, draft.scenario.rules)}."
     )
 
 
@@ -82,7 +83,7 @@ def skill(draft: Draft) -> Iterator[Block]:
     draft.keep("skill", scenarios, rows)
     ahead = max(range(1, len(rows)), key=lambda place: own.merit(rows[place].result.mean))
     careless, good = rows[0], rows[ahead]
-    name = scenarios[ahead].player.text
+    name = player_name(scenarios[ahead].player, own.rules)
     measure = game.result(own.rules)
     gap = good.delta or Estimate(0)
     luck = ((careless.sd or 0) ** 2 + (good.sd or 0) ** 2) / 2
@@ -97,11 +98,12 @@ def skill(draft: Draft) -> Iterator[Block]:
     else:
         yield Text(f"{name} is not clearly better than random play. Another strategy may be.", strong=True)
     lines = [
-        [each.player.text, written(measure, row.result), f"{row.sd or 0:.3g}"]
+        [player_name(each.player, own.rules), written(measure, row.result), f"{row.sd or 0:.3g}"]
         for each, row in zip(scenarios, rows, strict=True)
     ]
     yield Listing(["Strategy", measure.title, "Swing"], lines[::-1])
-    rivals = f", against {own.against.text}" if game.seats(own.rules) > 1 else ""
+    yield from what_they_do(scenarios[::-1])
+    rivals = f", against {player_name(own.against, own.rules)}" if game.seats(own.rules) > 1 else ""
     yield Text(
         f"Take {name} or random play by the toss of a coin{rivals}. Skill is the share of the variance of one"
         f" {draft.scenario.unit}'s result that the toss explains."
@@ -133,8 +135,8 @@ def _profile(draft: Draft, scenario: Scenario) -> list[str]:
         gap = "not measured"
     lasts = Estimate.of_samples(_lengths(draft, scenario)).text()
     return [
-        scenario.label,
-        scenario.against.text,
+        rules_label(game, scenario.rules, scenario.label),
+        player_name(scenario.against, scenario.rules),
         written(measure, first.result),
         written(measure, last.result),
         lasts,

@@ -16,6 +16,7 @@ from cardsim.model.estimate import Estimate, Row
 from cardsim.model.measure import OUTCOME, cells_of
 from cardsim.model.scenario import Question, Scenario, Solution
 from cardsim.model.tally import VALUE
+from cardsim.results.labels import bank_name, player_name
 from cardsim.results.pictures import series
 from cardsim.results.summary import figure_of, written
 from cardsim.results.wording import against_whom, meaning_of
@@ -24,15 +25,17 @@ PLAINLY_WRONG = 4  # standard errors, which chance reaches once in 16,000 report
 
 
 def _sentence(draft: Draft, scenario: Scenario, row: Row) -> str:
-    game, player = draft.game, scenario.player
+    game, name = draft.game, player_name(scenario.player, scenario.rules)
     measure, value = headline(scenario, row)
     best = is_best_play(scenario) and not row.trials and draft.has_solver
     if scenario.for_banker:
-        play = f"Banking by {player.bank} against {'best play' if best else player.text}"
+        play = (
+            f"Banking by {bank_name(scenario.player, scenario.rules)} against {'best play' if best else name}"
+        )
     elif best:
         play = f"With best play{against_whom(scenario)}"
     else:
-        play = f"Playing {player.text}" if game.decisions else "On this bet"
+        play = f"Playing {name}" if game.decisions else "On this bet"
         play += against_whom(scenario)
     meaning = meaning_of(scenario, value)
     figure = f"{play}, the {measure.title.lower()} is {written(measure, value)}"
@@ -120,18 +123,20 @@ def _solution(draft: Draft) -> Solution | None:
     return None
 
 
-def chart(draft: Draft) -> Iterator[Block]:
+def solved_charts(draft: Draft) -> list[Block]:
     """The solver's charts, and whatever it says after them."""
     solution = _solution(draft)
-    if blocks := list(
-        dropwhile(lambda block: not isinstance(block, Chart), solution.blocks if solution else ())
-    ):
+    blocks = dropwhile(lambda block: not isinstance(block, Chart), solution.blocks if solution else ())
+    return [Heading(each.text, each.level + 1) if isinstance(each, Heading) else each for each in blocks]
+
+
+def chart(draft: Draft) -> Iterator[Block]:
+    """Best play against the bank."""
+    if blocks := solved_charts(draft):
         yield Heading("How to play")
         if draft.game.sittings.length(draft.scenario.rules) > 1:
             yield Text(f"This section's figures are for a single {draft.scenario.unit} from a fresh shuffle.")
-        yield from (
-            Heading(each.text, each.level + 1) if isinstance(each, Heading) else each for each in blocks
-        )
+        yield from blocks
 
 
 def _simulated_shares(draft: Draft) -> list[Estimate]:

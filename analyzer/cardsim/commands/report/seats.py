@@ -1,17 +1,20 @@
 """Between players: the edge of each seat, the league, and the game's own breakdowns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from cardsim.algorithms.solving.equilibrium import equilibrium as equilibrium_of
 from cardsim.commands import equilibrium
 from cardsim.commands.report.draft import FEWEST_ON_THE_SIDE, Draft
+from cardsim.commands.report.edge import solved_charts
 from cardsim.commands.report.strongest import NOT_JUDGED, is_careless, searches
+from cardsim.commands.thumbs import DEALS, crib_sheet
 from cardsim.engine.league import plan_league, quick_players
 from cardsim.engine.statistics.rows import best_rows
 from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate
 from cardsim.results import summary
+from cardsim.results.labels import player_name, what_they_do
 from cardsim.results.league import League
 from cardsim.results.pictures import breakdown_plot, series
 
@@ -22,7 +25,7 @@ MOST_BARS = 20
 def _is_level(draft: Draft) -> bool:
     """Whether the main run's Result is no news, because everybody plays alike from every seat."""
     scenario = draft.scenario
-    return scenario.player == scenario.against and len(draft.game.seatings(scenario)) > 1
+    return scenario.is_alike and len(draft.game.seatings(scenario)) > 1
 
 
 def result(draft: Draft) -> Iterator[Block]:
@@ -70,7 +73,7 @@ def seats(draft: Draft) -> Iterator[Block]:
     )
     yield Heading("The edge of each seat")
     yield Text(f"{finding}.", strong=True)
-    note = f"{rows[0].n:,} {draft.scenario.unit}s in which everybody plays {player.text}."
+    note = f"{rows[0].n:,} {draft.scenario.unit}s in which everybody plays {player_name(player, rules)}."
     note += " Higher is better." if higher else " Lower is better."
     yield Bars(
         finding,
@@ -84,7 +87,9 @@ def seats(draft: Draft) -> Iterator[Block]:
         higher_is_better=higher,
     )
     lines = [[label, summary.written(metric, row.result)] for label, row in zip(labels, rows, strict=True)]
-    yield Listing(["", metric.title], lines, f"When everybody plays {player.text}", plotted=not par)
+    yield Listing(
+        ["", metric.title], lines, f"When everybody plays {player_name(player, rules)}", plotted=not par
+    )
 
 
 def league(draft: Draft) -> Iterator[Block]:
@@ -99,11 +104,23 @@ def league(draft: Draft) -> Iterator[Block]:
     yield from (block for block in League(outcome).blocks() if not isinstance(block, Heading))
 
 
-def how_to_play(draft: Draft) -> Iterator[Block]:
-    """The equilibrium, where the report is played by it."""
+def _best_play(draft: Draft) -> Iterable[Block]:
+    game, rules = draft.game, draft.scenario.rules
     if draft.plays_equilibrium:
-        yield Heading("How to play")
-        yield from equilibrium.how_to_play(draft.scenario, equilibrium_of(draft.game, draft.scenario.rules))
+        return equilibrium.how_to_play(draft.scenario, equilibrium_of(game, rules))
+    if game.advice.thumbs:
+        given = replace(draft.options, strategy=(), n=min(DEALS, draft.n), precision=None, progress=False)
+        return crib_sheet(game, rules, given).blocks[1:]
+    return solved_charts(draft) if game.is_ours and not game.banked else []
+
+
+def how_to_play(draft: Draft) -> Iterator[Block]:
+    """The equilibrium, rules of thumb or a solver's chart. Failing those, what the report's strategy does."""
+    blocks = list(_best_play(draft))
+    if not blocks and draft.game.decisions and (draft.game.is_ours or not draft.learnt):
+        said = Text("No best play is known for these rules. This is what the report's own player does.")
+        blocks = [said, *lines] if (lines := what_they_do([draft.scenario])) else []
+    yield from [Heading("How to play"), *blocks] if blocks else []
 
 
 def breakdowns(draft: Draft) -> Iterator[Block]:
@@ -115,7 +132,7 @@ def breakdowns(draft: Draft) -> Iterator[Block]:
     tables = [summary.breakdown_table(each, row.breakdowns[each.name]) for each in measures]
     by_seat = [record["mean"] for record in draft.records if record["section"] == "seats"]
     yield Heading("In detail")
-    for block in summary.one_result(scenario, row)[1:]:
+    for block in summary.details(scenario, row):
         if isinstance(block, Listing) and block in tables:
             measure = measures[tables.index(block)]
             averages = [cell.average.mean for cell in row.breakdowns[measure.name] if cell.average]

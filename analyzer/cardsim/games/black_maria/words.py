@@ -13,6 +13,7 @@ from cardsim.games.black_maria.game import (
 from cardsim.model.cards import PACK, card_name, card_names
 from cardsim.model.estimate import Estimate
 from cardsim.model.parts import Shortcut, Words
+from cardsim.model.phrases import Phrase, either, so_many
 
 
 def _spade_costs(rules: BlackMariaRules) -> list[str]:
@@ -92,7 +93,22 @@ PASS.choices = lambda passing: f"any {passing.number} different cards of the han
 PASS.spell = lambda cards: card_names(cards) if cards & ~PACK == 0 else f"{cards} (no set of cards)"
 PASS.describe = lambda passing: f"seat {passing.seat + 1} holds {card_names(passing.hand)}."
 GAME.unit_under = lambda rules: "game" if rules.goal else "deal"
-GAME.words = Words(heading, rules_in_words, meaning)
+KEYS: dict[str, Phrase] = {
+    "players": so_many("player"),
+    "pass-cards": {"0": "no pass", "": so_many("card", "pass {}")},
+    "pass-to": {"across": "pass across", "rotate": "the pass rotates", "": "pass to the {}"},
+    "queen": "the Q♠ costs {}",
+    "king": "the K♠ costs {}",
+    "ace": "the A♠ costs {}",
+    "opening": {"eldest": "the dealer's left leads", "lowest-club": "the lowest club leads"},
+    "clean-first-trick": either("no penalty on the first trick", "any card on the first trick"),
+    "break-hearts": either("hearts must be broken", "hearts may be led at once"),
+    "moon": either("shooting the moon", "no shooting the moon"),
+    "jack": {"0": "no bonus for the J♦", "": "the J♦ scores {}"},
+    "no-tricks": {"0": "no bonus for no tricks", "": "no tricks scores {}"},
+    "match-to": {"none": "one deal", "": "a match to {}"},
+}
+GAME.words = Words(heading, rules_in_words, meaning, keys=KEYS)
 GAME.shortcuts = (
     Shortcut("pass", "How to choose the cards to pass, such as high-cards.", decision="pass"),
     Shortcut("play", "How to play the cards, such as duck.", decision="play"),

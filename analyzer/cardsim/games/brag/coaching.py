@@ -89,4 +89,6 @@ def judge(scenario: Scenario, history: Sequence[tuple[Any, int | None]]) -> Rank
             " rest of the betting is solved afresh. Against one who bets so only with good cards, yours are"
             " worth less: name such a strategy with --against."
         )
-    return Ranking([best, *(each._replace(reason=reason(scenario, best, each)) for each in others)], said)
+    return Ranking(
+        [best, *(each._replace(reason=reason(scenario, best, each, turn)) for each in others)], said
+    )

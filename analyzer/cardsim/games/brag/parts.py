@@ -1,16 +1,20 @@
 """Brag in words, and where its solver, its advice and its fast path are found."""
 
+from collections.abc import Iterator
+
 from cardsim.games.brag.coarse import CRIB, LOOKING
 from cardsim.games.brag.game import BET, GAME, LOOK, RETIRE, SEE, Blind, BragRules, Turn, wild_cards
 from cardsim.games.brag.hands import class_name
 from cardsim.inputs.values import counted
-from cardsim.model.advice import Heard, Reason
+from cardsim.model.advice import Heard, Point, Reason
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import card_names
 from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
 from cardsim.model.parts import Advice, League, Shortcut, Solver, Words, lazy
+from cardsim.model.phrases import Phrase, either, so_many
 from cardsim.model.scenario import Scenario
 
+STRONG = 0.9  # a raise with a hand that beats more than this share is no bluff
 _BLIND = (
     "Everybody starts blind, and may look before any turn of theirs. One who has looked pays double for every"
     " bet, and may not see while a blind player is in."
@@ -98,6 +102,32 @@ def assumptions(scenario: Scenario) -> list[str]:
     ]
 
 
+def points(rules: BragRules, turn: Turn | Blind, best: int, other: int) -> Iterator[Point]:
+    """What the strength of a hand says for giving it up, for staying in, or for raising."""
+    if isinstance(turn, Blind) or turn.blind:
+        return
+    beaten, rivals = turn.percentile / 100, turn.still_in - 1
+    price = (
+        turn.see_cost if SEE in (best, other) and RETIRE in (best, other) else max(best, other) * turn.price
+    )
+    odds, hand = price / (turn.pool + price), f"your {class_name(turn.hand_class)} beats"
+    at_random = beaten**rivals  # roughly, if nobody's bet meant anything
+    if best == RETIRE:
+        said = f"{hand} only {beaten:.0%} of hands, with {counted(rivals, 'other')} still in"
+        yield Point(odds - at_random, f"{said}: too few to pay {price} towards a pool of {turn.pool}")
+        staked = (
+            f"{hand} {beaten:.0%} of all hands, but those who stay in at these stakes hold better than most"
+        )
+        yield Point(turn.still_in > 1 and any(bet > 0 for bet in turn.bets), staked)
+    elif other == RETIRE:
+        yield Point(
+            at_random - odds,
+            f"{hand} {beaten:.0%} of hands, and {price} keeps you in for a pool of {turn.pool}",
+        )
+    elif best > max(other, turn.stake):
+        yield Point(beaten - STRONG, f"{hand} {beaten:.1%} of hands, so make the others pay to stay in")
+
+
 def choices(turn: Turn) -> str:
     """The legal answers in words."""
     words = ["RETIRE", f"{turn.stake} to match"]
@@ -160,7 +190,21 @@ BET.choices, BET.spell, BET.say = choices, spell, say
 BET.describe, BET.picture = describe, picture
 LOOK.describe, LOOK.picture = describe_blind, picture_of_pool
 BET.coarse, LOOK.coarse = CRIB, LOOKING
-GAME.words = Words(heading, rules_in_words, meaning, remarks, assumptions=assumptions)
+KEYS: dict[str, Phrase] = {
+    "players": so_many("player"),
+    "ranking": {"braggers": "pairs and threes, with wild cards", "modern": "runs and flushes count"},
+    "braggers": {"none": "no wild cards", "": "{} wild"},
+    "ante": {"0": "no ante", "": "an ante of {}"},
+    "max-stake": "stakes up to {}",
+    "see-cost": {"plus-one": "seeing costs one more", "double": "seeing costs double"},
+    "circuits": so_many("circuit"),
+    "opening-stake": "the dealer stakes {}",
+    "blind": either("blind play", "no blind play"),
+    "see-with": {"any": "see at any table", "two": "see only when two are left"},
+    "tied-see": {"share": "equal hands share", "asker-loses": "whoever sees loses a tie"},
+    "best-prial": {"three": "threes are the best prial", "ace": "aces are the best prial"},
+}
+GAME.words = Words(heading, rules_in_words, meaning, remarks, assumptions=assumptions, keys=KEYS)
 GAME.solver = Solver(
     solve=lazy(__package__, "advice:solve"),
     defaults={"players": 2},
@@ -179,6 +223,7 @@ GAME.advice = Advice(
     heard={"bet": Heard.TELLINGLY, "look": Heard.PLAINLY},
     kind_of=kind_of,
     reasons={"win": Reason("takes the pool in {} of deals", True)},
+    points=points,
     rivals=("pot-odds", "percentile"),
     naive=("threshold", "percentile:stay-above=95"),
     fact=("best_hand", "You were dealt the best hand, or an equal, in {} of the deals that fit."),
@@ -190,13 +235,11 @@ GAME.shortcuts = (
         "raise-with",
         "Raise by 1 with this class of hand or better.",
         strategy="threshold",
-        phrase="you raise with {} or better",
     ),
     Shortcut(
         "stay-with",
         "Retire with less than this class of hand.",
         strategy="threshold",
-        phrase="you stay with {} or better",
     ),
 )
 GAME.examples = (

@@ -1,11 +1,15 @@
 """Chase the Face in words, and where its solver, its advice and its fast path are found."""
 
-from cardsim.cards import card_name, holds
+from collections.abc import Iterator
+
+from cardsim.cards import KING, card_name, count, holds, rank_of
 from cardsim.games.chase_the_face.game import GAME, SWAP, ChaseRules, Turn, lives_in_words
-from cardsim.model.advice import Heard, Reason
+from cardsim.model.advice import Heard, Point
 from cardsim.model.blocks import Block, Text
+from cardsim.model.cards import ACE_LOW_PACK, cards_in
 from cardsim.model.estimate import Row
 from cardsim.model.parts import Advice, Shortcut, Solver, Words, lazy
+from cardsim.model.phrases import Phrase, so_many
 from cardsim.model.scenario import Question, Scenario, Solution
 
 _TIES = {
@@ -68,6 +72,29 @@ def picture(turn: Turn) -> list[str]:
     ]
 
 
+def points(rules: ChaseRules, turn: Turn, swaps: int, other: int) -> Iterator[Point]:
+    """What the cards say for keeping, or for swapping."""
+    unknown = turn.players - 1 - count(turn.kings) - turn.gave_up.exists
+    if turn.safe:
+        yield Point(1 - swaps, "you beat the card that you gave up, so you cannot lose this round")
+        return
+    if not unknown:
+        yield Point(swaps, "every other card is known, and you beat none, so to keep is to lose this round")
+    hidden = [card for card in cards_in(ACE_LOW_PACK) if card not in (turn.card, turn.gave_up)]
+    hidden = [card for card in hidden if rank_of(card) != KING]  # a player's king would be on show
+    lower = sum(card < turn.card if rules.ties == "suit" else rank_of(card) < turn.rank for card in hidden)
+    cards = f"of the {len(hidden)} unseen cards below a king"
+    if swaps:
+        gains = sum(
+            card > turn.card if rules.ties == "suit" else rank_of(card) > turn.rank for card in hidden
+        )
+        said = f"{gains} {cards} beat your {turn.card}, and only {lower} would leave you worse off"
+        yield Point(gains - lower, said)
+    else:
+        rivals = "the one hidden card" if unknown == 1 else f"any of the {unknown} hidden cards"
+        yield Point(lower, f"your {turn.card} beats {lower} {cards}, and is safe if {rivals} is among them")
+
+
 def remarks(scenario: Scenario, row: Row) -> list[Block]:
     edge = row.figures["dealer_edge"]
     state = ("better" if edge.mean > 0 else "worse") if edge.is_clear else "not clearly better or worse"
@@ -85,7 +112,13 @@ def solve(rules: ChaseRules, question: Question) -> Solution:
 
 
 SWAP.describe, SWAP.picture = describe, picture
-GAME.words = Words(in_a_line, in_words, remarks=remarks)
+KEYS: dict[str, Phrase] = {
+    "players": so_many("player"),
+    "lives": {"1": "1 life", "": "{} lives"},
+    "ties": {"suit": "ties go by suit", "all": "all who tie lose", "first": "the first who ties loses"},
+    "cut-king": {"counts": "a cut king counts", "void": "a cut king is void", "loses": "a cut king loses"},
+}
+GAME.words = Words(in_a_line, in_words, remarks=remarks, keys=KEYS)
 GAME.solver = Solver(lazy(__package__, "solver.exact:exact"), solve, best=lambda rules: "optimal")
 GAME.advice = Advice(
     position=lazy(__package__, "position:position"),
@@ -95,7 +128,7 @@ GAME.advice = Advice(
         "lives": "Each player's lives, from the dealer's left. --players are those who are still in.",
     },
     heard={"swap": Heard.TELLINGLY},
-    reasons={"round_loss": Reason("loses {} of the rounds at a full table, counting later ones", False)},
+    points=points,
     naive=("threshold:swap-below=4", "threshold:swap-below=9"),
 )
 GAME.fast_path, GAME.fast_from = lazy(__package__, "fast:groups"), 300_000

@@ -2,6 +2,7 @@
 
 from cardsim.games.karnoeffel.game import GAME, KarnoeffelRules
 from cardsim.model.parts import Words
+from cardsim.model.phrases import Phrase, either
 
 
 def heading(rules: KarnoeffelRules) -> str:
@@ -27,7 +28,11 @@ def rules_in_words(rules: KarnoeffelRules) -> list[str]:
     ]
 
 
-GAME.words = Words(heading, rules_in_words, lambda rules, value: "stakes a deal, for each partner")
+KEYS: dict[str, Phrase] = {
+    "follow-suit": either("follow suit", "no need to follow suit"),
+    "devil-opens": either("the Devil may open", "the Devil may not open"),
+}
+GAME.words = Words(heading, rules_in_words, lambda rules, value: "stakes a deal, for each partner", keys=KEYS)
 GAME.examples = (
     "cardsim karnoeffel --strategy partner --against greedy",
     "cardsim karnoeffel --set follow-suit=no,yes --seat 1",

@@ -3,6 +3,7 @@
 from cardsim.games.knock_out_whist.game import DOG, GAME, TRUMPS, Dog, WhistRules
 from cardsim.model.cards import SUIT_NAMES, card_names
 from cardsim.model.parts import Words
+from cardsim.model.phrases import Phrase, either, so_many
 
 _DOGS = (
     "But the first to fail, and any who fail with them, become dogs. A dog gets one card in the next hand,"
@@ -51,8 +52,14 @@ DOG.picture = _picture_of_dog
 DOG.describe = lambda dog: (
     f"seat {dog.seat + 1} is a dog with the {dog.card}, and {dog.tricks_left} tricks follow."
 )
+KEYS: dict[str, Phrase] = {
+    "players": so_many("player"),
+    "cards": "a first hand of {}",
+    "trumps": "later trumps {}",
+    "dogs-life": either("a dog's life", "no dog's life"),
+}
 GAME.words = Words(
-    heading, rules_in_words, lambda rules, _: f"an even share of games is {1 / rules.players:.1%}"
+    heading, rules_in_words, lambda rules, _: f"an even share of games is {1 / rules.players:.1%}", keys=KEYS
 )
 GAME.examples = (
     "cardsim knock-out-whist --strategy win-cheaply --strategy draw-trumps --strategy trick-first",

@@ -18,6 +18,7 @@ from cardsim.model.advice import Heard
 from cardsim.model.blocks import Block, Text
 from cardsim.model.estimate import Row
 from cardsim.model.parts import Advice, League, Shortcut, Solver, Words, lazy
+from cardsim.model.phrases import Phrase, either, so_many
 from cardsim.model.scenario import Question, Scenario, Solution
 
 
@@ -110,7 +111,15 @@ def solve(rules: PelmanismRules, question: Question) -> Solution | None:
 TURN.choices, TURN.spell = choices, spell
 TURN.describe, TURN.picture = describe, picture
 GAME.card_names = card_names
-GAME.words = Words(in_a_line, in_words, remarks=remarks)
+KEYS: dict[str, Phrase] = {
+    "players": so_many("player"),
+    "decks": so_many("pack"),
+    "jokers": either("with jokers", "without jokers"),
+    "match": {"rank": "pairs by rank", "colour": "pairs by rank and colour"},
+    "pairs": {"none": "playing cards", "": so_many("pair")},
+    "stalemate": so_many("turn", "a stalemate after {}"),
+}
+GAME.words = Words(in_a_line, in_words, remarks=remarks, keys=KEYS)
 GAME.solver = Solver(lazy(__package__, "solver.exact:exact"), solve)
 GAME.league = League(twins=lambda rules: ("none",))  # it plays as `random`
 GAME.shortcuts = (

@@ -4,6 +4,7 @@ from cardsim.games.pontoon import bank, house, words
 from cardsim.games.pontoon.game import GAME
 from cardsim.games.twenty_one import cautions
 from cardsim.games.twenty_one.decisions import BANK, FIXED
+from cardsim.games.twenty_one.phrases import PONTOON_KEYS
 from cardsim.model.parts import House, Shortcut, Words, lazy
 
 _FAMILY = "cardsim.games.twenty_one"
@@ -15,6 +16,7 @@ GAME.words = Words(
     lazy(_FAMILY, "remarks:remarks"),
     house.cautions,
     house.assumptions,
+    keys=PONTOON_KEYS,
 )
 GAME.solver = GAME.solver._replace(solve=lazy(__package__, "solving:solve"))
 GAME.advice = GAME.advice._replace(
@@ -44,13 +46,11 @@ GAME.shortcuts = (
         "stick",
         "Stick at this total or more, else twist. Never buy or split.",
         "threshold",
-        phrase="you stick on {}",
     ),
     Shortcut(
         "soft-stick",
         "With --stick: stick on a soft total only from here.",
         "threshold",
-        phrase="you stick on soft {}",
     ),
 )
 GAME.examples = (

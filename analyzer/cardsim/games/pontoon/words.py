@@ -4,7 +4,9 @@ from fractions import Fraction
 from functools import cache, lru_cache
 
 from cardsim.games.pontoon.rules import PRESETS, PontoonRules
+from cardsim.games.twenty_one.phrases import PONTOON_KEYS, odds_in_words
 from cardsim.inputs.values import counted, spell
+from cardsim.model.phrases import said
 
 _NAMES = {
     "british": "British Pontoon",
@@ -54,17 +56,14 @@ def describe(rules: PontoonRules) -> str:
     """The nearest preset's name, the main rules, and any other key that differs from that preset."""
     preset = nearest_preset(rules)
     parts = [_NAMES[preset], _shoe(rules), f"banker {bankers_rule(rules)}"]
-    said = {"decks", "shuffle", "banker-sticks", "banker-twists-soft"}
+    shown = {"decks", "shuffle", "banker-sticks", "banker-twists-soft"}
     if rules.players > 1:
         parts.append(f"{rules.players} punters")
-        said.add("players")
+        shown.add("players")
+    changed = _changes(rules.settings(), preset).items()
     return " · ".join(
-        parts + [f"{k}={spell(v)}" for k, v in _changes(rules.settings(), preset).items() if k not in said]
+        parts + [said(PONTOON_KEYS[key], key, value) for key, value in changed if key not in shown]
     )
-
-
-def _odds(odds: Fraction) -> str:
-    return "even money" if odds == 1 else f"{odds.numerator} to {odds.denominator}"
 
 
 def _takes(odds: Fraction) -> str:
@@ -138,13 +137,13 @@ def _settling(rules: PontoonRules) -> list[str]:
     twists = f"below {rules.banker_sticks}"
     if rules.banker_twists_soft and rules.banker_sticks < 21:
         twists += f", and on soft {rules.banker_sticks}"
-    odds = [f"A punter's pontoon wins {_odds(rules.pontoon_pays)}"]
+    odds = [f"A punter's pontoon wins {odds_in_words(rules.pontoon_pays)}"]
     takes = f"The banker's pontoon takes {_takes(rules.banker_pontoon_takes)}."
     if rules.trick_cards != "none":
-        odds.append(f"a trick {_odds(rules.trick_pays)}")
+        odds.append(f"a trick {odds_in_words(rules.trick_pays)}")
         takes += f" His trick beats all but a pontoon, and takes {_takes(rules.banker_trick_takes)}."
     if rules.twenty_one_pays != 1:
-        odds.append(f"a winning 21 {_odds(rules.twenty_one_pays)}")
+        odds.append(f"a winning 21 {odds_in_words(rules.twenty_one_pays)}")
     pays = f"{', '.join(odds)}, and any other winning hand even money, on the whole stake."
     if rules.banker_bust_pays == "first-stake":
         pays += " A banker who is bust pays only on the first stake."

@@ -1,5 +1,6 @@
 """What goes round every plot: its title, axes and note, and the room that they need."""
 
+import math
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -87,6 +88,10 @@ def _draw_body(plot: Plot, axes: Axes, width: float) -> None:
         _number_axis(axes.xaxis)
         _number_axis(axes.yaxis, plot.percent or isinstance(plot, Shares))
         axes.grid(color=GRID)
+    if isinstance(plot, Lines) and plot.ticks:
+        places = sorted(plot.ticks)[:: math.ceil(len(plot.ticks) / (1.4 * width))]
+        room = 0.75 * width / len(places)
+        axes.set_xticks(places, [wrapped(plot.ticks[each], room, SMALL) for each in places])
     y_label = wrapped(plot.y_label, min(2.4, _body_height(plot, width)), LABEL, most_lines=2)
     axes.set_xlabel(_x_label(plot, width), fontsize=LABEL, color=FAINT)
     axes.set_ylabel(y_label, fontsize=LABEL, color=FAINT)

@@ -18,6 +18,7 @@ from cardsim.model.scenario import Exact, Question, Scenario, Solution
 GAMES = 20_000  # played to value what cannot be calculated
 MOST_CHARTED = 16  # pairs
 MOST_IN_FRACTIONS = 13  # pairs: beyond this a fraction is too long to read
+PLAINLY = "Take any pair that you know. Otherwise turn an unseen card, then its partner if known, or another."
 LEGEND = {
     "2": "turn an unseen card and, if its partner is not known, another",
     "1": "turn an unseen card and, if its partner is not known, a known card",
@@ -68,10 +69,7 @@ def _alone(game: Game[PelmanismRules], rules: PelmanismRules, question: Question
     if question.player:
         judged = values[question.player.text] = _value(game, rules, question.player, None)
         blocks.append(Text(f"{question.player.text} needs {_text(judged, False)}.", strong=True))
-    advice = (
-        "Take any pair that you know. Otherwise turn an unseen card, then its partner if known, or another."
-    )
-    return Solution([*blocks, Text(advice)], values, {"turns": float(turns), "fraction": str(turns)})
+    return Solution([*blocks, Text(PLAINLY)], values, {"turns": float(turns), "fraction": str(turns)})
 
 
 def solve(game: Game[PelmanismRules], rules: PelmanismRules, question: Question) -> Solution:
@@ -102,6 +100,7 @@ def solve(game: Game[PelmanismRules], rules: PelmanismRules, question: Question)
         for s in range(players)
     ]
     blocks += [Listing(["Seat", "Lead in pairs", "Games won"], rows), chart(best.wastes, len(sizes))]
+    blocks.append(Text(f"Until the chart applies: {PLAINLY[0].lower()}{PLAINLY[1:]}"))
     if stalemates := shares[0].figures.get("stalemates"):
         blocks.append(Text(f"In {stalemates:.2%} of games both players waste every turn, to a stalemate."))
     note = (

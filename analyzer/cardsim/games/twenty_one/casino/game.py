@@ -9,6 +9,7 @@ from cardsim.games.twenty_one.casino import report, shorthand, words
 from cardsim.games.twenty_one.casino.rules import BlackjackRules
 from cardsim.games.twenty_one.decisions import CASINO_DECISIONS
 from cardsim.games.twenty_one.family import family_game
+from cardsim.games.twenty_one.phrases import CASINO_KEYS
 from cardsim.model.game import Game
 from cardsim.model.parts import Words, lazy
 from cardsim.model.scenario import Scenario
@@ -40,6 +41,7 @@ def casino_game(
         player=rules.WORDS.player,
         stake=rules.WORDS.stake,
         staked=rules.WORDS.first_staked,
+        keys=CASINO_KEYS,
     )
     game.solver = game.solver._replace(solve=lazy(_FAMILY, "findings.best_play:solve"))
     game.advice = game.advice._replace(

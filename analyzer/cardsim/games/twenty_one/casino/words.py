@@ -1,12 +1,13 @@
 """A casino table's rules: in a heading, and as a player would say them."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
 from cardsim.games.twenty_one.casino.rules import BlackjackRules
 from cardsim.games.twenty_one.casino.shorthand import SHORTHAND
-from cardsim.inputs.values import counted, spell
+from cardsim.games.twenty_one.phrases import CASINO_KEYS, odds_in_words
+from cardsim.inputs.values import counted
+from cardsim.model.phrases import said
 
 _ALWAYS_SAID = "h17", "das"
 
@@ -25,32 +26,28 @@ def describe(rules: BlackjackRules) -> str:
     """The table in shorthand, and then whatever that cannot say."""
     settings, usual = rules.settings(), type(rules).of({}).settings()
     plain = BlackjackRules.of({}).settings()
-    said = [
+    shown = [
         key
         for key in settings
         if key in _ALWAYS_SAID
         or settings[key] != usual[key]
         or (key == "surrender" and usual[key] != plain[key])
     ]
-    said = sorted(
-        (key for key in said if key != "decks"), key=["h17", "double", "das", "surrender", *settings].index
+    shown = sorted(
+        (key for key in shown if key != "decks"), key=["h17", "double", "das", "surrender", *settings].index
     )
     short = [
         f"{rules.packs}D" if rules.packs else "∞D",
-        *filter(None, (_short(key, settings[key]) for key in said)),
+        *filter(None, (_short(key, settings[key]) for key in shown)),
     ]
     depth = f"{rules.penetration} cards" if isinstance(rules.penetration, int) else rules.penetration
     dealt = f"{depth} dealt" if rules.cut else "shuffled every round"
     others = [
-        f"{key}={spell(settings[key])}"
-        for key in said
+        said(CASINO_KEYS[key], key, settings[key])
+        for key in shown
         if not _short(key, settings[key]) and key != "penetration"
     ]
     return " · ".join([" ".join(short), dealt, *others])
-
-
-def _odds(odds: Fraction) -> str:
-    return "even money" if odds == 1 else f"{odds.numerator} to {odds.denominator}"
 
 
 def _dealing(rules: BlackjackRules) -> Iterator[str]:
@@ -71,9 +68,8 @@ def _dealing(rules: BlackjackRules) -> Iterator[str]:
         " and splits are given back, even if they are bust.",
     }[rules.hole_card]
     yield f"The dealer hits 16, and {'hits' if rules.h17 else 'stands on'} a soft 17."
-    pays = (
-        f"A blackjack wins {_odds(rules.blackjack_pays)}, and any other winning hand even money. Ties push."
-    )
+    odds = odds_in_words(rules.blackjack_pays)
+    pays = f"A blackjack wins {odds}, and any other winning hand even money. Ties push."
     if "Your 21" in rules.payouts():
         pays += " The player's 21 always wins, and so does the player's blackjack."
     yield pays
@@ -124,7 +120,7 @@ def _extras(rules: BlackjackRules) -> Iterator[str]:
             " does a 6-7-8 or a 7-7-7 of mixed suits, one suit or spades."
         )
     if odds := rules.payouts().get("Super bonus"):
-        yield f"A 7-7-7 of one suit, not split, wins {_odds(odds)} against the dealer's 7."
+        yield f"A 7-7-7 of one suit, not split, wins {odds_in_words(odds)} against the dealer's 7."
     if rules.insurance:
         yield "Against an ace, half the bet may be put on a dealer's blackjack, at 2 to 1."
 

@@ -8,11 +8,10 @@ from cardsim.errors import CardsimError
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.decisions import banking, is_built_in, keeps_to_rule
 from cardsim.games.twenty_one.findings.hand import valued
+from cardsim.games.twenty_one.findings.reasons import hand_reason
 from cardsim.games.twenty_one.round.bags import HI_LO, bag_of, how_many
-from cardsim.games.twenty_one.solver.advice import Outlook
 from cardsim.games.twenty_one.standings import VALUES
 from cardsim.games.twenty_one.views import Hand
-from cardsim.games.twenty_one.vocabulary import Vocabulary
 from cardsim.model.advice import Ranking, Valued
 from cardsim.model.cards import RANK_NAMES
 from cardsim.model.estimate import Estimate
@@ -20,7 +19,6 @@ from cardsim.model.scenario import Scenario
 
 History = Sequence[tuple[Any, int | None]]
 AFTER_A_SPLIT = 0.01  # the error allowed for valuing a split hand as a first one
-_NOTICEABLE = 0.01  # a smaller difference between two chances is no reason for a move
 _KING = 13
 
 
@@ -62,25 +60,6 @@ def _spread(names: list[str]) -> list[str]:
     return [name for name in names if name != "K"] + [("K", "Q", "J")[n % 3] for n in range(tens)]
 
 
-def _reason(words: Vocabulary, outlooks: dict[int, Outlook], best_move: int, other_move: int) -> str:
-    if best_move not in outlooks or other_move not in outlooks:
-        return ""
-    ours, theirs = outlooks[best_move], outlooks[other_move]
-    best, other = words.move(best_move), words.move(other_move)
-    if theirs.bust - ours.bust > _NOTICEABLE and ours.win >= theirs.win:
-        return f"to {best} goes bust {ours.bust:.0%} of the time, against {theirs.bust:.0%} if you {other}"
-    if ours.win - theirs.win > _NOTICEABLE:
-        return f"to {best} wins {ours.win:.0%} of the time, against {theirs.win:.0%} if you {other}"
-    if abs(ours.win - theirs.win) + abs(ours.loss - theirs.loss) < _NOTICEABLE:
-        return (
-            f"either wins {ours.win:.0%} of the time and loses {ours.loss:.0%}, so the {words.stake} decides"
-        )
-    return (
-        f"to {best} wins {ours.win:.0%} and loses {ours.loss:.0%} of the time, and to {other} wins"
-        f" {theirs.win:.0%} and loses {theirs.loss:.0%}, for what each {words.stake}s"
-    )
-
-
 def _of_a_hand(scenario: Scenario, history: History) -> Ranking:
     view, words = history[-1][0], scenario.rules.WORDS
     ranks, came_by = _as_they_came(history)
@@ -88,8 +67,8 @@ def _of_a_hand(scenario: Scenario, history: History) -> Ranking:
         ranks[1] = _KING
     shown = view.dealer if isinstance(view, casino.Hand) else view.banker
     rules, shoe = _without_the_seen(scenario, view, shown)
-    found = valued(rules, ranks, shown, None if keeps_to_rule(scenario.player) else scenario.player)
-    _, worth, mix = next((way for way in found.ways if list(way.history.moves) == came_by), found.ways[0])
+    found = valued(rules, ranks, shown, None if keeps_to_rule(scenario.player) else scenario.player, came_by)
+    _, worth, mix = found.ways[0]
     # An equilibrium's own moves come first, and none of them is a mistake.
     ranked = sorted(
         worth.keys() & scenario.game.decisions[0].moves(view),
@@ -104,7 +83,7 @@ def _of_a_hand(scenario: Scenario, history: History) -> Ranking:
             words.move(move),
             Estimate(stake * worth[move]),
             Estimate(stake * losses[move], margin=stake * error),
-            reason=_reason(words, found.outlooks, ranked[0], move),
+            reason=hand_reason(rules, found, ranks, shown, ranked[0], move),
         )
         for move in ranked
     ]

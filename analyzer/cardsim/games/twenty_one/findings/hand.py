@@ -6,6 +6,7 @@ from typing import Any
 
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.findings import caveats
+from cardsim.games.twenty_one.findings.reasons import hand_reason
 from cardsim.games.twenty_one.findings.wording import ends_table, signed
 from cardsim.games.twenty_one.rules import TwentyOneRules, read_ranks
 from cardsim.games.twenty_one.solver.advice import (
@@ -88,13 +89,23 @@ def _problem(rules: TwentyOneRules, banker: Player | None) -> Problem:
     return problem._replace(sight=mixer.sight) if mixer else problem
 
 
-def valued(rules: TwentyOneRules, ranks: Sequence[int], shown: int, banker: Player | None) -> HandValue:
-    """A hand of two or more cards, or the reason why nobody can be holding it."""
+def valued(
+    rules: TwentyOneRules,
+    ranks: Sequence[int],
+    shown: int,
+    banker: Player | None,
+    came_by: Sequence[int] = (),
+) -> HandValue:
+    """A hand of two or more cards, or the reason why nobody can be holding it.
+
+    `came_by` are the moves that drew its later cards, if they are known.
+    """
     _check_cards(rules, ranks, shown)
     problem, words = _problem(rules, banker), rules.WORDS
     histories = histories_of(problem, ranks)
     if (held := 2 + len(histories[0].moves)) < len(ranks):
         raise CardsimError(f"That hand ends with its first {held} cards, so it cannot take another.")
+    histories = [each for each in histories if each.moves == tuple(came_by)] or histories
     found = value_hand(problem, histories, _place_of(shown), equilibrium_facing(rules, banker))
     if found is None:
         raise CardsimError(
@@ -144,7 +155,7 @@ def _moves_table(words: Vocabulary, found: HandValue) -> Listing:
             words.move(move),
             signed(value),
             f"{top - value:.4f}" if value < top else "",
-            *(f"{each:.1%}" for each in found.outlooks[move]),
+            *(f"{each:.1%}" for each in found.outlooks[move][:4]),
         )
         for move, value in worth.items()
     ]
@@ -238,8 +249,11 @@ def advise(rules: TwentyOneRules, question: Question) -> Solution:
         f"How the {words.bank} ends, if you {words.stick} and he plays on",
     )
     caveat = caveats.of_best_play(rules) if SPLIT in found.outlooks or rules.in_sittings else ""
+    best = next(iter(found.ways[0].worth))
+    reasons = {move: hand_reason(rules, found, ranks, shown, best, move) for move in found.ways[0].worth}
     blocks: list[Block] = [
         Text(_verdict(words, name, found), strong=True),
+        *(Text(f"{why[0].upper()}{why[1:]}.") for why in list(reasons.values())[1:2] if why),
         _moves_table(words, found),
         *_of_a_mix(words, found.ways[0]),
         ends_listed,
@@ -251,5 +265,8 @@ def advise(rules: TwentyOneRules, question: Question) -> Solution:
         blocks,
         {words.move(move): Exact(value, caveat=caveat) for move, value in found.ways[0].worth.items()},
         {"ways": [_as_data(words, way) for way in found.ways], "bankers_ends": ends},
-        fields={words.move(move): outlook._asdict() for move, outlook in found.outlooks.items()},
+        fields={
+            words.move(move): outlook._asdict() | {"reason": reasons[move] or None}
+            for move, outlook in found.outlooks.items()
+        },
     )

@@ -30,7 +30,7 @@ from cardsim.games.twenty_one.solver.play import (
     round_of,
 )
 from cardsim.games.twenty_one.solver.players import play_of, punter_of, with_coins_tossed
-from cardsim.games.twenty_one.standings import BUST, VALUES
+from cardsim.games.twenty_one.standings import BUST, TRICK, VALUES
 from cardsim.games.twenty_one.views import BUY, SPLIT, STICK, SURRENDER, TWIST
 from cardsim.model.estimate import Estimate
 from cardsim.model.player import Player
@@ -50,13 +50,14 @@ class History(NamedTuple):
 class Outlook(NamedTuple):
     """To bust is one way to lose.
 
-    For a split the first three are for all its hands together, and `bust` for each.
+    For a split the first three are for all its hands together, and the others for each.
     """
 
     win: float
     push: float
     loss: float
     bust: float
+    trick: float
 
 
 class Way(NamedTuple):
@@ -110,7 +111,7 @@ def _of_a_split(played: Round, moves: Ints, hand: int, banker: int) -> Outlook:
     totals = split_totals(played, ends, winnings(played.rules)[:, :, played.chances.standings])
     signs = np.sum([np.bincount(np.sign(results) + 1, chances, 3) for results, chances in totals], axis=0)
     loss, push, win = (signs / signs.sum()).tolist()
-    return Outlook(win, push, loss, float(ends[:, :, BUST].sum() / ends.sum()))
+    return Outlook(win, push, loss, *(float(ends[:, :, each].sum() / ends.sum()) for each in (BUST, TRICK)))
 
 
 def _outlook(played: Round, best: Ints, hand: int, banker: int, move: int) -> Outlook:
@@ -124,7 +125,8 @@ def _outlook(played: Round, best: Ints, hand: int, banker: int, move: int) -> Ou
     won = played.won[tree.fact(STAKED)[hands], tree.fact(STANDING)[hands]]
     win, push = (float(chances[(last == STICK)[:, None] & each].sum()) for each in (won > 0, won == 0))
     bust = 1 - float(chances[(last == STICK) | (last == SURRENDER)].sum())
-    return Outlook(win, push, max(1 - win - push, 0.0), bust if bust > 1e-12 else 0.0)
+    trick = float(chances[(last == STICK) & (tree.fact(STANDING)[hands] == TRICK)].sum())
+    return Outlook(win, push, max(1 - win - push, 0.0), bust if bust > 1e-12 else 0.0, trick)
 
 
 def _share_played_out(played: Round, root: int, banker: int) -> float:
@@ -172,8 +174,8 @@ def value_hand(
     ways = [way(history) for history in sorted(histories, key=openness)]
     hand, outlooks = ways[0].history.hands[-1], {}
     for move in sorted(ways[0].worth):
-        win, push, _, bust = (share * each for each in _outlook(played, best, hand, banker, move))
-        outlooks[move] = Outlook(win, push, max(1 - win - push, 0), bust)
+        win, push, _, bust, trick = (share * each for each in _outlook(played, best, hand, banker, move))
+        outlooks[move] = Outlook(win, push, max(1 - win - push, 0), bust, trick)
     return HandValue(
         ways,
         outlooks,

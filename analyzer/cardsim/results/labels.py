@@ -1,0 +1,161 @@
+"""Labels and strategies in words, for pages and plots. Data keeps them as they are typed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from cardsim.engine.planning.players import decision_of
+from cardsim.engine.planning.plugins import installed
+from cardsim.inputs.values import dashed
+from cardsim.model.blocks import Block, Listing
+from cardsim.model.game import Game
+from cardsim.model.phrases import said
+from cardsim.model.player import Part, Player
+from cardsim.model.scenario import Scenario
+
+_SETTING = re.compile(r"(?<![^,])([\w-]+)=([^,]*)")
+_BLANK = "…"
+
+
+def rule_in_words(game: Game[Any], rules: Any, key: str) -> str:
+    """What these rules say of one key."""
+    return said(game.words.keys.get(key), key, rules.settings()[key])
+
+
+def rules_label(game: Game[Any], rules: Any, label: str) -> str:
+    """A variant's label, with each key that it sets in words."""
+
+    def in_words(found: re.Match[str]) -> str:
+        key = dashed(found[1])
+        return rule_in_words(game, rules, key) if key in rules.settings() else found[0]
+
+    return _spaced(_SETTING.sub(in_words, label))
+
+
+def _spaced(label: str) -> str:
+    return re.sub(r",(?=[^ \d]|\d+ )", ", ", label)
+
+
+def _value_name(part: Part, rules: Any, name: str) -> str:
+    parameter = part.parameters[name]
+    value = parameter.parse(part.settings[name]) if name in part.settings else parameter.default
+    return parameter.says.value(rules, value) if parameter.says else said("{}", name, value)
+
+
+def _parameter(part: Part, rules: Any, name: str) -> str:
+    says = part.parameters[name].says
+    return said(says.words if says else None, name, _value_name(part, rules, name))
+
+
+def _part(part: Part, rules: Any) -> str:
+    settings = ", ".join(_parameter(part, rules, name) for name in part.settings)
+    name = part.source.rpartition(".py:")[2].replace("random@", "random ")
+    return f"{name} ({settings})" if settings else name
+
+
+def _with_parts(text: str, parts: Iterable[Part], rules: Any) -> str:
+    for part in parts:
+        text = text.replace(part.text, _part(part, rules))
+    return text
+
+
+def player_name(player: Player, rules: Any) -> str:
+    """Such as 'threshold (stick on 16)'."""
+    return _with_parts(player.text, player.parts, rules)
+
+
+def bank_name(player: Player, rules: Any) -> str:
+    """Likewise, of what plays the bank."""
+    return _with_parts(player.bank, player.parts, rules)
+
+
+def _setting_part(scenario: Scenario, name: str) -> Part | None:
+    return next((part for part in scenario.player.parts if name in part.settings), None)
+
+
+def _own_label(scenario: Scenario, label: str) -> str:
+    def in_words(found: re.Match[str]) -> str:
+        if part := _setting_part(scenario, found[1]):
+            return _parameter(part, scenario.rules, found[1])
+        return f"banker: {found[2]}" if found[1] == "bank" else found[0]
+
+    return _spaced(_SETTING.sub(in_words, _with_parts(label, scenario.player.parts, scenario.rules)))
+
+
+def worded(scenarios: Sequence[Scenario]) -> list[Scenario]:
+    """The scenarios with their labels in words, unless two would then have the same."""
+    found = []
+    for each in scenarios:
+        typed = each.rules_label if each.label.startswith(each.rules_label) else ""
+        rules = rules_label(each.game, each.rules, typed)
+        own = _own_label(each, each.label.removeprefix(typed).removeprefix(","))
+        found.append(replace(each, label=", ".join(filter(None, [rules, own])), rules_label=rules))
+    is_clear = len({each.label for each in found}) == len({each.label for each in scenarios})
+    return found if is_clear else list(scenarios)
+
+
+def varied_in_words(scenario: Scenario, name: str) -> str:
+    """One of the things that set a scenario apart in its study."""
+    value = scenario.varied[name]
+    if name in ("rules", "strategy"):
+        return _with_parts(value, scenario.player.parts, scenario.rules)
+    if name in scenario.rules.settings() and not _setting_part(scenario, name):
+        return rule_in_words(scenario.game, scenario.rules, name)
+    return _own_label(scenario, f"{name}={value}")
+
+
+def axis_of(scenarios: Sequence[Scenario], name: str) -> tuple[str, dict[float, str]]:
+    """The name of an axis along which a number varies, and those of its values if they are not numbers."""
+    first, ticks = scenarios[0], {}
+    if part := _setting_part(first, name):
+        says = part.parameters[name].says
+        words = says.words if says else None
+        parts = ((each, _setting_part(each, name)) for each in scenarios)
+        ticks = {float(each.varied[name]): _value_name(own, each.rules, name) for each, own in parts if own}
+    else:
+        phrase = first.game.words.keys.get(name)
+        words = phrase if isinstance(phrase, str) else None
+    axis = words.replace("{}", _BLANK) if words and words != "{}" else name.replace("-", " ")
+    are_numbers = all(re.fullmatch(r"[-\d.]+", each) for each in ticks.values())
+    return axis[0].upper() + axis[1:], {} if are_numbers else ticks
+
+
+def _what_it_does(game: Game[Any], rules: Any, part: Part) -> str:
+    """Its summary for the game's main decision, which is the one that most strategies answer."""
+    answered = Counter(decision_of(game, each) for group in installed(game).values() for each in group)
+    summary = part.strategies[max(part.strategies, key=answered.__getitem__)].summary
+
+    def value(found: re.Match[str]) -> str:
+        return _value_name(part, rules, found[1]) if found[1] in part.parameters else found[1]
+
+    others = ", ".join(_parameter(part, rules, name) for name in part.settings if f"`{name}`" not in summary)
+    line = re.sub(r"`([^`]+)`", value, summary)
+    return f"{line} Here: {others}." if line and others else line
+
+
+def what_they_do(scenarios: Iterable[Scenario], of_banks: bool = False) -> list[Block]:
+    """A line for each strategy that these scenarios name. Those that differ in settings alone share one."""
+    parts: dict[str, list[tuple[Scenario, Part]]] = {}
+    for each in scenarios:
+        text = each.player.bank if of_banks else each.player.text
+        for part in each.player.parts:
+            is_bank = bool(each.game.house and set(part.strategies) == {each.game.house.decision})
+            if (part.is_bank or is_bank) == of_banks and (part.text in text or part.player == text):
+                parts.setdefault(part.source, []).append((each, part))
+    lines = []
+    for (scenario, part), *others in parts.values():
+        is_alone = all(other.settings == part.settings for _, other in others)
+        name = _part(replace(part, settings={}) if is_alone else part, scenario.rules)
+        lines.append([name, _what_it_does(scenario.game, scenario.rules, part)])
+    lines = [line for line in lines if line[1]]
+    return [Listing(["Banker" if of_banks else "Strategy", "What it does"], lines)] if lines else []
+
+
+def what_differs(scenarios: Sequence[Scenario]) -> list[Block]:
+    """Those lines for the players, and for the banks, where a study has several."""
+    return [
+        *(what_they_do(scenarios) if len({each.player.text for each in scenarios}) > 1 else []),
+        *(what_they_do(scenarios, True) if len({each.player.bank for each in scenarios}) > 1 else []),
+    ]
