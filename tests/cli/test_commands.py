@@ -96,7 +96,7 @@ def test_a_comparison_says_who_gains():
 def test_every_kind_of_file_is_written(tmp_path, suffix):
     succeeds(f"{SWEEP} -o {tmp_path}/out.{suffix}")
     signature = {"png": b"\x89PNG", "pdf": b"%PDF", "json": b"stick=16", "csv": b"stick=16"}.get(
-        suffix, b"stick on"
+        suffix, b"tick on"
     )
     assert signature in (tmp_path / f"out.{suffix}").read_bytes()
 

@@ -31,6 +31,7 @@ OWN = {
     "n": option("-n", "N", "How many to play. Default: until you quit."),
     "seed": LENGTH["seed"],
 }
+_ROLE = option("--role", "SIDE", "banker: take the bank yourself.")
 
 
 def play(game: "Game[Any] | None") -> Callable[..., None]:
@@ -41,4 +42,6 @@ def play(game: "Game[Any] | None") -> Callable[..., None]:
         deliver(cardsim.play, name, file=sys.stderr if is_data else sys.stdout, **options)
 
     table = {name: PLAYERS[name] for name in ("against", "seat")} | SEATS
-    return command(run, OWN, table, {"bank": HOUSE["bank"]} if game and game.house else {}, RULES, OUTPUT)
+    return command(
+        run, OWN, table, {"bank": HOUSE["bank"], "role": _ROLE} if game and game.house else {}, RULES, OUTPUT
+    )

@@ -121,7 +121,7 @@ def _from_a_game(game: Game[Any], given: Options, own: Mapping[str, str]) -> Cal
     def work() -> Ranked:
         if (found := coach.rank(turn, move, ranking.FOR_ADVICE)) is None:
             raise CardsimError(f"The moves of '{turn.ask.decision.name}' cannot be ranked there.")
-        return Ranked(coach.imagined, given.seed, found, move, situation(turn.ask))
+        return Ranked(coach.imagined, given.seed, found, move, turn.scene)
 
     return work
 

@@ -17,6 +17,7 @@ from cardsim.errors import CardsimError
 from cardsim.inputs.values import spell
 from cardsim.model.cards import Card, Cards, card_name, card_names, card_spellings
 from cardsim.model.groups import note_view
+from cardsim.model.scene import Scene
 from cardsim.model.table import (
     ASKS_LEFT,
     CODE,
@@ -184,7 +185,7 @@ class Decision(Namespace):
     answer: `Card` if an answer is a card, or `Cards` if it is a set, which may then be given as a list.
     names: moves by the names that strategies and players may call them. An `IntEnum`'s are found for you.
     omit: the fields that a table of decisions leaves out.
-    picture, say: for `play`, the lines that show a view, and the name of a move at it.
+    picture, say: for `play`, the lines and tables that show a view, and the name of a move at it.
     automatic: by the rules and the view, a move that `play` makes without asking.
     meant: turns a named move into the answer that it means at a view.
     fit: turns a first move that is forced for advice into one that the view allows.
@@ -207,7 +208,7 @@ class Decision(Namespace):
     answer: type = int
     names: Mapping[str, int] = field(default_factory=dict)
     omit: Sequence[str] = ()
-    picture: Callable[[Any], list[str]] | None = None
+    picture: Callable[[Any], Scene] | None = None
     say: Callable[[Any, int], str] | None = None
     automatic: Callable[[Any, Any], int | None] = lambda rules, view: None
     meant: Callable[[Any, int], int] = _as_it_is

@@ -74,7 +74,7 @@ class Advice(NamedTuple):
     heard: Mapping[str, Heard] = {}  # by decision
     kind_of: Callable[[Any, int], int] = lambda view, move: move  # telling moves of one kind say the same
     reasons: Mapping[str, Reason] = {}  # by measure
-    # (rules, view, the better move, the other) gives what the cards say, which comes before any measure.
+    # (rules, view, the better move, the other) gives what the cards say. The first that holds is said.
     points: Callable[[Any, Any, int, int], Iterable[Point]] = lambda rules, view, best, other: ()
     fact: tuple[str, str] = ("", "")  # a measure that no move changes, and a sentence about it
     thumbs: Callable[[Any], Sequence[Thumb]] | None = None  # by rules, for a crib sheet

@@ -1,6 +1,6 @@
 """The lines that `--show` tells of a trial. None of this is compiled."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextvars import ContextVar
 from numbers import Integral
 from string import Formatter
@@ -9,6 +9,7 @@ from typing import Any
 from cardsim.compiler.decorators import narrator
 from cardsim.model.cards import PACK, SUIT_NAMES, Card, card_names
 from cardsim.model.packs import Declared, cards_of, namer
+from cardsim.model.scene import Glimpse, Scene
 
 
 class Story(Formatter):
@@ -18,6 +19,10 @@ class Story(Formatter):
         self, ours: Collection[int], lines: list[str], tells_all: bool = True, pack: Declared = PACK
     ) -> None:
         self.ours, self.lines, self.tells_all = ours, lines, tells_all
+        # By the decision and its view: the table, where a game can show more than the view holds.
+        self.scene: Callable[[Any, Any], Scene] | None = None
+        self.between_rounds: Callable[[], None] = lambda: None  # of a sitting
+        self.paid_out = 0.0  # by the bank, to all its punters together
         self._name, self._classes = namer(pack), {type(each) for each in cards_of(pack)} - {int, Card}
 
     def format_field(self, value: Any, format_spec: str) -> Any:
@@ -68,3 +73,18 @@ def announce_in_play(template: str, *values: Any) -> None:
     """What the table hears of something that `--show` tells in other words."""
     if (story := STORY.get()) and not story.tells_all:
         story.lines.append(story.format(template, *values))
+
+
+@narrator
+def set_scene(scene: Callable[[Any, Any], Scene] | None) -> None:
+    """Give `play` a function of a decision and its view that shows the table, in place of its `picture`."""
+    if story := STORY.get():
+        story.scene = scene
+
+
+@narrator
+def glimpse(scene: Scene, afterwards: str, template: str, *values: Any) -> None:
+    """Announce cards that are then turned back. A terminal shows the scene, and keeps only `afterwards`."""
+    if story := STORY.get():
+        line, left = (story.format(each, *values) for each in (template, afterwards))
+        story.lines.append(Glimpse(line, scene, left))

@@ -70,12 +70,18 @@ class Played(Output):
         lost = sum(each.made.loss.mean for each in self.mistakes if each.trial != self.unfinished)
         return self.scenario.merit(self.total - self.usual * self.played) + lost
 
+    def _own(self, result: float) -> float:
+        return -result if self.scenario.for_banker else result
+
     def title(self) -> str:
-        return summary.rules_of([self.scenario])
+        scenario = self.scenario
+        if scenario.for_banker:
+            return f"{summary.rules_line(scenario.game, [scenario.rules], False)} · you bank"
+        return summary.rules_of([scenario])
 
     def _outcome(self) -> str:
         scenario, length = self.scenario, counted(self.played, self.scenario.unit)
-        metric, total = scenario.game.result(scenario.rules), self.total
+        metric, total = scenario.game.result(scenario.rules), self._own(self.total)
         if not self.played:
             return f"No {scenario.unit} was finished." if not self.notes else ""
         if metric.percent:
@@ -95,11 +101,12 @@ class Played(Output):
             skill = f"Skill: {counted(len(self.mistakes), 'mistake')} in {moves} cost you {cost} {units}."
         if self.luck is None or self.usual is None or not self.played:
             return skill
-        usual = amount(self.usual * self.played, scenario.game.result(scenario.rules).signed)
+        usual = amount(self._own(self.usual) * self.played, scenario.game.result(scenario.rules).signed)
+        computer = scenario.player.bank if scenario.for_banker else scenario.player.text
         helped = "gave" if scenario.game.higher_is_better(scenario.rules) else "saved"
         luck = f"{helped if self.luck >= 0 else 'cost'} you {amount(abs(self.luck))} {units}"
         return (
-            f"{skill} Luck: {scenario.player.text} would average {usual}, so the cards, with any slips"
+            f"{skill} Luck: {computer} would average {usual}, so the cards, with any slips"
             f" too small to prove, {luck}."
         )
 
@@ -139,7 +146,7 @@ class Played(Output):
                 "label": "you",
                 "metric": metric,
                 "n": self.played,
-                "total": self.total,
+                "total": self._own(self.total),
                 **skill,
                 "luck": self.luck,
                 "assumption": self.assumptions or None,

@@ -9,6 +9,7 @@ from cardsim.model.blocks import Block, Heading, Listing, Text
 from cardsim.model.estimate import Row
 from cardsim.model.measure import Measure
 from cardsim.model.scenario import Scenario
+from cardsim.model.scene import Scene, plain_lines
 from cardsim.results import summary
 from cardsim.results.comparison import column
 from cardsim.results.output import Output
@@ -39,7 +40,7 @@ class Ranked(Output):
     """What `solve --so-far` gives back."""
 
     def __init__(
-        self, scenario: Scenario, seed: int, ranking: Ranking, own: int | None, situation: Sequence[str]
+        self, scenario: Scenario, seed: int, ranking: Ranking, own: int | None, situation: Scene
     ) -> None:
         self._scenario = scenario
         self.seed = seed
@@ -83,7 +84,11 @@ class Ranked(Output):
             Text(first, strong=True),
             *map(Text, [*why, *self._ranking.reversals, *self._fact()]),
             self._table(),
-            *map(Text, self._situation),
+            *(
+                block
+                for part in self._situation
+                for block in ([part] if isinstance(part, Listing) else map(Text, plain_lines([part])))
+            ),
             *([] if terminal else self._pictures(None)),
             Text(self._ranking.assumptions),
             *([Text(f"{deals} · repeat with --seed {self.seed}", aside=True)] if self._ranking.deals else []),

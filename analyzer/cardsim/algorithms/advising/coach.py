@@ -23,6 +23,7 @@ from cardsim.model.cards import Card
 from cardsim.model.game import Game
 from cardsim.model.player import Player
 from cardsim.model.scenario import Scenario
+from cardsim.model.scene import Scene
 
 
 class Turn(NamedTuple):
@@ -31,6 +32,8 @@ class Turn(NamedTuple):
     ask: Ask
     history: Sequence[tuple[Any, int | None]]  # their views and moves, with this view last
     moment: Moment | None
+    scene: Scene
+    lines: Sequence[str]  # all that they have been told
 
 
 def _adviser(game: Game[Any], rules: Any) -> str:
@@ -58,7 +61,13 @@ def advised(game: Game[Any], given: Options) -> Options:
 
 def one_table(game: Game[Any], given: Options) -> Scenario:
     """The one scenario that advice, or a game, is about."""
+    if given.for_banker and given.against and not given.strategy:  # a banker's opponents are all the punters
+        given = replace(given, strategy=(given.against,), against=None)
     scenarios = read_scenarios(game, advised(game, given), teaches=True)
+    if given.for_banker and game.house and scenarios[0].player.bank == game.house.default:
+        if given.bank:
+            raise CardsimError(f"A banker who plays {game.house.default} has no choices. Leave out --bank.")
+        return one_table(game, replace(given, bank=(game.house.quick,)))
     if len(scenarios) > 1 and not given.seats:
         raise CardsimError("This takes one set of rules, and one strategy for each seat.")
     return scenarios[0]
@@ -74,7 +83,7 @@ def _text(value: Any, shape: Shape) -> str:
     return spell(value)
 
 
-def situation(ask: Ask) -> list[str]:
+def situation(ask: Ask) -> Scene:
     """What the player can see: as the game pictures it, or else each field of the view."""
     if ask.decision.picture:
         return ask.decision.picture(ask.view)
@@ -99,21 +108,27 @@ class Coach:
         self._judge = ranking.judge_of(scenario)
         self._can_rank, self._has_excused = True, False
 
-    def play(self, trial: int, person: Callable[[Replay], int]) -> Replay:
+    def play(
+        self,
+        trial: int,
+        person: Callable[[Replay], int],
+        between_rounds: Callable[[Replay], None] = lambda played: None,
+    ) -> Replay:
         """One trial, from its start."""
-        return replay(self.match, self.seed, trial, person=person)
+        return replay(self.match, self.seed, trial, person=person, between_rounds=between_rounds)
 
     def turn(self, played: Replay) -> Turn:
         """The turn at which a replay stands."""
-        ask = played.asks[-1]
+        ask, story, moment = played.asks[-1], played.story, None
         history = [(each.view, each.answer) for each in played.asks if each.seat == ask.seat]
+        scene = story.scene(ask.decision, ask.view) if story and story.scene else situation(ask)
         try:
-            return Turn(ask, history, None if self._judge else moment_of(played))
+            moment = None if self._judge else moment_of(played)
         except CardsimError as error:
             if not self._has_excused:
                 self._has_excused = True
                 caution(f"The coach will be silent for the rest of such a {self.scenario.unit}. {error}")
-            return Turn(ask, history, None)
+        return Turn(ask, history, moment, scene, played.lines[:])
 
     @cached_property
     def imagined(self) -> Scenario:

@@ -19,6 +19,7 @@ from cardsim.model.strategy import MEMORY, SEAT
 MOST_LISTED = 1000
 DRAWN = 1000  # so many moves stand for those that cannot be listed
 _FILLERS = {"i", "the", "and", "to", "play", "lead", "pass", "name", "turn", "bet", "stake", "raise", "down"}
+_POLITE = re.compile(r" (me|us|one|a card|another|please)\b")  # as in 'twist me one'
 
 
 def legal_moves(decision: Decision, view: Any, chance: Rng | None = None) -> list[int]:
@@ -41,7 +42,9 @@ def usual_move(scenario: Scenario, player: Player, ask: Ask) -> int:
 def _by_name(decision: Decision, view: Any, text: str) -> int | None:
     """A name in full, or else the first legal move whose name begins so."""
     names = {name.lower(): decision.meant(view, move) for name, move in decision.spellings.items()}
-    names |= {decision.said(view, move).lower(): move for move in legal_moves(decision, view)}
+    moves = legal_moves(decision, view)
+    said = [decision.said(view, move).lower() for move in moves]
+    names |= {name: moves[said.index(name)] for name in said}  # of two that are called alike, the first
     if decision.is_yes_or_no(view):
         names = {"y": 1, "n": 0, "yes": 1, "no": 0, "true": 1, "false": 0} | names
     if text in names or decision.answer is Card:
@@ -63,7 +66,7 @@ def understood(decision: Decision, view: Any, text: str) -> int | None:
         and _by_name(decision, view, " ".join(words)) is None
     ):
         return understood(decision, view, singular)
-    for said in filter(None, [" ".join(words), bare]):
+    for said in filter(None, [" ".join(words), bare, _POLITE.sub("", bare)]):
         if (move := _by_name(decision, view, said)) is not None:
             return move
     if number := re.fullmatch(r"(by |match |call )?(-?\d{1,15})", bare if decision.answer is int else ""):
@@ -85,7 +88,16 @@ def read_move(decision: Decision, view: Any, text: str) -> int:
 
 def choices_of(decision: Decision, view: Any) -> str:
     """The legal moves, as they may be typed."""
-    names = [decision.said(view, move) for move in legal_moves(decision, view)]
+    names = list(dict.fromkeys(decision.said(view, move) for move in legal_moves(decision, view)))
     if decision.answer is not int or not names:
         return decision.choices(view)
     return ", ".join(names if len(names) <= 12 else [*names[:5], "…", *names[-2:]])
+
+
+def question_of(decision: Decision, view: Any) -> str:
+    """The decision's own question, unless that offers a move which is not legal here."""
+    words = re.findall(r"[a-z]{2,}", decision.question.lower())
+    offered = (decision.meant(view, decision.names[word]) for word in words if word in decision.names)
+    if not all(decision.legal(view, move) for move in offered):
+        return "Your move?"
+    return decision.question or f"{decision.name.capitalize()}?"

@@ -41,15 +41,14 @@ def _measured(scenario: Scenario, best: Valued, other: Valued) -> Iterator[Point
 
 
 def reason(scenario: Scenario, best: Valued, other: Valued, view: Any = None) -> str:
-    """By what the game makes of the cards in view, by its measure with the widest gap, or by the Result."""
+    """By what the game makes of the cards in view, and its measure with the widest gap. Or by the Result."""
     game, rules = scenario.game, scenario.rules
     of_cards = [] if view is None else game.advice.points(rules, view, best.move, other.move)
     metric = game.result(rules)
     ours, theirs = _texts(best.value, other.value, metric.percent, metric.signed)
-    return argued(
-        [*of_cards, *sorted(_measured(scenario, best, other), reverse=True)],
-        f"{metric.title.lower()}: {ours} for {best.name}, against {theirs} for {other.name}",
-    )
+    said = argued(of_cards, ""), argued(sorted(_measured(scenario, best, other), reverse=True), "")
+    plain = f"{metric.title.lower()}: {ours} for {best.name}, against {theirs} for {other.name}"
+    return "; ".join(filter(None, said)) or plain
 
 
 def reversal(table: Scenario, better: str, advised: str, gain: Estimate) -> str:

@@ -67,6 +67,8 @@ def drill(seat: Seat, length: int, mistakes: list[Mistake]) -> int:
                 break
             trial, turn = waiting.popleft()
             seat.begin(trial)
+            for line in ["", *turn.lines]:
+                seat.talk.say(line)
             seat.choose(turn)
             answered += 1
             if mistake := seat.mistake(0):

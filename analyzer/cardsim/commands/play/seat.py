@@ -3,17 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cardsim.algorithms.advising.coach import Coach, Turn, only_move, situation
-from cardsim.algorithms.advising.moves import choices_of, read_move, usual_move
+from cardsim.algorithms.advising.coach import Coach, Turn, only_move
+from cardsim.algorithms.advising.moves import choices_of, question_of, read_move, usual_move
 from cardsim.engine.playing.replay import Replay
 from cardsim.errors import CardsimError
 from cardsim.model.advice import Ranking
 from cardsim.model.measure import RESULT
 from cardsim.model.story import StoryEndedError
-from cardsim.model.tally import WEIGHT
-from cardsim.present.dialogue import Dialogue
+from cardsim.model.tally import VALUE, WEIGHT
+from cardsim.present.dialogue import QUITS, Dialogue
 from cardsim.results.command_line import command_line
-from cardsim.results.played import Mistake, cost_of
+from cardsim.results.played import Mistake, amount, cost_of
 from cardsim.results.ranked import sentence, verdict
 from cardsim.results.wording import rules_in_words
 
@@ -30,6 +30,8 @@ class Seat:
         self.speaks = speaks
         self.has_quit = self.goes_back = self.was_asked = False
         self.last_round = 1  # how many more Results are wanted, which may end a sitting early
+        self.before = 0.0  # what the earlier trials came to
+        self.earlier: list[tuple[int, list[tuple[Turn, int]]]] = []  # those that had moves, for `undo`
         self.assumptions = ""
         self._rankings: dict[tuple[Any, ...], Ranking | None] = {}
         self.begin(0)
@@ -43,6 +45,7 @@ class Seat:
         """Make ready to play the trial again from its start, in silence as far as the moves that stand."""
         self._replayed = 0
         self._told = 0
+        self._settled = 0.0
         self.goes_back = False
         self._is_silent = bool(self.made)
 
@@ -52,9 +55,33 @@ class Seat:
             self.talk.say(line)
         self._told = len(played.lines)
 
-    def __call__(self, played: Replay) -> int:
+    def result(self, played: Replay) -> float:
+        """The trial's Result so far. For a banker it is all his punters' together."""
+        if self.coach.scenario.for_banker and played.story:
+            return played.story.paid_out
+        return int(played.table.cells[RESULT, VALUE]) / self.coach.scenario.scale
+
+    def settle(self, played: Replay) -> None:
+        """Tell how a deal or a round has ended."""
+        scenario, won = self.coach.scenario, self.result(played)
+        if not self._is_silent:
+            self.tell(played)
+            metric, side = scenario.game.result(scenario.rules), -1 if scenario.for_banker else 1
+            now, total = (
+                amount(side * each, metric.signed) for each in (won - self._settled, self.before + won)
+            )
+            self.talk.say(f"Your {metric.name}: {now}. In all: {total}.", "bold")
+        self._settled = won
+
+    def between_rounds(self, played: Replay) -> None:
+        """Settle one round of a sitting before the next is dealt, and stop once there have been enough."""
+        self.settle(played)
         if played.table.cells[RESULT, WEIGHT] >= self.last_round:
             raise StoryEndedError
+        if not self._is_silent:
+            self.talk.say()
+
+    def __call__(self, played: Replay) -> int:
         if (move := only_move(self.coach.scenario.rules, played.asks[-1])) is not None:
             return move
         if self._replayed == len(self.made):
@@ -70,10 +97,15 @@ class Seat:
         """Ask until there is a legal move, and add it to those made."""
         _, decision, view, _ = turn.ask
         self.was_asked = True
-        self.talk.say()
-        for line in situation(turn.ask):
-            self.talk.say(f"  {line}")
-        question = f"{decision.question or decision.name.capitalize() + '?'} [{choices_of(decision, view)}]"
+        question = f"{question_of(decision, view)} [{choices_of(decision, view)}]"
+        with self.talk.showing(turn.scene):
+            self.made.append((turn, self._move(turn, question)))
+        if self.speaks and (mistake := self.mistake(len(self.made) - 1)):
+            cost = cost_of(self.coach.scenario, mistake.made.loss)
+            why = sentence(mistake.made.reason)
+            self.talk.say(f"Coach: {mistake.better.name} was better. {why} That cost {cost}.", "magenta")
+
+    def _move(self, turn: Turn, question: str) -> int:
         while True:
             if (reply := self.talk.ask(question)) is None:
                 self._quit(turn)
@@ -81,18 +113,13 @@ class Seat:
                 command(turn)
             else:
                 try:
-                    self.made.append((turn, read_move(decision, view, reply)))
-                    break
+                    return read_move(turn.ask.decision, turn.ask.view, reply)
                 except CardsimError as error:
                     self.talk.say(f"{error} {HELP}", "yellow")
-        if self.speaks and (mistake := self.mistake(len(self.made) - 1)):
-            cost = cost_of(self.coach.scenario, mistake.made.loss)
-            why = sentence(mistake.made.reason)
-            self.talk.say(f"Coach: {mistake.better.name} was better. {why} That cost {cost}.", "magenta")
 
     def _commands(self) -> dict[str, Callable[[Turn], None]]:
         helps = dict.fromkeys(["", "?", "help"], lambda turn: self.talk.say(HELP))
-        quits = dict.fromkeys(["quit", "q", "exit"], self._quit)
+        quits = dict.fromkeys(QUITS, self._quit)
         return {"hint": self._hint, "undo": self._undo, "rules": self._rules, **quits, **helps}
 
     def _quit(self, turn: Turn) -> None:
@@ -100,6 +127,8 @@ class Seat:
         raise StoryEndedError
 
     def _undo(self, turn: Turn) -> None:
+        if not self.made and self.earlier:
+            self.trial, self.made = self.earlier.pop()
         if not self.made:
             self.talk.say("There is no move of yours to take back yet.")
             return
@@ -118,7 +147,11 @@ class Seat:
             self.talk.say(" ".join(verdict(ranking)).replace("Best:", "Hint:", 1), "magenta")
         else:
             move = decision.said(view, usual_move(scenario, scenario.player, turn.ask))
-            self.talk.say(f"Hint: {scenario.player.text} would answer {move}.", "magenta")
+            is_bank = scenario.game.house and decision is scenario.game.house.decision
+            self.talk.say(
+                f"Hint: {scenario.player.bank if is_bank else scenario.player.text} would answer {move}.",
+                "magenta",
+            )
 
     def _ranking(self, turn: Turn, before: Sequence[tuple[Turn, int]], move: int | None) -> Ranking | None:
         """A hint's ranking is kept, so that the coach never finds fault with taking it."""

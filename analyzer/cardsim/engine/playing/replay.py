@@ -39,6 +39,7 @@ class Replay:
     asks: list[Ask] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     is_over: bool = False
+    story: Story | None = None
 
 
 def replay(
@@ -52,18 +53,21 @@ def replay(
     setup: Any = None,
     table: Callable[[Table], Table] = lambda table: table,
     person: Callable[[Replay], int] | None = None,
+    between_rounds: Callable[[Replay], None] = lambda played: None,
 ) -> Replay:
     """Play a trial from the seating whose turn it is: successive trials take successive seats.
 
     The first decisions get `answers`. The strategies make the rest, unless it is to `stop` at the next.
     It stops too at a given answer that is not legal. `table` may put a stand-in in the table's place.
-    A `person` answers for the seats under study, and is told only what those could know.
+    A `person` answers for the seats under study, or for the bank, and is told only what those could know.
     """
     workspace, seating = match.workspace(seed, compiled=False), trial % len(match.heroes)
     real = start_trial(workspace, trial, seating)._replace(scores=np.zeros(workspace.table.seats))
     found = Replay(real, program(match.scenario, compiled=False)[1] if setup is None else setup)
 
     ours = match.sides[seating] - set(match.game.partners(real.you) if person else ())
+    if person and match.scenario.for_banker:
+        ours = {match.game.seats(match.scenario.rules)}  # a bank that stays put comes after the seats
 
     def answer(view: Any, state: int, place: int) -> int:
         seat, number = divmod(int(place), len(match.game.decisions))
@@ -94,7 +98,10 @@ def replay(
             found.is_over = True
 
     pack = match.game.pack(match.scenario.rules)
-    token = STORY.set(Story(ours, found.lines, told, pack) if told or person else None)
+    if told or person:
+        found.story = Story(ours, found.lines, told, pack)
+        found.story.between_rounds = lambda: between_rounds(found)
+    token = STORY.set(found.story)
     try:
         match.interpret(play, workspace, waits=bool(person))
     finally:

@@ -13,6 +13,7 @@ from cardsim.games.tricks.advice import (
     read_cards,
     tricks_before,
 )
+from cardsim.games.tricks.reasons import trick_points
 from cardsim.inputs.values import whole_numbers
 from cardsim.model.advice import Heard, Position, Reason, Thumb
 from cardsim.model.cards import card_name, cards_in, holds, only
@@ -137,6 +138,7 @@ GAME.advice = Advice(
         "moon": Reason("shoots the moon in {} of deals", True),
         "no_trick": Reason("takes no trick in {} of deals", True),
     },
+    points=lambda rules, turn, best, other: trick_points(turn, best, other, wants_tricks=False),
     thumbs=_thumbs,
 )
 GAME.league = League(twins=_twins)

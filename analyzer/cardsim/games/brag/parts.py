@@ -7,12 +7,13 @@ from cardsim.games.brag.game import BET, GAME, LOOK, RETIRE, SEE, Blind, BragRul
 from cardsim.games.brag.hands import class_name
 from cardsim.inputs.values import counted
 from cardsim.model.advice import Heard, Point, Reason
-from cardsim.model.blocks import Block, Text
+from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.cards import card_names
 from cardsim.model.estimate import TOO_CLOSE, Estimate, Row
 from cardsim.model.parts import Advice, League, Shortcut, Solver, Words, lazy
 from cardsim.model.phrases import Phrase, either, so_many
 from cardsim.model.scenario import Scenario
+from cardsim.model.scene import Scene, seat_label
 
 STRONG = 0.9  # a raise with a hand that beats more than this share is no bluff
 _BLIND = (
@@ -119,6 +120,9 @@ def points(rules: BragRules, turn: Turn | Blind, best: int, other: int) -> Itera
             f"{hand} {beaten:.0%} of all hands, but those who stay in at these stakes hold better than most"
         )
         yield Point(turn.still_in > 1 and any(bet > 0 for bet in turn.bets), staked)
+    elif best > turn.stake and beaten < 0.5:
+        cheaply = ", at the least cost" if other > best else ""
+        yield Point(1, f"{hand} only {beaten:.0%} of hands, so its best hope is to bluff them out{cheaply}")
     elif other == RETIRE:
         yield Point(
             at_random - odds,
@@ -171,15 +175,23 @@ def kind_of(turn: Turn, move: int) -> int:
     return 2 if move > turn.stake else 1
 
 
-def picture_of_pool(view: Turn | Blind) -> list[str]:
+def _seat_row(view: Turn | Blind, seat: int) -> list[str]:
+    bets = view.bets[seat :: view.players].tolist()
+    roles = seat == view.seat and "you", seat == view.players - 1 and "dealer"
+    state = "retired" if RETIRE in bets else "blind" if view.blind_seats >> seat & 1 else ""
+    return [seat_label(seat, *roles), ", then ".join(str(bet) for bet in bets if bet > 0), state]
+
+
+def picture_of_pool(view: Turn | Blind) -> Scene:
     """What everybody can see."""
     return [
-        f"You are seat {view.seat + 1}, with {view.still_in} still in. The pool is {view.pool}, of which"
-        f" you paid {view.paid}, and the stake is {view.stake}."
+        Listing(["", "Bet", ""], [_seat_row(view, seat) for seat in range(view.players)]),
+        f"Circuit {view.circuit + 1} of {view.circuits}. The pool is {view.pool}, of which you paid"
+        f" {view.paid}, and the stake is {view.stake}.",
     ]
 
 
-def picture(turn: Turn) -> list[str]:
+def picture(turn: Turn) -> Scene:
     """What a player can see."""
     hand = "You are blind." if turn.blind else f"Your hand: {turn.cards} ({class_name(turn.hand_class)})."
     to_see = f", and to see {turn.see_cost}" if turn.may_see else ""

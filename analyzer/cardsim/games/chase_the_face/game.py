@@ -4,6 +4,7 @@ A *seat* is where a player sits for the whole game. A *place* is their turn in o
 dealer's left, so places change as the deal moves on and players go out. A set of places has a bit for each.
 """
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from cardsim.cards import (
     pack_of,
     rank_of,
 )
+from cardsim.scenes import Listing, Scene, seat_label, set_scene
 
 Ints = NDArray[np.int64]
 
@@ -299,6 +301,7 @@ def tell_deal(table: Table, seats: Ints, cards: Ints) -> None:
     dealt = ", ".join(f"{card_name(cards[place])} to seat {seat + 1}" for place, seat in enumerate(seats))
     table.tell("{:Seat} deals: {}.", seats[-1], dealt)
     table.announce_in_play("{:Seat} deals.", seats[-1])
+    set_scene(lambda decision, turn: picture(seats.tolist(), turn))
     if table.you in seats:
         table.announce_in_play("You are dealt the {:card}.", cards[place_of(seats, table.you)])
 
@@ -334,6 +337,17 @@ def tell_loss(table: Table, seat: int, card: int, lives: int) -> None:
     """Who has lost, and with what."""
     fate = f"has {lives_in_words(lives)} left" if lives else "is out"
     table.announce("  {:Seat} loses with the {:card}, and {}.", seat, card, fate)
+
+
+def picture(seats: Sequence[int], turn: Turn) -> Scene:
+    """Those who are still in, in order of play. `seats` gives each place's seat."""
+    rows = []
+    for place, seat in enumerate(seats):
+        name = seat_label(seat, place == turn.place and "you", place == turn.players - 1 and "dealer")
+        done = "swapped" if holds(turn.swapped, place) else "kept" if place < turn.place else ""
+        rows.append([name, str(turn.lives[place]), "shows a king" if holds(turn.kings, place) else done])
+    gave_up = f", for which you gave up the {turn.gave_up}" if turn.gave_up.exists else ""
+    return [Listing(["", "Lives", ""], rows), f"Your card: {turn.card}{gave_up}"]
 
 
 def lives_in_words(lives: int) -> str:

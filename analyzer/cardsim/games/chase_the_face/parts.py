@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cardsim.cards import KING, card_name, count, holds, rank_of
-from cardsim.games.chase_the_face.game import GAME, SWAP, ChaseRules, Turn, lives_in_words
+from cardsim.games.chase_the_face.game import GAME, SWAP, ChaseRules, Turn, lives_in_words, picture
 from cardsim.model.advice import Heard, Point
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import ACE_LOW_PACK, cards_in
@@ -59,19 +59,6 @@ def describe(turn: Turn) -> str:
     )
 
 
-def picture(turn: Turn) -> list[str]:
-    """What a player can see."""
-    kings = ", ".join(str(place + 1) for place in range(turn.players) if holds(turn.kings, place))
-    lives = ", ".join(map(str, turn.lives.tolist()))
-    place = "You are the dealer" if turn.place == turn.players - 1 else f"You are number {turn.place + 1}"
-    shown = f" Kings: {kings}." if kings else ""
-    gave_up = f", for which you gave up the {turn.gave_up}" if turn.gave_up.exists else ""
-    return [
-        f"{place}, of {turn.players}. Lives, in order of play: {lives}.{shown}",
-        f"Your card: {turn.card}{gave_up}",
-    ]
-
-
 def points(rules: ChaseRules, turn: Turn, swaps: int, other: int) -> Iterator[Point]:
     """What the cards say for keeping, or for swapping."""
     unknown = turn.players - 1 - count(turn.kings) - turn.gave_up.exists
@@ -111,7 +98,7 @@ def solve(rules: ChaseRules, question: Question) -> Solution:
     return findings.solve(GAME, rules, question) if question.hand is None else advice.advise(rules, question)
 
 
-SWAP.describe, SWAP.picture = describe, picture
+SWAP.describe, SWAP.picture = describe, lambda turn: picture(range(turn.players), turn)
 KEYS: dict[str, Phrase] = {
     "players": so_many("player"),
     "lives": {"1": "1 life", "": "{} lives"},

@@ -15,6 +15,7 @@ from cardsim.games.karnoeffel.game import (
     KarnoeffelRules,
     choosing_card,
     settle_deal,
+    trumps,
 )
 from cardsim.games.tricks import first_trick
 from cardsim.games.tricks.advice import (
@@ -26,6 +27,7 @@ from cardsim.games.tricks.advice import (
     require_lead,
     tricks_before,
 )
+from cardsim.games.tricks.reasons import trick_points
 from cardsim.model.advice import FirstMoves, Heard, Position, Reason, Thumb
 from cardsim.model.blocks import Block, Text
 from cardsim.model.cards import SUIT_NAMES, card_name, make_card, of_rank, only, suit_of
@@ -106,6 +108,7 @@ GAME.advice = Advice(
     options={"shown": "The face-up cards, from your left. Put your own first here, or first in --hand."},
     position=position,
     heard={"play": Heard.PLAINLY},
+    points=lambda rules, turn, best, other: trick_points(turn, best, other, True, trumps(turn.deal.chosen)),
     reasons={"win": Reason("takes the pot in {} of deals", True)},
     thumbs=lambda rules: [
         Thumb("Try for every trick, with the strongest card that wins it", "greedy", "random"),

@@ -1,8 +1,21 @@
 """Karnoeffel in words."""
 
-from cardsim.games.karnoeffel.game import GAME, KarnoeffelRules
+from cardsim.games.karnoeffel.game import (
+    GAME,
+    NAMES,
+    PLAY,
+    SEATS,
+    KarnoeffelRules,
+    Turn,
+    face_up,
+    named_cards,
+)
+from cardsim.games.tricks.turns import about_the_lead, seats_at
+from cardsim.model.blocks import Listing
+from cardsim.model.cards import SUIT_NAMES, card_name, cards_in, holds, make_card, rank_of, suit_of
 from cardsim.model.parts import Words
 from cardsim.model.phrases import Phrase, either
+from cardsim.model.scene import Scene
 
 
 def heading(rules: KarnoeffelRules) -> str:
@@ -28,6 +41,33 @@ def rules_in_words(rules: KarnoeffelRules) -> list[str]:
     ]
 
 
+def picture(turn: Turn) -> Scene:
+    """The table, with the cards that have powers by name."""
+    chosen = turn.deal.chosen
+
+    def name(card: int) -> str:
+        return (
+            f"{card_name(card)} {NAMES[rank_of(card)]}"
+            if holds(named_cards(chosen), card)
+            else card_name(card)
+        )
+
+    seats = seats_at(GAME, turn, name)
+    shown = [face_up(turn.deal, seat) for seat in range(SEATS)]
+    held = ["" if holds(turn.trick.played, card) else name(card) for card in shown]
+    rows = [[*row, card] for row, card in zip(seats.rows, held, strict=True)]
+    best, devil, pope, emperor, over, under, suit = (name(make_card(rank, chosen)) for rank in NAMES)
+    hand = sorted(cards_in(turn.hand), key=lambda card: (suit_of(card), card), reverse=True)
+    return [
+        Listing([*seats.columns, "Face up"], rows),
+        about_the_lead(turn.trick, f"{SUIT_NAMES[chosen]} are chosen; "),
+        f"Above all, in order: {best}, {devil} (if led), {pope}, {emperor}.",
+        f"Of the suit led, {over} beats a queen, {under} a jack, {suit} a 10.",
+        f"Your hand: {', '.join(map(name, hand))}",
+    ]
+
+
+PLAY.picture = picture
 KEYS: dict[str, Phrase] = {
     "follow-suit": either("follow suit", "no need to follow suit"),
     "devil-opens": either("the Devil may open", "the Devil may not open"),

@@ -1,6 +1,7 @@
 """What `solve --hand` and the coach need: the first moves, and positions in the middle of a hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from cardsim.compiler.primitives.bits import count, lowest
 from cardsim.errors import CardsimError, unknown
@@ -11,6 +12,7 @@ from cardsim.games.knock_out_whist.game import (
     PLAY,
     TRUMPS,
     Deal,
+    Turn,
     WhistRules,
     tricks_taken,
 )
@@ -23,9 +25,10 @@ from cardsim.games.tricks.advice import (
     read_cards,
     require_lead,
 )
-from cardsim.model.advice import OF_ROW, FirstMoves, Heard, Position, Reason, Thumb
+from cardsim.games.tricks.reasons import trick_points
+from cardsim.model.advice import OF_ROW, FirstMoves, Heard, Point, Position, Reason, Thumb
 from cardsim.model.blocks import Block, Text
-from cardsim.model.cards import PACK, SUIT_NAMES, Card, cards_in, holds, only, suit_of
+from cardsim.model.cards import PACK, SUIT_NAMES, Card, cards_in, holds, of_suit, only, suit_of
 from cardsim.model.estimate import Row
 from cardsim.model.parts import Advice, League
 from cardsim.model.scenario import Question, Scenario
@@ -212,6 +215,11 @@ def position(scenario: Scenario, question: Question) -> Position:
     return Position(you, stack, answers, known, turned, remarks=remarks)
 
 
+def _points(rules: Any, view: Any, best: int, other: int) -> Iterator[Point]:
+    if isinstance(view, Turn):
+        yield from trick_points(view, best, other, True, of_suit(PACK, view.deal.trumps))
+
+
 def _thumbs(rules: WhistRules) -> list[Thumb]:
     naming = Thumb("Name your longest suit as trumps", "longest-suit", "random@trumps")
     dog = Thumb("As a dog, knock until your card would be winning", "eager-dog", "random@dog")
@@ -238,6 +246,7 @@ GAME.advice = Advice(
         "hand-size": "If you are a dog: how many cards each full player was dealt.",
     },
     heard=dict.fromkeys(["play", "trumps", "dog"], Heard.PLAINLY),
+    points=_points,
     reasons={
         f"ending{OF_ROW}Out in hand {hand}": Reason(f"goes out in hand {hand} in {{}} of games", False)
         for hand in range(1, MOST_CARDS + 1)

@@ -3,7 +3,8 @@
 Cards count from 0, pack after pack. Two cards of one *kind* are a pair, and a *position* is where one lies.
 """
 
-from math import lcm
+from collections.abc import Mapping
+from math import ceil, lcm, sqrt
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from cardsim.games.pelmanism.sightings import (
     partner,
     sightings_of,
 )
+from cardsim.scenes import Scene, Spread, glimpse, seat_label, set_scene
 
 Ints = NDArray[np.int64]
 
@@ -201,7 +203,6 @@ def play(setup: Setup, table: Table) -> None:
             first, stalls = answer, 0
         turn_up(setup, table, first, 2 * turn)
         if answer != STALL:
-            tell_first(setup, table, seat, first)
             second = TURN.ask(table, seat, layout_of(seen, first, partner(seen, first), turn, misses, lead))
         turn_up(setup, table, second, 2 * turn + 1)
         tell_turn(setup, table, seat, first, second, misses)
@@ -228,6 +229,7 @@ def lay_out(setup: Setup, table: Table) -> None:
     for seat in range(setup.players):
         setup.pairs[seat] = 0
     forget_all(setup.seen)
+    tell_layout(setup, table)
 
 
 def turn_up(setup: Setup, table: Table, position: int, turned_before: int) -> None:
@@ -288,23 +290,44 @@ def name_of(setup: Setup, card: int) -> str:
     return card_name(PACK[index]) if index < len(PACK) else "joker"
 
 
+def spread(kinds: Ints, faces: Mapping[int, str]) -> Spread:
+    """The cards in rows: a position where one is face down, and a gap where it has been taken."""
+    cells = [faces.get(place, "·" if kind == TAKEN else str(place)) for place, kind in enumerate(kinds)]
+    across = ceil(sqrt(1.5 * len(cells)))  # so a pack with jokers makes six rows of nine
+    return Spread([cells[start : start + across] for start in range(0, len(cells), across)])
+
+
+def scene_of(setup: Setup, you: int, *face_up: int) -> Scene:
+    """The table, with these positions turned up."""
+    faces = {
+        each: name_of(setup, setup.cards[each]).replace("picture ", "#")
+        for each in face_up
+        if each != NOWHERE
+    }
+    pairs = (
+        f"{seat_label(seat, seat == you and 'you').lower()} has {won}" for seat, won in enumerate(setup.pairs)
+    )
+    return [spread(setup.seen.kinds, faces), f"Pairs: {', '.join(pairs)}."]
+
+
 @narrator
-def tell_first(setup: Setup, table: Table, seat: int, position: int) -> None:
-    """A person sees their first card before they choose the second."""
-    if seat == table.you:
-        table.announce_in_play("You turn {} at {}.", name_of(setup, setup.cards[position]), position)
+def tell_layout(setup: Setup, table: Table) -> None:
+    """A person sees the table at each of their turns."""
+    set_scene(lambda decision, layout: scene_of(setup, table.you, layout.first))
 
 
 @narrator
 def tell_turn(setup: Setup, table: Table, seat: int, first: int, second: int, misses: int) -> None:
     """The two cards, and whether they pair."""
-    both = " and ".join(
-        f"{name_of(setup, setup.cards[position])} at {position}" for position in (first, second)
-    )
+    both = " and ".join(f"{name_of(setup, setup.cards[each])} at {each}" for each in (first, second))
+    scene = scene_of(setup, table.you, first, second)
     if setup.seen.kinds[first] == setup.seen.kinds[second]:
-        table.announce("{:Seat} turns {}: a pair, making {}.", seat, both, setup.pairs[seat] + 1)
+        said = "{:Seat} turns {}: a pair, making {}."
+        glimpse(scene, said, said, seat, both, setup.pairs[seat] + 1)
     elif misses < MISSES_TOLD:
-        table.announce("{:Seat} turns {}.", seat, both)
+        glimpse(scene, "{:Seat} turns two cards, and turns them back.", "{:Seat} turns {}.", seat, both)
+    elif misses > MISSES_TOLD and seat == table.you:
+        table.announce_in_play("{:Seat} turns {}.", seat, both)
     elif misses == MISSES_TOLD:
         table.announce("More turns go by without a pair.")
 

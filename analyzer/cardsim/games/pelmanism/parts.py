@@ -6,11 +6,11 @@ from cardsim.games.pelmanism.game import (
     TURN,
     Layout,
     PelmanismRules,
-    is_face_down,
     kinds_of_cards,
     moves,
     name_of,
     prepare,
+    spread,
 )
 from cardsim.games.pelmanism.sightings import NOWHERE
 from cardsim.inputs.values import counted
@@ -72,12 +72,6 @@ def describe(layout: Layout) -> str:
     return f"turn {layout.turn + 1}, {card}; the kinds seen, by position: {seen}"
 
 
-def picture(layout: Layout) -> list[str]:
-    """The places that still have a card. What was seen there is for the player to remember."""
-    places = [f"{place:>3}" if is_face_down(layout, place) else "  ·" for place in range(len(layout.kinds))]
-    return [" ".join(places[start : start + 13]) for start in range(0, len(places), 13)]
-
-
 def _length(rules: PelmanismRules, row: Row) -> list[Block]:
     """How long a game lasts, without the idle turns that the rules count out to declare a stalemate."""
     if "game_turns" not in row.figures:
@@ -109,7 +103,7 @@ def solve(rules: PelmanismRules, question: Question) -> Solution | None:
 
 
 TURN.choices, TURN.spell = choices, spell
-TURN.describe, TURN.picture = describe, picture
+TURN.describe, TURN.picture = describe, lambda layout: [spread(layout.kinds, {layout.first: "up"})]
 GAME.card_names = card_names
 KEYS: dict[str, Phrase] = {
     "players": so_many("player"),

@@ -18,9 +18,11 @@ from cardsim.games.tricks.trick import (
     score_of,
     seat_at,
 )
+from cardsim.model.blocks import Listing
 from cardsim.model.cards import Card, card_name, card_names, cards_in, holds, pick
 from cardsim.model.decision import Decision
 from cardsim.model.game import Game
+from cardsim.model.scene import Scene, seat_label
 from cardsim.model.story import announce_in_play, tell
 from cardsim.model.table import Table
 
@@ -35,12 +37,28 @@ def any_legal(turn: Any, rng: Rng) -> int:
     return pick(turn.legal, rng)
 
 
-def about_the_trick(trick: Trick, history: History, setting: str) -> list[str]:
-    """Lines for the player whose turn it is."""
-    laid = [card_name(card_at(history, i)) for i in range(len(history) - count(trick.cards), len(history))]
-    taken = ", ".join(str(score_of(trick, seat)) for seat in cards_in(trick.seats))
-    now = f"On the table: {' '.join(laid)}, with the {trick.best} winning." if laid else "You lead."
-    return [f"You are seat {trick.seat + 1}; {setting}taken so far, by seat: {taken}.", now]
+def seats_at(game: Game[Any], turn: Any, name: Callable[[int], str] = card_name) -> Listing:
+    """Each seat with its card in this trick, and what it has taken."""
+    trick, history = turn.trick, turn.history
+    laid = {
+        seat_at(history, i): card_at(history, i)
+        for i in range(len(history) - count(trick.cards), len(history))
+    }
+    rows = [
+        [
+            seat_label(seat, seat == trick.seat and "you", seat in game.partners(trick.seat) and "partner"),
+            f"{name(laid[seat])}{' (winning)' * (laid[seat] == trick.best)}" if seat in laid else "",
+            str(score_of(trick, seat)),
+        ]
+        for seat in sorted({*cards_in(trick.seats), *laid})
+    ]
+    return Listing(["", "Played", "Taken"], rows)
+
+
+def about_the_lead(trick: Trick, setting: str) -> str:
+    """What holds for the whole deal, and then what was led."""
+    said = setting + ("you lead." if trick.led == NO_CARD else f"the {card_name(trick.led)} was led.")
+    return said[0].upper() + said[1:]
 
 
 def play_decision(
@@ -63,9 +81,10 @@ def play_decision(
             f" {'it leads' if trick.led == NO_CARD else so_far}."
         )
 
-    def picture(turn: Any) -> list[str]:
+    def picture(turn: Any) -> Scene:
         return [
-            *about_the_trick(turn.trick, turn.history, describe_deal(turn.deal)),
+            seats_at(game, turn),
+            about_the_lead(turn.trick, describe_deal(turn.deal)),
             f"Your hand: {turn.hand}",
         ]
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.views import (
+    BUY,
+    BUY_MAX,
     MOVES,
     SPLIT,
     STICK,
@@ -20,11 +22,21 @@ from cardsim.games.twenty_one.views import (
     is_legal_move,
     value_name,
 )
+from cardsim.games.twenty_one.vocabulary import PONTOON_WORDS
 from cardsim.inputs.values import spell
 from cardsim.model.decision import Decision
 from cardsim.model.player import Answer, Player
 
 _NAMES = {spell(move): move for move in Action} | {"stand": STICK, "hit": TWIST, "p": SPLIT}
+_PRICES = {
+    f"buy{word} {price}": move
+    for word in ("", " for")
+    for price, move in (("1", BUY), ("one", BUY), ("2", BUY_MAX), ("two", BUY_MAX))
+}
+
+
+def _say_move(hand: Hand, move: int) -> str:
+    return PONTOON_WORDS.move(BUY if move == BUY_MAX and hand.max_price < 2 else move)
 
 
 def _spell_move(move: int) -> str:
@@ -54,7 +66,8 @@ def _stakes_allowed(view: Stake) -> str:
 
 def _describe_bank(bank: Bank) -> str:
     own = f"{'soft' if bank.soft else 'hard'} {bank.total} in {bank.cards} cards"
-    return f"{own}, against {'a trick' if bank.trick else f'a hand of {bank.punter_cards} cards'}"
+    rival = "a trick" if bank.trick else f"a hand of {bank.punter_cards} cards"
+    return f"{own}, against {rival}" + (f" and {bank.hands - 1} more" if bank.hands > 1 else "")
 
 
 def _picture(describe: Callable[[Any], str]) -> Callable[[Any], list[str]]:
@@ -87,7 +100,8 @@ PLAY = Decision(
     legal=is_legal_move,
     choices=lambda hand: ", ".join(_spell_move(move) for move in Action if is_legal_move(hand, move)),
     spell=_spell_move,
-    names=_NAMES,
+    names=_NAMES | _PRICES,
+    say=_say_move,
     describe=_describe_hand,
     picture=_picture(_describe_hand),
 )

@@ -7,11 +7,11 @@ from typing import Any
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one import casino_views as casino
 from cardsim.games.twenty_one.decisions import banking, is_built_in, keeps_to_rule
+from cardsim.games.twenty_one.findings.banker import of_the_bank
 from cardsim.games.twenty_one.findings.hand import valued
 from cardsim.games.twenty_one.findings.reasons import hand_reason
-from cardsim.games.twenty_one.round.bags import HI_LO, bag_of, how_many
-from cardsim.games.twenty_one.standings import VALUES
-from cardsim.games.twenty_one.views import Hand
+from cardsim.games.twenty_one.round.bags import HI_LO, bag_of, values_in
+from cardsim.games.twenty_one.views import Bank, Hand
 from cardsim.model.advice import Ranking, Valued
 from cardsim.model.cards import RANK_NAMES
 from cardsim.model.estimate import Estimate
@@ -22,17 +22,13 @@ AFTER_A_SPLIT = 0.01  # the error allowed for valuing a split hand as a first on
 _KING = 13
 
 
-def _values(bag: int) -> list[int]:
-    return [value for value in VALUES for _ in range(how_many(bag, value))]
-
-
 def _as_they_came(history: History) -> tuple[list[int], list[int]]:
     """The hand's cards in order, and the moves that drew those after the second."""
     view, cards, moves = history[-1][0], list[int](), list[int]()
     for earlier, move in reversed(history[:-1]):
         if view.cards > 2 and type(earlier) is type(view):
-            cards, moves, view = [*_values(view.held - earlier.held), *cards], [move or 0, *moves], earlier
-    return [*_values(view.held), *cards], moves
+            cards, moves, view = [*values_in(view.held - earlier.held), *cards], [move or 0, *moves], earlier
+    return [*values_in(view.held), *cards], moves
 
 
 def _meets(scenario: Scenario, bank: str) -> bool:
@@ -44,7 +40,7 @@ def _without_the_seen(scenario: Scenario, view: Any, shown: int) -> tuple[Any, s
 
     The equilibrium would have to be solved again for every hand, so it keeps to the whole shoe.
     """
-    rules, gone = scenario.rules, _values(view.seen - (bag_of(shown) if shown else 0))
+    rules, gone = scenario.rules, values_in(view.seen - (bag_of(shown) if shown else 0))
     if gone and rules.packs and rules.in_sittings and not _meets(scenario, "equilibrium"):
         with suppress(CardsimError):  # too few are left for the solver
             before = rules.removed.split() if rules.removed != "none" else []
@@ -106,7 +102,7 @@ def _bet(history: History) -> int:
 
 def _of_insurance(scenario: Scenario, history: History) -> Ranking:
     view, shoe = history[-1][0], scenario.rules.shoe
-    gone = _values(view.held + view.seen) if view.decks else []
+    gone = values_in(view.held + view.seen) if view.decks else []
     chance = (sum(shoe[9:]) - gone.count(10)) / (sum(shoe) - len(gone))
     worth = {0: 0.0, 1: _bet(history) * (3 * chance - 1) / 2}
     why = f"{chance:.0%} of the unseen cards are ten-cards, and insurance needs a third"
@@ -118,10 +114,13 @@ def _of_insurance(scenario: Scenario, history: History) -> Ranking:
 
 
 def judge(scenario: Scenario, history: History) -> Ranking | None:
-    """The moves of a hand, or insurance. Stakes and banking are not judged."""
+    """The moves of a hand or of the bank, or insurance. Stakes are not judged."""
     view = history[-1][0]
     if isinstance(view, casino.Insurance):
         return _of_insurance(scenario, history)
+    if isinstance(view, Bank):
+        with suppress(CardsimError):  # such as punters whose play cannot be calculated
+            return of_the_bank(scenario, view)
     # A banker who replies is solved for a strategy, and a person has none.
     if isinstance(view, Hand | casino.Hand) and not _meets(scenario, "best-reply"):
         with suppress(CardsimError):  # such as a banker whose play cannot be calculated
@@ -133,5 +132,5 @@ def running_count(rules: Any, view: Any) -> tuple[str, int] | None:
     """By Hi-Lo, of every card that has been seen since the shuffle. None unless there is a shoe to count."""
     if not (rules.in_sittings and rules.packs and hasattr(view, "seen")):
         return None
-    seen = _values(view.seen + getattr(view, "held", 0))
+    seen = values_in(view.seen + getattr(view, "held", 0))
     return "What is the running count by Hi-Lo?", int(sum(HI_LO[value - 1] for value in seen))

@@ -18,12 +18,12 @@ _LIKELY_TRICK = 0.1
 _NUMBERS = {5: "five", 6: "six", 7: "seven"}
 
 
-def _busting(rules: TwentyOneRules, own: Sequence[int], shown: int) -> str:
+def busting(rules: TwentyOneRules, own: Sequence[int], seen: Sequence[int]) -> str:
     """The cards that bust a hand, and how many of them are left."""
     least = 22 - sum(own)
     if least > 10:
         return "no card can bust you"
-    gone = [*own, shown] if rules.packs else []
+    gone = [*own, *seen] if rules.packs else []
     left = [count - gone.count(value) for value, count in zip(VALUES, shoe_of(rules).counts, strict=True)]
     cards = "any card" if least == 1 else value_name(least) + " or more" * (least < 10)
     bad, pool = sum(left[least - 1 :]), sum(left)
@@ -71,7 +71,7 @@ def _points(
             sign * (bold.win - bold.loss),
             f"if you {move} you win {won} of the time and lose {lost}, so {verdict}",
         )
-    risk = _busting(rules, own, shown)
+    risk = busting(rules, own, [shown])
     if best == STICK and other in _DRAWS and sum(own) > 11:
         yield from (Point(gap, f"{risk}, and {bank}. So {said}") for gap, said in by_chance)
     if best in _DRAWS and other == STICK:

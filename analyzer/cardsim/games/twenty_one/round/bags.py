@@ -37,3 +37,8 @@ def true_count(seen: int, packs: int, tags: tuple[float, ...], tens: int = 16) -
     pack = 36 + tens
     unseen = pack * packs - shown
     return (pack * running - imbalance(tags, tens) * shown) / unseen if unseen > 0 else 0.0
+
+
+def values_in(bag: int) -> list[int]:
+    """Its cards, lowest first."""
+    return [value for value in range(1, 11) for _ in range(how_many(bag, value))]

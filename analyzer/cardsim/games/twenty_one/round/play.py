@@ -1,5 +1,6 @@
 """The plain round: one round, under any rules and with any strategies."""
 
+from cardsim.compiler.decorators import narrator
 from cardsim.games.twenty_one.casino_views import Insurance
 from cardsim.games.twenty_one.decisions import FIRST_SHOOT, FOURTH_SHOOT, INSURE, SPLIT_SHOOT
 from cardsim.games.twenty_one.round import story
@@ -76,6 +77,7 @@ from cardsim.games.twenty_one.standings import (
 )
 from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, FirstShoot, FourthShoot, SplitShoot
 from cardsim.model.log import THE_BANK
+from cardsim.model.story import STORY
 from cardsim.model.table import Table, add_result, dealt, record_parts
 
 
@@ -321,12 +323,22 @@ def record_punter(setup: Setup, table: Table, first: int, banker: int, profit: i
         record_round(table, hands[first, FIRST_STAKE], wagered, profit, row)
 
 
+@narrator
+def _settle_the_others(setup: Setup, table: Table, banker: int) -> None:
+    """A person at the table sees every hand settled, though only the seats under study are scored."""
+    if (told := STORY.get()) and not told.tells_all:
+        for first in range(0, setup.law.players * MOST_HANDS, MOST_HANDS):
+            if not side_of(setup.law, table, setup.hands[first, SEAT]):
+                settle(setup, table, first, banker, False)
+
+
 def play_round(setup: Setup, table: Table) -> None:
     """One round from a fresh shuffle."""
     shuffle(setup.shoe)
     reserve(setup.shoe, table.chance)
     setup.bank[HOLDER] = setup.law.players
     banker, profit = play_cards(setup, table), 0
+    _settle_the_others(setup, table, banker)
     for spot in range(setup.law.spots):
         first = (table.you + spot) % setup.law.players * MOST_HANDS
         won, staked = settle(setup, table, first, banker, True)

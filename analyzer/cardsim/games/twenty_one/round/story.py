@@ -1,12 +1,13 @@
 """What `--show` tells of a round. None of this is compiled."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import ParamSpec
 
 from cardsim.compiler.decorators import narrator
 from cardsim.compiler.primitives.rng import Ints
 from cardsim.games.twenty_one.round.graph import MAX_PRICE, MIN_PRICE, MOVE, STANDING
+from cardsim.games.twenty_one.round.scene import table_scene
 from cardsim.games.twenty_one.round.setup import (
     BANKERS_HAND,
     FIRST_STAKE,
@@ -39,7 +40,7 @@ from cardsim.games.twenty_one.standings import (
 from cardsim.games.twenty_one.views import BUY, STICK, TWIST
 from cardsim.games.twenty_one.vocabulary import Vocabulary, vocabulary
 from cardsim.model.cards import RANK_NAMES
-from cardsim.model.story import STORY, StoryEndedError, announce
+from cardsim.model.story import STORY, StoryEndedError, announce, set_scene, tell
 
 Arguments = ParamSpec("Arguments")
 
@@ -93,6 +94,16 @@ def _say(hands: Ints, hand: int, deed: str, heard: str | None = None) -> None:
         announce(who + "{} {}.", hands[first, SEAT], which, deed)
 
 
+def _show_table(setup: Setup, latest: int, is_dealt: bool = True) -> None:
+    if story := STORY.get():
+        set_scene(partial(table_scene, setup, story.ours, latest, is_dealt))
+
+
+def _pay_out(units: float) -> None:
+    if story := STORY.get():
+        story.paid_out += units
+
+
 def _special_ending(setup: Setup, hand: int, standing: int) -> str:
     """How a hand has ended, or nothing if it is a plain total."""
     words, hands = _words(setup), setup.hands
@@ -128,9 +139,12 @@ def _paid(setup: Setup, hand: int, payout: int) -> str:
 @_told
 def round_begins(setup: Setup, number: int) -> None:
     """A round of a sitting begins."""
+    set_scene(None)
+    if number and (story := STORY.get()):
+        story.between_rounds()
     if number == setup.law.rounds:
         pack = _words(setup).pack
-        announce("Play goes on, untold, until the {}, the bank and any kitty are as they began.", pack)
+        tell("Play goes on, untold, until the {}, the bank and any kitty are as they began.", pack)
         raise StoryEndedError
     kitty = f" The kitty holds {setup.bank[KITTY]}." if setup.law.kitty else ""
     banker = " {:Seat} is the banker." if setup.law.bank_passes else ""
@@ -141,6 +155,7 @@ def round_begins(setup: Setup, number: int) -> None:
 def stakes(setup: Setup, hand: int, stake_first: bool) -> None:
     """A punter has a first card and a first stake."""
     hands = setup.hands
+    _show_table(setup, hand, is_dealt=False)
     dealt = f"is dealt {_a_card(rank_of(hands, hand, 0))}"
     staked = f"{_words(setup).stake}s {hands[hand, FIRST_STAKE]}"
     if hands[hand, FIRST_STAKE]:
@@ -159,6 +174,7 @@ def shoots(hands: Ints, hand: int, units: int) -> None:
 @_told
 def banker_shows(setup: Setup) -> None:
     """The banker has a first card."""
+    _show_table(setup, -1)
     if setup.law.banker_shows:
         announce("The {} shows {}.", _words(setup).bank, _a_card(rank_of(setup.hands, BANKERS_HAND, 0)))
 
@@ -166,6 +182,7 @@ def banker_shows(setup: Setup) -> None:
 @_told
 def holds(setup: Setup, hand: int) -> None:
     """A punter's turn has come."""
+    _show_table(setup, hand)
     deed = f"holds {_cards(setup.hands, hand)}, making {_total(setup.hands, hand)}"
     _say(setup.hands, hand, deed, None if setup.law.is_casino else "")
 
@@ -175,6 +192,7 @@ def draws(setup: Setup, hand: int, node: int) -> None:
     """A hand has taken a card, by the move at this node."""
     hands, facts = setup.hands, setup.tables.nodes[node:]
     card = _a_card(_ranks(hands, hand)[-1])
+    _show_table(setup, hand)
     if facts[MOVE] != TWIST:
         price = hands[_first(hand), FIRST_STAKE] * facts[MIN_PRICE if facts[MOVE] == BUY else MAX_PRICE]
         took = _words(setup).buys_card.format(card=card, price=price)
@@ -222,18 +240,20 @@ def settles(setup: Setup, hand: int, banker: int, payout: int) -> None:
     if not hands[_first(hand), FIRST_STAKE]:
         return
     paid = _paid(setup, hand, payout)
+    _pay_out(hands[_first(hand), FIRST_STAKE] * payout / setup.law.scale)
     unplayed = setup.law.banker_checks and banker == PONTOON
     _say(
         hands,
         hand,
         f"{paid}, holding {_cards(hands, hand)}" if unplayed else paid,
-        None if setup.law.is_casino else paid,
+        None if setup.law.is_casino else f"shows {_cards(hands, hand)}, and {paid}",
     )
 
 
 @_told
 def settles_shot(hands: Ints, hand: int, gain: int) -> None:
     """A hand's shoot bets are paid or collected."""
+    _pay_out(gain)
     if gain:
         _say(hands, hand, f"{_won(gain)} {'from' if gain > 0 else 'to'} the kitty")
 

@@ -67,7 +67,7 @@ class _Block(NamedTuple):
     terms: list[tuple[Floats, Floats]]  # a factor for each hand, and [row, banker's handful]
 
 
-def _joint(rules: TwentyOneRules, tree: Tree, hands: Ints, again: Bools) -> Floats:
+def joint_chances(rules: TwentyOneRules, tree: Tree, hands: Ints, again: Bools) -> Floats:
     """[hand, banker's handful]: the chance of both, each in one given order."""
     shoe, among = shoe_of(rules), holdings_of(rules).handfuls
     origin, next_cards = tree.origin[hands], NextCards(shoe, among, np.arange(len(among.bags)))
@@ -102,7 +102,7 @@ class Payoffs:
             some = np.flatnonzero(tree.draws[hands] == size)
             keys = tree.origin[hands[some]] * len(tree.bags) + tree.handful[hands[some]]
             _, first, row = np.unique(keys, return_index=True, return_inverse=True)
-            joint = _joint(rules, tree, hands[some[first]], again)
+            joint = joint_chances(rules, tree, hands[some[first]], again)
             shown = (self._standings == PONTOON) & rules.banker_checks
             checked = 2 * joint[:, shown].sum(axis=1)[row]  # his two cards may come in either order
             self.chance[some] = joint[row, EMPTY] - checked
