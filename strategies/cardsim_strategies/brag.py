@@ -13,6 +13,7 @@ from cardsim.games.brag import (
     Blind,
     BragRules,
     HandClass,
+    Opening,
     Turn,
     check_solvable,
     equilibrium_move,
@@ -259,3 +260,21 @@ def stay_blind(
 def look_when_it_is_dear(blind: Blind) -> bool:
     """Stays blind only against one blind player, and while half the pool repays a turn."""
     return blind.still_in > 2 or count(blind.blind_seats) < 2 or 2 * blind.stake > blind.pool
+
+
+@strategy(name="pot-odds")
+def open_low(opening: Opening) -> int:
+    """Opens with the least, since that money goes in unseen."""
+    return opening.least
+
+
+@strategy
+def open_with(opening: Opening, stake: Annotated[int, Between(1, 100), Says("open with {}")] = 100) -> int:
+    """Opens with `stake`, or as near to that as the table allows."""
+    return min(max(stake, opening.least), opening.max_stake)
+
+
+@strategy(name="random")
+def open_at_random(opening: Opening, rng: Rng) -> int:
+    """Picks evenly among the stakes allowed."""
+    return opening.least + rng.integers(opening.max_stake - opening.least + 1)

@@ -92,6 +92,8 @@ def test_every_single_round_key_is_priced_with_best_play_afresh(casino):
         "shuffle",
         "bank-passes",
         "kitty",
+        "max-kitty",
+        "min-stake",
         "sitting",
         "players",
         "removed",

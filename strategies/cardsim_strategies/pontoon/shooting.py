@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim import Between, Rng, strategy
-from cardsim.games.pontoon import FirstShoot, FourthShoot, PontoonRules, SplitShoot, shoot_odds
+from cardsim import Between, Rng, Says, strategy
+from cardsim.games.pontoon import FirstShoot, FourthShoot, Kitty, PontoonRules, SplitShoot, shoot_odds
 
 Chance = Annotated[float, Between(0, 1)]
 Kitties = Annotated[int, Between(1, 100)]
@@ -14,7 +14,7 @@ Table = NDArray[np.float64]
 
 
 def _bets(rules: PontoonRules, above: float = 0.5, kitties: int = 1) -> Table:
-    return np.where(shoot_odds(rules) > above, float(kitties * rules.kitty), 0.0)
+    return np.where(shoot_odds(rules) > above, float(kitties * rules.most_kitty), 0.0)
 
 
 @strategy(name="odds", prepare=_bets)
@@ -89,3 +89,21 @@ def random_split(view: SplitShoot, rng: Rng) -> int:
 def random_fourth(view: FourthShoot, rng: Rng) -> int:
     """Pick evenly among the shoot bets allowed, from none up."""
     return rng.integers(view.room + 1)
+
+
+@strategy(name="optimal")
+def least_kitty(view: Kitty) -> int:
+    """Put up the least, since punters shoot when their cards are good."""
+    return view.least
+
+
+@strategy
+def put_up(view: Kitty, units: Annotated[int, Between(1, 1000), Says("a kitty of {}")] = 1000) -> int:
+    """Put up `units` as the kitty, or as near to that as the table allows."""
+    return min(max(units, view.least), view.most)
+
+
+@strategy(name="random")
+def random_kitty(view: Kitty, rng: Rng) -> int:
+    """Pick evenly among the kitties allowed."""
+    return view.least + rng.integers(view.most - view.least + 1)

@@ -16,8 +16,8 @@ def _check_units(rules: PontoonRules, units: int) -> None:
 
 @strategy(check=_check_units)
 def flat(view: Stake, units: Annotated[int, Between(1, 100), Says("stake {}")] = 1) -> int:
-    """Stake the same on every card."""
-    return units
+    """Stake `units` on every card, or the table's least stake if that is more."""
+    return max(units, view.min_stake)
 
 
 @strategy
@@ -27,16 +27,17 @@ def hi_lo(
     ramp: Annotated[int, Between(0, 100)] = 2,
     tags: tuple[float, ...] = HI_LO,
 ) -> int:
-    """Count cards. Stake 1, and `ramp` more for each point of true count from `start` up, to the limit.
+    """Count cards. Stake the least, and `ramp` more for each point of true count from `start` up.
     `tags` are what each card adds to the count, in the order A/2/3/4/5/6/7/8/9/10.
 
     The first card itself is ignored.
     """
     points = int(true_count(view.seen, view.packs, tags)) - start + 1
-    return min(1 + ramp * max(points, 0), view.max_stake)
+    return min(max(view.min_stake, 1) + ramp * max(points, 0), view.max_stake)
 
 
 @strategy(name="random")
 def random_stake(view: Stake, rng: Rng) -> int:
     """Pick evenly among the stakes allowed."""
-    return 1 + rng.integers(view.max_stake)
+    least = max(view.min_stake, 1)
+    return least + rng.integers(view.max_stake - least + 1)

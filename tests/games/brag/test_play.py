@@ -95,3 +95,18 @@ def test_a_given_hand_is_best_as_often_as_counting_says():
     sums = Runner([kings]).play(1, 0, deals)[0].sums
     cell = 1 + [measure.name for measure in GAME.measures(kings.rules)].index("best_hand")
     assert 1 - sums[cell, 0] / deals == pytest.approx(beaten, abs=4 * math.sqrt(beaten / deals))
+
+
+def test_a_dealer_who_always_chooses_one_stake_plays_as_if_the_rules_fixed_it():
+    options = {"n": 5000, "seed": 1, "seat": 4}
+    chosen = cardsim.simulate("brag", "open-with:stake=3", set="dealer-chooses=yes", **options)
+    fixed = cardsim.simulate("brag", set="opening-stake=3", **options)
+    assert chosen.table["mean"][0] == fixed.table["mean"][0]
+
+
+def test_the_opening_stake_may_start_the_moves_so_far():
+    def pool(moves):
+        options = {"set": "dealer-chooses=yes", "against": "pot-odds", "n": 1000}
+        return cardsim.solve("brag", hand="KS KH 4D", so_far=moves, **options).text()
+
+    assert "The pool is 6" in pool("3 match") and "The pool is 2" in pool("match")

@@ -33,12 +33,15 @@ Saved = dict[str, Any]  # the fields of a checkpoint
 # Formats 1 and 2 kept hashes in place of words, so they are recognised by hashing today's study as their
 # releases would have. Whatever a game has gained since then must be listed here, to be left out.
 _LATER_KEYS = {  # with the release that added each
-    "pontoon": dict.fromkeys(["stake-first", "banker-bust-pays", "removed"], "0.2"),
+    "pontoon": dict.fromkeys(["stake-first", "banker-bust-pays", "removed"], "0.2")
+    | dict.fromkeys(["min-stake", "max-kitty"], "0.3"),
     "black-maria": dict.fromkeys(["jack", "no-tricks", "match-to"], "0.2"),
-    "brag": dict.fromkeys(["opening-stake", "blind", "see-with", "tied-see", "best-prial"], "0.2"),
+    "brag": dict.fromkeys(["opening-stake", "blind", "see-with", "tied-see", "best-prial"], "0.2")
+    | {"dealer-chooses": "0.3"},
     "knock-out-whist": {"dogs-life": "0.2"},
 }
-_LATER_DECISIONS = {"brag": ["look"], "knock-out-whist": ["dog"]}  # hashed only where they arise
+# These are hashed only where they arise.
+_LATER_DECISIONS = {"pontoon": ["kitty"], "brag": ["look", "open"], "knock-out-whist": ["dog"]}
 
 # Format 1 did not list a league's members. In the other games they are still the same.
 _FIRST_LEAGUES = {

@@ -267,9 +267,10 @@ def judged(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> Sequence[Row]:
     what the player loses, then stands in for it, and the rows are compared as if independent.
     """
     name = scenarios[0].game.headline
-    if not (
-        any(row.trials > 1 and not row.result.se for row in rows) and all(name in r.figures for r in rows)
-    ):
+    are_level = [row.trials > 1 and not row.result.se for row in rows]
+    if len({each.rules for each in scenarios}) == 1 and not all(are_level):
+        return rows  # those who differ from the table show in the Result what that gains them
+    if not (any(are_level) and all(name in row.figures for row in rows)):
         return rows
     first, *others = (replace(row, result=row.figures[name].times(-1), differing=None) for row in rows)
     return [first, *(replace(row, delta=unpaired(row, first)) for row in others)]

@@ -9,7 +9,7 @@ from cardsim.algorithms.advising import reading
 from cardsim.algorithms.advising.reasons import reason
 from cardsim.engine.playing.replay import Ask
 from cardsim.games.brag.advice import cards_of
-from cardsim.games.brag.game import LOOK, BragRules
+from cardsim.games.brag.game import LOOK, OPEN, BragRules
 from cardsim.games.brag.situations import move_name
 from cardsim.games.brag.solver.equilibrium import why_unsolved
 from cardsim.games.brag.solver.midway import Line, line_of, profits
@@ -44,7 +44,12 @@ def can_judge(scenario: Scenario) -> bool:
 
 
 def _unsaid(ask: Ask, word: str | None, has_hand: bool) -> int | None:
-    """A blind player stays so until `look` comes before a bet. If you know your hand, you have looked."""
+    """A blind player stays so until `look` comes before a bet. If you know your hand, you have looked.
+
+    A dealer who chooses has opened with the least, unless the moves start with a number.
+    """
+    if ask.decision is OPEN:
+        return None if word and word.isdigit() else int(ask.view.least)
     if ask.decision is not LOOK or word in LOOK.spellings:
         return None
     return 0 if word else 1 if has_hand else None

@@ -68,7 +68,7 @@ class Kinds:
         self._split(np.arange(HANDS), class_of(self._deal.strength_of))  # type: ignore[arg-type]
         for answers in np.unique(workspace.answers, axis=0):
             self._table = workspace.table._replace(answers=answers)
-            self._follow(open_betting(self._deal), 0, [np.arange(HANDS)] * rules.players)
+            self._follow(open_betting(self._deal, rules.opening_stake), 0, [np.arange(HANDS)] * rules.players)
 
     def _split(self, hands: Ints, marks: Ints) -> None:
         """Part the kinds of these hands by their marks, which are below 128."""
@@ -160,7 +160,7 @@ def _codes(table: Words, digits: int, players: int, seed: int, start: int, stop:
 
 def _alike(match: Match) -> Alike | None:
     rules = match.scenario.rules
-    if rules.blind or not is_plain(match):
+    if rules.blind or rules.dealer_chooses or not is_plain(match):
         return None
     try:
         kinds = Kinds(match)

@@ -60,6 +60,9 @@ class BragRules(Rules):
     opening_stake: int = key(
         1, "1 to max-stake", "What the dealer puts down, which is the first stake.", ge=1, le=100
     )
+    dealer_chooses: bool = key(
+        False, "yes, no", "Before the deal, the dealer chooses any opening stake from `opening-stake` up."
+    )
     blind: bool = key(False, "yes, no", "Everybody starts without looking. One who has looked pays double.")
     see_with: Literal["any", "two"] = key("any", "any, two", "How many may be in when somebody sees.")
     tied_see: Literal["share", "asker-loses"] = key(
@@ -156,6 +159,15 @@ class Blind(NamedTuple):
     bets: Ints
 
 
+class Opening(NamedTuple):
+    """The dealer, before the deal. Answer with the opening stake, from `least` to `max_stake`."""
+
+    least: int
+    max_stake: int
+    players: int
+    ante: int
+
+
 def is_legal(turn: Turn, move: int) -> bool:
     """Whether the rules allow this answer."""
     is_stake = (turn.stake <= move) & (move <= turn.max_stake)
@@ -201,6 +213,13 @@ LOOK = GAME.decision(
     names={"blind": False, "stay": False, "stay-blind": False, "look": True},
     when=lambda rules: rules.blind,
 )
+OPEN = GAME.decision(
+    "open",
+    Opening,
+    question="What stake do you open with?",
+    moves=lambda opening: range(opening.least, opening.max_stake + 1),
+    when=lambda rules: rules.dealer_chooses,
+)
 
 WIN = GAME.measure("win", "You take or share the pool", percent=True)
 WON_UNSEEN = GAME.measure("won_unseen", "You take it unseen", percent=True)
@@ -224,6 +243,7 @@ class Terms(NamedTuple):
     players: int
     ante: int
     opening_stake: int
+    dealer_chooses: bool
     max_stake: int
     circuits: int
     blind: bool
@@ -238,6 +258,7 @@ class Terms(NamedTuple):
             players=rules.players,
             ante=rules.ante,
             opening_stake=rules.opening_stake,
+            dealer_chooses=rules.dealer_chooses,
             max_stake=rules.max_stake,
             circuits=rules.circuits,
             blind=rules.blind,
@@ -282,12 +303,13 @@ def prepare(rules: BragRules) -> Deal:
 @GAME.play
 def play(deal: Deal, table: Table) -> None:
     """Deal, bet and settle."""
+    stake = opening_stake(deal.terms, table)
     for seat in range(deal.terms.players):
         deal.cards[seat] = table.deal_set(seat, 3)
         deal.strengths[seat] = deal.strength_of[hand_number(deal.cards[seat])]
         tell_hand(deal, table, seat)
 
-    end = bet(deal, table)
+    end = bet(deal, table, stake)
     if count(end.still_in) > 1:  # one who is left alone shows nothing
         show_hands(deal, table, end.still_in)
     winners = best_hands(deal, end.still_in)
@@ -299,9 +321,17 @@ def play(deal: Deal, table: Table) -> None:
     record_deal(deal, table, end, winners)
 
 
-def bet(deal: Deal, table: Table) -> Betting:
+def opening_stake(terms: Terms, table: Table) -> int:
+    """What the dealer puts down."""
+    if terms.dealer_chooses:
+        opening = Opening(terms.opening_stake, terms.max_stake, terms.players, terms.ante)
+        return OPEN.ask(table, terms.players - 1, opening)
+    return terms.opening_stake
+
+
+def bet(deal: Deal, table: Table, stake: int) -> Betting:
     """Go round from the dealer's left until the betting ends, or the circuits are used up."""
-    terms, now = deal.terms, open_betting(deal)
+    terms, now = deal.terms, open_betting(deal, stake)
     table.announce("The pool starts at {}. {:Seat} deals.", now.pool, terms.players - 1)
     for circuit in range(terms.circuits):
         for seat in range(terms.players):
@@ -320,19 +350,19 @@ def bet(deal: Deal, table: Table) -> Betting:
     return now
 
 
-def open_betting(deal: Deal) -> Betting:
+def open_betting(deal: Deal, stake: int) -> Betting:
     """Everybody pays the ante, and the dealer the opening stake too."""
     terms = deal.terms
     for seat in range(terms.players):
         deal.paid[seat] = terms.ante
-    deal.paid[terms.players - 1] += terms.opening_stake
+    deal.paid[terms.players - 1] += stake
     everybody = only(terms.players) - 1
     return Betting(
         still_in=everybody,
         blind=everybody if terms.blind else 0,
         asker=0,
-        pool=terms.opening_stake + terms.ante * terms.players,
-        stake=terms.opening_stake,
+        pool=stake + terms.ante * terms.players,
+        stake=stake,
     )
 
 

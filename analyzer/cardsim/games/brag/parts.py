@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cardsim.games.brag.coarse import CRIB, LOOKING
-from cardsim.games.brag.game import BET, GAME, LOOK, RETIRE, SEE, Blind, BragRules, Turn, wild_cards
+from cardsim.games.brag.game import BET, GAME, LOOK, OPEN, RETIRE, SEE, Blind, BragRules, Turn, wild_cards
 from cardsim.games.brag.hands import class_name
 from cardsim.inputs.values import counted
 from cardsim.model.advice import Heard, Point, Reason
@@ -46,6 +46,7 @@ def heading(rules: BragRules) -> str:
     house_rules = {
         "double to see": rules.see_cost == "double",
         f"opening stake {rules.opening_stake}": rules.opening_stake > 1,
+        "the dealer chooses his stake": rules.dealer_chooses,
         "blind": rules.blind,
         "only two may see": rules.see_with == "two",
         "asker loses a tie": rules.tied_see == "asker-loses",
@@ -58,13 +59,15 @@ def heading(rules: BragRules) -> str:
 def rules_in_words(rules: BragRules) -> list[str]:
     ante = f" Everybody adds an ante of {rules.ante}." if rules.ante else ""
     raising = f" raise it as far as {rules.max_stake} and pay that;" if rules.max_stake > 1 else ""
+    opening = f"{rules.opening_stake}" + f" to {rules.max_stake}, as he chooses," * rules.dealer_chooses
+    start = "that" if rules.dealer_chooses else opening
     price = "twice the stake" if rules.see_cost == "double" else "the stake and one more"
     return [
         f"{rules.players} players get three cards each, aces high."
-        f" The dealer puts {rules.opening_stake} in the"
+        f" The dealer puts {opening} in the"
         f" pool.{ante}",
         _hands_in_words(rules),
-        f"The stake starts at {rules.opening_stake}, and every turn costs it afresh. Starting on the"
+        f"The stake starts at {start}, and every turn costs it afresh. Starting on the"
         f" dealer's left, you may retire; match the stake;{raising} or see, for {price}.",
         *([_BLIND] if rules.blind else []),
         "Seeing shows every hand still in. It is allowed from the dealer's first turn onwards"
@@ -103,9 +106,9 @@ def assumptions(scenario: Scenario) -> list[str]:
     ]
 
 
-def points(rules: BragRules, turn: Turn | Blind, best: int, other: int) -> Iterator[Point]:
+def points(rules: BragRules, turn: object, best: int, other: int) -> Iterator[Point]:
     """What the strength of a hand says for giving it up, for staying in, or for raising."""
-    if isinstance(turn, Blind) or turn.blind:
+    if not isinstance(turn, Turn) or turn.blind:
         return
     beaten, rivals = turn.percentile / 100, turn.still_in - 1
     price = (
@@ -200,6 +203,7 @@ def picture(turn: Turn) -> Scene:
 
 BET.choices, BET.spell, BET.say = choices, spell, say
 BET.describe, BET.picture = describe, picture
+OPEN.picture = lambda opening: ["You deal, and nobody has a card yet."]
 LOOK.describe, LOOK.picture = describe_blind, picture_of_pool
 BET.coarse, LOOK.coarse = CRIB, LOOKING
 KEYS: dict[str, Phrase] = {
@@ -211,6 +215,7 @@ KEYS: dict[str, Phrase] = {
     "see-cost": {"plus-one": "seeing costs one more", "double": "seeing costs double"},
     "circuits": so_many("circuit"),
     "opening-stake": "the dealer stakes {}",
+    "dealer-chooses": either("the dealer chooses his stake", "a fixed opening stake"),
     "blind": either("blind play", "no blind play"),
     "see-with": {"any": "see at any table", "two": "see only when two are left"},
     "tied-see": {"share": "equal hands share", "asker-loses": "whoever sees loses a tie"},
@@ -231,8 +236,8 @@ GAME.advice = Advice(
     judge=lazy(__package__, "coaching:judge"),
     can_judge=lazy(__package__, "coaching:can_judge"),
     position=lazy(__package__, "coaching:position"),
-    needs_position=lambda rules: rules.blind,
-    heard={"bet": Heard.TELLINGLY, "look": Heard.PLAINLY},
+    needs_position=lambda rules: rules.blind or rules.dealer_chooses,
+    heard={"bet": Heard.TELLINGLY, "look": Heard.PLAINLY, "open": Heard.PLAINLY},
     kind_of=kind_of,
     reasons={"win": Reason("takes the pool in {} of deals", True)},
     points=points,

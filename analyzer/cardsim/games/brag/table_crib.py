@@ -12,7 +12,7 @@ from cardsim.algorithms.solving.plan import Plan
 from cardsim.compiler.primitives.rng import Floats
 from cardsim.engine.planning.players import read_player
 from cardsim.games.brag.coarse import STRENGTHS, UNSEEN, Betting, band_of, worst_hands
-from cardsim.games.brag.game import BET, GAME, LOOK, BragRules
+from cardsim.games.brag.game import BET, GAME, LOOK, OPEN, BragRules
 from cardsim.model.blocks import Block, Bullets, Chart, Heading, Text
 
 BANDS = (42.0, 60.0, 71.0, 79.0, 85.5, 92.5, 96.0, 98.2)  # where a column after the first may begin
@@ -63,7 +63,7 @@ def _later_turn(rules: BragRules, now: Betting) -> Situation:
 def _gathered(rules: BragRules, plan: Plan) -> dict[Situation, dict[int, Floats]]:
     """How often each move is made, by row and column."""
     found: dict[Situation, dict[int, Floats]] = defaultdict(lambda: defaultdict(lambda: np.zeros(len(MOVES))))
-    for line in np.flatnonzero(plan.weights > 1).tolist():
+    for line in np.flatnonzero((plan.weights > 1) & (plan.lines[:, DECISION] != OPEN.number)).tolist():
         view, is_look = plan.view(line), plan.lines[line, DECISION] == LOOK.number
         now = Betting(*view[-len(Betting._fields) :])  # type: ignore[arg-type]
         row = _later_turn(rules, now) if now.circuit else _first_turn(rules, int(plan.lines[line, SEAT]), now)
@@ -143,6 +143,14 @@ def _rules_of_thumb(rules: BragRules) -> list[str]:
     ]
 
 
+def _opening(plan: Plan) -> Iterator[Block]:
+    for line in np.flatnonzero(plan.lines[:, DECISION] == OPEN.number).tolist():
+        stakes = (f"{stake} in {often:.0%}" for stake, often in plan.mix(line).items() if often >= 0.05)
+        yield Text(
+            f"As dealer, open with {', and '.join(stakes)} of deals. Read a higher opening as a raise."
+        )
+
+
 def crib(rules: BragRules, plan: Plan) -> list[Block]:
     """The charts, how to read them, and the rules of thumb."""
     how = (
@@ -152,6 +160,7 @@ def crib(rules: BragRules, plan: Plan) -> list[Block]:
     return [
         *_charts(rules, _gathered(rules, plan)),
         Text(how, aside=True),
+        *_opening(plan),
         Heading("Rules of thumb", 2),
         Bullets(_rules_of_thumb(rules)),
     ]

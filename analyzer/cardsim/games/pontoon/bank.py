@@ -8,6 +8,7 @@ from cardsim.games.pontoon.rules import PontoonRules
 _WINNERS = ("banker", "push", "punter")
 _VARIATIONS: dict[str, Sequence[Any]] = {
     "decks": (1, 2, 8),
+    "min-stake": (1, 2),
     "max-stake": (1, 5),
     "min-stick": (0, 15, 16),
     "trick-cards": (5, 6, "none"),

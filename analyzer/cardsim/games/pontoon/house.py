@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from cardsim.engine.planning.banks import MOST_SOLVED
-from cardsim.engine.planning.players import read_player
+from cardsim.engine.planning.players import assemble, read_parts, read_player
 from cardsim.games.pontoon.game import GAME
 from cardsim.games.pontoon.rules import PontoonRules
 from cardsim.games.pontoon.words import bankers_rule, nearest_preset
@@ -13,6 +13,7 @@ from cardsim.games.twenty_one.decisions import (
     BANK,
     FIXED,
     PLAY,
+    PUT_UP,
     STAKE,
     banking,
     is_built_in,
@@ -58,8 +59,19 @@ def _met(player: Player, banker: Player, punter: Player) -> Player:
     return replace(player, answers={**player.answers, **answers})
 
 
+def _with_the_usual_kitty(player: Player) -> Player:
+    """The others copy your play but not your kitty: that would reward you as a punter, and hide its cost."""
+    parts = [part for part in player.parts if set(part.strategies) != {PUT_UP}]
+    if len(parts) == len(player.parts):
+        return player
+    is_unnamed = all(part.is_bank for part in parts)
+    return assemble(GAME, [*(read_parts(GAME, GAME.default_strategy) if is_unnamed else ()), *parts])
+
+
 def facing(rules: PontoonRules, player: Player, others: Player) -> tuple[Player, Player]:
     """A bank that stays put is the player's own `--bank`. One that passes is each player's in turn."""
+    if others is player and PUT_UP.when(rules):
+        others = _with_the_usual_kitty(player)
     if keeps_to_rule(player) and keeps_to_rule(others):
         return player, others
     rival = others if rules.bank_passes else player

@@ -3,9 +3,9 @@
 import re
 from fractions import Fraction
 from math import ceil
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, PlainValidator
+from pydantic import Field, PlainValidator, model_validator
 
 from cardsim.games.twenty_one.rules import (
     NEVER,
@@ -46,9 +46,16 @@ class PontoonRules(TwentyOneRules):
     AFRESH: ClassVar[str] = "shuffle=every-round, bank-passes=no and kitty=0"
     PAYING: ClassVar[tuple[str, ...]] = (
         *("ties", "pontoon_ties", "pontoon_pays", "trick_pays", "twenty_one_pays"),
-        *("banker_pontoon_takes", "banker_trick_takes", "banker_bust_pays", "max_stake"),
+        *("banker_pontoon_takes", "banker_trick_takes", "banker_bust_pays", "min_stake", "max_stake"),
     )
-    OF_THE_TABLE: ClassVar[tuple[str, ...]] = "players", "shuffle", "bank_passes", "kitty", "sitting"
+    OF_THE_TABLE: ClassVar[tuple[str, ...]] = (
+        "players",
+        "shuffle",
+        "bank_passes",
+        "kitty",
+        "max_kitty",
+        "sitting",
+    )
     spots: ClassVar[int] = 1
     insurance: ClassVar[bool] = False
     original_bets_only: ClassVar[bool] = False
@@ -59,6 +66,7 @@ class PontoonRules(TwentyOneRules):
     )
     removed: Removed = removed_key()
     players: int = key(1, "1–7", "How many punters play against the banker.", ge=1, le=7)
+    min_stake: int = key(1, "1 to max-stake", "The least first stake, in units.", ge=1, le=100)
     max_stake: int = key(1, "1–100", "The largest first stake, in units.", ge=1, le=100)
     stake_first: bool = key(
         False, YES_NO, "The first stake is made before any card is dealt, as in a casino."
@@ -100,9 +108,29 @@ class PontoonRules(TwentyOneRules):
     )
     bank_passes: bool = key(False, YES_NO, "A punter who wins with an unsplit pontoon takes the bank.")
     kitty: int = key(0, "0–1000", "The units that a banker puts up for shoot bets.", ge=0, le=1000)
+    max_kitty: Annotated[int, Field(ge=1, le=1000)] | Literal["none"] = key(
+        "none", "none, or kitty to 1000", "Each banker chooses his kitty, from `kitty` up to this."
+    )
     sitting: int = key(
         100, "1–10000", "The least rounds in a sitting, where one round depends on the last.", ge=1, le=10_000
     )
+
+    @model_validator(mode="after")
+    def _limits_agree(self) -> Self:
+        if self.min_stake > self.max_stake:
+            raise ValueError(
+                f"min-stake cannot be {self.min_stake}: max-stake is {self.max_stake}. Set both."
+            )
+        if self.max_kitty != "none" and not (self.bank_passes and 0 < self.kitty <= self.max_kitty):
+            raise ValueError(
+                "max-kitty needs a bank that passes, and a kitty from 1 up to it, as in --rules shoot"
+                " --set max-kitty=20."
+            )
+        return self
+
+    @property
+    def most_kitty(self) -> int:
+        return self.kitty if self.max_kitty == "none" else self.max_kitty
 
     @property
     def in_sittings(self) -> bool:

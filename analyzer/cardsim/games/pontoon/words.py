@@ -71,7 +71,8 @@ def _takes(odds: Fraction) -> str:
 
 
 def _dealing(rules: PontoonRules) -> list[str]:
-    stake = "1 unit" if rules.max_stake == 1 else f"from 1 to {rules.max_stake} units"
+    stake = counted(rules.max_stake, "unit")
+    stake = stake if rules.min_stake == rules.max_stake else f"from {rules.min_stake} to {stake}"
     punters = "One punter plays" if rules.players == 1 else f"{rules.players} punters play"
     least = f"{rules.min_stick} or more" if rules.min_stick else "any total"
     trick = (
@@ -158,12 +159,13 @@ def _settling(rules: PontoonRules) -> list[str]:
 
 def _at_the_table(rules: PontoonRules) -> list[str]:
     rounds = "1 round" if rules.sitting == 1 else f"{rules.sitting} rounds"
+    kitty = f"{rules.kitty}" + f" to {rules.most_kitty}, as he chooses" * (rules.most_kitty > rules.kitty)
     sentences = {
         "Used cards go under the pack in order: bust hands at once, then the others, the banker's last.": (
             rules.carries_cards_over and rules.shuffle == "after-pontoon"
         ),
         "A punter who wins with a pontoon, not from a split, takes the bank.": rules.bank_passes,
-        f"The banker puts up a kitty of {rules.kitty}. Punters may shoot against it at even money: "
+        f"The banker puts up a kitty of {kitty}. Punters may shoot against it at even money: "
         "on the first card, on a later hand of a split, and before a fourth card.": rules.kitty > 0,
         f"A sitting is at least {rounds}, from a fresh shuffle.": rules.in_sittings,
     }

@@ -17,6 +17,7 @@ from cardsim.games.twenty_one.views import (
     FirstShoot,
     FourthShoot,
     Hand,
+    Kitty,
     SplitShoot,
     Stake,
     is_legal_move,
@@ -138,7 +139,19 @@ BANK = Decision(
     describe=_describe_bank,
     picture=_picture(_describe_bank),
 )
-PONTOON_DECISIONS = PLAY, STAKE, FIRST_SHOOT, SPLIT_SHOOT, FOURTH_SHOOT, BANK
+PUT_UP = Decision(
+    6,
+    "kitty",
+    Kitty,
+    question="As banker, how many units do you put in the kitty?",
+    moves=lambda view: range(view.least, view.most + 1),
+    legal=lambda view, units: view.least <= units <= view.most,
+    when=lambda rules: rules.most_kitty > rules.kitty,
+    choices=lambda view: f"a whole number from {view.least} to {view.most}",
+    describe=lambda view: "the kitty is empty",
+    picture=lambda view: [],
+)
+PONTOON_DECISIONS = PLAY, STAKE, FIRST_SHOOT, SPLIT_SHOOT, FOURTH_SHOOT, BANK, PUT_UP
 
 
 def _spell_casino_move(move: int) -> str:

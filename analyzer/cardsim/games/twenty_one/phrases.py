@@ -26,6 +26,7 @@ _SHARED: dict[str, Phrase] = {
 PONTOON_KEYS: dict[str, Phrase] = _SHARED | {
     "decks": {"infinite": "an infinite shoe", "": so_many("pack")},
     "players": so_many("punter"),
+    "min-stake": "first stakes from {}",
     "max-stake": {"1": "a fixed first stake", "": "first stakes up to {}"},
     "stake-first": either("stake before any card", "stake after one card"),
     "min-stick": {"0": "stick on anything", "": "stick only from {}"},
@@ -66,6 +67,7 @@ PONTOON_KEYS: dict[str, Phrase] = _SHARED | {
     },
     "bank-passes": either("the bank passes", "one banker throughout"),
     "kitty": {"0": "no kitty", "": "a kitty of {}"},
+    "max-kitty": {"none": "a fixed kitty", "": "the banker chooses a kitty up to {}"},
 }
 CASINO_KEYS: dict[str, Phrase] = _SHARED | {
     "decks": {"infinite": "an infinite shoe", "": so_many("deck")},

@@ -120,6 +120,8 @@ class TwentyOneRules(Rules):
         @property
         def spots(self) -> int: ...  # how many of those seats are the player's own
         @property
+        def min_stake(self) -> int: ...
+        @property
         def max_stake(self) -> int: ...
         @property
         def stake_first(self) -> bool: ...
@@ -139,6 +141,8 @@ class TwentyOneRules(Rules):
         def bank_passes(self) -> bool: ...
         @property
         def kitty(self) -> int: ...
+        @property
+        def most_kitty(self) -> int: ...  # above `kitty` where a banker chooses
         @property
         def insurance(self) -> bool: ...
         @property
@@ -194,7 +198,9 @@ class TwentyOneRules(Rules):
     @property
     def allows_sitting_out(self) -> bool:
         """Whether a stake of 0 may be made, before any card is seen. A stand-in may not shoot, or bank."""
-        return self.IS_CASINO or (self.max_stake > 1 and not self.kitty and not self.bank_passes)
+        return self.IS_CASINO or (
+            self.min_stake == 1 < self.max_stake and not self.kitty and not self.bank_passes
+        )
 
     @property
     def seats(self) -> int:

@@ -188,8 +188,8 @@ def stakes_at(ask: Asker, rules: TwentyOneRules, count: int) -> Ints:
     if rules.IS_CASINO:
         return np.full(11, ask(*facts), np.int64)
     if rules.stake_first:
-        return np.full(11, ask(0, *facts, int(not rules.allows_sitting_out)), np.int64)
-    return np.array([1, *(ask(card, *facts, 1) for card in VALUES)], np.int64)
+        return np.full(11, ask(0, *facts, 0 if rules.allows_sitting_out else rules.min_stake), np.int64)
+    return np.array([rules.min_stake, *(ask(card, *facts, rules.min_stake) for card in VALUES)], np.int64)
 
 
 def blind_stakes(answer: Answer, rules: TwentyOneRules) -> Ints | None:

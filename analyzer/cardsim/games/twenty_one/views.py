@@ -60,6 +60,14 @@ class Stake(NamedTuple):
     min_stake: int = 1  # 0 where he may sit the round out, which is never once he has seen his card
 
 
+class Kitty(NamedTuple):
+    """A new banker, or one whose kitty is empty, before the deal."""
+
+    least: int
+    most: int
+    punters: int
+
+
 class FirstShoot(NamedTuple):
     """A punter's first card, after the first stakes."""
 

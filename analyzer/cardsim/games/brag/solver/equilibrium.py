@@ -24,6 +24,7 @@ def house_rule_of(rules: BragRules) -> str:
     """A key that the solver does not know, if these rules have set one."""
     keys = {"blind=yes": rules.blind, "tied-see=asker-loses": rules.tied_see != "share"}
     keys[f"opening-stake={rules.opening_stake}"] = rules.opening_stake > 1
+    keys["dealer-chooses=yes"] = rules.dealer_chooses
     return next((key for key, is_set in keys.items() if is_set), "")
 
 

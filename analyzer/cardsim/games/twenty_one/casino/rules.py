@@ -68,6 +68,8 @@ class BlackjackRules(TwentyOneRules):
     banker_bust_pays: ClassVar[str] = "whole-stake"
     bank_passes: ClassVar[bool] = False
     kitty: ClassVar[int] = 0
+    most_kitty: ClassVar[int] = 0
+    min_stake: ClassVar[int] = 1
     bankers_hand: ClassVar[HandRules] = HandRules()
 
     decks: Annotated[int, Field(ge=1, le=8)] | Literal["infinite"] = key(

@@ -73,7 +73,7 @@ def play_chart(hand: Hand, table: Floats) -> int:
 
 def stake_by_chart(view: Stake, table: Floats) -> int:
     """Stakes what a chart says, or the most that the rules allow if that is less."""
-    return min(int(table[view.card]), view.max_stake)
+    return min(max(int(table[view.card]), view.min_stake), view.max_stake)
 
 
 def _play_casino_chart(hand: casino.Hand, table: Floats) -> int:

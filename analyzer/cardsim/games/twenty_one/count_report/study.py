@@ -216,7 +216,10 @@ def _table_for(game: Game[Any], options: Options) -> TwentyOneRules:
         rules = rules.changed({key: "75%"})
     if rules.kitty or rules.bank_passes:
         caution("A counter is valued as a punter, so the bank does not pass, and there is no kitty.")
-        rules = rules.changed({"kitty": 0, "bank-passes": False})
+        rules = rules.changed({"kitty": 0, "max-kitty": "none", "bank-passes": False})
+    if rules.min_stake > 1:
+        caution("A counter's unit is the least stake, so min-stake is taken as 1.")
+        rules = rules.changed({"min-stake": 1})
     return rules
 
 

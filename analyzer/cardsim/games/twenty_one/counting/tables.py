@@ -57,8 +57,12 @@ def check_count(rules: TwentyOneRules, system: str, ramp: str, leave: int | None
         raise ForbiddenError(
             f"The ramp goes up to {max(bets)}, and {key} is {rules.max_stake}. Add --set {key}={max(bets)}."
         )
+    if 0 < min(bets) < rules.min_stake:
+        raise ForbiddenError(f"The ramp goes down to {min(bets)}, and min-stake is {rules.min_stake}.")
     if (leave is not None or not all(bets)) and not rules.allows_sitting_out:
-        raise ForbiddenError("A punter cannot sit out with a kitty, a bank that passes, or max-stake=1.")
+        raise ForbiddenError(
+            "A punter cannot sit out with a kitty, a bank that passes, a min-stake above 1, or max-stake=1."
+        )
 
 
 def count_bets(rules: TwentyOneRules, ramp: str, start: int, leave: int | None) -> Floats:

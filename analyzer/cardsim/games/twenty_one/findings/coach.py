@@ -86,7 +86,7 @@ def _of_a_hand(scenario: Scenario, history: History) -> Ranking:
     how = f"Calculated {shoe}, with best play from here on."
     if view.split:
         how += " A hand from a split is valued as a first hand."
-    if mix and stake > 1:
+    if mix and stake > rules.min_stake:
         how += " The banker is taken to play as against the least stake."
     asked = {"hand": ",".join(RANK_NAMES[rank] for rank in ranks)}
     if shown:

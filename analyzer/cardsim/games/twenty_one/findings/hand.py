@@ -122,7 +122,7 @@ def _first_card(rules: TwentyOneRules, rank: int, banker: Player | None) -> Solu
     stakes = [stake]
     if rules.max_stake > 1 and not rules.stake_first:
         said += f" {words.stake.capitalize()} {stake}."
-        stakes += [1, rules.max_stake]
+        stakes += [rules.min_stake, rules.max_stake]
     values = {f"{words.stake} {units}": Exact(units * worth) for units in stakes}
     return Solution([Text(said, strong=True)], values)
 

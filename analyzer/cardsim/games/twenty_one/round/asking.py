@@ -124,7 +124,7 @@ def ask_stake(
     last, profit = profits[LAST_ROUND] / law.scale, profits[ALL_ROUNDS] / law.scale
     if law.is_casino:
         return BET.ask(table, seat, casino.Bet(law.max_stake, packs, seen, last, profit, count))
-    least = 0 if law.allows_sitting_out and not card else 1
+    least = 0 if law.allows_sitting_out and not card else law.min_stake
     return STAKE.ask(table, seat, Stake(card, law.max_stake, packs, seen, last, profit, count, least))
 
 

@@ -51,6 +51,7 @@ class Law(NamedTuple):
     players: int
     spots: int
     is_casino: bool
+    min_stake: int
     max_stake: int
     stake_first: bool
     allows_sitting_out: bool
@@ -64,6 +65,7 @@ class Law(NamedTuple):
     bank_passes: bool
     wins_pontoon_ties: bool
     kitty: int
+    most_kitty: int
     insurance_row: int  # of the breakdown by outcome, or 0 where there is no insurance
     surrenders_early: bool
     no_surrender_against: int
@@ -216,6 +218,7 @@ def new_setup(rules: TwentyOneRules, tables: Tables) -> Setup:
         players=rules.players,
         spots=rules.spots,
         is_casino=rules.IS_CASINO,
+        min_stake=rules.min_stake,
         max_stake=rules.max_stake,
         stake_first=rules.stake_first,
         allows_sitting_out=rules.allows_sitting_out,
@@ -229,6 +232,7 @@ def new_setup(rules: TwentyOneRules, tables: Tables) -> Setup:
         bank_passes=rules.bank_passes,
         wins_pontoon_ties=rules.bank_passes and getattr(rules, "pontoon_ties", "") == "punter",
         kitty=rules.kitty,
+        most_kitty=rules.most_kitty,
         insurance_row=list(rules.payouts()).index("Insurance") if rules.insurance else 0,
         surrenders_early=surrenders_early(rules),
         no_surrender_against=rules.no_surrender_against,

@@ -1,5 +1,6 @@
 """Pontoon at the table: a run of rounds in which the pack, the bank and the kitty carry over."""
 
+from cardsim.games.twenty_one.decisions import PUT_UP
 from cardsim.games.twenty_one.round import story
 from cardsim.games.twenty_one.round.asking import place_of, side_of
 from cardsim.games.twenty_one.round.bags import true_count
@@ -37,6 +38,7 @@ from cardsim.games.twenty_one.round.setup import (
 )
 from cardsim.games.twenty_one.round.shoe import DEALT, SEEN, shuffle
 from cardsim.games.twenty_one.standings import BUST, PONTOON
+from cardsim.games.twenty_one.views import Kitty
 from cardsim.model.measure import RESULT
 from cardsim.model.story import announce
 from cardsim.model.table import Table, add_result, end_round, record_parts
@@ -153,10 +155,18 @@ def _count_row(sitting: Sitting) -> int:
     return min(max(count, -MOST_COUNT), MOST_COUNT) + MOST_COUNT
 
 
+def _new_kitty(setup: Setup, table: Table) -> int:
+    """What the banker puts up when the kitty is empty."""
+    law = setup.law
+    if law.most_kitty > law.kitty:
+        return PUT_UP.ask(table, setup.bank[HOLDER], Kitty(law.kitty, law.most_kitty, law.players))
+    return law.kitty
+
+
 def _is_as_it_began(setup: Setup) -> bool:
     """Whether the pack is newly shuffled, the first banker has the bank, and the kitty is as it opens."""
     law, shoe, bank = setup.law, setup.shoe, setup.bank
-    is_opening_kitty = bank[KITTY] == 0 or bank[KITTY] == law.kitty
+    is_opening_kitty = bank[KITTY] == 0 or bank[KITTY] == law.kitty == law.most_kitty
     return bool(shoe.state[DEALT] == 0 and bank[HOLDER] == law.players and is_opening_kitty)
 
 
@@ -174,8 +184,10 @@ def play_sitting(sitting: Sitting, table: Table) -> None:
     for number in range(law.rounds + sitting.overtime):
         if number >= law.rounds and _is_as_it_began(setup):
             break
-        if not bank[KITTY]:  # an empty kitty is put up afresh
-            bank[KITTY] = law.kitty
+        if number:
+            story.round_ends()
+        if not bank[KITTY]:
+            bank[KITTY] = _new_kitty(setup, table)
         bank[OPEN_SHOTS] = 0
         story.round_begins(setup, number)
         if number:

@@ -136,12 +136,17 @@ def _paid(setup: Setup, hand: int, payout: int) -> str:
     return _won(units) if units else _words(setup).pushes
 
 
+@narrator
+def round_ends() -> None:
+    """A round of a sitting is over, and there is to be another."""
+    if story := STORY.get():
+        set_scene(None)
+        story.between_rounds()
+
+
 @_told
 def round_begins(setup: Setup, number: int) -> None:
     """A round of a sitting begins."""
-    set_scene(None)
-    if number and (story := STORY.get()):
-        story.between_rounds()
     if number == setup.law.rounds:
         pack = _words(setup).pack
         tell("Play goes on, untold, until the {}, the bank and any kitty are as they began.", pack)

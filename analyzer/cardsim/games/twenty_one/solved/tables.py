@@ -79,7 +79,7 @@ def equilibrium_play(rules: TwentyOneRules) -> Floats:
     """The punter's chances of each move."""
     found = equilibrium.equilibrium(rules)
     punter, banker = found.punter, found.reply.banker
-    tree, stakes = tree_of(rules, punter.sight), (1, rules.max_stake)[: len(banker.bankings)]
+    tree, stakes = tree_of(rules, punter.sight), (rules.min_stake, rules.max_stake)[: len(banker.bankings)]
     return _punters_table(rules, banker, punter.sight, [punter.moves(tree, stake) for stake in stakes])
 
 

@@ -244,8 +244,8 @@ class Problem(NamedTuple):
 
 
 def at_least_stake(rules: TwentyOneRules, banker: Banker) -> Problem:
-    """The round against a banker, as he meets a first stake of one unit."""
-    return Problem(rules, banker.bankings[banker.level(1)])
+    """The round against a banker, as he meets the least first stake."""
+    return Problem(rules, banker.bankings[banker.level(rules.min_stake)])
 
 
 class Chances(NamedTuple):

@@ -228,7 +228,7 @@ class Equilibrium(NamedTuple):
 
 def _stakes(rules: TwentyOneRules) -> list[int]:
     """The stakes worth making. One in between is no better, if the banker tosses how to meet it."""
-    return [1] if rules.stake_first else sorted({1, rules.max_stake})
+    return [rules.min_stake] if rules.stake_first else sorted({rules.min_stake, rules.max_stake})
 
 
 def _size(rules: TwentyOneRules, signals: int) -> int:
@@ -308,8 +308,9 @@ def _levels(rules: TwentyOneRules) -> Floats | None:
     """[first stake, level]. These chances make a stake in between worth a mixture of the two ends."""
     if len(_stakes(rules)) == 1:
         return None
-    stakes = np.arange(rules.max_stake + 1).clip(1)
-    low = (rules.max_stake - stakes) / (rules.max_stake - 1) / stakes
+    least, most = rules.min_stake, rules.max_stake
+    stakes = np.arange(most + 1).clip(least)
+    low = least * (most - stakes) / (most - least) / stakes
     return np.stack([low, 1 - low], axis=1)
 
 

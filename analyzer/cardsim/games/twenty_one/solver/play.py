@@ -356,7 +356,7 @@ def stakes_for(rules: TwentyOneRules, first_cards: Floats) -> Ints:
     worth = np.full_like(first_cards, first_cards.sum()) if rules.stake_first else first_cards
     # A casino's edge is quoted for a flat bet, even where the player has it.
     most = 1 if rules.IS_CASINO else rules.max_stake
-    return np.where(worth > 0, most, 1)
+    return np.where(worth > 0, most, rules.min_stake)
 
 
 @lru_cache(maxsize=4)
@@ -374,12 +374,12 @@ def best_against(rules: TwentyOneRules, banker: Banker) -> tuple[list[Best], Int
     bests = [best_of(Problem(rules, banking)) for banking in banker.bankings]
     if banker.levels is None:
         return bests, bests[0].play.stakes
-    stakes = np.arange(1, rules.max_stake + 1)
-    worth = stakes[:, None] * banker.levels[1:] @ np.array([best.first_cards for best in bests])
+    stakes, levels = np.arange(rules.min_stake, rules.max_stake + 1), banker.levels[rules.min_stake :]
+    worth = stakes[:, None] * levels @ np.array([best.first_cards for best in bests])
     if rules.stake_first:
         worth = worth.sum(axis=1, keepdims=True).repeat(11, axis=1)
     # A stake that he meets at random is never better than one of those between which he tosses.
-    is_met_one_way = banker.levels[1:].max(axis=1, keepdims=True) == 1
+    is_met_one_way = levels.max(axis=1, keepdims=True) == 1
     return bests, stakes[np.where(is_met_one_way, worth, -np.inf).argmax(axis=0)]
 
 
