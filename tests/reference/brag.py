@@ -57,22 +57,24 @@ def may_see(rules, seat, still_in, blind):
     return seat in blind or not any(other in blind for other in still_in)
 
 
-def bet(rules, hands, decide):
+def bet(rules, hands, decide, stake):
     """Who is left in, what everybody has paid, who paid to see, and who never looked."""
     seats = list(range(rules["players"]))
-    dealer, stake = seats[-1], rules["opening-stake"]
+    dealer, opened = seats[-1], stake
     paid = [rules["ante"] + stake * (seat == dealer) for seat in seats]
     still_in, history, seeing_allowed, blind = seats.copy(), [], False, set(seats if rules["blind"] else ())
     for seat in seats * rules["circuits"]:
         if seat not in still_in:
             continue
-        if seat in blind and decide(seat, "look", [0, 1], tuple(history)):
+        if seat in blind and decide(seat, "look", [0, 1], (opened, *history)):
             blind.remove(seat)
             history.append((seat, "looks"))
         seeing_allowed = seeing_allowed or seat == dealer
         legal = [RETIRE, *range(stake, rules["max-stake"] + 1)]
         legal += [SEE] * (seeing_allowed and may_see(rules, seat, still_in, blind))
-        move = decide(seat, "bet", legal, (None if seat in blind else frozenset(hands[seat]), tuple(history)))
+        move = decide(
+            seat, "bet", legal, (None if seat in blind else frozenset(hands[seat]), opened, *history)
+        )
         history.append((seat, move))
         times = 2 if rules["blind"] and seat not in blind else 1
         if move == SEE:
@@ -89,13 +91,16 @@ def bet(rules, hands, decide):
 
 
 def play(rules, choose, decide, record):
+    stake = rules["opening-stake"]
+    if rules["dealer-chooses"]:
+        stake = decide(rules["players"] - 1, "open", list(range(stake, rules["max-stake"] + 1)), ())
     pack, hands = PACK.copy(), [[] for _ in range(rules["players"])]
     for hand in hands:
         for _ in range(3):
             hand.append(choose(pack.copy()))
             pack.remove(hand[-1])
     worths = [worth(rules, hand) for hand in hands]
-    still_in, paid, asker, blind = bet(rules, hands, decide)
+    still_in, paid, asker, blind = bet(rules, hands, decide, stake)
     winners = [seat for seat in still_in if all(worths[seat] >= worths[other] for other in still_in)]
     if rules["tied-see"] == "asker-loses" and asker in winners and len(winners) > 1:
         winners.remove(asker)

@@ -188,7 +188,9 @@ class Round:
                 knows = {"card": card, "max_stake": most, "seen": self.known(punter)}
                 results = self.pack.results.get(punter.seat, [0])
                 knows |= {"last": float(results[-1]), "profit": float(sum(results))}
-                least = int(bool(has_looked or self.rules["kitty"] or self.rules["bank-passes"]))
+                least = self.rules["min-stake"]
+                if least == 1 and not (has_looked or self.rules["kitty"] or self.rules["bank-passes"]):
+                    least = 0
                 units = self.ask(punter, "stake", range(least, most + 1), min_stake=least, **knows)
                 punter.first_stake, punter.plays = units or 1, units > 0
             hand.stake = punter.first_stake
@@ -422,17 +424,22 @@ class Round:
 def play_sitting(rules, pack, decide, record, overtime, choosers, rounded, sitting_out):
     players, passes = rules["players"], rules["bank-passes"]
     profits, holder, kitty = [0] * (players + 1), players, 0
+    least, most = rules["kitty"], rules["max-kitty"]
+    chooses = most not in ("none", least)
     for number in range(rules["sitting"] + overtime):
         if (
             number >= rules["sitting"]
             and pack.dealt == 0
             and holder == players
-            and kitty in (0, rules["kitty"])
+            and kitty in ((0,) if chooses else (0, rules["kitty"]))
         ):
             break
         seats = [(holder + step) % (players + 1) for step in range(1, players + 1)]
         count, chooser = rounded(pack.true_count()), holder if holder in choosers else None
-        this = Round(rules, pack, decide, seats, kitty or rules["kitty"], chooser, sitting_out)
+        if chooses and not kitty:
+            knows = {"least": least, "most": most, "punters": players}
+            kitty = decide(holder, "kitty", range(least, most + 1), knows)
+        this = Round(rules, pack, decide, seats, kitty or least, chooser, sitting_out)
         this.play()
         banked = 0
         for punter in this.punters:

@@ -178,7 +178,9 @@ def _judged(
         gain = Estimate(reply.value).minus(usual.result)
     gain = gain.times(own.merit(1))
     who = "A best reply gains" if reply.is_exact else "A learnt reply shows that a best one gains at least"
-    said = Text(f"{who} {gain.text(is_percent)} a {own.unit} from a table of {player.text}.", strong=True)
+    said = Text(
+        f"{who} {gain.text(is_percent)} a {own.unit} from a table of {player.name(own.rules)}.", strong=True
+    )
     fields = {
         "exploitability": max(gain.mean, 0.0),
         "exploitability_is_exact": reply.is_exact and not gain.se,

@@ -42,7 +42,7 @@ def doubt(learnt: Reply, scenario: Scenario) -> str:
 
 def _proved(scenario: Scenario, value: float) -> str:
     measure = scenario.game.result(scenario.rules)
-    rivals = f" to {scenario.against.text}" if scenario.game.seats(scenario.rules) > 1 else ""
+    rivals = f" to {scenario.against.name(scenario.rules)}" if scenario.game.seats(scenario.rules) > 1 else ""
     return f"{measure.title} with the best reply{rivals}: {written(measure, Estimate(round(value, 12)))}"
 
 
@@ -50,7 +50,9 @@ def _answer(scenario: Scenario, learnt: Reply, usual: Row, reply: Row) -> str:
     if learnt.value is not None:
         return _proved(scenario, learnt.value)
     measure, value = scenario.game.result(scenario.rules), reply.result
-    rivals = f" against {scenario.against.text}" if scenario.game.seats(scenario.rules) > 1 else ""
+    rivals = (
+        f" against {scenario.against.name(scenario.rules)}" if scenario.game.seats(scenario.rules) > 1 else ""
+    )
     bound = "at least" if scenario.merit(1) > 0 else "at most"
     how = "a learnt chart"
     if _is_beaten(scenario, reply):
@@ -66,7 +68,8 @@ def _is_beaten(scenario: Scenario, reply: Row) -> bool:
 def _warnings(scenario: Scenario, learnt: Reply, reply: Row) -> list[str]:
     found = [doubt(learnt, scenario)]
     if _is_beaten(scenario, reply):
-        found.append(f"{scenario.player.text} does better than the chart. It sees more, or -n is too low.")
+        own = scenario.player.name(scenario.rules)
+        found.append(f"{own} does better than the chart. It sees more, or -n is too low.")
     return list(filter(None, [*found, *reply.warnings]))
 
 

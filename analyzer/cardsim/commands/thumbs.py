@@ -15,7 +15,6 @@ from cardsim.model.game import Game
 from cardsim.model.scenario import Exact, Solution
 from cardsim.results import summary
 from cardsim.results.comparison import column
-from cardsim.results.labels import player_name
 from cardsim.results.pictures import bars
 from cardsim.results.simulation import Results
 
@@ -44,7 +43,7 @@ def crib_sheet(game: Game[Any], rules: Any, given: Options) -> Solution:
     metric, unit = game.result(rules), pair[0].unit
     title = f"{metric.title} {'gained' if game.higher_is_better(rules) else 'saved'}"
     texts = column(list(gains.values()), metric.percent, signed=True)
-    others = player_name(against, rules)
+    others = against.name(rules)
     note = f"Against {others}, in {counted(row.n, unit)} for each rule, with seed {given.seed}."
     plot = bars(
         f"{game.title}: rules of thumb", replace(metric, title=title, signed=True), list(gains.items()), ()

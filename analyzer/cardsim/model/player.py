@@ -9,8 +9,10 @@ from typing import Any
 from cardsim.compiler.dependencies import is_users
 from cardsim.errors import CardsimError
 from cardsim.inputs.user_files import blame
+from cardsim.inputs.values import spell
 from cardsim.inputs.workspace import Workspace, current, working_in
 from cardsim.model.decision import Decision
+from cardsim.model.phrases import said
 from cardsim.model.rules import Rules
 from cardsim.model.strategy import Parameter, Strategy
 
@@ -88,6 +90,23 @@ class Part:
             name: each for strategy in self.strategies.values() for name, each in strategy.parameters.items()
         }
 
+    def value_name(self, rules: Rules, name: str) -> str:
+        """What one parameter's value stands for."""
+        parameter = self.parameters[name]
+        value = parameter.parse(self.settings[name]) if name in self.settings else parameter.default
+        return parameter.says.value(rules, value) if parameter.says else spell(value)
+
+    def setting_in_words(self, rules: Rules, name: str) -> str:
+        """Such as 'stick on 16'."""
+        says = self.parameters[name].says
+        return said(says.words if says else None, name, self.value_name(rules, name))
+
+    def name(self, rules: Rules) -> str:
+        """Such as 'threshold (stick on 16)'."""
+        settings = ", ".join(self.setting_in_words(rules, name) for name in self.settings)
+        name = self.source.rpartition(".py:")[2].replace("random@", "random ")
+        return f"{name} ({settings})" if settings else name
+
     def answer(self, decision: Decision) -> Answer:
         """Its answer to one decision."""
         strategy = self.strategies[decision]
@@ -110,3 +129,14 @@ class Player:
     answers: Mapping[Decision, Answer] = field(compare=False)
     functions: tuple[Callable[..., Any], ...] = ()
     bank: str = ""  # the text of what plays the bank, in a game whose house has choices
+
+    def name(self, rules: Rules, text: str | None = None) -> str:
+        """Its text, or any other that names its parts, with each of those in words."""
+        text = self.text if text is None else text
+        for part in self.parts:
+            text = text.replace(part.text, part.name(rules))
+        return text
+
+    def bank_name(self, rules: Rules) -> str:
+        """What plays the bank, in words."""
+        return self.name(rules, self.bank)

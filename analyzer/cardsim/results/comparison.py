@@ -11,7 +11,6 @@ from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Estimate, Row, number, unseen_bound
 from cardsim.model.scenario import Scenario
 from cardsim.results.alike import are_level, main_difference, what_varies
-from cardsim.results.labels import bank_name, player_name
 from cardsim.results.summary import meaning_with, places_in, second_figure, written
 from cardsim.results.wording import against_whom
 
@@ -68,7 +67,7 @@ def _rival(scenario: Scenario) -> str:
     if not house or house.passes(scenario.rules):
         return ""
     rules = scenario.rules
-    return player_name(player, rules) if scenario.for_banker else f"banker: {bank_name(player, rules)}"
+    return player.name(rules) if scenario.for_banker else f"banker: {player.bank_name(rules)}"
 
 
 def _own_side(scenario: Scenario) -> object:
@@ -102,7 +101,7 @@ def _differ_in_size(scenarios: Sequence[Scenario]) -> bool:
 
 def _own_label(scenario: Scenario) -> str:
     if scenario.for_banker or (_rival(scenario) and any(part.is_bank for part in scenario.player.parts)):
-        return (bank_name if scenario.for_banker else player_name)(scenario.player, scenario.rules)
+        return (scenario.player.bank_name if scenario.for_banker else scenario.player.name)(scenario.rules)
     return scenario.label.removeprefix(f"{scenario.rules_label},").lstrip()
 
 

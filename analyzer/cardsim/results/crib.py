@@ -124,7 +124,9 @@ def left_out(reply: Reply, scenario: Scenario) -> list[str]:
 
 def crib(reply: Reply, scenario: Scenario) -> Iterator[Block]:
     """A reply's charts, and how to read them."""
-    rivals = f" Against {scenario.against.text}" if scenario.game.seats(scenario.rules) > 1 else ""
+    rivals = (
+        f" Against {scenario.against.name(scenario.rules)}" if scenario.game.seats(scenario.rules) > 1 else ""
+    )
     yield from charts(reply.policy, scenario.rules, reply.close, rivals)
     yield from map(Text, left_out(reply, scenario))
     close = "? marks a close call: another move may be as good. " if reply.close else ""

@@ -12,7 +12,7 @@ from cardsim.inputs.values import dashed
 from cardsim.model.blocks import Block, Listing
 from cardsim.model.game import Game
 from cardsim.model.phrases import said
-from cardsim.model.player import Part, Player
+from cardsim.model.player import Part
 from cardsim.model.scenario import Scenario
 
 _SETTING = re.compile(r"(?<![^,])([\w-]+)=([^,]*)")
@@ -38,39 +38,6 @@ def _spaced(label: str) -> str:
     return re.sub(r",(?=[^ \d]|\d+ )", ", ", label)
 
 
-def _value_name(part: Part, rules: Any, name: str) -> str:
-    parameter = part.parameters[name]
-    value = parameter.parse(part.settings[name]) if name in part.settings else parameter.default
-    return parameter.says.value(rules, value) if parameter.says else said("{}", name, value)
-
-
-def _parameter(part: Part, rules: Any, name: str) -> str:
-    says = part.parameters[name].says
-    return said(says.words if says else None, name, _value_name(part, rules, name))
-
-
-def _part(part: Part, rules: Any) -> str:
-    settings = ", ".join(_parameter(part, rules, name) for name in part.settings)
-    name = part.source.rpartition(".py:")[2].replace("random@", "random ")
-    return f"{name} ({settings})" if settings else name
-
-
-def _with_parts(text: str, parts: Iterable[Part], rules: Any) -> str:
-    for part in parts:
-        text = text.replace(part.text, _part(part, rules))
-    return text
-
-
-def player_name(player: Player, rules: Any) -> str:
-    """Such as 'threshold (stick on 16)'."""
-    return _with_parts(player.text, player.parts, rules)
-
-
-def bank_name(player: Player, rules: Any) -> str:
-    """Likewise, of what plays the bank."""
-    return _with_parts(player.bank, player.parts, rules)
-
-
 def _setting_part(scenario: Scenario, name: str) -> Part | None:
     return next((part for part in scenario.player.parts if name in part.settings), None)
 
@@ -78,10 +45,10 @@ def _setting_part(scenario: Scenario, name: str) -> Part | None:
 def _own_label(scenario: Scenario, label: str) -> str:
     def in_words(found: re.Match[str]) -> str:
         if part := _setting_part(scenario, found[1]):
-            return _parameter(part, scenario.rules, found[1])
+            return part.setting_in_words(scenario.rules, found[1])
         return f"banker: {found[2]}" if found[1] == "bank" else found[0]
 
-    return _spaced(_SETTING.sub(in_words, _with_parts(label, scenario.player.parts, scenario.rules)))
+    return _spaced(_SETTING.sub(in_words, scenario.player.name(scenario.rules, label)))
 
 
 def worded(scenarios: Sequence[Scenario]) -> list[Scenario]:
@@ -100,7 +67,7 @@ def varied_in_words(scenario: Scenario, name: str) -> str:
     """One of the things that set a scenario apart in its study."""
     value = scenario.varied[name]
     if name in ("rules", "strategy"):
-        return _with_parts(value, scenario.player.parts, scenario.rules)
+        return scenario.player.name(scenario.rules, value)
     if name in scenario.rules.settings() and not _setting_part(scenario, name):
         return rule_in_words(scenario.game, scenario.rules, name)
     return _own_label(scenario, f"{name}={value}")
@@ -113,7 +80,7 @@ def axis_of(scenarios: Sequence[Scenario], name: str) -> tuple[str, dict[float, 
         says = part.parameters[name].says
         words = says.words if says else None
         parts = ((each, _setting_part(each, name)) for each in scenarios)
-        ticks = {float(each.varied[name]): _value_name(own, each.rules, name) for each, own in parts if own}
+        ticks = {float(each.varied[name]): own.value_name(each.rules, name) for each, own in parts if own}
     else:
         phrase = first.game.words.keys.get(name)
         words = phrase if isinstance(phrase, str) else None
@@ -128,9 +95,11 @@ def _what_it_does(game: Game[Any], rules: Any, part: Part) -> str:
     summary = part.strategies[max(part.strategies, key=answered.__getitem__)].summary
 
     def value(found: re.Match[str]) -> str:
-        return _value_name(part, rules, found[1]) if found[1] in part.parameters else found[1]
+        return part.value_name(rules, found[1]) if found[1] in part.parameters else found[1]
 
-    others = ", ".join(_parameter(part, rules, name) for name in part.settings if f"`{name}`" not in summary)
+    others = ", ".join(
+        part.setting_in_words(rules, name) for name in part.settings if f"`{name}`" not in summary
+    )
     line = re.sub(r"`([^`]+)`", value, summary)
     return f"{line} Here: {others}." if line and others else line
 
@@ -147,7 +116,7 @@ def what_they_do(scenarios: Iterable[Scenario], of_banks: bool = False) -> list[
     lines = []
     for (scenario, part), *others in parts.values():
         is_alone = all(other.settings == part.settings for _, other in others)
-        name = _part(replace(part, settings={}) if is_alone else part, scenario.rules)
+        name = (replace(part, settings={}) if is_alone else part).name(scenario.rules)
         lines.append([name, _what_it_does(scenario.game, scenario.rules, part)])
     lines = [line for line in lines if line[1]]
     return [Listing(["Banker" if of_banks else "Strategy", "What it does"], lines)] if lines else []

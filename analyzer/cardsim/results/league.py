@@ -10,7 +10,7 @@ from cardsim.engine.statistics.rows import judged
 from cardsim.model.blocks import Block, Heat, Listing, Text
 from cardsim.model.estimate import Estimate, number
 from cardsim.model.measure import Measure
-from cardsim.results.labels import player_name, what_they_do
+from cardsim.results.labels import what_they_do
 from cardsim.results.output import Output
 from cardsim.results.pictures import bars
 from cardsim.results.simulation import Results
@@ -39,7 +39,7 @@ class League(Results):
         if (rows := judged(study.scenarios, outcome.rows)) is not outcome.rows:
             self._ranking, self._metric = standings_of_rows(rows), AS_PUNTER
         self._entrants = [study.scenarios[study.pools[each.entrant][0]] for each in self._ranking]
-        self._names = [player_name(each.player, each.rules) for each in self._entrants]
+        self._names = [each.player.name(each.rules) for each in self._entrants]
         columns = [each.entrant for each in self._ranking] if len(study.pools[0]) > 1 else [0]
         self._grid = [
             [outcome.rows[study.pools[each.entrant][c]].result for c in columns] for each in self._ranking

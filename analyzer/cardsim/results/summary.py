@@ -17,7 +17,6 @@ from cardsim.model.measure import Measure
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
 from cardsim.results.alike import are_level, is_fixed, seat_finding
-from cardsim.results.labels import bank_name, player_name
 from cardsim.results.wording import against_whom, heading, meaning_of
 
 
@@ -82,7 +81,7 @@ def rules_of(scenarios: Sequence[Scenario]) -> str:
 
 
 def _banker_plays(scenario: Scenario) -> str:
-    house, bank = scenario.game.house, bank_name(scenario.player, scenario.rules)
+    house, bank = scenario.game.house, scenario.player.bank_name(scenario.rules)
     assert house
     if scenario.for_banker or house.passes(scenario.rules):
         return f"you bank by {bank}" if scenario.for_banker or bank != house.default else ""
@@ -90,7 +89,7 @@ def _banker_plays(scenario: Scenario) -> str:
 
 
 def _you_play(scenario: Scenario) -> str:
-    name = player_name(scenario.player, scenario.rules)
+    name = scenario.player.name(scenario.rules)
     if scenario.for_banker:
         return f"against {name}"
     for shortcut in scenario.game.shortcuts:
@@ -104,14 +103,12 @@ def setting(scenarios: Sequence[Scenario], with_players: bool = True) -> str:
     game, first = scenarios[0].game, scenarios[0]
     parts = [rules_of(scenarios)]
     if with_players and first.others:
-        parts.append(
-            f"round the table: {', '.join(player_name(each, first.rules) for each in first.players)}"
-        )
+        parts.append(f"round the table: {', '.join(each.name(first.rules) for each in first.players)}")
     elif with_players and game.decisions:
         parts += _shared(map(_you_play, scenarios))
         copied = game.banked and all(each.is_alike for each in scenarios)
         if not copied and any(game.seats(each.rules) > 1 for each in scenarios):
-            parts += _shared(f"the others play {player_name(each.against, each.rules)}" for each in scenarios)
+            parts += _shared(f"the others play {each.against.name(each.rules)}" for each in scenarios)
     return " · ".join(parts + ([] if first.seat is None else [f"you sit in seat {first.seat + 1}"]))
 
 

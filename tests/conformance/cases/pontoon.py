@@ -52,6 +52,7 @@ CASE = Case(
         "decks": BOOK(2),
         "removed": BOOK("A 5 5 K"),
         "players": SEATED(3),
+        "min-stake": RANDOM(2, {"max-stake": 3}),
         "max-stake": RANDOM(3),
         "stake-first": Change(True, {"max-stake": 3}, "optimal"),
         "min-stick": BOOK(17),
@@ -80,6 +81,7 @@ CASE = Case(
         "shuffle": SEATED("75%"),
         "bank-passes": SEATED(True),
         "kitty": SEATED(5),
+        "max-kitty": RANDOM(15, SHOOT, trials=20),
         "sitting": SEATED(7),
     },
     variants=[
@@ -94,6 +96,7 @@ CASE = Case(
         "count": Way("count", COUNTED),
         "hi-lo": Way(rules=COUNTED),
         "odds": Way(rules=SHOOT, trials=50),
+        "put-up": Way(rules=SHOOT | {"max-kitty": 20}, trials=50),
         "no-shoot": Way(rules=SHOOT, trials=50),
     },
     parameters={

@@ -29,7 +29,7 @@ def player_of(*functions, **arguments):
     answers = {
         d: Answer(d, strategy_of(f), arguments) for d, f in zip(GAME.decisions, functions, strict=False)
     }
-    bank = "own" if len(functions) == len(GAME.decisions) else "rule"
+    bank = "own" if len(functions) > GAME.house.decision.number else "rule"
     return Player(repr(arguments), (), {**read_player(GAME, "threshold").answers, **answers}, bank=bank)
 
 

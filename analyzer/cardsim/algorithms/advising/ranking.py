@@ -55,8 +55,9 @@ def _figures(match: Match, totals: Ints) -> dict[str, Estimate]:
 def assumptions(scenario: Scenario) -> str:
     """Who plays the imagined deals out, and what is read into their moves so far."""
     heard, others = set(scenario.game.advice.heard.values()), scenario.players[1:]
+    own = scenario.player.name(scenario.rules)
     if scenario.game.seats(scenario.rules) == 1:
-        return f"You go on as {scenario.player.text} would. Hidden cards fit all that you have seen."
+        return f"You go on as {own} would. Hidden cards fit all that you have seen."
     clues = "all that you have seen, given how they play"
     if Heard.TELLINGLY in heard:
         clues = f"their moves so far, though they may stray from that once in {STRAYS}"
@@ -64,10 +65,8 @@ def assumptions(scenario: Scenario) -> str:
         clues += f", from which they may stray once in {STRAYS}. A move that you could not see is hidden too"
     else:
         clues = "all that has been shown; nothing is read into which legal move anybody chose"
-    rivals = ", ".join(each.text for each in others)
-    said = (
-        f"The others play {rivals}, and you go on as {scenario.player.text} would. Hidden cards fit {clues}."
-    )
+    rivals = ", ".join(each.name(scenario.rules) for each in others)
+    said = f"The others play {rivals}, and you go on as {own} would. Hidden cards fit {clues}."
     return f"{said} Against other play, another move may be best."
 
 

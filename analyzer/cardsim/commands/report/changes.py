@@ -19,7 +19,7 @@ from cardsim.model.estimate import Estimate, Row
 from cardsim.model.player import Player
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
-from cardsim.results.labels import player_name, rule_in_words, what_they_do
+from cardsim.results.labels import rule_in_words, what_they_do
 from cardsim.results.pictures import series
 from cardsim.results.summary import written
 from cardsim.results.wording import against_whom
@@ -175,7 +175,7 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
     rows = draft.evaluate("strategies", scenarios)
     changes, (measure, base) = _changes(scenarios, rows), headline(scenarios[0], rows[0])
     ranked = [scenarios[0], *(each.scenario for each in changes)]
-    labels = [player_name(each.player, each.rules) for each in ranked]
+    labels = [each.player.name(each.rules) for each in ranked]
     edges = [base, *(each.edge for each in changes)]
     costs = [_text(each.gain.times(-1)) for each in changes]
     ends = dict.fromkeys(f"{labels[1:][end]} costs {costs[end]}" for end in (0, -1))

@@ -20,7 +20,7 @@ from cardsim.model.blocks import Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate
 from cardsim.model.scenario import Scenario
 from cardsim.results.crib import crib
-from cardsim.results.labels import player_name, rules_label, what_they_do
+from cardsim.results.labels import rules_label, what_they_do
 from cardsim.results.summary import written
 
 TIMED_DEALS = 2000
@@ -47,7 +47,7 @@ def length(draft: Draft) -> Iterator[Block]:
     spread = f"The median is {middle:g}, 9 in 10 have {low:g} to {high:g}, and the most was {lengths.max():g}"
     yield Text(
         f"{spread if mean.se else 'That never varied'}, in {len(lengths):,} {unit}s in which everybody"
-        f" plays {player_name(draft.scenario.against, draft.scenario.rules)}."
+        f" plays {draft.scenario.against.name(draft.scenario.rules)}."
     )
 
 
@@ -83,7 +83,7 @@ def skill(draft: Draft) -> Iterator[Block]:
     draft.keep("skill", scenarios, rows)
     ahead = max(range(1, len(rows)), key=lambda place: own.merit(rows[place].result.mean))
     careless, good = rows[0], rows[ahead]
-    name = player_name(scenarios[ahead].player, own.rules)
+    name = scenarios[ahead].player.name(own.rules)
     measure = game.result(own.rules)
     gap = good.delta or Estimate(0)
     luck = ((careless.sd or 0) ** 2 + (good.sd or 0) ** 2) / 2
@@ -98,12 +98,12 @@ def skill(draft: Draft) -> Iterator[Block]:
     else:
         yield Text(f"{name} is not clearly better than random play. Another strategy may be.", strong=True)
     lines = [
-        [player_name(each.player, own.rules), written(measure, row.result), f"{row.sd or 0:.3g}"]
+        [each.player.name(own.rules), written(measure, row.result), f"{row.sd or 0:.3g}"]
         for each, row in zip(scenarios, rows, strict=True)
     ]
     yield Listing(["Strategy", measure.title, "Swing"], lines[::-1])
     yield from what_they_do(scenarios[::-1])
-    rivals = f", against {player_name(own.against, own.rules)}" if game.seats(own.rules) > 1 else ""
+    rivals = f", against {own.against.name(own.rules)}" if game.seats(own.rules) > 1 else ""
     yield Text(
         f"Take {name} or random play by the toss of a coin{rivals}. Skill is the share of the variance of one"
         f" {draft.scenario.unit}'s result that the toss explains."
@@ -136,7 +136,7 @@ def _profile(draft: Draft, scenario: Scenario) -> list[str]:
     lasts = Estimate.of_samples(_lengths(draft, scenario)).text()
     return [
         rules_label(game, scenario.rules, scenario.label),
-        player_name(scenario.against, scenario.rules),
+        scenario.against.name(scenario.rules),
         written(measure, first.result),
         written(measure, last.result),
         lasts,

@@ -16,7 +16,6 @@ from cardsim.model.estimate import Estimate, Row
 from cardsim.model.measure import OUTCOME, cells_of
 from cardsim.model.scenario import Question, Scenario, Solution
 from cardsim.model.tally import VALUE
-from cardsim.results.labels import bank_name, player_name
 from cardsim.results.pictures import series
 from cardsim.results.summary import figure_of, written
 from cardsim.results.wording import against_whom, meaning_of
@@ -25,12 +24,12 @@ PLAINLY_WRONG = 4  # standard errors, which chance reaches once in 16,000 report
 
 
 def _sentence(draft: Draft, scenario: Scenario, row: Row) -> str:
-    game, name = draft.game, player_name(scenario.player, scenario.rules)
+    game, name = draft.game, scenario.player.name(scenario.rules)
     measure, value = headline(scenario, row)
     best = is_best_play(scenario) and not row.trials and draft.has_solver
     if scenario.for_banker:
         play = (
-            f"Banking by {bank_name(scenario.player, scenario.rules)} against {'best play' if best else name}"
+            f"Banking by {scenario.player.bank_name(scenario.rules)} against {'best play' if best else name}"
         )
     elif best:
         play = f"With best play{against_whom(scenario)}"

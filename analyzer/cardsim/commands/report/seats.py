@@ -14,7 +14,7 @@ from cardsim.engine.statistics.rows import best_rows
 from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate
 from cardsim.results import summary
-from cardsim.results.labels import player_name, what_they_do
+from cardsim.results.labels import what_they_do
 from cardsim.results.league import League
 from cardsim.results.pictures import breakdown_plot, series
 
@@ -73,7 +73,7 @@ def seats(draft: Draft) -> Iterator[Block]:
     )
     yield Heading("The edge of each seat")
     yield Text(f"{finding}.", strong=True)
-    note = f"{rows[0].n:,} {draft.scenario.unit}s in which everybody plays {player_name(player, rules)}."
+    note = f"{rows[0].n:,} {draft.scenario.unit}s in which everybody plays {player.name(rules)}."
     note += " Higher is better." if higher else " Lower is better."
     yield Bars(
         finding,
@@ -87,9 +87,7 @@ def seats(draft: Draft) -> Iterator[Block]:
         higher_is_better=higher,
     )
     lines = [[label, summary.written(metric, row.result)] for label, row in zip(labels, rows, strict=True)]
-    yield Listing(
-        ["", metric.title], lines, f"When everybody plays {player_name(player, rules)}", plotted=not par
-    )
+    yield Listing(["", metric.title], lines, f"When everybody plays {player.name(rules)}", plotted=not par)
 
 
 def league(draft: Draft) -> Iterator[Block]:

@@ -100,8 +100,9 @@ def remarks(scenario: Scenario, row: Row) -> list[Block]:
 def assumptions(scenario: Scenario) -> list[str]:
     if not scenario.opening:
         return []
+    own, others = (each.name(scenario.rules) for each in (scenario.player, scenario.against))
     return [
-        f"The others play {scenario.against.text}, and you go on as {scenario.player.text} would."
+        f"The others play {others}, and you go on as {own} would."
         " Against other play, another move may be best."
     ]
 

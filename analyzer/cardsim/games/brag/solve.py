@@ -77,7 +77,7 @@ def _judged(rules: BragRules, question: Question, game: Solved, progress: Progre
     )
     certainty = "Its use of chance made no difference in any sample." if judge.samples else EXACT
     amount = ("at least " if taken.se else "") + text(taken).lstrip("+")
-    headline = f"A perfect opponent takes {amount} units a deal from {question.player.text}."
+    headline = f"A perfect opponent takes {amount} units a deal from {question.player.name(rules)}."
     return Solution(
         [
             Text(headline, strong=True),

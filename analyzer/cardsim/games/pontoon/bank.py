@@ -8,7 +8,6 @@ from cardsim.games.pontoon.rules import PontoonRules
 _WINNERS = ("banker", "push", "punter")
 _VARIATIONS: dict[str, Sequence[Any]] = {
     "decks": (1, 2, 8),
-    "min-stake": (1, 2),
     "max-stake": (1, 5),
     "min-stick": (0, 15, 16),
     "trick-cards": (5, 6, "none"),
@@ -37,4 +36,5 @@ _AT_THE_TABLE: dict[str, Sequence[Any]] = {
 def variations(rules: PontoonRules) -> Mapping[str, Sequence[Any]]:
     settings = rules.settings().items()
     flips = {key: [not now] for key, now in settings if isinstance(now, bool) and key not in _AT_THE_TABLE}
-    return _VARIATIONS | flips | (_AT_THE_TABLE if rules.in_sittings else {})
+    least = {"min-stake": (1, 2)} if rules.max_stake > 1 else {}
+    return _VARIATIONS | least | flips | (_AT_THE_TABLE if rules.in_sittings else {})

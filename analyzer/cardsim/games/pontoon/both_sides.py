@@ -89,7 +89,8 @@ def reply_to(rules: PontoonRules, player: Player, question: Question) -> Solutio
     ]
     blocks: list[Block] = [
         Text(
-            f"With the banker's best reply to {player.text}, {_outcome(rules, best, question.for_banker)}.",
+            f"With the banker's best reply to {player.name(rules)},"
+            f" {_outcome(rules, best, question.for_banker)}.",
             strong=True,
         ),
         *bank.bank_blocks(needed, met),

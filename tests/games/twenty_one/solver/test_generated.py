@@ -50,7 +50,7 @@ CHOICES = (
         ),
         (False, True),
     )
-    | {"banker-bust-pays": ("whole-stake", "first-stake")}
+    | {"banker-bust-pays": ("whole-stake", "first-stake"), "min-stake": (1, 1, 3)}
 )
 RULE_SETS = 10
 SLACK = 1e-9  # best play makes one move for a split hand's cards, whichever of them came second
@@ -59,7 +59,8 @@ SLACK = 1e-9  # best play makes one move for a split hand's cards, whichever of 
 @pytest.fixture(params=range(RULE_SETS), scope="module")
 def rules(request):
     chance = random.Random(request.param)
-    return GAME.rules.of({key: chance.choice(values) for key, values in CHOICES.items()})
+    keys = {key: chance.choice(values) for key, values in CHOICES.items()}
+    return GAME.rules.of(keys | {"min-stake": min(keys["min-stake"], keys["max-stake"])})
 
 
 def exact(rules, strategy):
@@ -87,6 +88,7 @@ def test_every_single_round_key_is_generated():
         "shuffle",
         "bank-passes",
         "kitty",
+        "max-kitty",
         "sitting",
         "removed",
     }

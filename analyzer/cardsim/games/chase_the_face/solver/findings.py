@@ -136,7 +136,7 @@ def solve(game: Game[ChaseRules], rules: ChaseRules, question: Question) -> Solu
     if question.player:
         judged = values[question.player.text] = _win_share(game, rules, question.player, question.seat)
         best = Exact(1 / rules.players) if question.seat is None else shares[question.seat]
-        verdict = f"Against it, {question.player.text} wins {_percent(judged)} of games"
+        verdict = f"Against it, {question.player.name(rules)} wins {_percent(judged)} of games"
         blocks.insert(1, Text(f"{verdict}, where the chart wins {_percent(best)}.", strong=True))
     note = f"{ROUND_BY_ROUND} Play it with --strategy optimal."
     if rules.players > 2:

@@ -68,7 +68,7 @@ def _alone(game: Game[PelmanismRules], rules: PelmanismRules, question: Question
     values = {"perfect": Exact(float(turns))}
     if question.player:
         judged = values[question.player.text] = _value(game, rules, question.player, None)
-        blocks.append(Text(f"{question.player.text} needs {_text(judged, False)}.", strong=True))
+        blocks.append(Text(f"{question.player.name(rules)} needs {_text(judged, False)}.", strong=True))
     return Solution([*blocks, Text(PLAINLY)], values, {"turns": float(turns), "fraction": str(turns)})
 
 
@@ -93,7 +93,9 @@ def solve(game: Game[PelmanismRules], rules: PelmanismRules, question: Question)
     if question.player:
         judged = values[question.player.text] = _value(game, rules, question.player, question.seat)
         blocks.append(
-            Text(f"Against it, {question.player.text} wins {_text(judged, True)} of games.", strong=True)
+            Text(
+                f"Against it, {question.player.name(rules)} wins {_text(judged, True)} of games.", strong=True
+            )
         )
     rows = [
         [str(s + 1), number(float(by_seat[s]), 6, signed=True), _text(shares[s], True)]

@@ -204,7 +204,7 @@ def judged(
     named = [_named(rules, each) for each in found]
     is_best = not found and best - value.mean <= TIE
     verdict = "makes no mistake: it is best play" if is_best else f"gives up {loss}"
-    blocks: list[Block] = [Text(f"{player.text} {verdict}.", strong=True)]
+    blocks: list[Block] = [Text(f"{player.name(rules)} {verdict}.", strong=True)]
     if named:
         blocks.append(_mistake_list(named, best - value.mean))
     return Solution(blocks, {player.text: value}, {"mistakes": [each._asdict() for each in named]})

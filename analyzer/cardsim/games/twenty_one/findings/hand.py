@@ -202,10 +202,10 @@ def _habit(rules: TwentyOneRules, question: Question, found: HandValue, shown: i
     if not (player and (play := play_of(_problem(rules, question.banker), player))):
         return []
     if (usual := habit(play, found.ways, _place_of(shown))) is None:
-        return [Text(f"{player.text} would have stopped or split before it held these cards.")]
+        return [Text(f"{player.name(rules)} would have stopped or split before it held these cards.")]
     came_by, move = usual
     after = f", having come by: {_listed(words, came_by)}" if came_by else ""
-    return [Text(f"{player.text} would {words.move(move)}{after}.")]
+    return [Text(f"{player.name(rules)} would {words.move(move)}{after}.")]
 
 
 def _small_print(rules: TwentyOneRules, found: HandValue, caveat: str) -> str:
