@@ -8,7 +8,7 @@ import pytest
 
 from cardsim.engine.planning.registry import GAMES
 from command import cardsim
-from manual import PAGES, ROOT, examples, regenerated
+from manual import PAGES, ROOT, anchors, examples, regenerated
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
@@ -63,5 +63,8 @@ def test_generated_tables_are_current(page):
 
 @each_page
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text(encoding="utf-8")):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target.read_text(encoding="utf-8")), link

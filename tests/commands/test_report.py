@@ -211,3 +211,11 @@ def test_the_pdf_is_the_whole_report_with_the_crib_on_a_page_of_its_own(casino, 
             assert block.text[:30] in " ".join(found)
     (crib,) = (page for page in found if "Hard totals" in page)
     assert "Pairs" in crib and "house edge" not in crib.lower()
+
+
+def test_a_named_plot_is_still_one_picture(casino, tmp_path):
+    for kind, words in ("crib", "Hard totals"), ("money", "Your best earner"):
+        casino.save(tmp_path / "one.pdf", kind)
+        (page,) = pages(tmp_path / "one.pdf")
+        assert words in page
+    assert cli(["report", "pontoon", "--plot", "cribb"]) == 2

@@ -24,16 +24,22 @@ EVENING = {
     "bankroll": option("--bankroll", "UNITS", "What you bring to an evening against a bank. Default: 50."),
     "rounds": option("--rounds", "N", "How many rounds that evening lasts. Default: 200."),
     "only": option("--only", "SECTION", "Write just one section, such as edge or evening."),
+    "plot": option("--plot", "KIND", "Make -o one picture: crib, or a section's plot, such as evening."),
 }
 
 
 def report(game: "Game[Any] | None") -> Callable[..., None]:
     """With `-o`, the terminal is shown only the answer."""
 
-    def abridged(name: str, **options: Any) -> "Output":
-        return cardsim.report(name, **options).abridged()
-
     def run(name: GameName, **options: Any) -> None:
-        deliver(abridged if options.get("output") else cardsim.report, name, **options)
+        def make(name: str, plot: str | None = None, **own: Any) -> "Output":
+            from cardsim.commands.report import check_plot
+            from cardsim.engine.planning.registry import find_game
+
+            check_plot(find_game(name), plot, own.get("only"))
+            made = cardsim.report(name, **own)
+            return made.abridged() if options.get("output") else made
+
+        deliver(make, name, **options)
 
     return command(run, short_forms(game), PLAYERS, RULES, LENGTH, EVENING, OUTPUT)

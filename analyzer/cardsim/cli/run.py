@@ -13,7 +13,7 @@ Studies = Annotated[list[str], typer.Argument(metavar="STUDY.toml...", help="The
 WHERE = {
     "output": option("-o --output", "FOLDER", "Write a page for each study there, instead of printing it."),
     "format": option(
-        "--format", "F", "markdown (default with -o), json or csv; also html with -o, table without."
+        "--format", "F", "markdown (default with -o), json or csv; also html or pdf with -o, table without."
     ),
     "jobs": LENGTH["jobs"],
     "device": LENGTH["device"],

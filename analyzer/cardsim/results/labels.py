@@ -52,15 +52,20 @@ def _own_label(scenario: Scenario, label: str) -> str:
 
 
 def worded(scenarios: Sequence[Scenario]) -> list[Scenario]:
-    """The scenarios with their labels in words, unless two would then have the same."""
+    """The scenarios with their labels in words. Where two come to the same words, what was typed follows."""
     found = []
     for each in scenarios:
         typed = each.rules_label if each.label.startswith(each.rules_label) else ""
         rules = rules_label(each.game, each.rules, typed)
         own = _own_label(each, each.label.removeprefix(typed).removeprefix(","))
         found.append(replace(each, label=", ".join(filter(None, [rules, own])), rules_label=rules))
-    is_clear = len({each.label for each in found}) == len({each.label for each in scenarios})
-    return found if is_clear else list(scenarios)
+    meanings = Counter(
+        label for label, _ in {(new.label, old.label) for new, old in zip(found, scenarios, strict=True)}
+    )
+    return [
+        replace(new, label=f"{new.label} ({old.label.replace('=', ' ')})") if meanings[new.label] > 1 else new
+        for new, old in zip(found, scenarios, strict=True)
+    ]
 
 
 def varied_in_words(scenario: Scenario, name: str) -> str:

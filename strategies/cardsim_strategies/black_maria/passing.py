@@ -37,7 +37,7 @@ GROUPS = (
 Weight = Annotated[float, Between(-20, 30)]
 Rate = Annotated[float, Between(-2, 8)]
 Rank = Annotated[int, Between(2, 14), Says("from {} up", lambda rules, rank: RANK_NAMES[rank])]
-Guards = Annotated[int, Between(0, 10), Says("{} guards")]
+Guards = Annotated[int, Between(0, 10), Says("keep top spades with {} lower ones")]
 
 
 def highest_of(passing: Passing, wanted: int, guards: int) -> int:

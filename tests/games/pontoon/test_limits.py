@@ -30,7 +30,7 @@ def test_doubling_both_limits_doubles_the_profit_of_best_play(bank, first):
 def test_no_strategy_stakes_less_than_the_least(strategy):
     options = {"set": "min-stake=3,max-stake=5,shuffle=75%", "n": 2000, "seed": 1}
     stakes = cardsim.decisions("pontoon", strategy, **QUICK, **options).query("decision == 'stake'")["move"]
-    assert stakes.astype(int).min() == 3 and stakes.astype(int).max() <= 5
+    assert "3" in set(stakes) <= {"3", "4", "5"}
 
 
 @pytest.mark.parametrize("units", [0, 2])

@@ -1,6 +1,6 @@
 """`cardsim report`: one page about one game under one set of rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,6 +24,7 @@ from cardsim.results.summary import setting
 BANKROLL = 50  # units that an evening starts with
 ROUNDS = 200  # in an evening
 MOST_BANKROLL = 10**9
+CRIB = "crib"  # a kind of plot, as is the name of any section
 
 AGAINST_A_BANK: tuple[Section, ...] = (
     edge.edge,
@@ -60,7 +61,7 @@ class Report(Output):
     """What `report` gives back. `table` has every result in it, by section."""
 
     _draft: Draft
-    _sections: Sequence[Sequence[Block]]
+    _sections: Mapping[str, Sequence[Block]]
     _abridged: bool = False
     cautions: Sequence[str] = ()
     _is_document = True
@@ -73,11 +74,13 @@ class Report(Output):
         return setting([self._draft.scenario])
 
     def blocks(self, terminal: bool = False) -> Sequence[Block]:
-        sections = self._sections[:1] if terminal and self._abridged else self._sections
+        sections = list(filter(None, self._sections.values()))[: 1 if terminal and self._abridged else None]
         return [Heading(self.title()), *(block for section in sections for block in section)]
 
     def _pictures(self, kind: str | None) -> Sequence[Block]:
-        blocks = super()._pictures(kind)
+        if kind and kind not in (CRIB, *self._sections):
+            raise unknown("plot for this report:", kind, [CRIB, *self._sections])
+        blocks = self._sections.get(kind or "", self.blocks())
         return [block for block in blocks if isinstance(block, Chart)] or blocks
 
     def _records(self) -> list[dict[str, Any]]:
@@ -103,21 +106,28 @@ def _sections(game: Game[Any], only: Any) -> tuple[Section, ...]:
     return sections if only is None else (named[dashed(str(only))],)
 
 
+def check_plot(game: Game[Any], kind: str | None, only: Any) -> None:
+    """Refuse a kind of plot before the report is made."""
+    kinds = [CRIB, *(dashed(each.__name__) for each in _sections(game, only))]
+    if kind and kind not in kinds:
+        raise unknown("plot for this report:", kind, kinds)
+
+
 def _write(draft: Draft, sections: tuple[Section, ...]) -> Report:
-    written: list[list[Block]] = []
+    written: dict[str, list[Block]] = {}
     try:
         with progress_bar(draft.options.progress) as update:
             draft.on_progress = lambda share: update((len(written) + share) / len(sections))
             for section in sections:
-                written.append(list(section(draft)))
+                written[dashed(section.__name__)] = list(section(draft))
     except KeyboardInterrupt:
-        if not any(written):
+        if not any(written.values()):
             raise
-        written.append([Text("PARTIAL REPORT: it was stopped here.", aside=True)])
+        written["partial"] = [Text("PARTIAL REPORT: it was stopped here.", aside=True)]
         raise Interrupted(Report(draft, written)) from None
     finally:
         draft.on_progress = lambda share: None  # a report must not keep its progress bar
-    return Report(draft, list(filter(None, written)))
+    return Report(draft, written)
 
 
 def _evening_option(game: Game[Any], name: str, value: Any, default: int, most: int) -> int:

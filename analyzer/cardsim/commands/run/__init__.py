@@ -24,7 +24,7 @@ from cardsim.inputs.workspace import found_from
 from cardsim.present.save import make_folder
 from cardsim.results.output import DATA_SUFFIXES, SUFFIXES, Output, check_destination
 
-PAGE_SUFFIXES = {"markdown": ".md", "html": ".html", "json": ".json", "csv": ".csv"}
+PAGE_SUFFIXES = {"markdown": ".md", "html": ".html", "pdf": ".pdf", "json": ".json", "csv": ".csv"}
 
 _PLANNERS: dict[str, Callable[..., Callable[[], Output]]] = {
     "simulate": simulation,

@@ -1,4 +1,4 @@
-"""What is approximated, and by how much. docs/games/pontoon-solver.md says how each bound was measured."""
+"""What is approximated, and by how much. docs/methods.md says how each bound was measured."""
 
 from dataclasses import replace
 

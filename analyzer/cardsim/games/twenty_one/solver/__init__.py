@@ -1,4 +1,4 @@
-"""The family by calculation. docs/games/pontoon-solver.md explains the method.
+"""The family by calculation. docs/methods.md explains the method.
 
 It gives figures, and `findings` puts them into words. Each module needs only those above it:
 
