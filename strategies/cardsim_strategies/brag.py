@@ -203,7 +203,7 @@ def pot_odds(
 def sound(
     turn: Turn,
     opening: Annotated[
-        Percentile, Says("with two to come, open with {}", lambda rules, share: _best_hands(rules, share / 2))
+        Percentile, Says("open before two with {}", lambda rules, share: _best_hands(rules, share / 2))
     ] = 50,
     staying: Annotated[Percentile, Says("stay with {}", _best_hands)] = 10,
     defending: Annotated[Percentile, Says("see one rival with {}", _best_hands)] = 30,

@@ -100,11 +100,12 @@ class Bars(Plot):
 
 @dataclass(frozen=True)
 class Shares(Plot):
-    """Series that add up to 1, stacked."""
+    """Series that add up to 1, stacked. `marks` are named lines, and `ticks` are as for `Lines`."""
 
     x: Sequence[float]
     series: Sequence[Series]
     marks: Mapping[float, str] = field(default_factory=dict)
+    ticks: Mapping[float, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from cardsim import Between, strategy
 from cardsim.cards import HEARTS, above, below, count, highest, lowest, of_suit, only, suit_of
 from cardsim.games.black_maria import Turn
 from cardsim.games.tricks import NO_CARD, prefer, seat_after, void_suits
-from cardsim_strategies.black_maria.passing import LOW_SPADES, TOP_SPADES, Guards
+from cardsim_strategies.black_maria.passing import LOW_SPADES, TOP_SPADES
 from cardsim_strategies.black_maria.playing import costliest
 
 NEVER = 1 << 40  # the cost of a suit that is not held
@@ -89,7 +89,9 @@ def follow(turn: Turn, out: int, plenty: int) -> int:
 
 
 @strategy
-def counter(turn: Turn, guards: Guards = 3, plenty: Annotated[int, Between(0, 6)] = 2) -> int:
+def counter(
+    turn: Turn, guards: Annotated[int, Between(0, 10)] = 3, plenty: Annotated[int, Between(0, 6)] = 2
+) -> int:
     """Track the cards, the voids and what was passed; flush out the top spades, and keep exit cards.
 
     It leads spades even with a top one in hand if it has `guards` lower ones. It trusts the others to follow

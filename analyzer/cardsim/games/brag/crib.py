@@ -99,7 +99,7 @@ def plotted(situations: Sequence[Situation]) -> list[Situation]:
     return [fullest, *(each for each in firsts if each is not fullest)]
 
 
-def plot(found: Equilibrium, situation: Situation) -> Shares:
+def plot(found: Equilibrium, ranking: Ranking, situation: Situation) -> Shares:
     """How often each strength of hand retires, matches, raises and sees."""
     held = situation.held / situation.held.sum()
     edges = 100 * np.cumsum([0, *held])
@@ -109,6 +109,8 @@ def plot(found: Equilibrium, situation: Situation) -> Shares:
         for each in dict.fromkeys(classes)
         if held[np.equal(classes, each)].sum() > 0.01
     }
+    names = lowest_hands(found, ranking)
+    ticks = {float(x): names[np.searchsorted(edges, x, side="right") - 1] for x in range(10, 100, 20)}
     when = (
         f"after {'stakes' if situation.stakes[1:] else 'a stake'} of {situation.label}"
         if situation.stakes
@@ -117,7 +119,7 @@ def plot(found: Equilibrium, situation: Situation) -> Shares:
     possible = (True, True, max(situation.moves) > situation.stake, SEE in situation.moves)
     return Shares(
         f"The {SEATS[situation.seat]}, {when}, bluffs with {situation.bluffs @ held:.0%} of hands",
-        "The hands that get this far, from weakest to strongest (%)",
+        "The hands that get this far, from weakest to strongest",
         "How often",
         np.repeat(edges, 2)[1:-1].tolist(),
         [
@@ -126,30 +128,31 @@ def plot(found: Equilibrium, situation: Situation) -> Shares:
             if allowed
         ],
         marks,
+        ticks=ticks,
         percent=True,
     )
 
 
-def _bluffing_hands(situation: Situation, found: Equilibrium) -> str:
-    """The percentiles between which four fifths of the bluffs lie."""
+def _bluffing_hands(situation: Situation, names: Sequence[str]) -> str:
+    """The hands between which four fifths of the bluffs lie."""
     bluffs = np.cumsum(situation.bluffs * situation.held)
     if bluffs[-1] < 0.005 * situation.held.sum():
         return ""
     low, high = np.searchsorted(bluffs, [0.1 * bluffs[-1], 0.9 * bluffs[-1]])
-    return f"{100 * found.starts[low] / HANDS:.0f} to {100 * (found.starts + found.sizes)[high] / HANDS:.0f}"
+    return " to ".join(dict.fromkeys([names[low], names[high]]))
 
 
-def habits(found: Equilibrium, situations: Sequence[Situation]) -> Listing:
+def habits(found: Equilibrium, ranking: Ranking, situations: Sequence[Situation]) -> Listing:
     """What is done in each charted situation, over all the hands that get there."""
     return Listing(
-        ["Turn", "Stakes", *KINDS, "Bluff", "At percentiles"],
+        ["Turn", "Stakes", *KINDS, "Bluff", "Mostly with"],
         [
             [
                 SEATS[seat].capitalize(),
                 each.label,
                 *(f"{share:.0%}" for share in each.shares),
                 f"{each.bluffs @ each.held / each.held.sum():.0%}",
-                _bluffing_hands(each, found),
+                _bluffing_hands(each, lowest_hands(found, ranking)),
             ]
             for seat in range(2)
             for each in charted(situations, seat)

@@ -130,13 +130,13 @@ def _findings(game: Solved, rules: BragRules, situations: list[Situation]) -> li
             " The charts are a summary: the exploitability is that of the full strategy.",
             aside=True,
         ),
-        crib.habits(found, situations),
+        crib.habits(found, ranking_of(rules), situations),
         Text(
             "A bluff is a match or a raise with a hand no better than one that mostly retires there."
-            " Four in five lie between the percentiles shown.",
+            " Four in five lie between the hands shown.",
             aside=True,
         ),
-        *(crib.plot(found, each) for each in crib.plotted(situations)),
+        *(crib.plot(found, ranking_of(rules), each) for each in crib.plotted(situations)),
     ]
 
 

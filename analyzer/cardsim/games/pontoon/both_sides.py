@@ -162,7 +162,12 @@ def _proof(rules: PontoonRules, found: Equilibrium) -> str:
 
 
 def _given_up(
-    rules: PontoonRules, found: Equilibrium, value: Exact, punters: dict[str, Punter], needed: Ints
+    rules: PontoonRules,
+    found: Equilibrium,
+    value: Exact,
+    punters: dict[str, Punter],
+    needed: Ints,
+    player: Player | None,
 ) -> Solution:
     """What each side's simpler ways cost, to the places that the game's value is known."""
     values, fields, rows = {}, {}, []
@@ -173,7 +178,7 @@ def _given_up(
         values[label] = caveats.stated(rules, met_well)
         fields[label] = {**_BOTH_SIDES, own: name, "against_best_reply": worst}
         losses = (f"{sign * (each - value.mean):z.{places}f}" for each in (met_well.mean, worst))
-        rows.append((f"{side}: {name}", *losses))
+        rows.append((f"{side}: {player.name(rules, name) if player else name}", *losses))
     heads = "Simpler play", "To the equilibrium", "To a best reply"
     return Solution(
         [Listing(heads, rows, "What it gives up, in units for 100 rounds")], values, fields=fields
@@ -208,7 +213,7 @@ def solve(rules: PontoonRules, question: Question) -> Solution:
     if question.player and own.values:
         with suppress(CardsimError):  # a banker cannot reply to one who uses chance
             punters[question.player.text] = punter_of(rules, question.player)
-    simpler = _given_up(rules, found, value, punters, needed)
+    simpler = _given_up(rules, found, value, punters, needed, question.player)
     thumbs = [
         text for side, text in _THUMBS.items() if abs(simpler.values[side].mean - value.mean) < _FAIR_THUMB
     ]

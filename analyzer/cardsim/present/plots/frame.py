@@ -88,7 +88,7 @@ def _draw_body(plot: Plot, axes: Axes, width: float) -> None:
         _number_axis(axes.xaxis)
         _number_axis(axes.yaxis, plot.percent or isinstance(plot, Shares))
         axes.grid(color=GRID)
-    if isinstance(plot, Lines) and plot.ticks:
+    if isinstance(plot, Lines | Shares) and plot.ticks:
         places = sorted(plot.ticks)[:: math.ceil(len(plot.ticks) / (1.4 * width))]
         room = 0.75 * width / len(places)
         axes.set_xticks(places, [wrapped(plot.ticks[each], room, SMALL) for each in places])
