@@ -16,7 +16,7 @@ from cardsim.version import __version__
 FEWEST_SECTIONS_TO_LIST = 4
 # The room for a table and for a chart, in the widest font that a reader is likely to have.
 ON_A_DESK = Room(86, 2.4), Room(94, 2)
-ON_A_PHONE = Room(40, 1.2), Room(42, 0.6)
+ON_A_PHONE = Room(40, 1.2), Room(40, 0.6)
 
 
 def typeset(cell: str) -> str:
