@@ -58,7 +58,7 @@ def test_each_word_is_a_move_of_its_own():
     said = succeeds(
         'solve brag --hand "KS KH 4D" --so-far "matches raise 3 retire" --against pot-odds -n 100'
     )
-    assert "You are seat 4, with 3 still in. The pool is 5" in said
+    assert "Seat 4 (you, dealer)" in said and said.count("retired") == 1 and "The pool is 5," in said
 
 
 def test_a_first_move_is_played_out_against_it():

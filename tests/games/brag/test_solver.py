@@ -65,11 +65,11 @@ def test_the_tree_has_the_reference_s_moves_and_payments(preset, keys):
     for moves in (moves for moves, node in nodes.items() if tree.actor[node] == OVER):
 
         def decide(seat, decision, legal, knows, moves=moves):
-            node = nodes[moves[: len(knows[1])]]
+            node = nodes[moves[: len(knows[2:])]]
             assert (seat, sorted(legal)) == (tree.actor[node], sorted(tree.move[list(children(tree, node))]))
-            return moves[len(knows[1])]
+            return moves[len(knows[2:])]
 
-        still_in, paid, *_ = reference.bet(rules.settings(), [[], []], decide)
+        still_in, paid, *_ = reference.bet(rules.settings(), [[], []], decide, rules.opening_stake)
         for better, sign in ((0, 1), (1, -1)):
             wins = (better if len(still_in) == 2 else still_in[0]) == 0
             assert tree.gain[nodes[moves]] + sign * tree.swing[nodes[moves]] == sum(paid) * wins - paid[0]
