@@ -48,6 +48,7 @@ from cardsim.model.cards import (
     rank_of,
     suit_of,
 )
+from cardsim.model.poker import PokerClass, poker_class, poker_name, poker_rank
 
 __all__ = [
     "ACE",
@@ -65,6 +66,7 @@ __all__ = [
     "SUIT_NAMES",
     "Card",
     "Cards",
+    "PokerClass",
     "above",
     "below",
     "card_name",
@@ -82,6 +84,9 @@ __all__ = [
     "pack_of",
     "parse_cards",
     "pick",
+    "poker_class",
+    "poker_name",
+    "poker_rank",
     "rank_of",
     "suit_of",
 ]

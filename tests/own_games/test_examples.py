@@ -1,6 +1,7 @@
 """Each example against a value that shares no code with it."""
 
 import itertools
+import math
 import random
 from fractions import Fraction
 from statistics import mean, stdev
@@ -31,9 +32,8 @@ def agrees(row, samples):
 def test_an_example_compiles_conforms_and_is_short(path, caplog):
     cardsim.testing.assert_conforms(path, n=2000)
     assert "cannot be compiled" not in caplog.text
-    most = {"thirty_one": 100, "oh_hell": 120, "letter": 120, "higher": 50, "kuhn": 60, "leduc": 90}.get(
-        path.stem, 40
-    )
+    longer = {"thirty_one": 100, "oh_hell": 120, "letter": 120, "higher": 50, "leduc": 90}
+    most = (longer | dict.fromkeys(["kuhn", "baccarat", "three_card_poker"], 60)).get(path.stem, 40)
     assert len(path.read_text(encoding="utf-8").splitlines()) < most
 
 
@@ -43,6 +43,51 @@ def test_a_side_bet_has_its_published_edge(name, edge):
     assert first_row(name, exact=True)["house_edge"] == pytest.approx(edge, abs=5e-7)
     played = first_row(name, n=2_000_000, seed=1)
     assert played["house_edge"] == pytest.approx(edge, abs=4 * played["house_edge_se"])
+
+
+# The standard table for eight packs.
+@pytest.mark.parametrize(("bet", "edge"), [("banker", 0.010579), ("player", 0.012351), ("tie", 0.143596)])
+def test_baccarat_has_its_published_edges(bet, edge):
+    assert first_row("baccarat", exact=True, set={"bet": bet})["house_edge"] == pytest.approx(edge, abs=5e-7)
+    played = first_row("baccarat", n=2_000_000, seed=1, set={"bet": bet})
+    assert played["house_edge"] == pytest.approx(edge, abs=4 * played["house_edge_se"])
+
+
+def test_baccarats_sheet_counts_every_order_of_six_cards():
+    sheet = as_json(f"report {EXAMPLES / 'baccarat.py'} --only money -n 1000")
+    ways = {each["outcome"]: each["combinations"] for each in sheet["outcomes"]}
+    assert sum(ways.values()) == math.perm(416, 6) and ways == baccarat_ways([128] + [32] * 9)
+
+
+def baccarat_ways(shoe):
+    """By the table of third cards, as casinos print it."""
+    draws_against = {3: {0, 1, 2, 3, 4, 5, 6, 7, 9}, 4: {2, 3, 4, 5, 6, 7}, 5: {4, 5, 6, 7}, 6: {6, 7}, 7: ()}
+    found = dict.fromkeys(["Banker", "Player", "Tie"], 0)
+    for cards in itertools.product(range(10), repeat=6):
+        player, banker, rest = sum(cards[:2]) % 10, sum(cards[2:4]) % 10, list(cards[4:])
+        if player < 8 and banker < 8:
+            third = rest.pop() if player <= 5 else None
+            if banker <= 5 if third is None else third in draws_against.get(banker, range(10)):
+                banker = (banker + rest.pop()) % 10
+            player = (player + (third or 0)) % 10
+        ways = math.prod(shoe[card] - cards[:place].count(card) for place, card in enumerate(cards))
+        found["Tie" if player == banker else "Player" if player > banker else "Banker"] += ways
+    return found
+
+
+# Shackleford, wizardofodds.com: 3.3730% of the ante, and 2.01% of all that is wagered.
+def test_three_card_poker_has_its_published_edges():
+    exact, played = (first_row("three_card_poker", **how) for how in ({"exact": True}, {"n": 2e6, "seed": 1}))
+    assert exact["house_edge"] == pytest.approx(0.033730, abs=5e-7)
+    assert exact["edge_per_wager"] == pytest.approx(0.0201, abs=5e-5)
+    for name in "house_edge", "edge_per_wager":
+        assert played[name] == pytest.approx(exact[name], abs=4 * played[f"{name}_se"])
+
+
+def test_three_card_poker_is_solved_exactly():
+    solved = cardsim.solve(EXAMPLES / "three_card_poker.py", n=1000, seed=1)
+    assert "Play Q-6-4 or better. Otherwise fold." in solved.text("markdown")
+    assert solved.table["is_exact"][0] and solved.table["mean"][0] == pytest.approx(-0.033730, abs=5e-7)
 
 
 def higher_for_two(first_changes, second_changes):

@@ -104,7 +104,7 @@ def short_forms(game: "Game[Any] | None") -> dict[str, Any]:
     own = {
         f"{each.option.replace('-', '_')}_": option(f"--{each.option}", "X", each.help) for each in shortcuts
     }
-    if game and "removed" in game.rules.model_fields:
+    if game and game.rules.can_remove():
         own |= REMOVED
     return own | (HOUSE if game and game.house else {})
 

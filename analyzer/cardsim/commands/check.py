@@ -11,14 +11,20 @@ from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import read_scenarios
 from cardsim.errors import CardsimError, unknown
 from cardsim.model.game import GameLike
+from cardsim.model.scenario import Scenario
 from cardsim.results.checked import Checked
 
 MOST_DEALS = 10**7
 
 
+def _deals_in_a_trial(scenario: Scenario) -> int:
+    """Roughly, where a pack lasts."""
+    return int(max(scenario.game.sittings.length(scenario.rules), scenario.game.cut(scenario.rules) // 10))
+
+
 @with_cautions
 def check(game: GameLike, *, only: Sequence[str] = (), **options: Any) -> Checked:
-    """Check that a game is legal, repeatable, the same when compiled, and keeps its secrets.
+    """Check that a game is legal, repeatable, the same when compiled, secret, and as symmetric as it says.
 
     only: the names of the checks to make, if not all.
     options: rules, set, players, strategy, against, n and seed, as for `simulate`.
@@ -36,11 +42,11 @@ def check(game: GameLike, *, only: Sequence[str] = (), **options: Any) -> Checke
         (
             each,
             name,
-            outcome(CHECKS[name], each, given.seed, max(deals // played.sittings.length(each.rules), 1)),
+            outcome(CHECKS[name], each, given.seed, max(deals // _deals_in_a_trial(each), 1)),
         )
         for each in read_scenarios(
             played, replace(given, strategy=given.strategy or (played.default_strategy,))
         )
-        for name in only or CHECKS
+        for name in only or (each for each in CHECKS if played.symmetric_suits or each != "symmetric")
     ]
     return Checked(found, given.seed)

@@ -19,7 +19,7 @@ from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import assemble, part_of, read_player
 from cardsim.engine.planning.study import seated
 from cardsim.errors import CardsimError
-from cardsim.model.blocks import Block, Text
+from cardsim.model.blocks import Block, Chart, Text
 from cardsim.model.estimate import Estimate, rounded_up
 from cardsim.model.game import Game
 from cardsim.model.player import Player
@@ -145,14 +145,14 @@ def how_to_play(table: Scenario, found: Equilibrium) -> Iterator[Block]:
     """The game's own crib for it, or else its charts."""
     if table.game.solver.crib:
         yield from table.game.solver.crib(table.rules, found.plan)
-    elif (views := len(found.plan.lines)) > MOST_CHARTED // 10:
-        saving = "Save them with -o FILE.csv." if is_chartable([found.plan]) else PLAY_IT
-        yield Text(f"It has {views:,} views, too many to show. {saving}")
+    elif not is_chartable([found.plan]):
+        yield Text(f"Its {len(found.plan.lines):,} views are more than a chart can hold. {PLAY_IT}")
     else:
-        yield from charts(policy_of(table, found), table.rules, {})
-        yield Text(
-            "Where a cell has several moves, choose by chance. A blank seldom or never comes.", aside=True
-        )
+        yield from (blocks := list(charts(policy_of(table, found), table.rules, {})))
+        if any(isinstance(each, Chart) for each in blocks):
+            yield Text(
+                "Where a cell has several moves, choose by chance. A blank seldom or never comes.", aside=True
+            )
 
 
 def _cost_of_thumbs(table: Scenario, verdict: _Verdict) -> Iterator[Text]:

@@ -12,6 +12,7 @@ from cardsim.engine.execute import execute
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import assemble, part_of
 from cardsim.engine.planning.study import plan
+from cardsim.engine.playing.exact import remedies
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
 from cardsim.model.blocks import Block, Listing, Text
@@ -43,7 +44,10 @@ def doubt(learnt: Reply, scenario: Scenario) -> str:
 def _proved(scenario: Scenario, value: float) -> str:
     measure = scenario.game.result(scenario.rules)
     rivals = f" to {scenario.against.name(scenario.rules)}" if scenario.game.seats(scenario.rules) > 1 else ""
-    return f"{measure.title} with the best reply{rivals}: {written(measure, Estimate(round(value, 12)))}"
+    edge = f", a house edge of {-value:z.4%}" if scenario.game.banked and scenario.game.is_plain else ""
+    return (
+        f"{measure.title} with the best reply{rivals}: {written(measure, Estimate(round(value, 12)))}{edge}"
+    )
 
 
 def _answer(scenario: Scenario, learnt: Reply, usual: Row, reply: Row) -> str:
@@ -79,6 +83,8 @@ def _assumptions(scenario: Scenario, learnt: Reply) -> list[str]:
         found.append("Other opponents call for another chart (--against), and may exploit this one.")
         if scenario.seat is None and not learnt.is_exact:
             found.append("It serves all seats together; --seat solves for one.")
+    elif not learnt.is_exact and (fewer := remedies(Match(scenario))):
+        found.append(f"With fewer deals it could be calculated. {fewer}")
     return found
 
 

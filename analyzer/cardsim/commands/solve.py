@@ -13,7 +13,7 @@ from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import check_player, read_player
 from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import Study, check_seat, plan, read_scenarios, seated
-from cardsim.engine.planning.variants import Variant, read_variants
+from cardsim.engine.planning.variants import Variant, afresh, read_variants
 from cardsim.errors import CardsimError, notes, unknown
 from cardsim.model.blocks import Text
 from cardsim.model.estimate import Estimate, critical_value
@@ -173,6 +173,7 @@ def solution(game: GameLike, hand: str | None = None, **options: Any) -> Callabl
     if is_listed and (move := own.pop("move")).lower() not in played.decisions[0].spellings:
         raise unknown("move", move, played.decisions[0].names)
     variants = read_variants(played, given, played.solver.defaults if hand is None and not own else {})
+    variants = [replace(each, rules=afresh(played, each.rules, "solve")) for each in variants]
     asked = {"hand": None if hand is None else str(hand), "options": extra, "so_far": own.get("so-far")}
     questions = [
         (variant, _question(played, given, variant, banks.first, **asked))

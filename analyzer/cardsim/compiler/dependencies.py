@@ -195,3 +195,8 @@ def fingerprint(*values: object) -> str:
     for value in reached(values):
         digest.update(_describe(value).encode(errors="replace") + b"\0")
     return digest.hexdigest()
+
+
+def users_functions(function: object) -> list[FunctionType]:
+    """Those of a user's that a function reaches, itself included."""
+    return [found for each in reached(function) if (found := helper(each)) and is_users(found)]

@@ -13,7 +13,12 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
-from cardsim.compiler.dependencies import codes_in, helper, is_hand_written, is_users, reached, scope_of
+from cardsim.compiler.dependencies import (
+    codes_in,
+    is_hand_written,
+    scope_of,
+    users_functions,
+)
 from cardsim.inputs.user_files import is_library, is_ours
 
 UNKNOWN = "it does something that has no compiled form"
@@ -125,11 +130,6 @@ def _refused_names(function: FunctionType) -> Iterator[Cause]:
         elif name in scope and _has_no_compiled_form(scope[name]):
             kind = "class of your own" if isinstance(scope[name], type) else type(scope[name]).__name__
             yield Cause(file, line, f"it uses {name}, which is a {kind}")
-
-
-def users_functions(function: object) -> list[FunctionType]:
-    """Those of a user's that a function reaches, itself included."""
-    return [found for each in reached(function) if (found := helper(each)) and is_users(found)]
 
 
 def why_not(error: Exception, function: object, code: CodeType | None) -> str:

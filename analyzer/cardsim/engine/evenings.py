@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.compiler.primitives.rng import Ints
+from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.runner import Runner
 from cardsim.engine.statistics.rows import mean_of
+from cardsim.engine.watching.watcher import results_in_a_row
 from cardsim.model.estimate import Estimate
 from cardsim.model.scenario import Scenario
 
@@ -49,7 +51,9 @@ def _chance(happened: NDArray[np.bool_]) -> Estimate:
 def history(scenario: Scenario, seed: int, start: int, stop: int, rounds: int) -> Ints:
     """[evening, round]: the results of these evenings, played from `scenario.seat`, in `1 / scale`s."""
     results: Ints | None = scenario.game.sittings.evenings(scenario, seed, start, stop, rounds)
-    if results is None:
+    if scenario.game.cut(scenario.rules):
+        results = results_in_a_row(Match(scenario), seed, start * rounds, (stop - start) * rounds)
+    elif results is None:
         results = Runner([scenario]).play(seed, start * rounds, stop * rounds, keep=True)[0].results
     assert results is not None
     return results.reshape(-1, rounds)

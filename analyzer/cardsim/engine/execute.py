@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from cardsim.engine.forecast import forecasting
 from cardsim.engine.planning.options import SPECIAL, Options
 from cardsim.engine.planning.study import Study
-from cardsim.engine.playing.enumeration import exact
+from cardsim.engine.playing.exact import Effort, exact
 from cardsim.engine.running.job import Chunk, Job, trials_in
 from cardsim.engine.running.run import Progress, Run
 from cardsim.engine.running.trials import trials_file
@@ -51,6 +51,8 @@ def _stories(job: Job, count: int) -> list[tuple[str, list[str]]]:
             if trial < trials_in(study.n, job.lengths[length]):
                 is_one = length == 1 and not study.game.sittings.open_ended(scenario)
                 heading = f"{study.scenarios[0].unit.capitalize() if is_one else 'Sitting'} {trial + 1}"
+                if study.game.cut(scenario.rules):
+                    heading = f"The first {scenario.unit} after shuffle {trial + 1}"
                 label = f", {scenario.label}" if len(study.scenarios) > 1 else ""
                 stories.append((heading + label, job.tell(trial, index)))
     return stories
@@ -65,8 +67,9 @@ def _calculate(study: Study, options: Options, on_progress: Callable[[float], No
     for name in (each for each in SPECIAL if getattr(options, each)):
         raise CardsimError(f"--{name} is found by simulation, so leave out --exact.")
     found: list[Exact] = []
+    effort = Effort(lambda share: on_progress((len(found) + share) / len(study.scenarios)), options.jobs)
     for scenario in forecasting(study.scenarios, "Calculating every row"):
-        found.append(exact(scenario, lambda share: on_progress((len(found) + share) / len(study.scenarios))))
+        found.append(exact(scenario, effort))
         on_progress(len(found) / len(study.scenarios))
     stories = _stories(Job(study), options.show) if options.show else ()
     return Outcome(study, exact_rows(study.scenarios, found), stories=stories)

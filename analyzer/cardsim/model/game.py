@@ -3,26 +3,29 @@
 import re
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from enum import IntEnum
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar, overload
 
-from cardsim.compiler.dependencies import is_users
+from cardsim.compiler.dependencies import codes_in, is_users, users_functions
 from cardsim.errors import CardsimError, ForbiddenError, unknown
 from cardsim.inputs.user_files import blame
 from cardsim.inputs.values import dashed, spell
 from cardsim.model import parts
 from cardsim.model import strategy as strategies
+from cardsim.model.card_reader import CardReader
 from cardsim.model.cards import PACK, Card
 from cardsim.model.decision import MOST_DECISIONS, Decision
 from cardsim.model.measure import OUTCOME, USUAL_SCALE, Measure
-from cardsim.model.packs import INFINITE, Declared, are_playing_cards, cards_of, namer, read_pack
+from cardsim.model.packs import INFINITE, Declared, are_playing_cards, cards_of, namer, read_pack, without
+from cardsim.model.penetration import cut_at, read_penetration
 from cardsim.model.recorder import Recorder
-from cardsim.model.rules import Rules
+from cardsim.model.rules import Removing, Rules
 from cardsim.model.scenario import Scenario
 from cardsim.model.strategy import Function, Strategy
-from cardsim.model.usual import HOUSE_EDGE, usual_measures
+from cardsim.model.usual import HOUSE_EDGE, PER_WAGER, USUAL, usual_measures
 
 GameRules = TypeVar("GameRules", bound=Rules)
 Value = TypeVar("Value")
@@ -43,6 +46,10 @@ def by_rules(value: ByRules[Value]) -> Callable[[Any], Value]:
 
 def _players(rules: Any) -> int:
     return getattr(rules, "players", 1)
+
+
+def _pack_lasts(scenario: Scenario) -> bool:
+    return bool(scenario.game.cut(scenario.rules))
 
 
 def _installed(name: str) -> Any:
@@ -76,6 +83,7 @@ class Game(Generic[GameRules]):
     seats, partners: how many seats have a strategy, and those that share one with a seat.
     most_decisions: a deal that has had more is taken to be endless.
     checked: False compiles `play` without checks or lists, which is a little faster.
+    symmetric_suits: swapping two suits changes nothing, so `--exact` may skip such deals.
     """
 
     def __init__(
@@ -98,6 +106,7 @@ class Game(Generic[GameRules]):
         default_strategy: str = "random",
         most_decisions: ByRules[int] = 100_000,
         checked: bool = True,
+        symmetric_suits: bool = False,
     ) -> None:
         _check_declaration(name, rules, USUAL_SCALE if scale is None else scale)
         self.name, self.title, self.rules, self.banked = dashed(name), title or _called(name), rules, banked
@@ -105,7 +114,7 @@ class Game(Generic[GameRules]):
         self.result: Callable[[GameRules], Measure] = by_rules(result or self._usual_result)
         self.higher_is_better: Callable[[GameRules], bool] = by_rules(higher_is_better)
         self.par: Callable[[GameRules], float | None] = by_rules(par)
-        self._pack = pack
+        self._pack, self.symmetric_suits = pack, symmetric_suits
         self.most_decisions: Callable[[GameRules], int] = by_rules(most_decisions)
         self._seats, self._partners, self._scale = seats, partners, scale
         self.unit, self.default_n, self.default_strategy, self.checked = (
@@ -121,6 +130,7 @@ class Game(Generic[GameRules]):
         self.recorders: list[Recorder] = []
         self.strategies: list[Strategy] = []
         self.playing: Callable[[Any, Any], None] | None = None
+        self._names: set[str] | None = None  # those in its code
         self.pays: Callable[[GameRules], Mapping[str, float]] | None = None  # by its pay table
         self.preparing: Callable[[GameRules], Any] | None = None
         self.about: str = sys._getframe(1).f_globals.get("__doc__") or ""
@@ -129,7 +139,8 @@ class Game(Generic[GameRules]):
         self.installed_as, self.typed_as = "", f"{self.name}.py"
         # The optional parts, which a game attaches by assigning to these.
         self.words, self.solver, self.advice = parts.Words(), parts.Solver(), parts.Advice()
-        self.bank, self.sittings, self.league = parts.Bank(), parts.Sittings(), parts.League()
+        self.bank, self.league = parts.Bank(), parts.League()
+        self.sittings = parts.Sittings(open_ended=_pack_lasts)
         self.own_seats: Callable[[GameRules, int], set[int]] = lambda rules, seat: {seat, *partners(seat)}
         self.house: parts.House | None = None
         self.fast_path: parts.FastPath | None = None
@@ -213,7 +224,9 @@ class Game(Generic[GameRules]):
         """Name the ways in which a banked deal ends, with what each pays. `record` the win, in its `row`."""
         pays = self.pays = by_rules(lines)
         self.bank = self.bank._replace(
-            payouts=lambda rules: {name: f"{float(odds):+g}" for name, odds in pays(rules).items()},
+            payouts=lambda rules: {
+                name: f"{float(odds):+g}" if odds else "0" for name, odds in pays(rules).items()
+            },
             long_odds=lambda rules: {name: abs(odds) for name, odds in pays(rules).items() if abs(odds) > 4},
         )
         return self.breakdown(OUTCOME, lambda rules: list(pays(rules)), how_often=True)
@@ -226,7 +239,7 @@ class Game(Generic[GameRules]):
 
     def play(self, function: Function) -> Function:
         """Mark `play(rules, table)`, which plays one deal and scores it."""
-        self.playing, self.scales = function, {}
+        self.playing, self.scales, self._names = function, {}, None
         return function
 
     def prepare(self, function: Function) -> Function:
@@ -297,6 +310,42 @@ class Game(Generic[GameRules]):
             raise ForbiddenError(f"decks cannot be '{decks}': a table has 1 to {MOST_PACKS} packs.")
         return INFINITE if decks == "infinite" else int(decks)
 
+    def reader(self, rules: GameRules) -> CardReader:
+        """What reads the cards that can be dealt."""
+        declared, packs = self.shoe(rules)
+        cards = list(cards_of(declared)) * (packs or MOST_PACKS)
+        return CardReader(cards, self.card_namer(rules), are_playing_cards(self.pack(rules)))
+
+    def removed(self, rules: GameRules) -> list[int]:
+        """The cards that `--removed` takes out, unless the game has that key and sees to it."""
+        if not isinstance(rules, Removing) or rules.removed == "none":
+            return []
+        if not self.packs(rules):
+            raise ForbiddenError("No card can be removed from an infinite shoe. Set decks to a number.")
+        reader = self.reader(rules.model_copy(update={"removed": "none"}))
+        if len(found := reader.read(rules.removed, "removed")) == reader.copies.total():
+            raise ForbiddenError("Those cards cannot be removed: none would be left.")
+        return [card for card, _ in found]
+
+    def shoe(self, rules: GameRules) -> tuple[Declared, int]:
+        """The cards that are shuffled together: as a pack, and a number of those."""
+        whole = self.pack(rules), self.packs(rules)
+        return without(*whole, removed) if (removed := self.removed(rules)) else whole
+
+    def cut(self, rules: GameRules) -> int:
+        """By the key `penetration`, how many cards go before a shuffle. 0 if every deal has one."""
+        if self.sittings.program or not (given := getattr(rules, "penetration", None)):
+            return 0
+        declared, packs = self.shoe(rules)
+        cards = len(cards_of(declared)) * packs
+        with suppress(ValueError):
+            if (cut := cut_at(read_penetration(given), cards)) <= cards or not cards:
+                return min(cut, cards)
+        raise ForbiddenError(
+            f"penetration cannot be '{spell(given):.40}': it takes 0, a share such as 75%, or a number of"
+            f" cards up to {cards:,}."
+        )
+
     def asked(self, rules: GameRules) -> list[Decision]:
         """The decisions that arise under these rules."""
         return [decision for decision in self.decisions if decision.when(rules)]
@@ -325,6 +374,18 @@ class Game(Generic[GameRules]):
         """Whether its machine code must first be shown to mean what its Python does."""
         return self.checked and not self.is_ours
 
+    def uses(self, *names: str) -> bool:
+        """Whether a user's `play`, or a helper of its, names any of these members of the table."""
+        if self._names is None:
+            codes = (code for each in users_functions(self.playing) for code in codes_in(each.__code__))
+            self._names = {name for code in codes for name in code.co_names}
+        return not self._names.isdisjoint(names)
+
+    @property
+    def keeps_usual(self) -> bool:
+        """Whether the engine records any measures for it."""
+        return self.is_plain or self.uses("wager")
+
     @property
     def headline(self) -> str:
         """The figure to lead with, if not the Result. It is what the player loses."""
@@ -333,7 +394,11 @@ class Game(Generic[GameRules]):
     def slots(self, rules: GameRules) -> list[Measure | None]:
         """Every measure by its number, or None where these rules do not call for it."""
         named = [each.under(rules) if each.when(rules) else None for each in self.recorders]
-        usual = usual_measures(self.result(rules), self.seats(rules), self.banked) if self.is_plain else []
+        usual: list[Measure | None] = []
+        if self.is_plain:
+            usual = usual_measures(self.result(rules), self.seats(rules), self.banked)
+        if self.keeps_usual:
+            usual = [*(usual or [None] * USUAL), PER_WAGER if self.uses("wager") else None]
         taken = [each.name for each in self.recorders]
         return [
             *named,

@@ -1,8 +1,7 @@
 """The cards that are left to be dealt. Each kind of pack is compiled apart, so one pack pays for no other.
 
 All have the same methods. `choose` names a card and leaves it there, since advice may want another dealt.
-When every deal is being gone through, the copies of a card make one deal between them, and `odds` is scaled
-to match.
+It is told the card's place in a hand of some size, which matters only when every deal is gone through.
 """
 
 from collections import Counter
@@ -13,10 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.compiler.primitives.bits import count, lowest, nth
+from cardsim.compiler.primitives.bits import count, nth
 from cardsim.compiler.primitives.faults import fault, is_checked
 from cardsim.compiler.primitives.pointers import natural, of_same_kind
-from cardsim.compiler.primitives.rng import Floats, Ints, Rng
+from cardsim.compiler.primitives.rng import Ints, Rng
 from cardsim.errors import CardsimError
 from cardsim.inputs.values import spell
 from cardsim.model.cards import ACE_LOW_PACK, JOKER, PACK, Card, card_name, cards_in, draw, holds, only
@@ -28,9 +27,9 @@ PLACES = 62  # for the cards of a listed pack, in one word
 
 Declared = int | tuple[int, ...]  # a set of cards, or every card in order
 
-_EMPTY = "a card is drawn, and the pack is empty. Use table.shuffle(), or more decks"
-_NOT_OUT = "{} is put back, and no such card is out of the pack"
-_NO_SETS = "a set of {} cards needs one pack of playing cards, with that many left. Use table.hand"
+EMPTY = "a card is drawn, and the pack is empty. Use table.shuffle(), or more decks"
+NOT_OUT = "{} is put back, and no such card is out of the pack"
+NO_SETS = "a set of {} cards needs one pack of playing cards, with that many left. Use table.hand"
 
 
 def _total(sets: Ints) -> int:
@@ -72,9 +71,9 @@ class OnePack(NamedTuple):
     def copies(self, card: int) -> int:
         return int(holds(self.rest[0], card))
 
-    def choose(self, chance: Rng, odds: Floats) -> int:
+    def choose(self, chance: Rng, place: int, size: int) -> int:
         if is_checked() and not self.left():
-            fault(_EMPTY)
+            fault(EMPTY)
         return natural(nth(self.rest[0], chance.integers(self.left()) & 63))
 
     def take(self, card: int) -> int:
@@ -83,7 +82,7 @@ class OnePack(NamedTuple):
 
     def choose_set(self, number: int, chance: Rng) -> int:
         if is_checked() and not 0 <= number <= self.left():
-            fault(_NO_SETS, number)
+            fault(NO_SETS, number)
         return draw(self.rest[0], number, chance)
 
     def take_set(self, cards: int) -> None:
@@ -91,7 +90,7 @@ class OnePack(NamedTuple):
 
     def put_back(self, card: int) -> None:
         if not holds(self.whole & ~self.rest[0], card):
-            fault(_NOT_OUT, card)
+            fault(NOT_OUT, card)
         self.hold(self.rest[0] | only(card), self.left() + 1)
 
     def listed(self) -> list[int]:
@@ -123,14 +122,10 @@ class SeveralPacks(NamedTuple):
             copies += 1
         return copies
 
-    def choose(self, chance: Rng, odds: Floats) -> int:
+    def choose(self, chance: Rng, place: int, size: int) -> int:
         if not self.rest[0]:
-            fault(_EMPTY)
-        if not len(odds):
-            return _locate(self.rest, chance.integers(self.left()))[1]
-        card = nth(self.rest[0], chance.integers(count(self.rest[0])))
-        odds[0] *= self.copies(card) * count(self.rest[0]) / self.left()
-        return card
+            fault(EMPTY)
+        return _locate(self.rest, chance.integers(self.left()))[1]
 
     def take(self, card: int) -> int:
         if not self.is_endless:
@@ -138,7 +133,7 @@ class SeveralPacks(NamedTuple):
         return card
 
     def choose_set(self, number: int, chance: Rng) -> int:
-        fault(_NO_SETS, number)
+        fault(NO_SETS, number)
         return 0
 
     def take_set(self, cards: int) -> None:
@@ -146,7 +141,7 @@ class SeveralPacks(NamedTuple):
 
     def put_back(self, card: int) -> None:
         if not holds(self.whole, card) or not (self.is_endless or self.copies(card) < len(self.rest)):
-            fault(_NOT_OUT, card)
+            fault(NOT_OUT, card)
         if not self.is_endless:
             self.rest[self.copies(card)] |= only(card)
 
@@ -197,30 +192,12 @@ class ListedPack(NamedTuple):
             place, copies = place + 1, copies + self.has(place)
         return copies
 
-    def different(self, wanted: int) -> tuple[int, int, int]:
-        """How many different cards are left; and one of those, counted from 0, with its copies."""
-        found = last = card = copies = 0
-        for index in range(len(self.rest)):
-            places = self.rest[index]
-            while places:
-                this, places = self.cards[index * PLACES + lowest(places)], places & (places - 1)
-                if found == 0 or this != last:
-                    found, last = found + 1, this
-                if found - 1 == wanted:
-                    card, copies = this, copies + 1
-        return found, card, copies
-
-    def choose(self, chance: Rng, odds: Floats) -> int:
+    def choose(self, chance: Rng, place: int, size: int) -> int:
         left = self.left()
         if not left:
-            fault(_EMPTY)
-        if not len(odds):
-            index, place = _locate(self.rest, chance.integers(left))
-            return int(self.cards[index * PLACES + place])
-        kinds = self.different(0)[0]
-        _, card, copies = self.different(chance.integers(kinds))
-        odds[0] *= copies * kinds / left
-        return int(card)
+            fault(EMPTY)
+        index, bit = _locate(self.rest, chance.integers(left))
+        return int(self.cards[index * PLACES + bit])
 
     def take(self, card: int) -> int:
         place = self.place_of(card, True)
@@ -229,7 +206,7 @@ class ListedPack(NamedTuple):
         return self.as_drawn(card)
 
     def choose_set(self, number: int, chance: Rng) -> int:
-        fault(_NO_SETS, number)
+        fault(NO_SETS, number)
         return 0
 
     def take_set(self, cards: int) -> None:
@@ -238,7 +215,7 @@ class ListedPack(NamedTuple):
     def put_back(self, card: int) -> None:
         place = self.place_of(card, self.is_endless)
         if place < 0:
-            fault(_NOT_OUT, card)
+            fault(NOT_OUT, card)
         self.rest[place // PLACES] |= only(place % PLACES)
 
     def listed(self) -> list[int]:
@@ -257,9 +234,22 @@ def new_pack(declared: Declared, packs: int) -> Pack:
         return SeveralPacks(declared, np.zeros(size, np.int64), is_endless)
     cards = np.repeat(np.array(declared, np.int64), size)
     whole = [only(min(len(cards) - start, PLACES)) - 1 for start in range(0, len(cards), PLACES)]
-    is_one_enum = isinstance(declared[0], IntEnum) and len(set(map(type, declared))) == 1
-    example = declared[0] if is_one_enum else 0
-    return ListedPack(cards, np.array(whole, np.int64), np.zeros(len(whole), np.int64), is_endless, example)
+    rest, example = np.zeros(len(whole), np.int64), example_of(declared)
+    return ListedPack(cards, np.array(whole, np.int64), rest, is_endless, example)
+
+
+def example_of(declared: Declared) -> int:
+    """A card of the class that they are drawn as."""
+    cards = cards_of(declared)
+    return cards[0] if len(set(map(type, cards))) == 1 and isinstance(cards[0], IntEnum) else 0
+
+
+def without(declared: Declared, packs: int, removed: Sequence[int]) -> tuple[Declared, int]:
+    """So many packs less these cards, as one."""
+    if isinstance(declared, int) and packs == 1:
+        return declared & ~sum(map(only, removed)), 1
+    left = Counter(list(cards_of(declared)) * packs) - Counter(removed)
+    return tuple(sorted(left.elements())), 1
 
 
 def _is_whole(value: object) -> bool:

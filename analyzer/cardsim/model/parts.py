@@ -41,8 +41,8 @@ class Words(NamedTuple):
     remarks: Callable[[Scenario, Row], list[Block]] = lambda scenario, row: []  # shown after the estimates
     cautions: Callable[[Scenario, Row], list[str]] = lambda scenario, row: []  # why those might mislead
     assumptions: Callable[[Scenario], list[str]] = lambda scenario: []  # what every figure takes for granted
-    bank: str = "banker"  # what players call whoever plays for the house
-    player: str = "punter"  # and whoever plays against it
+    bank: str = "house"  # what players call whoever plays for the house
+    player: str = "player"  # and whoever plays against it
     stake: str = "stake"
     staked: str = "first staked"  # as in 'for every 100 first staked'
     keys: Mapping[str, Phrase] = {}  # each rule as a player would say it, for rows and titles

@@ -5,13 +5,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple, Self, get_args, get_origin
+from functools import cache
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
 from pydantic.fields import FieldInfo
 
 from cardsim.errors import CardsimError, ForbiddenError, suggestion, unknown
 from cardsim.inputs.values import dashed, plain_value, spell
+
+MOST_REMOVED = 10_000  # letters
 
 
 class Key(NamedTuple):
@@ -98,8 +101,15 @@ class Rules(BaseModel):
         return {each.name: each for each in keys}
 
     @classmethod
+    def can_remove(cls) -> bool:
+        """Whether they take the key `removed`. Our games that lack it have solvers for a whole pack."""
+        return "removed" in cls.model_fields or not cls.__module__.startswith("cardsim.games.")
+
+    @classmethod
     def of(cls, settings: Mapping[str, Any]) -> Self:
         """The default rules with these settings, or one clear error."""
+        if "removed" in map(dashed, settings) and "removed" not in cls.model_fields and cls.can_remove():
+            return _removing(cls).of(settings)  # type: ignore[return-value]
         declared = cls.declared()
         for name in settings:
             if dashed(name) not in declared:
@@ -120,6 +130,27 @@ class Rules(BaseModel):
     def changed(self, settings: Mapping[str, Any]) -> Self:
         """These rules with some keys changed."""
         return self.of(self.settings() | {dashed(name): value for name, value in settings.items()})
+
+
+def _cards_text(value: Any) -> str:
+    text = " ".join(map(spell, value)) if isinstance(value, list | tuple) else spell(value)
+    if len(text) > MOST_REMOVED:
+        raise ValueError
+    return text or "none"
+
+
+class Removing(Rules):
+    """What a game's rules become when cards are removed. Until then they have no such key."""
+
+    removed: Annotated[str, PlainValidator(_cards_text)] = key(
+        "none", f"cards such as 5H 5S, in up to {MOST_REMOVED:,} letters", "Cards that are out of the pack."
+    )
+
+
+@cache
+def _removing(kind: type[Rules]) -> type[Rules]:
+    bases = (Removing,) if kind is Rules else (kind, Removing)
+    return type(kind.__name__, bases, {"__module__": kind.__module__})
 
 
 def _bad_value(rule: Key, problem: Mapping[str, Any]) -> CardsimError:

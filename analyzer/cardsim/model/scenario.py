@@ -91,6 +91,10 @@ class Exact:
     breakdowns: Mapping[str, Sequence[tuple[float, float]]] = field(default_factory=dict)  # (how often, mean)
     caveat: str = ""  # what is approximated, and the bound on the error
     chances: Mapping[float, float] = field(default_factory=dict)  # of each Result, where they were listed
+    # Of so many equally likely `ways`, how many give each Result, and each line of a pay table by its name.
+    combinations: Mapping[float | str, int] = field(default_factory=dict)
+    ways: int = 0
+    removals: Mapping[int, float] = field(default_factory=dict)  # what taking one card out adds to the Result
     se: float = 0.0  # above 0 only if a strategy's use of chance had to be sampled
     # Where the play only comes near an equilibrium: what the game's value is proved to lie between.
     bounds: tuple[float, float] | None = None

@@ -27,6 +27,7 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     SQUARES,  # the sum of the squares of this seating's results
     SCORE,  # what the seat under study has scored in this seating, in `1 / scale`s
     IS_SCORED,
+    WAGERED,  # what it has put at risk, likewise
     ASKED,  # how many decisions have been put, in all the finished seatings of checked code
     MOST_ASKED,  # in one seating
     ASKS_LEFT,  # of those, in this one
@@ -40,7 +41,7 @@ FIRST_CELL, ROWS, SCALE = range(3)  # the columns of `Table.measures`
     GIVEN_EVENTS,  # how many it began with
     LUCK,  # for those that are imagined afresh
     SEEN,  # from here on, where it is wanted: for each seat, a digest of the cards that it has seen
-) = range(18)
+) = range(19)
 NOBODY = -1
 MOST_ANSWERED = 4096  # in a deal, that search and advice can follow
 _DIGEST = 2**40 - 1  # few enough bits that no step passes 64
@@ -75,7 +76,6 @@ class Table(NamedTuple):
     has_opening: bool  # whether a hand is being asked about
     pack: Pack
     known: Ints  # what a question has fixed: cards for `turn_up`, or facts for `given`
-    odds: Floats  # when every deal is being gone through, the chance of this one so far; otherwise empty
     scale: int
     scores: Floats  # each seat's so far, where more than the Result is wanted; otherwise empty
     answers: Ints  # [seat, decision, CODE or DATA]
@@ -97,17 +97,18 @@ class Table(NamedTuple):
 
     def draw(self, to: int = NOBODY) -> int:
         """The next card. If a seat is named, a table of deals has the card in that seat's `hand`."""
-        return self.pack.take(dealt(self, self.pack.choose(self.chance, self.odds), to))
+        return self.pack.take(dealt(self, self.pack.choose(self.chance, 0, 1), to))
 
     def deal(self, number: int) -> list[int]:
         """So many cards, as a list."""
         return [self.draw() for _ in range(number)]
 
     def hand(self, number: int, seat: int = NOBODY) -> list[int]:
-        """So many cards, lowest first, which only that seat sees."""
+        """So many cards, lowest first, which only that seat sees. `--exact` counts their combinations."""
         if seat != NOBODY:
             check_seat(self, seat)
-        cards = sorted([self.draw(seat) for _ in range(number)])
+        pack, chance = self.pack, self.chance
+        cards = sorted([pack.take(dealt(self, pack.choose(chance, n, number), seat)) for n in range(number)])
         if len(self.state) > SEEN and seat != NOBODY:
             for card in cards:
                 self.show(card, to=seat)
@@ -151,6 +152,10 @@ class Table(NamedTuple):
         """How many cards have not been drawn."""
         return self.pack.left()
 
+    def unseen(self, card: int) -> int:
+        """How many copies of a card have not been drawn."""
+        return self.pack.copies(card)
+
     def shuffle(self) -> None:
         """Gather every card, and shuffle."""
         self.pack.fill(0)
@@ -184,6 +189,14 @@ class Table(NamedTuple):
         if seat == self.you:
             self.state[SCORE] += in_parts(amount, self.scale)
             self.state[IS_SCORED] = 1
+
+    def wager(self, seat: int, amount: float) -> None:
+        """Add to what a seat has put at risk in this deal, the first stake included."""
+        check_seat(self, seat)
+        if is_checked() and amount < 0:
+            fault("a wager cannot be {}", amount)
+        if seat == self.you:
+            self.state[WAGERED] += in_parts(amount, self.scale)
 
     @narrator
     def tell(self, template: str, *values: Any) -> None:
@@ -240,7 +253,7 @@ def _traced_card(table: Table, card: int, seat: int) -> int:
     if kept != trace.FREE:
         card = kept
     elif table.state[TRACING] == trace.IMAGINED:
-        card = table.pack.choose(Rng(table.state[LUCK:]), table.odds)
+        card = table.pack.choose(Rng(table.state[LUCK:]), 0, 1)
     return _note_event(table, card, seat, ~table.state[SHUFFLES], table.pack.copies(card), table.pack.left())
 
 

@@ -8,6 +8,7 @@ from cardsim.engine.charts import cells
 from cardsim.engine.charts.outline import ANY, Mix, Outline, Policy, Spot, Words
 from cardsim.model.blocks import Block, Chart, Text
 from cardsim.model.scenario import Scenario
+from cardsim.results import boundaries
 
 MOST_ROWS = 120
 MOST_WIDTH = 240  # letters in the cells of one row
@@ -50,6 +51,18 @@ def _move(outline: Outline, words: Words, choice: int) -> str:
     return outline.decision.spell(choice)
 
 
+def _moves(outline: Outline, spots: Mapping[Spot, Mix]) -> dict[int, str]:
+    met = {choice: spot.words for spot, mix in spots.items() for choice in mix}
+    return {choice: _move(outline, met[choice], choice) for choice in sorted(met)}
+
+
+def _title(outline: Outline, fields: Sequence[_Field], across: _Field | None = None) -> str:
+    """A field that never varies goes in it."""
+    fixed = (each for each in fields if each is not across and len(each.texts) == 1)
+    only = "".join(f" With {each.name} {each.texts[each.values[0]]}." for each in fixed)
+    return (outline.decision.question or f"{outline.decision.name.capitalize()}?") + only
+
+
 def _cell(moves: Mapping[int, str], mix: Mix) -> str:
     made = sorted((each for each in mix if mix[each] >= SELDOM), key=lambda each: -mix[each]) or list(mix)
     return moves[made[0]] if len(made) == 1 else ", ".join(f"{moves[each]} {mix[each]:.0%}" for each in made)
@@ -71,10 +84,9 @@ def _chart(
     close: Collection[Words],
     fields: Sequence[_Field],
     ending: str,
-) -> Block:
-    """A field that never varies goes in the title."""
-    decision, met = outline.decision, {choice: spot.words for spot, mix in spots.items() for choice in mix}
-    moves = {choice: _move(outline, met[choice], choice) for choice in sorted(met)}
+) -> Block | None:
+    """None if it would be too long."""
+    moves = _moves(outline, spots)
     texts = [_cell(moves, mix) + ("?" if spot.words in close else "") for spot, mix in spots.items()]
     across = _across(fields, max(map(len, texts)))
     down = [each for each in fields if each is not across and len(each.texts) > 1]
@@ -84,11 +96,9 @@ def _chart(
     }
     rows, columns = sorted({row for row, _ in places}), sorted({column for _, column in places})
     if len(rows) > MOST_ROWS:
-        return _too_long(outline, spots)
-    fixed = (each for each in fields if each is not across and len(each.texts) == 1)
-    only = "".join(f" With {each.name} {each.texts[each.values[0]]}." for each in fixed)
+        return None
     return Chart(
-        (decision.question or f"{decision.name.capitalize()}?") + only + ending,
+        _title(outline, fields, across) + ending,
         ", ".join(each.name for each in down).capitalize(),
         across.name.capitalize() if across else "",
         [", ".join(f.texts[value] for f, value in zip(down, row, strict=True)) or "always" for row in rows],
@@ -98,10 +108,37 @@ def _chart(
     )
 
 
-def _too_long(outline: Outline, spots: Collection[Spot]) -> Text:
-    return Text(
-        f"'{outline.decision.name}' has {len(spots):,} views, too many to show. Save them with -o FILE.csv."
+def _boundaries(
+    outline: Outline, spots: Mapping[Spot, Mix], fields: Sequence[_Field], ending: str
+) -> Iterator[Block]:
+    """A decision that describes its views is taken to have them in order from worst to best."""
+    names, varying, lines = (
+        _moves(outline, spots),
+        [each for each in fields if len(each.texts) > 1],
+        list(spots),
     )
+    moves = [names[max(mix, key=mix.__getitem__)] for mix in spots.values()]
+    order, runs = boundaries.runs_of([each.values for each in varying], moves)
+    is_own_view = not outline.coarse and len(fields) == len(outline.fields)
+    is_described = outline.decision.describe is not repr and is_own_view and list(order) == sorted(order)
+
+    def view(line: int) -> str:
+        if is_described:
+            return outline.decision.describe(outline.view(lines[line].words))
+        return ", ".join(
+            f"{each.name} {each.texts[each.values[line]]}" for each in map(varying.__getitem__, order)
+        )
+
+    title = _title(outline, fields) + (ending and f"{ending}.")
+    yield from boundaries.told(title, runs, moves, view, "better" if is_described else "higher")
+    if len(order) > 1 and len(runs) > 1 and not is_described:
+        yield Text(
+            f"Views go in order of {', then '.join(varying[each].name for each in order)}.", aside=True
+        )
+    if any(len(mix) > 1 for mix in spots.values()):
+        yield Text(
+            "Where play is mixed, that is the likeliest move. -o FILE.csv has the chances.", aside=True
+        )
 
 
 def charts(
@@ -109,11 +146,10 @@ def charts(
 ) -> Iterator[Block]:
     """A chart for each decision. `ending` follows each title."""
     for outline, spots in policy.items():
-        if len(spots) > MOST_ROWS * MOST_COLUMNS:
-            yield _too_long(outline, spots)
-        else:
-            fields = list(_fields(outline, list(spots), rules, len(policy)))
-            yield _chart(outline, spots, close.get(outline, ()), fields, ending)
+        fields = list(_fields(outline, list(spots), rules, len(policy)))
+        may_fit = len(spots) <= MOST_ROWS * MOST_COLUMNS
+        chart = _chart(outline, spots, close.get(outline, ()), fields, ending) if may_fit else None
+        yield from [chart] if chart else _boundaries(outline, spots, fields, ending)
 
 
 def left_out(reply: Reply, scenario: Scenario) -> list[str]:
@@ -127,8 +163,10 @@ def crib(reply: Reply, scenario: Scenario) -> Iterator[Block]:
     rivals = (
         f" Against {scenario.against.name(scenario.rules)}" if scenario.game.seats(scenario.rules) > 1 else ""
     )
-    yield from charts(reply.policy, scenario.rules, reply.close, rivals)
+    yield from (blocks := list(charts(reply.policy, scenario.rules, reply.close, rivals)))
     yield from map(Text, left_out(reply, scenario))
+    if not any(isinstance(each, Chart) for each in blocks):
+        return
     close = "? marks a close call: another move may be as good. " if reply.close else ""
     blank = f"was seldom or never met, and is left to {scenario.game.default_strategy}"
     yield Text(

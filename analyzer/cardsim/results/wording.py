@@ -14,11 +14,14 @@ def heading(game: Game[Any], rules: Any) -> str:
     if game.words.heading:
         return game.words.heading(rules)
     nouns = {"players": "player", "decks": "pack"}
+    settings = rules.settings()
+    if removed := game.removed(rules):  # a rank that was typed has been given a suit
+        settings["removed"] = " ".join(map(game.card_namer(rules), removed))
     return " · ".join(
         counted(value, nouns[key])
         if key in nouns and isinstance(value, int)
         else said(game.words.keys.get(key), key, value)
-        for key, value in rules.settings().items()
+        for key, value in settings.items()
     )
 
 

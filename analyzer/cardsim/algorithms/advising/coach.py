@@ -13,7 +13,7 @@ from cardsim.compiler.views import Shape, leaves, shape_of
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.study import read_scenarios
-from cardsim.engine.planning.variants import read_variants
+from cardsim.engine.planning.variants import afresh, read_variants
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, Replay, replay
 from cardsim.errors import CardsimError, caution
@@ -70,7 +70,7 @@ def one_table(game: Game[Any], given: Options) -> Scenario:
         return one_table(game, replace(given, bank=(game.house.quick,)))
     if len(scenarios) > 1 and not given.seats:
         raise CardsimError("This takes one set of rules, and one strategy for each seat.")
-    return scenarios[0]
+    return replace(scenarios[0], rules=afresh(game, scenarios[0].rules, "The coach"))
 
 
 def _text(value: Any, shape: Shape) -> str:

@@ -21,13 +21,9 @@ from cardsim.engine.planning.players import read_player
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.replay import Ask, Replay, replay
 from cardsim.errors import CardsimError
-from cardsim.inputs.cards import card_words
-from cardsim.inputs.values import dashed
 from cardsim.model import trace
 from cardsim.model.advice import Position
-from cardsim.model.cards import RANK_NAMES, Card, Cards, cards_in, rank_of
-from cardsim.model.game import MOST_PACKS
-from cardsim.model.packs import are_playing_cards, cards_of
+from cardsim.model.cards import Card, Cards, cards_in
 from cardsim.model.scenario import Question, Scenario
 from cardsim.model.table import NOBODY, SEEN, TRACED
 
@@ -53,42 +49,6 @@ def events_in(played: Replay) -> list[list[int]]:
     return played.table.trace[: played.table.state[TRACED]].tolist()  # type: ignore[no-any-return]
 
 
-class _Pack:
-    """Reads the cards of one game."""
-
-    def __init__(self, scenario: Scenario) -> None:
-        declared = scenario.game.pack(scenario.rules)
-        self.name, self.is_plain = scenario.game.card_namer(scenario.rules), are_playing_cards(declared)
-        self.cards = list(map(int, cards_of(declared))) * (scenario.game.packs(scenario.rules) or MOST_PACKS)
-        self._named = {dashed(self.name(card)): card for card in set(self.cards)}
-
-    def meant(self, word: str) -> list[int]:
-        """The cards that a word may mean. A rank means each of its suits."""
-        if dashed(word) in self._named:
-            return [self._named[dashed(word)]]
-        with suppress(CardsimError):
-            (name,) = card_words(word) if self.is_plain and len(card_words(word)) == 1 else [""]
-            if name in (*RANK_NAMES, "T"):
-                rank = name.replace("T", "10")
-                return sorted(
-                    {card for card in self.cards if name and RANK_NAMES[rank_of(card) % 15] == rank}
-                )
-            return self.meant(str(Card(name))) if dashed(str(Card(name))) in self._named else []
-        return []
-
-    def read(self, text: str, option: str, taken: Sequence[int]) -> list[tuple[int, list[int]]]:
-        """Each card, with any others that its name leaves open."""
-        words = re.findall(r"[^\s,;]+", text)
-        found: list[tuple[int, list[int]]] = []
-        for word in words if all(map(self.meant, words)) or not self.is_plain else card_words(text):
-            used = [*taken, *(card for card, _ in found)]
-            if not (left := [each for each in self.meant(word) if self.cards.count(each) > used.count(each)]):
-                cause = "is named too often" if self.meant(word) else "is no card of this game"
-                raise CardsimError(f"{option}: '{word[:30]}' {cause}.")
-            found.append((left[0], left[1:]))
-        return found
-
-
 class Reader:
     """One pass through the moves. `position` is the deal so far."""
 
@@ -96,7 +56,7 @@ class Reader:
         usual = read_player(scenario.game, scenario.game.default_strategy)  # no strategy is ever asked
         self.match = Match(replace(scenario, player=usual, against=usual, others=(), seat=0))
         self.question, self._unsaid = question, unsaid
-        self.pack, self.position = _Pack(scenario), Position(None, is_whole=True)
+        self.pack, self.position = self.match.game.reader(scenario.rules), Position(None, is_whole=True)
         self.told: list[str] = []  # cards that were named among the moves
 
     def play(self, position: Position | None = None) -> Replay:
@@ -240,7 +200,7 @@ class Reader:
         others = [
             n for n, each in enumerate(stack) if each == value and kinds[n] == kinds[place] != trace.ROLL
         ]
-        is_spare = kinds[place] == trace.CARD and len(others) < self.pack.cards.count(value)
+        is_spare = kinds[place] == trace.CARD and len(others) < self.pack.copies[value]
         loose = [each for each in others if each not in self.position.pinned_places]
         if loose and not is_spare and stack[place] != value:
             stack[loose[-1]] = stack[place]
@@ -273,7 +233,7 @@ class Reader:
     def can_see(self, place: int, out_of: int, you: int) -> bool:
         """Whether you could tell if one event were otherwise."""
         stack, pinned = self.position.stack, self.position.pinned_places
-        undealt, is_card = Counter(self.pack.cards) - Counter(stack), self.position.kinds[place] == trace.CARD
+        undealt, is_card = self.pack.copies - Counter(stack), self.position.kinds[place] == trace.CARD
         loose = set(stack) - {stack[each] for each in pinned}
         cards = set(undealt) or loose - set(self.played_cards())
         values = sorted((cards if is_card else set(range(min(out_of, MOST_MOVES)))) - {stack[place]})

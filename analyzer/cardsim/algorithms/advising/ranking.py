@@ -10,9 +10,11 @@ from cardsim.algorithms.advising.moves import legal_moves, usual_move
 from cardsim.algorithms.advising.reasons import reason
 from cardsim.algorithms.advising.worlds import STEPS_APART, STRAYS, Worlds, can_imagine
 from cardsim.compiler.primitives.rng import Ints, Rng
+from cardsim.engine.playing.enumeration import UnlistedChanceError
+from cardsim.engine.playing.exact import Effort, TooManyDealsError, deals_in, every_deal
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
-from cardsim.model.advice import CHAINS, OF_ROW, Heard, Ranking, Valued
+from cardsim.model.advice import CHAINS, OF_ROW, Heard, Position, Ranking, Valued
 from cardsim.model.cards import Cards
 from cardsim.model.estimate import Estimate
 from cardsim.model.measure import RESULT, first_cells
@@ -25,7 +27,8 @@ FOR_ADVICE = 40_000_000  # decisions, which take about a second
 FOR_A_COACH = 5_000_000  # fewer, as somebody is waiting after every move
 SLOWER = 300  # a strategy that searches, beside one that does not
 SETTING_UP = 12  # what a trial costs before its first decision, in decisions
-MOST_RANKED = 17  # more moves than this go through a heat first
+MOST_CALCULATED = 30_000_000  # deals, for all the moves together
+MOST_RANKED = 64  # more moves than this go through a heat first
 SHORTLIST = 8  # so many come out of it
 FEWEST_IN_A_HEAT = 200  # deals for each move. With fewer, it has fewer moves
 MOST_DEALS = 10_000_000
@@ -109,8 +112,39 @@ def _valued(match: Match, moment: Moment, moves: Sequence[int], totals: Ints) ->
         loss = _ratio(gaps, scenario.scale).times(scenario.merit(1))
         value = _ratio(own[:, RESULT], scenario.scale)
         found.append(Valued(move, moment.said(move), value, loss, _figures(match, own)))
+    return _with_reasons(scenario, moment, found)
+
+
+def _with_reasons(scenario: Scenario, moment: Moment, found: Sequence[Valued]) -> list[Valued]:
     (best, *others), view = found, moment.ask.view
     return [best, *(each._replace(reason=reason(scenario, best, each, view)) for each in others)]
+
+
+def _calculated(scenario: Scenario, moment: Moment, jobs: int) -> Ranking | None:
+    """For a lone player's first move, if he has named every card so far and few deals can follow."""
+    position, (_, decision, view, _) = moment.position, moment.ask
+    if not (position and position.is_whole and decision.moves) or moment.answers:
+        return None
+    if scenario.game.seats(scenario.rules) > 1 or len(position.pinned_places) < len(position.stack):
+        return None
+    opening = replace(scenario, seat=0, opening=Position(0, position.stack))
+    moves = {
+        move: replace(opening, first_move=(decision.number, move)) for move in legal_moves(decision, view)
+    }
+    try:
+        if len(moves) > MOST_RANKED or sum(map(deals_in, moves.values())) > MOST_CALCULATED:
+            return None
+        means = {move: every_deal(each, Effort(jobs=jobs)).mean for move, each in moves.items()}
+    except (UnlistedChanceError, TooManyDealsError):
+        return None
+    order = sorted(means, key=lambda move: -scenario.merit(means[move]))
+    found = [
+        Valued(move, moment.said(move), Estimate(means[move]), Estimate(abs(means[order[0]] - means[move])))
+        for move in order
+    ]
+    own = scenario.player.name(scenario.rules)
+    said = f"Calculated from every way that the cards can fall. In any later turn you play {own}."
+    return Ranking(_with_reasons(scenario, moment, found), said)
 
 
 def rank(
@@ -126,6 +160,8 @@ def rank(
     """Where the moves are many, a heat on other deals picks a few. `own` is always among them."""
     _, decision, view, _ = moment.ask
     match = Match(replace(scenario := scenario.without_search(), seat=moment.ask.seat))
+    if calculated := _calculated(scenario, moment, jobs):
+        return calculated
     if not can_imagine(match):
         raise CardsimError("Moves can be ranked only where the game and its strategies can be compiled.")
     if any(each.slow for bound in match.bound.values() for each in bound.strategies):

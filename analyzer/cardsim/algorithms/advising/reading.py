@@ -104,7 +104,7 @@ def position(scenario: Scenario, question: Question, unsaid: Unsaid = always_sai
     ]
     _reach_turn(reader, you)
     for card in reader.played_cards(you):
-        if card in hand and reader.pack.cards.count(card) == hand.count(card):
+        if card in hand and reader.pack.copies[card] == hand.count(card):
             raise CardsimError(
                 f"You play the {reader.pack.name(card)} in --so-far, and it is still in your --hand."
             )
@@ -117,7 +117,7 @@ def position(scenario: Scenario, question: Question, unsaid: Unsaid = always_sai
             raise CardsimError("Suits make a difference here, so give the suit of every card.")
     _check_unsaid(reader, you)
     own = reader.position.pinned_places[: len(hand)]
-    is_all_dealt = len(reader.position.stack) == len(reader.pack.cards)
+    is_all_dealt = len(reader.position.stack) == reader.pack.copies.total()
     if own and not is_all_dealt and not any(reader.can_see(place, 0, you) for place in own):
         raise CardsimError("You cannot have seen your cards by then. Leave out --hand.")
     return reader.position._replace(seat=you, moves_are_cards=reader.are_cards(ask))

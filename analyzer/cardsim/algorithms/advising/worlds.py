@@ -71,7 +71,7 @@ class Explorer:
         events = np.zeros((2, trace.MOST_EVENTS, trace.COLUMNS), np.int64)
         state = np.append(table.state, np.zeros(table.seats, np.int64))
         table = table._replace(is_watched=True, trace=events[0], state=state, known=np.array(known, np.int64))
-        workspace = workspace._replace(table=table, answers=self._listening(workspace))
+        workspace = workspace._replace(table=table, answers=self._listening(workspace), lasting=())
         self._describe(workspace)
         self.trial, self.hero = np.zeros(1, np.int64), workspace.heroes
         self._args = program(match.scenario, True)[1], workspace, batch_of(self.trial), 0, 1

@@ -11,12 +11,16 @@ from cardsim.algorithms.checking.leaks import first_leak, shared_fields, sightin
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.plugins import installed
 from cardsim.engine.planning.study import seated
+from cardsim.engine.playing.enumeration import UnlistedChanceError
+from cardsim.engine.playing.exact import Effort, TooManyDealsError, every_deal, seems_symmetric
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.runner import Runner
 from cardsim.errors import CardsimError, ForbiddenError
+from cardsim.model.packs import are_playing_cards
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import Tally
 
+MOST_COMPARED = 50_000_000  # deals, that are gone through with symmetry and without
 IN_PYTHON = 50  # what is played in plain Python gets this many times fewer trials
 
 
@@ -120,8 +124,37 @@ def secret(scenario: Scenario, seed: int, trials: int) -> Finding:
     return Finding(True, text)
 
 
+def symmetric(scenario: Scenario, seed: int, trials: int) -> Finding:
+    """Swapping two suits changes nothing, where the game says so."""
+    if not scenario.game.symmetric_suits:
+        return Finding(None, "The game does not declare symmetric_suits.")
+    if not are_playing_cards(scenario.game.pack(scenario.rules)):
+        return Finding(False, "The game declares symmetric_suits, and its pack has no suits.")
+    denial = "The game declares symmetric_suits, but swapping suits changes its results"
+    denial += f" when it is played by {scenario.player.text}." if scenario.game.decisions else "."
+    try:
+        if not seems_symmetric(scenario):
+            return Finding(False, denial)
+        whole, skipped = (
+            every_deal(scenario, Effort(most=MOST_COMPARED, is_symmetric=each)) for each in (False, True)
+        )
+    except UnlistedChanceError:
+        return Finding(None, "It can be tested only with a strategy that --exact can play.")
+    except TooManyDealsError:
+        return Finding(
+            True, "Swapping suits changed nothing in many random deals. A very rare one could differ."
+        )
+    figures = [
+        np.hstack([e.mean, e.sd or 0, *e.figures.values(), *map(np.ravel, e.breakdowns.values())])
+        for e in (whole, skipped)
+    ]
+    if figures[0].shape != figures[1].shape or not np.allclose(figures[0], figures[1], rtol=1e-9, atol=1e-11):
+        return Finding(False, denial)
+    return Finding(True, "Going through every deal gave the same as skipping those that differ only by suit.")
+
+
 Check = Callable[[Scenario, int, int], Finding]
-CHECKS: dict[str, Check] = {each.__name__: each for each in (legal, repeatable, compiled, secret)}
+CHECKS: dict[str, Check] = {each.__name__: each for each in (legal, repeatable, compiled, secret, symmetric)}
 
 
 def outcome(check: Check, scenario: Scenario, seed: int, trials: int) -> Finding:

@@ -154,7 +154,7 @@ def _noticed(asks: list[Ask], others: list[Ask], is_secret: list[bool]) -> dict[
 
 def sightings(match: Match, seed: int, trials: int, changes_each: int = 4) -> Iterator[Sighting]:
     """The results of changing some of each deal's cards, one at a time."""
-    rng, pack = np.random.default_rng(seed), cards_of(match.game.pack(match.scenario.rules))
+    rng, pack = np.random.default_rng(seed), cards_of(match.game.shoe(match.scenario.rules)[0])
     for trial in range(trials):
         log = Log()
         asks = replay(match, seed, trial, table=partial(Watched.of, log)).asks

@@ -84,7 +84,10 @@ class Equilibrium:
 def solved(tree: Tree, sign: float, progress: Progress) -> Equilibrium:
     """That of a tree. `sign` is -1 if lower scores are better."""
     game = cfr.layout_of(tree)
-    chances = cfr.equilibrium(game, progress)
+    is_alone = tree.slots.shape[1] == 1  # and so has only to reply to the cards
+    chances = (
+        cfr.judged(game, np.ones(len(game.reach))).replies if is_alone else cfr.equilibrium(game, progress)
+    )
     tidied = cfr.shared_out(game.firsts, game.ends, chances, chances, LEAST_CALCULATED)
     gap, tidy_gap = (cfr.judged(game, each).exploitability for each in (chances, tidied))
     chances = tidied if tidy_gap <= gap or tidy_gap < min(4 * gap, cfr.ENOUGH) else chances

@@ -37,7 +37,7 @@ from cardsim.compiler.primitives.faults import fault
 from cardsim.compiler.primitives.pointers import ints_at
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.engine.charts.outline import Outline, outline, recall_after, spot_key, stir
-from cardsim.engine.playing.enumeration import Enumeration
+from cardsim.engine.playing.enumeration import Enumeration, Piece, digest
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.odometer import IS_SAMPLING, TOO_MANY_DRAWS, odometer_at
 from cardsim.engine.playing.trust import retrying
@@ -48,6 +48,7 @@ from cardsim.model.scenario import Scenario
 from cardsim.model.table import Table
 
 MOST_PLAYS = 50_000_000  # which take about ten seconds
+MOST_LONE_PLAYS = 500_000_000  # for one seat, whose tree is quickly solved once it is walked
 MOST_SLOW_PLAYS = 200_000  # the same, in plain Python
 MOST_WORDS = 300_000_000  # in the book and the leaves together, which with the solver's own keeps under 4 GB
 NO_TURN = -1
@@ -86,6 +87,8 @@ def _walker(chart: Outline) -> listeners.Listener:
             fault(_NO_ROOM)
         trail.state[ASKS] += 1
         entry = trail.rows[turn, ENTRY]
+        if odometer.place[IS_SAMPLING]:  # a view that shows suits needs a line for each of them
+            digest(odometer, trail.pool[entry + VIEW])
         trail.rows[turn, CHOSEN] = chosen = odometer.branch(trail.pool[entry + COUNT])
         return move_at(trail.pool, entry, chosen)
 
@@ -106,8 +109,7 @@ def _list_turn(notes: _Notes, turn: int, seat: int) -> None:
 @unchecked
 def _add_leaf(notes: _Notes, table: Table, score: int, chance: float) -> bool:
     trail, tree, seats, key = notes.trail, notes.tree, len(notes.last_slots), 0
-    odometer: Any = table.chance
-    if odometer.place[IS_SAMPLING]:
+    if not chance:
         trail.state[ASKS] = 0
         return True
     for seat in range(seats):
@@ -161,7 +163,7 @@ def can_be_walked(scenario: Scenario) -> bool:
 
 @retrying
 def walked(
-    match: Match, seats: Collection[int], progress: Callable[[float], None], most: int = MOST_PLAYS
+    match: Match, seats: Collection[int], progress: Callable[[float], None], most: int = 0
 ) -> Tree | None:
     """The tree in which these seats make every choice, and the rest follow their strategies.
 
@@ -169,27 +171,32 @@ def walked(
     """
     game, rules, trail = match.game, match.scenario.rules, new_trail()
     walkers = {outline(each): _walker(outline(each)) for each in game.asked(rules)}
+    compiled, notes = is_quick(match, walkers), _new_notes(trail, game.seats(rules))
     enumeration = Enumeration(
         match,
         _add_leaf,
-        _new_notes(trail, game.seats(rules)),
+        compiled,
         lambda workspace, compiled: following(workspace, compiled, trail, walkers, [(0, s) for s in seats]),
     )
-    compiled = is_quick(match, walkers)
+
+    def with_room() -> _Notes:
+        nonlocal notes
+        return (notes := _with_room(notes))
+
+    most = most or (MOST_PLAYS if game.seats(rules) > 1 else MOST_LONE_PLAYS)
     most = most if compiled else min(most, MOST_SLOW_PLAYS)
     try:
-        if (size := enumeration.size(compiled)) > most:
+        if (survey := enumeration.survey(notes)._replace(ways=1)).size > most:
             return None
-        for plays in accumulate(enumeration.batches(compiled)):
-            if plays > 2 * most or _words(enumeration.notes) > MOST_WORDS:
+        for plays in accumulate(enumeration.batches(survey, Piece(0), with_room)):
+            if plays > 2 * most or _words(notes) > MOST_WORDS:
                 return None
-            enumeration.notes = _with_room(enumeration.notes)
-            progress(min(plays / size, 1))
+            progress(min(plays / survey.size, 1))
     except CardsimError as error:
         if getattr(error.__cause__, "template", None) in (_NO_ROOM, TOO_MANY_DRAWS):
             return None
         raise
-    (book, slots, worths, odds), leaves = enumeration.notes.tree, enumeration.notes.leaves[0]
+    (book, slots, worths, odds), leaves = notes.tree, notes.leaves[0]
     worths = worths[:leaves]
     worths *= match.scenario.merit(1.0)
     return Tree(books.closed(book), slots[:leaves], worths, odds[:leaves])

@@ -46,6 +46,8 @@ def _how_it_was_found(draft: Draft) -> Iterator[str]:
             f" {row.trials:,} independent"
             f" sittings of {length:,}{' or more' if game.sittings.open_ended(scenario) else ''}."
         )
+    if game.cut(scenario.rules):
+        yield f"One {scenario.unit} depends on the last, so errors are estimated from {row.trials:,} shoes."
     yield "A figure with ± is simulated, and ± gives its 95% interval: 19 in 20 of those hold the truth."
     if draft.exact:
         yield "The calculation adds up every way that the cards can fall, and draws no random numbers."

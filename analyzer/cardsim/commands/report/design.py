@@ -187,24 +187,3 @@ def rule_changes(draft: Draft) -> Iterator[Block]:
             " any other strategy may suit them less well. The seats' figures are their average results.",
             aside=True,
         )
-
-
-def volatility(draft: Draft) -> Iterator[Block]:
-    """Against a bank: how often a bet wins, how widely it swings, and the chance of each result."""
-    row, unit = draft.exact or draft.simulated.rows[0], draft.scenario.unit
-    yield Heading("Hit rate and volatility")
-    if (wins := row.figures.get("win")) and wins.mean:
-        yield Text(
-            f"You win {wins.text(percent=True)} of {unit}s: about 1 in {1 / wins.mean:,.3g}.", strong=True
-        )
-    yield Text(
-        f"The standard deviation of one {unit} is {row.sd or 0:.3g} units,"
-        f" and of 100 it is {10 * (row.sd or 0):.3g}."
-    )
-    chances = sorted(draft.calculation.chances.items(), reverse=True) if draft.calculation else []
-    if chances and not draft.game.bank.payouts(draft.scenario.rules):
-        lines = [
-            [f"{result:+g}", f"{chance:.4%}", f"{1 / chance:,.1f}", f"{100 * result * chance:+.3f}"]
-            for result, chance in chances
-        ]
-        yield Listing(["Result", "How often", "1 in", f"Units per 100 {unit}s"], lines, "What it pays")

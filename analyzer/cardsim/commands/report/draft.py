@@ -16,7 +16,7 @@ from cardsim.engine.execute import Outcome, execute
 from cardsim.engine.planning.banks import is_lifelike
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.study import Study
-from cardsim.engine.playing.enumeration import exact
+from cardsim.engine.playing.exact import Effort, every_deal, exact
 from cardsim.engine.playing.match import Match
 from cardsim.engine.statistics.rows import exact_row
 from cardsim.errors import CardsimError, caution
@@ -29,12 +29,13 @@ from cardsim.results.records import result_record
 LONGER = 100  # than a plain run, where there is a calculation to check
 SIDE_SHARE = 4  # a side study plays this many times fewer than the main one
 FEWEST_ON_THE_SIDE = 1000
+MOST_ON_THE_SIDE = 50_000_000  # deals that are gone through, for each change of rule or strategy
 MOST_SOLVERS = 2  # at once: each holds its own tables
 
 
 def _calculation(scenario: Scenario) -> Exact | None:
     try:
-        return exact(scenario)
+        return exact(scenario, Effort(most=MOST_ON_THE_SIDE))
     except CardsimError:
         return None
 
@@ -90,7 +91,17 @@ class Draft:
     @cached_property
     def calculation(self) -> Exact | None:
         """The main scenario by calculation, where it is against a bank and that can be had."""
-        return _calculation(self.scenario) if self.game.banked else None
+        if not self.game.banked or self.game.cut(self.scenario.rules):
+            return None
+        return _calculation(self.scenario) if self.has_solver else self.from_a_shuffle
+
+    @cached_property
+    def from_a_shuffle(self) -> Exact | None:
+        """Every deal from a fresh pack, with the effects of removal, if they can be gone through."""
+        try:
+            return every_deal(self.scenario, Effort(self.on_progress, self.options.jobs, finds_removals=True))
+        except CardsimError:
+            return None
 
     @cached_property
     def exact(self) -> Row | None:

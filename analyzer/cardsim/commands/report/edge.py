@@ -1,22 +1,20 @@
-"""Against a bank: the edge, the chart that achieves it, and where the money goes."""
+"""Against a bank: the edge and the chart that achieves it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile
 
-from cardsim.commands.report.design import volatility
 from cardsim.commands.report.draft import Draft
+from cardsim.commands.report.sheet import volatility
+from cardsim.commands.report.strongest import is_proved_best
 from cardsim.engine.planning.banks import is_best_play, is_lifelike
 from cardsim.engine.second_bank import with_second_bank
-from cardsim.engine.statistics.rows import headline, per_result
+from cardsim.engine.statistics.rows import headline
 from cardsim.errors import CardsimError, caution
-from cardsim.model.blocks import Bars, Block, Chart, Heading, Listing, Text
+from cardsim.model.blocks import Block, Chart, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
-from cardsim.model.measure import OUTCOME, cells_of
 from cardsim.model.scenario import Question, Scenario, Solution
-from cardsim.model.tally import VALUE
-from cardsim.results.pictures import series
 from cardsim.results.summary import figure_of, written
 from cardsim.results.wording import against_whom, meaning_of
 
@@ -26,7 +24,7 @@ PLAINLY_WRONG = 4  # standard errors, which chance reaches once in 16,000 report
 def _sentence(draft: Draft, scenario: Scenario, row: Row) -> str:
     game, name = draft.game, scenario.player.name(scenario.rules)
     measure, value = headline(scenario, row)
-    best = is_best_play(scenario) and not row.trials and draft.has_solver
+    best = (is_best_play(scenario) and not row.trials and draft.has_solver) or is_proved_best(scenario)
     if scenario.for_banker:
         play = (
             f"Banking by {scenario.player.bank_name(scenario.rules)} against {'best play' if best else name}"
@@ -49,7 +47,7 @@ def _side_by_side(draft: Draft, rows: dict[str, Row]) -> Listing:
         for each in game.measures(rules)
         if any(each.name in row.figures for row in rows.values())
     ]
-    if game.bank.side_bets:
+    if game.bank.side_bets or game.is_plain:
         edges = (row.figures[game.headline] for row in rows.values())
         lines.insert(
             1, ["Return to player", *(replace(each, mean=1 - each.mean).text(percent=True) for each in edges)]
@@ -136,71 +134,6 @@ def chart(draft: Draft) -> Iterator[Block]:
         if draft.game.sittings.length(draft.scenario.rules) > 1:
             yield Text(f"This section's figures are for a single {draft.scenario.unit} from a fresh shuffle.")
         yield from blocks
-
-
-def _simulated_shares(draft: Draft) -> list[Estimate]:
-    """What each outcome adds to the Result. That is a mean over trials, with an error of its own."""
-    scenario, tally = draft.scenario, draft.simulated.progress.tallies[0]
-    cells = cells_of(draft.game.measures(scenario.rules), OUTCOME).values()
-    return [per_result(tally, cell, VALUE, scenario.scale) for cell in cells]
-
-
-def money(draft: Draft) -> Iterator[Block]:
-    """Each outcome's chance, payout and share of the return."""
-    payouts, unit = draft.game.bank.payouts(draft.scenario.rules), draft.scenario.unit
-    if not payouts:
-        return
-    row = draft.exact if draft.exact and OUTCOME in draft.exact.breakdowns else draft.simulated.rows[0]
-    cells, places = row.breakdowns[OUTCOME], None if row.trials else 2
-    if row.result.proved:
-        places = min(row.result.places(percent=True), 2)
-    shares = (
-        _simulated_shares(draft)
-        if row.trials
-        else [cell.how_often.times(cell.average.mean if cell.average else 0) for cell in cells]
-    )
-    side = draft.scenario.merit(1)
-    seen = [
-        (cell, cell.average.times(side), share.times(100 * side))
-        for cell, share in zip(cells, shares, strict=True)
-        if cell.average
-    ]
-    seen.sort(key=lambda each: -each[2].mean)
-    texts = [share.text(signed=True, places=places) for *_, share in seen]
-    lines = [
-        [
-            cell.label,
-            cell.how_often.text(percent=True, places=places),
-            payouts.get(cell.label, ""),
-            average.text(signed=True, places=None if row.trials else 2),
-            text,
-        ]
-        for (cell, average, _), text in zip(seen, texts, strict=True)
-    ]
-    lines += [
-        [cell.label, cell.how_often.text(True), payouts.get(cell.label, ""), "", ""]
-        for cell in cells
-        if cell.how_often.bound and not cell.average
-    ]
-    total = ["All together", "", "", "", row.result.times(100 * side).text(signed=True, places=places)]
-    labels, per_100 = [cell.label for cell, *_ in seen], f"Units per 100 {unit}s"
-    draft.details["outcomes"] = [
-        {"outcome": cell.label, "how_often": cell.how_often.mean, "share": share.mean, "share_se": share.se}
-        for cell, share in zip(cells, shares, strict=True)
-    ]
-    yield Heading("Where the money goes")
-    title = f"Your best earner is “{labels[0]}”, and your heaviest loss “{labels[-1]}”"
-    yield Bars(title, per_100, "", labels, series(per_100, [share for *_, share in seen]), texts)
-    yield Listing(["Outcome", "How often", "Pays", "Average result", per_100], [*lines, total])
-    player, stake = draft.game.words.player, draft.game.words.stake
-    whose = (
-        f"The outcomes, and what they pay, are the {player}'s; the results are yours. " if side < 0 else ""
-    )
-    note = (
-        f"{whose}Pays is for each unit of the {stake}; the average result includes any raised {stake}. A"
-        f" {unit} may have more than one outcome, so the chances can add up to over 100%."
-    )
-    yield Text(note, aside=True)
 
 
 def at_a_casino(draft: Draft) -> Iterator[Block]:

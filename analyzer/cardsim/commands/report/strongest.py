@@ -7,9 +7,11 @@ import numpy as np
 
 from cardsim.algorithms.advising.worlds import can_imagine
 from cardsim.algorithms.solving.equilibrium import TooLargeError, equilibrium, is_small
+from cardsim.algorithms.solving.tree import MOST_PLAYS
 from cardsim.algorithms.strategies import EQUILIBRIUM, SEARCH
 from cardsim.engine.planning.players import read_player
 from cardsim.engine.planning.study import seated
+from cardsim.engine.playing.exact import deals_in
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.runner import averages
 from cardsim.model.estimate import Estimate
@@ -55,14 +57,27 @@ def strongest(game: Game[Any], rules: Any, may_learn: bool = True) -> str:
     usual = seated(game, rules, player, player, None)
     if _is_sound(usual) if may_learn else is_small(game, rules):
         return EQUILIBRIUM
-    may_search = is_careless(usual, player) and not game.banked and can_imagine(Match(usual))
+    may_search = (
+        is_careless(usual, player) and not (game.banked or game.cut(rules)) and can_imagine(Match(usual))
+    )
     return SEARCHING if may_search else game.default_strategy
+
+
+def is_proved_best(scenario: Scenario) -> bool:
+    """Whether a lone player at a user's game plays an equilibrium that was calculated from every deal."""
+    game, rules = scenario.game, scenario.rules
+    if game.is_ours or game.seats(rules) > 1 or game.cut(rules) or scenario.player.text != EQUILIBRIUM:
+        return False
+    return equilibrium(game, rules).is_calculated
 
 
 def is_quickly_learnt(scenario: Scenario) -> bool:
     """Whether a report's table plays an equilibrium that it can afford to find for other rules too."""
-    is_used = scenario.against.text == EQUILIBRIUM
-    return is_used and len(equilibrium(scenario.game, scenario.rules).plan.lines) <= FEW_VIEWS
+    if scenario.against.text != EQUILIBRIUM:
+        return False
+    if is_proved_best(scenario) and deals_in(scenario) > MOST_PLAYS:
+        return False
+    return len(equilibrium(scenario.game, scenario.rules).plan.lines) <= FEW_VIEWS
 
 
 def searches(scenario: Scenario) -> bool:

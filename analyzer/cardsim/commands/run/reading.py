@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.commands import count
-from cardsim.engine.planning.options import has_removed
 from cardsim.engine.planning.registry import find_game
 from cardsim.errors import CardsimError, unknown
 from cardsim.inputs.files import read_toml
@@ -94,7 +93,7 @@ def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None
     facts = [*game.advice.options, *game.advice.all_facts]
     own = [*(each.option for each in game.shortcuts), *(facts if command == "solve" else ())]
     valid = [*_ALWAYS, *_OPTIONS[command], *own, *(("bank", "role") if game.house else ())]
-    if has_removed(game):
+    if game.rules.can_remove():
         valid.append("removed")
     for key in (key for key in table if key not in valid):
         if takers := [name for name, keys in _OPTIONS.items() if key in keys]:

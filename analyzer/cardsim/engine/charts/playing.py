@@ -71,7 +71,7 @@ def _pick(chances: Floats, rng: Rng, odometer: int) -> int:
     if odometer:
         wheels = odometer_at(odometer)
         place = wheels.branch(len(chances))
-        wheels.odds[0] *= chances[place]
+        wheels.weigh(chances[place], 1.0)
         return place
     draw, level = rng.random(), 0.0
     for place in range(len(chances) - 1):

@@ -71,11 +71,6 @@ def _one_of(name: str, choices: Sequence[str], given: Mapping[str, Any]) -> str:
     return dashed(value)
 
 
-def has_removed(game: Game[Any]) -> bool:
-    """Whether a game takes `--removed`, which is short for setting its key of that name."""
-    return "removed" in game.rules.model_fields
-
-
 def _settings(given: Any, players: Any, removed: Any) -> dict[str, str]:
     """`--set`, `--players` and `--removed` as one mapping."""
     pairs: list[tuple[str, Any]] = []
@@ -181,7 +176,7 @@ class Options:
         return [
             *own,
             "players",
-            *(["removed"] if has_removed(game) else []),
+            *(["removed"] if game.rules.can_remove() else []),
             *(shortcut.option for shortcut in game.shortcuts),
         ]
 

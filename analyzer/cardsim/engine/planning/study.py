@@ -124,6 +124,7 @@ def seated(
     against = against or (player if game.banked else read_player(game, game.default_strategy))
     check_seat(game, rules, seat)
     check_role(game, rules, for_banker)
+    game.shoe(rules), game.cut(rules)  # each refuses what the pack does not allow
     if game.house:
         player, against = game.house.facing(rules, player, against)
     check_player(game, player, rules)

@@ -94,7 +94,8 @@ def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Var
         return Variant(" ".join(source.upper().replace(",", " ").split()), _from_table(game, keys, defaults))
     if _is_preset(game, source) or not _is_file(source):
         return Variant(dashed(source), _from_table(game, {"preset": source or "''"}, defaults))
-    table = read_toml(located(source), ["preset", *game.rules.declared()], partial(_meant_by, game))
+    names = list(dict.fromkeys(["preset", *game.rules.declared(), *["removed"] * game.rules.can_remove()]))
+    table = read_toml(located(source), names, partial(_meant_by, game))
     try:
         return Variant(str(source), _from_table(game, table, defaults), named=_keys(table))
     except CardsimError as error:
@@ -168,3 +169,11 @@ def one_variant(game: Game[Any], options: Options, purpose: str) -> Variant:
             f"{purpose} takes one set of rules, not {len(others) + 1}. Use compare for several."
         )
     return variant
+
+
+def afresh(game: Game[Any], rules: Any, command: str) -> Any:
+    """The rules with a shuffle for every deal, for a command that follows no pack from one to the next."""
+    if not game.cut(rules):
+        return rules
+    caution(f"{command} takes each {game.unit} from a fresh pack, as if penetration were 0.")
+    return rules.model_copy(update={"penetration": type(rules.penetration)()})

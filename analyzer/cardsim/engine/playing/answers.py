@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.compiler.dependencies import fingerprint, is_users, reached, unwrapped
+from cardsim.compiler.dependencies import fingerprint, is_users, reached, unwrapped, users_functions
 from cardsim.compiler.primitives import pointers, values
 from cardsim.compiler.primitives.bits import Bits, Member
 from cardsim.compiler.primitives.faults import is_whole, never_wrapping
 from cardsim.compiler.primitives.records import record_at
 from cardsim.compiler.primitives.rng import Floats, Rng
-from cardsim.compiler.refusals import users_functions, why_not
+from cardsim.compiler.refusals import why_not
 from cardsim.compiler.views import as_python, declared, shape_of
 from cardsim.engine.playing.traps import refuse_in_strategy
 from cardsim.errors import CardsimError, notes

@@ -31,6 +31,7 @@ from cardsim.model.table import (
     SQUARES,
     TOUCHED,
     TRIAL,
+    WAGERED,
     Table,
     add_result,
     asked_so_far,
@@ -39,6 +40,7 @@ from cardsim.model.table import (
 from cardsim.model.tally import SUMS, VALUE, VALUE_BY_WEIGHT, VALUE_SQUARED, WEIGHT, WEIGHT_SQUARED, Tally
 from cardsim.model.usual import record_usual
 
+MOST_FROM_A_PACK = 10_000  # deals, for a game that shuffles or puts back, and so never reaches the cut
 NEARLY_FULL = 1 << 61
 CARRIED_BITS = 32
 LOW_HALF = (1 << CARRIED_BITS) - 1
@@ -58,6 +60,8 @@ class Workspace(NamedTuple):
     given_hand: int
     forced_decision: int
     openings: tuple[int, ...]  # one entry or none. Its length is compiled in, so plain runs pay nothing
+    lasting: tuple[int, ...]  # likewise, one entry if the pack lasts from deal to deal
+    last_cards: int  # it is then shuffled once no more than so many are left
     sums: Ints
     by_length: Ints  # empty unless trials vary in length
     carried: Ints  # what `sums` and `by_length` have had no room for, in units of `1 << CARRIED_BITS`
@@ -82,6 +86,27 @@ def batch_of(trials: Trials, results: int = 0, lengths: int = 0) -> Batch:
 Seating = Callable[[Any, Table], int]  # plays one seating, and gives the score of the seat under study
 
 
+def _start_deal(table: Table) -> None:
+    state = table.state
+    for seat in range(len(table.scores)):
+        table.scores[seat] = 0.0
+    state[SCORE], state[IS_SCORED], state[WAGERED] = 0, 0, 0
+    if is_checked():
+        state[ASKS_LEFT] = state[MOST_ASKED]
+    if table.is_watched:
+        state[ANSWERED] = 0
+
+
+def _deals_on(workspace: Workspace, table: Table, deals: int) -> bool:
+    """Start another deal from the pack, if it lasts. A strategy keeps its memory, but a chart forgets."""
+    if not len(workspace.lasting) or table.pack.left() <= workspace.last_cards or deals == MOST_FROM_A_PACK:
+        return False
+    _start_deal(table)
+    for seat in range(table.seats):
+        table.seat_states[seat, RECALL] = 0
+    return True
+
+
 def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
     """The table at the start of a trial. All its chance follows from the keys and the trial's number."""
     table, you = workspace.table, workspace.heroes[seating]
@@ -92,14 +117,9 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
             for index in range(RECALL, table.seat_states.shape[1]):
                 table.seat_states[seat, index] = 0
     table.pack.fill(workspace.set_aside)
-    for seat in range(len(table.scores)):
-        table.scores[seat] = 0.0
+    _start_deal(table)
     state, has_opening = table.state, len(workspace.openings) > 0
-    state[TRIAL], state[SCORE], state[IS_SCORED], state[SHUFFLES] = trial, 0, 0, 0
-    if is_checked():
-        state[ASKS_LEFT] = state[MOST_ASKED]
-    if table.is_watched:
-        state[ANSWERED] = 0
+    state[TRIAL], state[SHUFFLES] = trial, 0
     if has_opening:
         state[GIVEN_HAND] = workspace.given_hand
         state[FORCED] = forced_at(you, workspace.forced_decision)
@@ -110,7 +130,6 @@ def start_trial(workspace: Workspace, trial: int, seating: int) -> Table:
         has_opening,
         table.pack,
         table.known,
-        table.odds,
         table.scale,
         table.scores,
         workspace.answers[seating],
@@ -234,10 +253,12 @@ def driver(play_seating: Seating, checked: bool) -> Kernel[[Any, Workspace, Batc
             high_squares = low_squares = 0
             begin_trial(workspace.table.groups)
             for seating in range(len(workspace.heroes)):
-                play_seating(setup, start_trial(workspace, trial, seating))
-                high_squares += state[SQUARES] >> CARRIED_BITS
-                low_squares += state[SQUARES] & LOW_HALF
-                state[SQUARES] = 0
+                table, deals = start_trial(workspace, trial, seating), 0
+                while not deals or _deals_on(workspace, table, deals):
+                    play_seating(setup, table)
+                    high_squares += state[SQUARES] >> CARRIED_BITS
+                    low_squares += state[SQUARES] & LOW_HALF
+                    state[SQUARES], deals = 0, deals + 1
             if len(batch.results):
                 batch.results[index] = cells[RESULT, VALUE]
             if len(batch.lengths):

@@ -1,76 +1,84 @@
 """Go through every deal of a game, by playing it once for each way that its draws can fall."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardsim.compiler.decorators import unchecked
 from cardsim.compiler.kernel import Kernel
-from cardsim.compiler.primitives.rng import Floats, Ints, word
-from cardsim.compiler.refusals import users_functions
+from cardsim.compiler.primitives.rng import Floats, Ints, mix, step, word
+from cardsim.engine.playing.counted_pack import UNCHANGED, counted_pack
 from cardsim.engine.playing.driver import Seating, Workspace, forget_trial, start_trial
 from cardsim.engine.playing.match import Match, Watch, unwatched
 from cardsim.engine.playing.odometer import (
+    CHOICE,
     DEPTH,
+    DIGEST,
+    GIVEN,
     IS_DONE,
     IS_SAMPLING,
+    IS_VOID,
+    OUT_OF,
+    SUGGESTED,
+    WAYS,
     Odometer,
-    deals_suggested,
     new_odometer,
+    shows,
     turn,
 )
 from cardsim.engine.playing.program import program
-from cardsim.engine.playing.trust import retrying
 from cardsim.errors import CardsimError
-from cardsim.model.measure import RESULT, first_cells
-from cardsim.model.scenario import Exact, Scenario
+from cardsim.model.packs import are_playing_cards
 from cardsim.model.strategy import CHANCE, ODOMETER
 from cardsim.model.table import TOUCHED, Table
 from cardsim.model.tally import VALUE, WEIGHT
 
-MOST_DEALS = 150_000_000  # from one seat
-MOST_SLOW_DEALS = 300_000  # the same, in plain Python
-MOST_RESULTS = 256  # different ones, whose chances are listed
 PROBES = 3000  # deals drawn at random, from which their number is estimated
+SYMMETRY_PROBES = 100_000  # on which a claim of symmetry is tried
+FEW = 20_000_000  # deals. So few take a moment, and need rest on no such claim
+SLOWER = 300  # plain Python gets so many times fewer of those two, and a tenth of the probes
 BATCH = 1 << 19
+MOST_PIECES = 128
+NOTED = 16  # of a sample's choices, which are enough to say where a piece begins
+MOST_WAYS = 2**53  # that floats can count exactly
 USED_RNG = -1  # in place of the number of deals that were played
+SWAPS = (1, 0, 2, 3), (1, 2, 3, 0)  # between them, these make every order of the suits
+
+# Is given its notes, and each deal's table, score and weight. It says whether the notes have room for more.
+# A deal that is only a sample, or that another stands for, has no weight.
+Watcher = Callable[[Any, Table, int, float], bool]
 
 
 class UnlistedChanceError(CardsimError):
     """Something that is not a draw of the table's decides how a deal goes."""
 
 
-class Totals(NamedTuple):
-    """Sums over deals, each weighted by its chance."""
+class Piece(NamedTuple):
+    """Some of a seating's deals: from the first that begins with these choices, and up to those."""
 
-    cells: Floats  # [cell, VALUE or WEIGHT]
-    results: Ints  # the different Results, as they are met
-    chances: Floats  # of each, and 0 after the last
-    squares: Floats  # one entry
-
-
-# Is given its notes, and each deal's table, score and chance. It says whether the notes have room for more.
-Watcher = Callable[[Any, Table, int, float], bool]
+    seating: int
+    start: Sequence[int] = ()
+    stop: Sequence[int] = ()
 
 
-@unchecked
-def add_deal(totals: Totals, table: Table, score: int, chance: float) -> bool:
-    """The watcher that adds up the Result and the measures."""
-    for index in range(-1, table.state[TOUCHED]):
-        cell = RESULT if index < 0 else table.touched[index]
-        totals.cells[cell, VALUE] += chance * table.cells[cell, VALUE]
-        totals.cells[cell, WEIGHT] += chance * table.cells[cell, WEIGHT]
-    totals.squares[0] += chance * score * score
-    place = 0
-    while place < MOST_RESULTS and totals.chances[place] and totals.results[place] != score:
-        place += 1
-    if place < MOST_RESULTS:
-        totals.results[place] = score
-        totals.chances[place] += chance
-    return True
+class Survey(NamedTuple):
+    """What some random deals say of them all."""
+
+    size: float  # about how many there are from one seat
+    pieces: Sequence[Piece]  # of about equal size
+    ways: int  # a common denominator of their chances, or 1 if it would be too large
+    is_symmetric: bool  # whether one deal stands for those that differ only by their suits
+
+
+class _Run(NamedTuple):
+    seating: int
+    stop: Ints
+    ways: float  # that the weights are counted out of
+    samples: Floats  # [sample, SUGGESTED or OUT_OF, and then its first choices or -1]
 
 
 @unchecked
@@ -81,23 +89,46 @@ def _has_used_rng(workspace: Workspace) -> bool:
     return False
 
 
+@unchecked
+def digest(odometer: Odometer, number: int) -> None:
+    """Note one more thing that suits must not change."""
+    odometer.place[DIGEST] = mix(step(odometer.place[DIGEST], number))
+
+
+@unchecked
+def _note_sample(odometer: Odometer, table: Table, score: int, sample: Floats) -> None:
+    sample[0], sample[1] = odometer.odds[SUGGESTED], odometer.odds[OUT_OF]
+    for wheel in range(NOTED):
+        sample[2 + wheel] = odometer.wheels[wheel, CHOICE] if wheel < odometer.place[DEPTH] else -1
+    digest(odometer, score)
+    for seat in range(len(table.scores)):
+        digest(odometer, round(table.scores[seat] * table.scale))
+    for cell in table.touched[: table.state[TOUCHED]]:
+        digest(odometer, step(step(cell, table.cells[cell, VALUE]), table.cells[cell, WEIGHT]))
+
+
 @lru_cache(maxsize=16)
 def _enumerator(play_seating: Seating, watcher: Watcher, checked: bool) -> Kernel[..., int]:
-    def play_deals(
-        setup: Any, workspace: Workspace, seating: int, most: int, size: Floats, notes: Any
-    ) -> int:
+    def play_deals(setup: Any, workspace: Workspace, run: _Run, most: int, notes: Any) -> int:
         odometer: Any = workspace.table.chance
+        pack: Any = workspace.table.pack
         for deal in range(most):
-            odometer.place[DEPTH], odometer.odds[0] = 0, 1.0
-            table = start_trial(workspace, 0, seating)
-            score = play_seating(setup, table)
+            odometer.begin()
+            pack.begin()
+            swaps, table = pack.swaps(), start_trial(workspace, 0, run.seating)
+            odometer.state[0] = word(workspace.deal_key, deal)  # each sample is another
+            score, weight = play_seating(setup, table), 0.0
             if _has_used_rng(workspace):
                 return USED_RNG
+            is_past = shows(odometer, run.stop)
             if odometer.place[IS_SAMPLING]:
-                size[0] += deals_suggested(odometer)
-            has_room = watcher(notes, table, score, odometer.odds[0])
+                _note_sample(odometer, table, score, run.samples[deal % len(run.samples)])
+            elif not (is_past or odometer.place[IS_VOID]):
+                weight = odometer.odds[WAYS] * (run.ways / odometer.odds[OUT_OF]) * (swaps / pack.swaps())
+            has_room = watcher(notes, table, score, weight)
             forget_trial(table)
             turn(odometer)
+            odometer.place[IS_DONE] |= is_past
             if odometer.place[IS_DONE] or not has_room:
                 return deal + 1
         return most
@@ -105,105 +136,91 @@ def _enumerator(play_seating: Seating, watcher: Watcher, checked: bool) -> Kerne
     return Kernel(play_deals, checked=checked)
 
 
-class Enumeration:
-    """Every deal of one scenario, from each of its seats. Its `notes` may be replaced between batches."""
+def _pieces(seating: int, samples: Floats) -> Iterator[Piece]:
+    """Deals come in the order of their choices, so samples in that order divide them up."""
+    samples = samples[np.lexsort(samples[:, :1:-1].T)]
+    reached, count = samples[:, 0].cumsum(), int(min(samples[:, 0].mean() / BATCH, MOST_PIECES))
+    cuts = samples[reached.searchsorted(reached[-1] * np.arange(1, count) / max(count, 1)), 2:]
+    starts = dict.fromkeys(tuple(int(choice) for choice in cut if choice >= 0) for cut in cuts)
+    return (Piece(seating, *ends) for ends in pairwise([(), *starts, ()]))
 
-    def __init__(self, match: Match, watcher: Watcher, notes: Any, watch: Watch = unwatched) -> None:
-        self.match, self.notes, self._watch = match, notes, watch
-        self._loop, self._size = _enumerator(match.seating, watcher, match.game.checked), np.zeros(1)
-        if any("trial" in each.__code__.co_names for each in users_functions(match.game.playing)):
+
+def _common_denominator(samples: Floats) -> int:
+    ways = math.lcm(*(max(int(each), 1) for each in np.unique(samples[:, 1])))
+    return ways if ways <= MOST_WAYS else 1
+
+
+class Enumeration:
+    """Every deal of one scenario, from each of its seats. Many threads may play its pieces at once."""
+
+    def __init__(self, match: Match, watcher: Watcher, compiled: bool, watch: Watch = unwatched) -> None:
+        self._match, self._compiled, self._watch = match, compiled, watch
+        self._loop = _enumerator(match.seating, watcher, match.game.checked)
+        self._shoe = match.game.shoe(match.scenario.rules)
+        if match.game.uses("trial"):
             raise _unlisted(match, "while it goes by table.trial")
 
-    def _workspace(self, odometer: Odometer, compiled: bool) -> Workspace:
-        workspace = self._watch(self.match.workspace(0, compiled), compiled)
-        workspace.table.seat_states[:, ODOMETER] = odometer.state.ctypes.data
-        return workspace._replace(table=workspace.table._replace(chance=odometer, odds=odometer.odds))  # type: ignore[arg-type]
+    def _player(self, odometer: Odometer, **how: Any) -> Callable[[_Run, int, Any], int]:
+        """What plays up to so many of an odometer's deals. `how` is for its pack."""
+        match, opening = self._match, self._match.scenario.opening
 
-    def batches(self, compiled: bool, sampling: bool = False) -> Iterator[int]:
-        """Play from each seat in turn, and give the size of each batch."""
-        match, odometer = self.match, new_odometer()
-        odometer.place[IS_SAMPLING] = sampling
-        setup, workspace = program(match.scenario, compiled)[1], self._workspace(odometer, compiled)
-        size = (PROBES if compiled else PROBES // 10) if sampling else BATCH
+        def arguments(compiled: bool) -> tuple[Any, Workspace]:
+            workspace = self._watch(match.workspace(0, compiled), compiled)
+            workspace.table.seat_states[:, ODOMETER] = odometer.state.ctypes.data
+            pack = counted_pack(odometer, *self._shoe, given=opening.stack if opening else (), **how)
+            table = workspace.table._replace(chance=odometer, pack=pack)  # type: ignore[arg-type]
+            return program(match.scenario, compiled)[1], workspace._replace(table=table)
 
-        def again() -> None:
-            fresh = self._workspace(odometer, compiled=False)
-            self._loop.py_func(program(match.scenario, False)[1], fresh, seating, 1, self._size, self.notes)
+        own = arguments(self._compiled)
 
-        for seating in range(len(match.heroes)):
-            odometer.place[IS_DONE] = 0
-            while not odometer.place[IS_DONE]:
-                args = seating, size, self._size, self.notes
-                played = match.run(self._loop, setup, workspace, *args, compiled=compiled, again=again)
-                if played == USED_RNG:
-                    raise _unlisted(match, "with a strategy that uses rng, such as random")
-                odometer.place[IS_DONE] |= sampling
-                yield played
+        def play(run: _Run, most: int, notes: Any) -> int:
+            def again() -> None:
+                self._loop.py_func(*arguments(False), run, 1, notes)
 
-    def size(self, compiled: bool) -> float:
-        """About how many deals there are from one seat. The watcher is shown those that are sampled."""
-        self._size[0] = 0
-        probes = sum(self.batches(compiled, sampling=True))
-        return float(self._size[0]) / probes
+            played = match.run(self._loop, *own, run, most, notes, compiled=self._compiled, again=again)
+            if played == USED_RNG:
+                raise _unlisted(match, "with a strategy that uses rng, such as random")
+            return played
+
+        return play
+
+    def _sampled(self, seating: int, deals: int, notes: Any, **how: Any) -> tuple[Floats, int]:
+        """The last few of so many random deals, and the digest of them all."""
+        odometer, samples = new_odometer(), np.zeros((min(deals, PROBES), 2 + NOTED))
+        odometer.place[IS_SAMPLING] = 1
+        self._player(odometer, **how)(_Run(seating, np.zeros(0, np.int64), 1.0, samples), deals, notes)
+        return samples, int(odometer.place[DIGEST])
+
+    def seems_symmetric(self, notes: Any) -> bool:
+        """Whether swapping suits changes nothing that the watcher would note, in many random deals."""
+        deals = SYMMETRY_PROBES // (1 if self._compiled else SLOWER)
+        return are_playing_cards(self._match.game.pack(self._match.scenario.rules)) and all(
+            len({self._sampled(seating, deals, notes, suits=suits)[1] for suits in (UNCHANGED, *SWAPS)}) == 1
+            for seating in range(len(self._match.heroes))
+        )
+
+    def survey(self, notes: Any, is_symmetric: bool | None = None) -> Survey:
+        """Unless it is told, it uses symmetry where the game declares it, needs it, and seems to have it."""
+        deals, seatings = PROBES // (1 if self._compiled else 10), range(len(self._match.heroes))
+        samples = [self._sampled(each, deals, notes, is_symmetric=bool(is_symmetric))[0] for each in seatings]
+        size = float(np.mean([each[:, 0] for each in samples]))
+        may_skip = is_symmetric is None and self._match.game.symmetric_suits
+        if may_skip and size > FEW / (1 if self._compiled else SLOWER) and self.seems_symmetric(notes):
+            return self.survey(notes, True)
+        pieces = [piece for seating in seatings for piece in _pieces(seating, samples[seating])]
+        return Survey(size, pieces, _common_denominator(np.concatenate(samples)), bool(is_symmetric))
+
+    def batches(self, survey: Survey, piece: Piece, notes: Callable[[], Any]) -> Iterator[int]:
+        """Play a piece, and give the size of each batch. `notes` is called before each."""
+        odometer = new_odometer()
+        odometer.wheels[: len(piece.start), CHOICE], odometer.place[GIVEN] = piece.start, len(piece.start)
+        play = self._player(odometer, is_symmetric=survey.is_symmetric)
+        run = _Run(piece.seating, np.array(piece.stop, np.int64), float(survey.ways), np.zeros((0, 0)))
+        while not odometer.place[IS_DONE]:
+            yield play(run, BATCH // (1 if self._compiled else SLOWER), notes())
 
 
 def _unlisted(match: Match, cause: str) -> CardsimError:
     return UnlistedChanceError(
         f"{match.game.title} cannot be calculated exactly {cause}. Leave out --exact to simulate it."
     )
-
-
-def _too_many(match: Match, deals: str, most: int) -> CardsimError:
-    return CardsimError(
-        f"{match.game.title} cannot be calculated exactly: it has {deals} deals, and --exact goes through"
-        f" {most:,} at most. Leave out --exact to simulate it."
-    )
-
-
-def _new_totals(match: Match) -> Totals:
-    cells = np.zeros((first_cells(match.measures)[-1], 2))
-    return Totals(cells, np.zeros(MOST_RESULTS, np.int64), np.zeros(MOST_RESULTS), np.zeros(1))
-
-
-@retrying
-def _all_if_few(match: Match, progress: Callable[[float], None]) -> Totals:
-    enumeration, seatings = Enumeration(match, add_deal, _new_totals(match)), len(match.heroes)
-    most = MOST_SLOW_DEALS if match.is_slow else MOST_DEALS
-    if (size := enumeration.size(match.compiles)) > most:
-        raise _too_many(match, f"about {size:.0e}" if size < 1e25 else "over 1e25", most)
-    totals = enumeration.notes = _new_totals(match)
-    for deals in accumulate(enumeration.batches(match.compiles)):
-        if deals > 2 * most * seatings:
-            raise _too_many(match, f"over {2 * most:,}", most)
-        progress(min(deals / size / seatings, 1))
-    return totals
-
-
-def every_deal(scenario: Scenario, progress: Callable[[float], None] = lambda share: None) -> Exact:
-    """A scenario's Result and measures, with no error but rounding."""
-    match = Match(scenario)
-    totals = _all_if_few(match, progress)
-    match.check_pays(totals.cells)
-    seatings, scale = len(match.heroes), scenario.scale
-    figures, breakdowns = {}, {}
-    for measure, start in zip(match.measures, first_cells(match.measures), strict=False):
-        cells = totals.cells[start : start + (len(measure.rows) or 1)].tolist()
-        rows = [
-            (weight / seatings, round(value / weight / measure.scale, 10) if weight else 0.0)
-            for value, weight in cells
-        ]
-        if measure.rows:
-            breakdowns[measure.name] = rows
-        elif rows[0][0]:
-            figures[measure.name] = round(rows[0][1], 12)
-    mean = float(totals.cells[RESULT, VALUE]) / seatings / scale
-    variance = float(totals.squares[0]) / seatings / scale**2 - mean**2
-    chances = zip((totals.results / scale).tolist(), (totals.chances / seatings).tolist(), strict=True)
-    listed = {} if totals.chances.all() else {result: chance for result, chance in chances if chance}
-    return Exact(round(mean, 12), max(variance, 0) ** 0.5, figures, breakdowns, chances=listed)
-
-
-def exact(scenario: Scenario, progress: Callable[[float], None] = lambda share: None) -> Exact:
-    """A scenario by its game's own calculation, or else by going through every deal."""
-    own: Callable[[Scenario], Exact] | None = scenario.game.solver.exact
-    return own(scenario) if own else every_deal(scenario, progress)

@@ -21,7 +21,7 @@ from cardsim.engine.playing.program import program, seating
 from cardsim.engine.playing.traps import refuse_in_game
 from cardsim.engine.playing.trust import Trust, retrying
 from cardsim.engine.playing.watchdog import watchdog
-from cardsim.errors import CardsimError
+from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.inputs.user_files import blame
 from cardsim.model import trace
 from cardsim.model.advice import Position
@@ -73,7 +73,7 @@ class Match:
                 f"{self.game.title} draws random numbers of its own, which no seed repeats."
                 " Use table.draw(), table.roll(n) or table.flip()."
             )
-        self._pack = self.game.pack(rules)
+        self._shoe, self._cut = self.game.shoe(rules), self.game.cut(rules)
         high_aces = _has_high_aces(self.game, rules)
         if self.game.needs_vetting:
             refuse_in_game(self.game.title, self._play, high_aces)
@@ -93,6 +93,8 @@ class Match:
             if (side, decision.number) not in unasked
         }
         self._strategies = [each for bound in self.bound.values() for each in bound.strategies]
+        if self._cut and any(each.rooms for each in self._strategies):
+            raise ForbiddenError("search imagines each deal from a fresh pack, so it needs penetration=0.")
         self._trust = Trust(
             scenario, self._strategies, lambda other, holds: Match(other, trusted=holds), trusted
         )
@@ -159,9 +161,8 @@ class Match:
             you=self.heroes[0],
             chance=Rng(np.zeros(1, np.int64)),
             has_opening=False,
-            pack=new_pack(self._pack, game.packs(rules)),
+            pack=new_pack(*self._shoe),
             known=np.array(opening.known, np.int64),
-            odds=np.zeros(0),
             scale=self.scenario.scale,
             scores=np.zeros(0),
             answers=answers[0],
@@ -187,6 +188,8 @@ class Match:
             given_hand=opening.pinned,
             forced_decision=forced_decision,
             openings=(0,) if self.scenario.opening else (),
+            lasting=(0,) if self._cut else (),
+            last_cards=len(cards_of(self._shoe[0])) * self._shoe[1] - self._cut if self._cut else 0,
             sums=np.zeros((cells, SUMS), np.int64),
             by_length=np.zeros((cells if self.open_ended else 0, 2), np.int64),
             carried=np.zeros((cells, SUMS + 2), np.int64),

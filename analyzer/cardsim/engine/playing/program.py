@@ -80,5 +80,5 @@ def _seating(play: Callable[..., None], first_usual: int, version: str) -> Seati
 
 def seating(game: Game[Any], play: Callable[..., None]) -> Seating:
     """What plays one seating. A user's is made again if a helper or constant has changed."""
-    first_usual = len(game.recorders) if game.is_plain else NOBODY
+    first_usual = len(game.recorders) if game.keeps_usual else NOBODY
     return _seating(play, first_usual, fingerprint(play) if game.needs_vetting else "")

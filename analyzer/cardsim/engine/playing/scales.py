@@ -12,8 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.compiler.dependencies import codes_in, reached
-from cardsim.compiler.refusals import users_functions
+from cardsim.compiler.dependencies import codes_in, reached, users_functions
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
 from cardsim.model.measure import USUAL_SCALE

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.engine.playing.match import Match
+from cardsim.engine.watching.watcher import results_in_a_row
 from cardsim.model.estimate import Estimate, Row, Z, unseen_bound
 from cardsim.model.measure import OUTCOME, RESULT, cells_of
 from cardsim.model.scenario import Scenario
@@ -45,7 +46,10 @@ def _largest_in_a_pilot(scenario: Scenario) -> float:
     if key not in _pilots:
         match = Match(replace(scenario.without_search(), seat=0))
         for deals in PILOT // 100, PILOT:
-            results = match.play(0, np.arange(deals)).result_and_length()[0]
+            if scenario.game.cut(scenario.rules):
+                results = results_in_a_row(match, 0, 0, deals)
+            else:
+                results = match.play(0, np.arange(deals)).result_and_length()[0]
             if match.is_slow:  # which may have shown only in play
                 break
         largest, usual = np.abs(results).max(), np.median(np.abs(results))

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardsim.engine.playing.match import Match
+from cardsim.engine.playing.replay import replay
 from cardsim.engine.statistics import long_odds
 from cardsim.model.estimate import FEW_EVENTS, Cell, Estimate, Row, Z, critical_value, unseen_bound
 from cardsim.model.measure import RESULT, Measure, first_cells
@@ -191,10 +193,25 @@ def _row(scenario: Scenario, tally: Tally, in_full: bool) -> Row:
     )
 
 
+def _whole_shoe(scenario: Scenario) -> list[str]:
+    """The warning for a game against the house whose one deal goes through a whole shoe."""
+    game, rules = scenario.game, scenario.rules
+    if not (game.banked and game.is_plain and game.uses("left")) or game.cut(rules):
+        return []
+    size = game.reader(rules).copies.total()
+    used = size - replay(Match(scenario.without_search()), 0, 0).table.left()
+    if not game.packs(rules) or used <= max(size // 2, 25):
+        return []
+    return [
+        f"One {game.unit} takes about {used:,} cards. If that is a shoe of many bets, this is the loss on the"
+        " whole shoe, and not the house edge. Have play make one bet, and give the rules a key penetration."
+    ]
+
+
 def _finished(scenario: Scenario, tally: Tally, row: Row) -> Row:
     """The row as it is shown, with its warnings."""
     row = long_odds.allowed_for(scenario, tally, row)
-    warnings = [*row.warnings, *scenario.game.words.cautions(scenario, row)]
+    warnings = [*row.warnings, *scenario.game.words.cautions(scenario, row), *_whole_shoe(scenario)]
     return replace(_without_the_impossible(scenario, row), warnings=warnings)
 
 

@@ -13,7 +13,8 @@ from cardsim.engine.watching.listeners import ADDRESS, WORDS, Listener, address_
 from cardsim.engine.watching.reading import Reader, Rounds
 from cardsim.errors import CardsimError
 from cardsim.model import log
-from cardsim.model.tally import Tally
+from cardsim.model.measure import RESULT
+from cardsim.model.tally import VALUE, Tally
 
 LOG_WORDS = 1 << 21
 MOST_LOG_WORDS = 1 << 26
@@ -62,3 +63,13 @@ class Watcher:
                 if used > MOST_LOG_WORDS:
                     raise CardsimError(f"Trial {start + 1} is too long to keep: it takes over 500 MB.")
                 entries = np.empty(used, np.int64)
+
+
+def results_in_a_row(match: Match, seed: int, first: int, deals: int) -> Ints:
+    """Those of so many deals from packs that last, beginning with this one."""
+    found = []
+    for _, rounds in Watcher(match, {}, in_full=False).batches(seed, first, first + deals):
+        found.append(rounds.amounts[:, RESULT, VALUE].copy())
+        if sum(map(len, found)) >= deals:
+            break
+    return np.concatenate(found)[:deals]

@@ -16,6 +16,8 @@ GAME.words = Words(
     lazy(_FAMILY, "remarks:remarks"),
     house.cautions,
     house.assumptions,
+    bank="banker",
+    player="punter",
     keys=PONTOON_KEYS,
 )
 GAME.solver = GAME.solver._replace(solve=lazy(__package__, "solving:solve"))

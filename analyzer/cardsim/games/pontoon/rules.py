@@ -9,7 +9,6 @@ from pydantic import Field, PlainValidator, model_validator
 
 from cardsim.games.twenty_one.rules import (
     NEVER,
-    NUMBER,
     ODDS,
     YES_NO,
     HandRules,
@@ -19,6 +18,7 @@ from cardsim.games.twenty_one.rules import (
     removed_key,
 )
 from cardsim.games.twenty_one.standings import BUST, PONTOON, TRICK
+from cardsim.model.penetration import NUMBER
 from cardsim.model.rules import key
 
 

@@ -14,9 +14,9 @@ from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.vocabulary import PONTOON_WORDS, Vocabulary
 from cardsim.inputs.cards import card_words
 from cardsim.model.cards import RANK_NAMES
+from cardsim.model.penetration import NUMBER
 from cardsim.model.rules import Rules, key
 
-NUMBER = r"\d{1,6}(?:\.\d{0,6})?|\.\d{1,6}"
 MOST_SHOT = 10_000  # on one bet: lost bets can double the kitty again and again, and sums must stay exact
 MOST_OVERTIME = 10_000  # rounds by which a sitting may run on; a kitty that only grows would never end one
 FEWEST_LEFT = 26  # cards in a shoe from which some are removed, so that a round can be finished

@@ -1,14 +1,11 @@
 """A casino table's keys, and what they mean to the round."""
 
-import re
 from fractions import Fraction
-from math import ceil, floor
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
 from cardsim.games.twenty_one.rules import (
-    NUMBER,
     ODDS,
     YES_NO,
     HandRules,
@@ -19,29 +16,14 @@ from cardsim.games.twenty_one.rules import (
 )
 from cardsim.games.twenty_one.standings import BUST, PONTOON, RESCUED, SURRENDERED, TRICK
 from cardsim.games.twenty_one.vocabulary import CASINO_WORDS, Vocabulary
+from cardsim.model.penetration import TAKES, cut_at, read_penetration
 from cardsim.model.rules import key
 
 USUAL_SITTING = 100
 _DOUBLED_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 
-def _read_penetration(value: Any) -> str | int:
-    if value == "none":
-        return "none"
-    if decks := re.fullmatch(rf"({NUMBER})\s*/\s*([1-9])", str(value)):
-        # Rounded down, since the cut is rounded up to a whole card.
-        value = f"{floor(Fraction(decks[1]) / int(decks[2]) * 10**6) / 10**4}%"
-    if not (match := re.fullmatch(rf"({NUMBER})\s*(%?)", str(value))):
-        raise ValueError
-    number = float(match[1])
-    if not match[2] and number > 1 and number.is_integer():
-        return int(number)
-    if not 1 <= (percent := number if match[2] else 100 * number) <= 100:
-        raise ValueError
-    return f"{percent:g}%"
-
-
-Penetration = Annotated[str | int, PlainValidator(_read_penetration)]
+Penetration = Annotated[str | int, PlainValidator(read_penetration)]
 Surrender = Literal["none", "late", "early", "early-ten"]
 
 
@@ -98,7 +80,7 @@ class BlackjackRules(TwentyOneRules):
     )
     penetration: Penetration = key(
         "none",
-        "none, a share such as 75% or 4.5/6, or a number of cards",
+        TAKES,
         "How much is dealt before a shuffle. With none, every round has one.",
     )
     players: int = key(1, "1–7", "How many seats are played.", ge=1, le=7)
@@ -149,11 +131,7 @@ class BlackjackRules(TwentyOneRules):
 
     @property
     def cut(self) -> int:
-        if self.penetration == "none" or not self.packs:
-            return 0
-        if isinstance(self.penetration, int):
-            return self.penetration
-        return ceil(round(float(self.penetration.removesuffix("%")) * sum(self.shoe) / 100, 6))
+        return cut_at(self.penetration, sum(self.shoe)) if self.packs else 0
 
     @property
     def in_sittings(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardsim.errors import CardsimError
-from cardsim.games.twenty_one.rules import NUMBER
+from cardsim.model.penetration import NUMBER
 
 Setting = tuple[str, Any]
 
