@@ -172,6 +172,8 @@ class Round:
                 break
             else:
                 hand.stake *= 2 if move == DOUBLE else 1
+                if move == DOUBLE and self.rules.get("doubled-ace") == "one":
+                    hand.hardened = len(hand.cards)
                 self.give(hand, spot.seat)
         if self.spanish and self.rules["bonuses"] and hand.total == 21 and hand.stake == 1:
             self.award_bonus(hand)
@@ -200,6 +202,7 @@ class Round:
     def outcome(self, hand):
         ours, theirs, natural = hand.total, self.dealer.total, self.is_natural(self.dealer)
         is_early = self.rules["surrender"].startswith("early") and hand.stake == 1
+        is_early |= self.rules["hole-card"] in ("obbo", "bb+1") and hand.stake > 1
         lines = [
             (ours > 21, "You bust", -1),
             (hand in self.bonus, *self.bonus.get(hand, ("", 0))),
@@ -233,6 +236,12 @@ class Round:
             for place, (name, amount) in enumerate(won):
                 if amount < 0 and name != "You surrender":
                     won[place], owed = ("Dealer's blackjack", -owed), 0
+        left = [place for place, (name, _) in enumerate(won) if name == "Dealer's blackjack"]
+        for place in left if self.rules["hole-card"] in ("obbo", "bb+1") else ():
+            won[place] = (
+                "Dealer's blackjack",
+                -spot.bet * (self.rules["hole-card"] == "obbo" or place == left[0]),
+            )
         if spot.insured:
             won.append(("Insurance", Fraction(spot.bet, 2) * (2 if self.is_natural(self.dealer) else -1)))
         profit = sum(amount for _, amount in won)

@@ -38,6 +38,7 @@ class Hand:
     twisted: bool = False
     shot: int = 0
     draws: list = field(default_factory=list)  # as the table sees them: a twisted value, or minus a price
+    hardened: int = 0  # an ace among so many of its first cards counts 1
 
     @property
     def hard(self):
@@ -45,7 +46,7 @@ class Hand:
 
     @property
     def soft(self):
-        return self.hard <= 11 and 1 in map(value, self.cards)
+        return self.hard <= 11 and 1 in map(value, self.cards[self.hardened :])
 
     @property
     def total(self):

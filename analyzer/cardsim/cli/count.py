@@ -22,7 +22,14 @@ COUNTER = {
     ),
     "start": option("--start", "COUNT", "With --ramp: the count of its first bet. Default: 1."),
     "leave": option("--leave", "COUNT", "With --ramp: sit out at this count or below."),
-    "indices": option("--indices", "FILE", "best (default), none, or a file of index plays."),
+    "indices": option("--indices", "FILE", "best (default), none, a set such as illustrious-18, or a file."),
+    "top": option("--top", "N", "Make only the best N index plays."),
+    "estimate": option(
+        "--estimate", "HOW", "Of the decks left: exact (default), or to the nearest half or whole."
+    ),
+    "unit": option("--unit", "MONEY", "What a unit is worth. It adds the win an hour, and a trip's chances."),
+    "per_hour": option("--per-hour", "N", "Rounds in an hour. Default: 100."),
+    "hours": option("--hours", "N", "The length of a trip. Default: 20."),
     "rounding": option("--rounding", "HOW", "Of the true count: floor (default), truncate or nearest."),
     "plot": option(
         "--plot", "KIND", "What -o draws: edge, or card. Without it, a .pdf has the card and then the report."

@@ -175,6 +175,8 @@ def _bound(node: ast.AST) -> object:
     """The name that a node gives a meaning to, if any."""
     if isinstance(node, ast.Name):
         return node.id if isinstance(node.ctx, ast.Store) else None
+    if isinstance(node, ast.keyword):  # as in `simulate(game, set=...)`, which binds nothing
+        return None
     return getattr(node, "asname", None) or getattr(node, "name", None) or getattr(node, "arg", None)
 
 

@@ -43,7 +43,8 @@ class Evenings:
     fortunes: dict[int, Fortunes]
 
 
-def _chance(happened: NDArray[np.bool_]) -> Estimate:
+def chance_that(happened: NDArray[np.bool_]) -> Estimate:
+    """From independent tries."""
     times, trials = Fraction(int(happened.sum())), len(happened)
     return mean_of(times, times, trials).as_chance(trials)
 
@@ -102,8 +103,8 @@ def play_evenings(
     def fortunes(purse: int) -> Fortunes:
         final = np.concatenate(ends[purse])
         total, squares = Fraction(int(final.sum()), scale), Fraction(sum(final.astype(object) ** 2), scale**2)
-        ruined = _chance(final < (1 - purse) * scale)
-        return Fortunes(purse, _chance(final > 0), ruined, mean_of(total, squares, count))
+        ruined = chance_that(final < (1 - purse) * scale)
+        return Fortunes(purse, chance_that(final > 0), ruined, mean_of(total, squares, count))
 
     money = bankroll + np.quantile(np.concatenate(paths), LEVELS, axis=0) / scale
     quantiles: dict[float, Sequence[float]] = {

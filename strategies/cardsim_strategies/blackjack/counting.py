@@ -1,6 +1,6 @@
 """Card counting.
 
-Each function takes the same parameters, of which the simulator reads `system` and `rounding`.
+Each function takes the same parameters, of which the simulator reads `system`, `rounding` and `estimate`.
 """
 
 from typing import Annotated, Literal
@@ -22,6 +22,7 @@ from cardsim.games.blackjack import (
 
 Count = Annotated[int, Between(-40, 40)]
 Rounding = Literal["floor", "truncate", "nearest"]
+Estimate = Annotated[Literal["exact", "half", "whole"], Says("decks left: {}")]
 System = Annotated[str, Says()]
 Ramp = Annotated[str, Says("bets of {}")]
 Indices = Annotated[str, Says("index plays: {}")]
@@ -39,6 +40,7 @@ def count_bet(
     ramp: Ramp = RAMP,
     start: Annotated[Count, Says("from a count of {}")] = 1,
     leave: Leave | None = None,
+    estimate: Estimate = "exact",
 ) -> int:
     """Bet by the count. The ramp's first bet is for a count of `start` or less, and each next is for one
     more. At `leave` or below, sit out.
@@ -55,10 +57,11 @@ def count_play(
     indices: Indices = "none",
     ramp: Ramp = RAMP,
     leave: Leave | None = None,
+    estimate: Estimate = "exact",
 ) -> int:
     """Count cards by `system`, bet `ramp` as the count rises, and play the best chart by totals.
 
-    Its `indices` are none, the best for the system, or those in a file.
+    Its `indices` are none, the best for the system, a well-known set, or those in a file.
     """
     return count_move(table, hand)
 

@@ -38,6 +38,16 @@ def test_basic_strategy_and_spanish_21_by_mgps_calculator():
     assert edge("spanish-21") == pytest.approx(0.365, abs=0.001)
 
 
+def test_australian_pontoon_is_near_its_published_edges():
+    """Those are from charts, at 0.34% and 0.38%. MGP's calculator gives 0.419% for the second."""
+    assert edge("australian-pontoon") == pytest.approx(0.34, abs=0.05)
+    assert edge("australian-pontoon", rules="BB+1 SP2") == pytest.approx(0.419, abs=0.05)
+    assert edge("australian-pontoon") == edge(
+        "spanish-21", rules="8D H17 OBBO SP3 NHSA", set="doubled-ace=one,super-bonus=100"
+    )
+    assert edge(rules="6D BB+1") == edge(set={"hole-card": "bb+1"}) < edge(rules="OBBO") < edge(rules="ENHC")
+
+
 def test_pontoons_blackjack_is_the_same_game():
     assert edge(removed="5 5 10") == pytest.approx(
         edge("pontoon", rules="blackjack", removed="5,5,10"), abs=1e-10

@@ -18,7 +18,7 @@ ROUNDING = 1e-12
 # Each value gives a player all that the one before it does, so best play can only gain.
 WORST_TO_BEST = [
     ("hole-card", ("peek", "original-bets")),
-    ("hole-card", ("none", "original-bets")),
+    ("hole-card", ("none", "obbo", "bb+1", "original-bets")),
     ("surrender", ("none", "late", "early")),
     ("surrender", ("none", "early-ten", "early")),
     ("double", ("none", "10-11", "9-11", "any")),
@@ -72,11 +72,12 @@ def test_spanish_21_pays_a_21_before_the_dealer_draws():
     assert original < none < 0 < peek
 
 
+@pytest.mark.parametrize("hole_card", ["original-bets", "obbo", "bb+1"])
 @pytest.mark.parametrize("strategy", ["optimal", "basic"])
 @pytest.mark.slow
-def test_the_calculation_of_original_bets_only_meets_the_simulation_where_naturals_abound(strategy):
+def test_the_calculation_of_first_bets_meets_the_simulation_where_naturals_abound(strategy, hole_card):
     """With no small cards, one round in ten has a dealer's blackjack, and splits against it are common."""
-    keys = {"hole-card": "original-bets", "decks": 4, "removed": "2 3 4 5 6 " * 15, "insurance": False}
+    keys = {"hole-card": hole_card, "decks": 4, "removed": "2 3 4 5 6 " * 15, "insurance": False}
     seen, exact = (
         cardsim.simulate("spanish-21", strategy, set=keys, **how)
         for how in ({"n": 4e6, "seed": 1}, {"exact": True})

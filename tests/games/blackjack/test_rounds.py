@@ -84,7 +84,7 @@ KEYS = {
     "double": st.sampled_from(["any", "any", "9-11", "10-11", "none"]),
     "max-hands": st.integers(1, 4),
     "surrender": st.sampled_from(["none", "late", "early", "early-ten"]),
-    "hole-card": st.sampled_from(["peek", "none", "original-bets"]),
+    "hole-card": st.sampled_from(["peek", "none", "original-bets", "obbo", "bb+1"]),
     "charlie": st.sampled_from(["none", "none", 5, 6]),
     "penetration": st.sampled_from(["none", "none", "none", "60%", 30]),
     "players": st.sampled_from([1, 1, 1, 3]),
@@ -92,10 +92,12 @@ KEYS = {
     **dict.fromkeys(["h17", "das", "resplit-aces", "hit-split-aces", "insurance"], st.booleans()),
 }
 SPANISH = {
+    "doubled-ace": st.sampled_from(["either", "one"]),
     "super-bonus": st.sampled_from([0, 50]),
     **dict.fromkeys(["rescue", "redouble", "bonuses"], st.booleans()),
 }
 ORIGINAL_BETS = {"hole-card": "original-bets", "charlie": 5, "removed": "2 3 4 5 6 9 " * 20}
+BUSTED_BETS = {"hole-card": "bb+1", "doubled-ace": "one", "redouble": True, "removed": "2 3 4 5 6 9 " * 18}
 STRATEGY = st.fixed_dictionaries({"salt": st.integers(0, 999), "counts": st.integers(0, 2)})
 
 
@@ -113,6 +115,9 @@ STRATEGY = st.fixed_dictionaries({"salt": st.integers(0, 999), "counts": st.inte
 @example(
     keys={"penetration": 100, "resplit-aces": True, "hole-card": "none"}, arguments={"salt": 7, "counts": 1}
 )
+@example(keys=BUSTED_BETS, arguments={"salt": 2, "counts": 0})
+@example(keys=BUSTED_BETS | {"hole-card": "obbo", "players": 3}, arguments={"salt": 3, "counts": 2})
+@example(keys=BUSTED_BETS | {"penetration": "40%", "bonuses": False}, arguments={"salt": 4, "counts": 1})
 @example(keys=ORIGINAL_BETS, arguments={"salt": 2, "counts": 0})
 @example(keys=ORIGINAL_BETS | {"players": 3}, arguments={"salt": 3, "counts": 2})
 @example(keys=ORIGINAL_BETS | {"penetration": "40%", "bonuses": False}, arguments={"salt": 4, "counts": 1})

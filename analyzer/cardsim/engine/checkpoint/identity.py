@@ -182,8 +182,8 @@ def _unlike_rules(saved: dict[str, Any], scenario: Scenario) -> Iterator[str]:
     for key, value in saved.items():
         yield from _unlike(key, value, ours.get(key))
     for key in ours:
-        if key not in saved and ours[key] != scenario.game.rules.of({}).settings()[key]:
-            yield f"it was saved before there was a rule {key}"
+        if key not in saved and ours[key] != scenario.game.rules.of({}).settings().get(key):
+            yield f"it was saved {'without' if key == 'removed' else 'before there was'} a rule {key}"
 
 
 def _unlike_answer(saved: list[Any], answer: Answer) -> Iterator[str]:

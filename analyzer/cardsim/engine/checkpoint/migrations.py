@@ -39,9 +39,11 @@ _LATER_KEYS = {  # with the release that added each
     "brag": dict.fromkeys(["opening-stake", "blind", "see-with", "tied-see", "best-prial"], "0.2")
     | {"dealer-chooses": "0.3"},
     "knock-out-whist": {"dogs-life": "0.2"},
+    "spanish-21": {"doubled-ace": "0.3"},
 }
 # These are hashed only where they arise.
 _LATER_DECISIONS = {"pontoon": ["kitty"], "brag": ["look", "open"], "knock-out-whist": ["dog"]}
+_LATER_DEFAULTS = {("count", "estimate", "exact")}  # by strategy and parameter
 
 # Format 1 did not list a league's members. In the other games they are still the same.
 _FIRST_LEAGUES = {
@@ -122,7 +124,10 @@ def _choices(scenario: Scenario, player: Player) -> list[Any]:
     left_out = [each for each in game.decisions if each.name in later and not each.when(scenario.rules)]
     if game.house and player.bank == game.house.default:  # at first the bank had no choices
         left_out.append(game.house.decision)
-    return [in_words(answer) for decision, answer in player.answers.items() if decision not in left_out]
+    said = [in_words(answer) for decision, answer in player.answers.items() if decision not in left_out]
+    return [
+        [name, {k: v for k, v in own.items() if (name, k, v) not in _LATER_DEFAULTS}] for name, own in said
+    ]
 
 
 def _strategies_hash(study: Study) -> str:

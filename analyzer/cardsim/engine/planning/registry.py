@@ -31,6 +31,7 @@ OF_A_PRESET = {  # the presets that are known as games
     "hearts": ("black-maria", "hearts"),
     "teen-patti": ("brag", "teen-patti"),
     "cuckoo": ("chase-the-face", "cuckoo"),
+    "australian-pontoon": ("spanish-21", "australian-pontoon"),
     "vingt-et-un": ("pontoon", "family"),
 }
 

@@ -14,6 +14,7 @@ from cardsim.games.twenty_one.rules import (
     HandRules,
     Odds,
     Removed,
+    StakesTaken,
     TwentyOneRules,
     removed_key,
 )
@@ -58,7 +59,7 @@ class PontoonRules(TwentyOneRules):
     )
     spots: ClassVar[int] = 1
     insurance: ClassVar[bool] = False
-    original_bets_only: ClassVar[bool] = False
+    stakes_taken: ClassVar[StakesTaken] = "all"
     no_surrender_against: ClassVar[int] = -1
 
     decks: Annotated[int, Field(ge=1, le=8)] | Literal["infinite"] = key(

@@ -1,7 +1,7 @@
 """Spanish 21's keys: blackjack's, with a 48-card deck and much in return."""
 
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from cardsim.games.twenty_one import standings
 from cardsim.games.twenty_one.casino.rules import BlackjackRules, Surrender, surrender_key
@@ -20,6 +20,15 @@ PRESETS: dict[str, dict[str, Any]] = {
     "standard": {},
     "h17": {"h17": True},
     "redouble": {"h17": True, "redouble": True},
+    "australian-pontoon": {
+        "decks": 8,
+        "h17": True,
+        "max-hands": 3,
+        "hit-split-aces": False,
+        "hole-card": "obbo",
+        "doubled-ace": "one",
+        "super-bonus": 100,
+    },
 }
 
 
@@ -34,6 +43,11 @@ class Spanish21Rules(BlackjackRules):
     surrender: Surrender = surrender_key("late")
     rescue: bool = key(True, YES_NO, "A doubled hand may give up, and take back its last double.")
     redouble: bool = key(False, YES_NO, "A doubled hand may double its whole bet again, three times in all.")
+    doubled_ace: Literal["either", "one"] = key(
+        "either",
+        "either, one",
+        "What an ace counts if it is in a hand when that doubles: 1 or 11, or only 1.",
+    )
     bonuses: bool = key(
         True, YES_NO, "A 21 of five or more cards, a 6-7-8 and a 7-7-7 pay extra, unless doubled."
     )
@@ -49,6 +63,7 @@ class Spanish21Rules(BlackjackRules):
             ends_on="any",
             buy_after_twist=True,
             split_aces_buy=self.hit_split_aces,
+            buying_hardens=self.doubled_ace == "one",
             rescue=self.rescue,
             bonuses=self.bonuses,
         )

@@ -91,6 +91,8 @@ CASINO_KEYS: dict[str, Phrase] = _SHARED | {
         "peek": "dealer peeks",
         "none": "no hole card",
         "original-bets": "no hole card, and only the first bet is lost",
+        "obbo": "no hole card, and bust bets and each hand's first bet are lost",
+        "bb+1": "no hole card, and bust bets and one more are lost",
     },
     "charlie": {"none": "no Charlie", "": "{} cards win"},
     "insurance": either("insurance is offered", "no insurance"),
@@ -102,6 +104,7 @@ CASINO_KEYS: dict[str, Phrase] = _SHARED | {
     "max-bet": "bets up to {}",
     "rescue": either("a double may be rescued", "no rescue"),
     "redouble": either("redoubling", "no redoubling"),
+    "doubled-ace": {"either": "a doubled ace counts 1 or 11", "one": "a doubled ace counts 1"},
     "bonuses": either("bonuses for 21s", "no bonuses for 21s"),
     "super-bonus": {"0": "no super bonus", "": _at_odds("the super bonus pays")},
 }

@@ -6,7 +6,7 @@ Each game answers from its own keys.
 import re
 from fractions import Fraction
 from math import ceil, lcm
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import PlainSerializer, PlainValidator, model_validator
 
@@ -64,6 +64,8 @@ def spell_odds(odds: Fraction) -> int | str:
 
 Odds = Annotated[Fraction, PlainValidator(_read_odds), PlainSerializer(spell_odds)]
 Removed = Annotated[str, PlainValidator(_read_removed)]
+# What the banker's pontoon takes from a punter's hands that are not yet settled.
+StakesTaken = Literal["all", "each first stake", "one first stake"]
 ODDS = "a number from 0 to 1000, or odds such as 3:2"
 YES_NO = "yes, no"
 
@@ -88,6 +90,7 @@ class HandRules(NamedTuple):
     twist_after_buy: bool = True
     buy_again: bool = True  # a hand that has bought may, within `buys`
     buy_after_split: bool = True
+    buying_hardens: bool = False  # an ace that is in a hand when it buys counts 1
     split: str = "none"
     max_hands: int = 1
     split_pontoon: bool = True
@@ -136,7 +139,7 @@ class TwentyOneRules(Rules):
         @property
         def banker_bust_pays(self) -> str: ...
         @property
-        def original_bets_only(self) -> bool: ...  # his pontoon, unchecked, takes one first stake in all
+        def stakes_taken(self) -> StakesTaken: ...
         @property
         def bank_passes(self) -> bool: ...
         @property

@@ -14,7 +14,7 @@ _VARIATIONS: dict[str, Sequence[Any]] = {
     "double": ("any", "9-11", "10-11", "none"),
     "max-hands": (1, 2, 4),
     "surrender": ("none", "late", "early", "early-ten"),
-    "hole-card": ("peek", "none", "original-bets"),
+    "hole-card": ("peek", "none", "original-bets", "obbo", "bb+1"),
     "charlie": ("none", 5, 6, 7),
 }
 
@@ -26,7 +26,8 @@ def variations(rules: BlackjackRules) -> Mapping[str, Sequence[Any]]:
         for key, now in rules.settings().items()
         if isinstance(now, bool) and key != "insurance"
     }
-    return _VARIATIONS | flips | ({"penetration": ("none", "50%", "75%")} if rules.cut else {})
+    aces = {"doubled-ace": ("either", "one")} if "doubled-ace" in rules.declared() else {}
+    return _VARIATIONS | flips | aces | ({"penetration": ("none", "50%", "75%")} if rules.cut else {})
 
 
 def insurance(rules: BlackjackRules) -> Iterator[Block]:

@@ -11,6 +11,7 @@ from cardsim.games.twenty_one.rules import (
     HandRules,
     Odds,
     Removed,
+    StakesTaken,
     TwentyOneRules,
     removed_key,
 )
@@ -20,6 +21,11 @@ from cardsim.model.penetration import TAKES, cut_at, read_penetration
 from cardsim.model.rules import key
 
 USUAL_SITTING = 100
+_STAKES_TAKEN: dict[str, StakesTaken] = {
+    "original-bets": "one first stake",
+    "obbo": "each first stake",
+    "bb+1": "one first stake",
+}
 _DOUBLED_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 
@@ -68,11 +74,11 @@ class BlackjackRules(TwentyOneRules):
     resplit_aces: bool = key(False, YES_NO, "A split ace that gets an ace may be split again.")
     hit_split_aces: bool = key(False, YES_NO, "A split ace plays on after its second card.")
     surrender: Surrender = surrender_key("none")
-    hole_card: Literal["peek", "none", "original-bets"] = key(
+    hole_card: Literal["peek", "none", "original-bets", "obbo", "bb+1"] = key(
         "peek",
-        "peek, none, original-bets",
-        "With none, the dealer's blackjack takes doubles and splits too. With original-bets he has no hole"
-        " card either, but takes only the first bet.",
+        "peek, none, original-bets, obbo, bb+1",
+        "With any but peek the dealer has none. His blackjack then takes: every bet; only the first; the bust"
+        " bets, and a first bet from each other hand; or the bust bets, and one first bet.",
     )
     charlie: Literal[5, 6, 7, "none"] = key("none", "none, 5–7", "So many cards without busting win at once.")
     insurance: bool = key(
@@ -118,8 +124,8 @@ class BlackjackRules(TwentyOneRules):
         return self.hole_card == "peek"
 
     @property
-    def original_bets_only(self) -> bool:
-        return self.hole_card == "original-bets"
+    def stakes_taken(self) -> StakesTaken:
+        return _STAKES_TAKEN.get(self.hole_card, "all")
 
     @property
     def no_surrender_against(self) -> int:
@@ -183,8 +189,10 @@ class BlackjackRules(TwentyOneRules):
         return {name: odds for name, odds in lines.items() if odds is not None}
 
     def outcome(self, punter: int, banker: int) -> str:
-        if punter == BUST and banker == PONTOON and self.original_bets_only:
+        if punter == BUST and banker == PONTOON and self.hole_card == "original-bets":
             return "Dealer's blackjack"
+        if punter == RESCUED and (banker != PONTOON or self.hole_card in ("obbo", "bb+1")):
+            return "Rescue"
         if punter in (BUST, TRICK):
             return "You bust" if punter == BUST else "Your Charlie"
         if punter == SURRENDERED and (banker != PONTOON or self.surrender.startswith("early")):
@@ -197,8 +205,6 @@ class BlackjackRules(TwentyOneRules):
                 if punter == PONTOON
                 else "Dealer's blackjack"
             )
-        if punter == RESCUED:
-            return "Rescue"
         if punter == banker:
             return "Push"
         return "Lower total" if punter < banker else "Dealer busts" if banker == BUST else "Higher total"

@@ -30,6 +30,8 @@ SHORTHAND: dict[str, tuple[Setting, str]] = {
     "PEEK": (("hole-card", "peek"), "(DEALER )?PEEKS?"),
     "ENHC": (("hole-card", "none"), "NHC|NO PEEK|(EUROPEAN )?NO HOLE CARD"),
     "OBO": (("hole-card", "original-bets"), "ORIGINAL BETS? ONLY"),
+    "OBBO": (("hole-card", "obbo"), "ORIGINAL (AND|&) BUSTED BETS? ONLY"),
+    "BB+1": (("hole-card", "bb+1"), r"BB \+ 1|BUSTED BETS (PLUS|\+) (1|ONE)"),
     # With a hyphen, `single-deck` and `double-deck` are presets.
     "SD": (("decks", 1), r"SINGLE\sDECK|ONE DECK"),
     "DD": (("decks", 2), r"DOUBLE\sDECK|TWO DECKS?"),
@@ -61,7 +63,9 @@ def _matches(pattern: str, text: str) -> re.Match[str] | None:
 
 def _readings(text: str) -> Iterator[tuple[int, Setting]]:
     """Each setting that the text may begin with, after how many characters it takes."""
-    phrases = {f"{word}|{others}": setting for word, (setting, others) in SHORTHAND.items()} | _SPELT_OUT
+    phrases = {
+        f"{re.escape(word)}|{others}": setting for word, (setting, others) in SHORTHAND.items()
+    } | _SPELT_OUT
     for pattern, setting in phrases.items():
         if match := _matches(pattern, text):
             yield match.end(), setting

@@ -66,6 +66,10 @@ def _dealing(rules: BlackjackRules) -> Iterator[str]:
         "none": "The dealer takes no hole card, and a blackjack then takes doubles and splits too.",
         "original-bets": "The dealer takes no hole card, but a blackjack takes only the first bet. Doubles"
         " and splits are given back, even if they are bust.",
+        "obbo": "The dealer takes no hole card. A blackjack takes the bets that are already bust, and one"
+        " first bet from each hand that is left.",
+        "bb+1": "The dealer takes no hole card. A blackjack takes the bets that are already bust, and one"
+        " first bet in all from the hands that are left.",
     }[rules.hole_card]
     yield f"The dealer hits 16, and {'hits' if rules.h17 else 'stands on'} a soft 17."
     odds = odds_in_words(rules.blackjack_pays)
@@ -85,6 +89,8 @@ def _moves(rules: BlackjackRules) -> Iterator[str]:
         if hand.buys
         else "No hand may double."
     )
+    if hand.buys and hand.buying_hardens:
+        yield "An ace that is in a hand when it doubles counts 1."
     if hand.buys > 1:
         yield "A doubled hand may double its whole bet again, three times in all."
     if hand.rescue and hand.buys:

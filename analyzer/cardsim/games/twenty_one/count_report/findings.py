@@ -7,17 +7,20 @@ from functools import cached_property
 from typing import Any
 
 from cardsim.engine.planning.options import Options
-from cardsim.games.twenty_one.count_report import tables, verdict
+from cardsim.games.twenty_one.count_report import tables, trip, verdict
+from cardsim.games.twenty_one.count_report.money import played_doubling, played_ruin
 from cardsim.games.twenty_one.count_report.pricing import paired
 from cardsim.games.twenty_one.count_report.shoes import BATCHES, CHOOSING
 from cardsim.games.twenty_one.count_report.study import Bets, CountStudy, Priced, System, count_study
 from cardsim.games.twenty_one.counting.effects import correlation, effects_of_removal, insurance_correlation
 from cardsim.games.twenty_one.counting.files import indices_csv
-from cardsim.games.twenty_one.round.counts import IS_TRUE, START
+from cardsim.games.twenty_one.counting.well_known import calculated_plays
+from cardsim.games.twenty_one.round.counts import ESTIMATES, IS_TRUE, START, STEP
 from cardsim.model.blocks import Block, Text
 from cardsim.model.estimate import Estimate
 from cardsim.model.game import Game
 
+_MOST_PLAYED_OUT = 50_000_000  # rounds, for each of the two chances
 _TERMS = (
     "SCORE is the win in 100 rounds from a bankroll of 10,000, with the unit sized by Kelly. N0 is the"
     " rounds by which the expected win equals one standard deviation. The risk of ruin is the chance of"
@@ -37,15 +40,17 @@ class CountFindings:
 
     study: CountStudy
     systems: Sequence[System]
+    ideals: Sequence[System]  # the first, without its shortcuts
     bets: Bets
 
     def priced(self, **options: Any) -> "CountFindings":
-        """The same shoes, with other ramps or another bankroll."""
+        """The same shoes, with other ramps, another bankroll or other money."""
         bets = Bets.read(**options)
-        is_same = options.get("spread") is None and options.get("ramp") is None
-        if is_same and options.get("bankroll") is None:
-            return self
-        return replace(self, bets=self.bets._replace(bankroll=bets.bankroll) if is_same else bets)
+        bets = bets._replace(money=bets.money or self.bets.money)
+        if options.get("spread") is None and options.get("ramp") is None:
+            bankroll = self.bets.bankroll if options.get("bankroll") is None else bets.bankroll
+            bets = self.bets._replace(bankroll=bankroll, money=bets.money)
+        return self if bets == self.bets else replace(self, bets=bets)
 
     @cached_property
     def _rows(self) -> list[Priced]:
@@ -67,8 +72,31 @@ class CountFindings:
         """The rows as they are read. Data keeps the order in which the systems were given."""
         return [row for best in self._contest for row in self._rows if row.system is best.system]
 
+    @cached_property
+    def _shortcuts(self) -> list[Priced]:
+        """The contest's ramp with no shortcut, with each, and then as it was asked."""
+        systems, name = [*self.ideals, self.systems[0]] if self.ideals else [], self._contest[0].name
+        return [row for each in systems for row in each.priced(self.bets) if row.name == name]
+
+    @cached_property
+    def _played_out(self) -> trip.PlayedOut:
+        """The trips of the row that is read first."""
+        assert self.bets.money
+        row, bankroll = self._best_first[0], self.bets.bankroll
+        play, budget = self.study.stretches(row), min(int(row.system.results.rounds.sum()), _MOST_PLAYED_OUT)
+        return trip.PlayedOut(
+            played_ruin(play, bankroll, self.bets.money.rounds, budget),
+            played_doubling(play, row.price, bankroll, budget),
+        )
+
+    def _in_money(self, rows: Sequence[Priced]) -> list[Block]:
+        if not self.bets.money:
+            return []
+        labels, prices = [self._label(each, each.name) for each in rows], [each.price for each in rows]
+        return list(trip.blocks(labels, prices, self.bets.money, self.bets.bankroll, self._played_out))
+
     def _plays(self, row: Priced) -> list[dict[str, Any]]:
-        return tables.ranked_indices(self.study.rules, row, self.study.indices.lower() == "best")
+        return tables.ranked_indices(self.study.rules, row, calculated_plays(self.study.indices))
 
     def _label(self, row: Priced, ramp: str) -> str:
         return f"{row.system.name}, {ramp}" if len(self.systems) > 1 else ramp
@@ -127,6 +155,8 @@ class CountFindings:
             Text(verdict.of_the_game(rows), strong=True),
             *compared,
             *tables.prices(rows, [self._label(each, each.name) for each in rows], self.bets.bankroll),
+            *self._in_money(rows),
+            *([tables.shortcuts(self.study.rules, self._shortcuts)] if self.ideals else []),
             tables.count_table(first.system, own, self.bets.bankroll),
             *([] if terminal else self.pictures(None)),
             tables.tags_table(self.study.rules, [each.system for each in self._contest]),
@@ -170,6 +200,9 @@ class CountFindings:
                 "average_bet": price.average_bet,
                 "share_played": price.share_played,
             }
+            if self.bets.money:
+                for name, value in trip.trip_of(price, self.bets.money, self.bets.bankroll)._asdict().items():
+                    record |= _fields(name, value)
             record["betting_correlation"] = correlation(rules, system.tags, effects_of_removal(rules))
             record["insurance_correlation"] = insurance_correlation(rules, system.tags)
             records.append(record | {"assumption": " ".join(self._assumptions()) or None})
@@ -192,7 +225,24 @@ class CountFindings:
             "ramp_start": ramp.start,
             "indices": self._plays(self._rows[0]),
             "by_count": [each for system in self.systems for each in tables.by_count(system)],
+            "shortcuts": [
+                {"estimate": next(k for k, v in ESTIMATES.items() if v == each.system.counter[STEP])}
+                | {"indices": each.system.indices, "score": each.price.score.mean}
+                | _fields("cost", paired(self._shortcuts[0].price.scores, each.price.scores))
+                for each in self._shortcuts
+            ],
+            "money": self._money_fields(),
         }
+
+    def _money_fields(self) -> dict[str, Any] | None:
+        if not (money := self.bets.money):
+            return None
+        row = self._best_first[0]
+        found = {"label": self._label(row, row.label), "unit": money.unit, "per_hour": money.per_hour}
+        found |= {"hours": money.hours, "by_risk": trip.units_by_risk(row.price, money, self.bets.bankroll)}
+        for name, value in self._played_out._asdict().items():
+            found |= _fields(f"played_{name}", value)
+        return found
 
     def indices_csv(self) -> str:
         """The first system's index plays, as `indices=` reads them."""
@@ -204,4 +254,4 @@ def counting(
 ) -> Callable[[Callable[[float], None]], CountFindings]:
     """Check what is asked, and give the function that plays it."""
     study = count_study(game, options, own)
-    return lambda progress: CountFindings(study, study.play(progress), study.bets)
+    return lambda progress: CountFindings(study, *study.play(progress), study.bets)

@@ -81,7 +81,7 @@ def paired(one: Floats, other: Floats) -> Estimate:
     return jackknife(one[0] - other[0], one[1:] - other[1:])
 
 
-def _through(value: float, ends: tuple[float, float]) -> Estimate:
+def through(value: float, ends: tuple[float, float]) -> Estimate:
     """A figure that follows from the mean, with the ends of its interval following from the mean's."""
     low, high = sorted(ends)
     return Estimate(value, (high - low) / 3.92, (high - low) / 2, ends=(low, high))
@@ -99,9 +99,9 @@ def price(results: ByCount, ramp: Ramp, bankroll: float) -> Price:
     risk, *risks = (
         float(np.exp(-2 * max(each, 0) * bankroll)) for each in (drift.mean, drift.low, drift.high)
     )
-    n0 = _through(1e6 / score, (1e6 / scores[0] if scores[0] else np.inf, 1e6 / scores[1])) if score else None
+    n0 = through(1e6 / score, (1e6 / scores[0] if scores[0] else np.inf, 1e6 / scores[1])) if score else None
     often = results.rounds.sum(axis=0) / rounds[0]
-    figures = _through(score, (scores[0], scores[1])), n0, _through(risk, (risks[0], risks[1]))
+    figures = through(score, (scores[0], scores[1])), n0, through(risk, (risks[0], risks[1]))
     staked = float(often @ bets), float(often @ (bets > 0))
     return Price(mean, jackknife(sds[0], sds[1:]), *figures, *staked, means, means / sds)
 

@@ -9,24 +9,28 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
+from cardsim.engine.evenings import history
 from cardsim.engine.forecast import Forecast
 from cardsim.engine.planning.options import Options
 from cardsim.engine.planning.players import assemble, read_parts
 from cardsim.engine.planning.study import seated
 from cardsim.engine.planning.variants import one_variant
 from cardsim.errors import CardsimError, caution, unknown
+from cardsim.games.twenty_one.count_report.money import Money, Stretches
 from cardsim.games.twenty_one.count_report.pricing import Price, Ramp, best_ramp, price
 from cardsim.games.twenty_one.count_report.shoes import BATCHES, CHOOSING, ByCount, play_by_count
 from cardsim.games.twenty_one.counting.plays import IndexPlay
 from cardsim.games.twenty_one.counting.systems import as_a_parameter, counter_for, known_system, tags_named
 from cardsim.games.twenty_one.counting.tables import index_plays, read_ramp
 from cardsim.games.twenty_one.counting.tags import Tags, is_labelled
+from cardsim.games.twenty_one.counting.well_known import MOST_PLAYS, calculated_plays
 from cardsim.games.twenty_one.fast.tabulated import Planned
-from cardsim.games.twenty_one.round.counts import MOST, ROUNDINGS
+from cardsim.games.twenty_one.round.counts import ESTIMATES, MOST, ROUNDINGS
 from cardsim.games.twenty_one.rules import TwentyOneRules
-from cardsim.inputs.values import parse_count, plain_value
+from cardsim.inputs.values import parse_count, plain_value, split_settings
 from cardsim.model.game import Game
 from cardsim.model.measure import RESULT
+from cardsim.model.scenario import Scenario
 from cardsim.model.tally import WEIGHT
 
 SPREAD = 12  # unless another is asked for
@@ -74,10 +78,19 @@ class Bets(NamedTuple):
     spreads: list[int]
     ramps: list[Ramp]
     bankroll: int
+    money: Money | None
 
     @classmethod
     def read(
-        cls, spread: Any = None, ramp: Any = None, start: Any = None, leave: Any = None, bankroll: Any = None
+        cls,
+        spread: Any = None,
+        ramp: Any = None,
+        start: Any = None,
+        leave: Any = None,
+        bankroll: Any = None,
+        unit: Any = None,
+        per_hour: Any = None,
+        hours: Any = None,
     ) -> "Bets":
         """Check the options of these names."""
         starts = 1 if start is None else _whole("start", start, -MOST, MOST)
@@ -96,6 +109,7 @@ class Bets(NamedTuple):
             spreads,
             ramps,
             BANKROLL_IN_BETS * largest if bankroll is None else parse_count(bankroll, "--bankroll"),
+            Money.read(unit, per_hour, hours),
         )
 
 
@@ -125,6 +139,7 @@ class System:
     name: str
     tags: Tags
     counter: Floats
+    indices: str
     plays: list[IndexPlay]
     results: ByCount
     spots: int  # each has the round's bet
@@ -160,46 +175,70 @@ class CountStudy:
     systems: list[str]
     rounding: str
     indices: str
+    estimate: str
     bets: Bets
 
+    def _parameters(self, system: str) -> dict[str, str]:
+        """Those of `count` that say how it plays."""
+        usual = ("rounding", "floor"), ("estimate", "exact")
+        changed = {name: getattr(self, name) for name, value in usual if getattr(self, name) != value}
+        return {"system": system, "indices": self.indices, **changed}
+
     def settings(self, system: str) -> str:
-        """The parameters of `count` that say how it plays."""
-        settings = f"system={system},indices={self.indices}"
-        return settings if self.rounding == "floor" else f"{settings},rounding={self.rounding}"
+        """Those parameters, as they are typed."""
+        return ",".join(f"{name}={value}" for name, value in self._parameters(system).items())
 
-    def _planned(self, system: str) -> Planned:
+    def _scenario(self, system: str, ramp: Ramp) -> Scenario:
         (part,) = read_parts(self.game, "count")
-        settings = {"system": system, "rounding": self.rounding, "indices": self.indices, "ramp": "1"}
-        player = assemble(self.game, [replace(part, settings=settings)])
-        rules = self.rules.changed({"sitting": 1})
-        return Planned(seated(self.game, rules, player, None, rules.seats))
+        settings = self._parameters(system) | split_settings(ramp.settings)
+        most = {
+            f"max-{self.rules.WORDS.stake}": max(
+                self.rules.max_stake, *ramp.bets, 1 + (not all(ramp.by_count))
+            )
+        }
+        rules = self.rules.changed({"sitting": 1, **most})
+        return seated(
+            self.game, rules, assemble(self.game, [replace(part, settings=settings)]), None, rules.seats
+        )
 
-    def play(self, progress: Callable[[float], None]) -> list[System]:
-        """Every system, on the same shoes."""
-        rules, plans, forecast = self.rules, [self._planned(each) for each in self.systems], Forecast()
-        n = self.options.n or (_FAST_N if all(each.shoes for each in plans) else _PLAIN_N // rules.players)
+    def _without_shortcuts(self) -> list["CountStudy"]:
+        """With none of those that it takes, and then with each alone, if it takes both."""
+        exact = replace(self, estimate="exact")
+        every_play = "best" if calculated_plays(self.indices) else self.indices
+        found = replace(exact, indices=every_play), replace(self, indices=every_play), exact
+        return [each for each in {(e.estimate, e.indices): e for e in found}.values() if each != self]
+
+    def _system(self, name: str, results: ByCount) -> System:
+        rules, tags = self.rules, tags_named(self.rules, name)
+        counter = counter_for(rules, tags, self.rounding, self.estimate)
+        plays = index_plays(rules, name, self.rounding, self.indices)
+        return System(name, tags, counter, self.indices, plays, results, rules.spots)
+
+    def play(self, progress: Callable[[float], None]) -> tuple[list[System], list[System]]:
+        """Every system, and then the first without its shortcuts, all on the same shoes."""
+        runs = [(self, name) for name in self.systems] + [
+            (e, self.systems[0]) for e in self._without_shortcuts()
+        ]
+        plans, forecast = [Planned(study._scenario(name, Ramp((1,)))) for study, name in runs], Forecast()
+        n = self.options.n or (
+            _FAST_N if all(each.shoes for each in plans) else _PLAIN_N // self.rules.players
+        )
         sample = plans[0].play(self.options.seed, np.arange(BATCHES))
         shoes = max(round(n / int(sample.sums[RESULT, WEIGHT])), _FEWEST_SHOES)
         found = []
-        for number, (name, planned) in enumerate(zip(self.systems, plans, strict=True)):
+        for number, ((study, name), planned) in enumerate(zip(runs, plans, strict=True)):
 
             def update(share: float, done: int = number) -> None:
                 progress((done + share) / len(plans))
                 forecast.update((done + share) / len(plans))
 
-            tags = tags_named(rules, name)
-            results = play_by_count(planned, self.options, shoes, update)
-            found.append(
-                System(
-                    name,
-                    tags,
-                    counter_for(rules, tags, self.rounding),
-                    index_plays(rules, name, self.rounding, self.indices),
-                    results,
-                    rules.spots,
-                )
-            )
-        return found
+            found.append(study._system(name, play_by_count(planned, self.options, shoes, update)))
+        return found[: len(self.systems)], found[len(self.systems) :]
+
+    def stretches(self, row: Priced) -> Stretches:
+        """What plays a row's ramp on further shoes."""
+        scenario = self._scenario(row.system.name, row.ramp)
+        return lambda *which: history(scenario, -1 - self.options.seed, *which) / scenario.scale
 
 
 def _table_for(game: Game[Any], options: Options) -> TwentyOneRules:
@@ -228,14 +267,26 @@ def count_study(game: Game[Any], options: Options, own: Mapping[str, Any]) -> Co
     rules = _table_for(game, options)
     rounding = str(own.get("rounding") or "floor").lower()
     indices = str(own.get("indices") or "best")
+    indices, estimate = calculated_plays(indices) or indices, str(own.get("estimate") or "exact").lower()
+    if own.get("top") is not None:
+        if indices != "best":
+            raise CardsimError("--top picks from the best plays, so leave out --indices.")
+        indices = f"top-{_whole('top', own['top'], 1, MOST_PLAYS)}"
+    if estimate not in ESTIMATES:
+        raise unknown("estimate", estimate, ESTIMATES)
     if rounding not in ROUNDINGS:
         raise unknown("rounding", rounding, ROUNDINGS)
-    bets = Bets.read(*(own.get(name) for name in ("spread", "ramp", "start", "leave", "bankroll")))
+    bets = Bets.read(
+        *(
+            own.get(name)
+            for name in ("spread", "ramp", "start", "leave", "bankroll", "unit", "per_hour", "hours")
+        )
+    )
     systems = _listed("system", own.get("system")) or [
         "hi-lo" if rules.banker_shows and rules.PACK[9] else "best"
     ]
     systems = list(dict.fromkeys(as_a_parameter(rules, each) for each in systems))
-    if indices.lower() != "best":
+    if indices != "best":
         for system in systems:
             index_plays(rules, system, rounding, indices)
-    return CountStudy(game, rules, options, systems, rounding, indices, bets)
+    return CountStudy(game, rules, options, systems, rounding, indices, estimate, bets)

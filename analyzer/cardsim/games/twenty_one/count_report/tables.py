@@ -15,7 +15,8 @@ from cardsim.games.twenty_one.counting.effects import correlation, effects_of_re
 from cardsim.games.twenty_one.counting.files import MOVE_NAMES, as_data
 from cardsim.games.twenty_one.counting.indices import best_plays
 from cardsim.games.twenty_one.counting.plays import IndexPlay, moves_otherwise, wanted_by, with_indices
-from cardsim.games.twenty_one.round.counts import DRIFT, IS_TRUE, MOST, ROUNDING, ROUNDINGS, START
+from cardsim.games.twenty_one.counting.well_known import in_words
+from cardsim.games.twenty_one.round.counts import DRIFT, IS_TRUE, MOST, ROUNDING, ROUNDINGS, START, STEP
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solved.tables import basic_chart
 from cardsim.games.twenty_one.solver.chances import Problem
@@ -105,6 +106,18 @@ def comparison(rows: Sequence[Priced]) -> Listing:
     ]
     title = f"The systems with {rows[0].bets}, on the same shoes"
     return Listing(["System", "SCORE", "Against the best"], lines, title)
+
+
+def shortcuts(rules: TwentyOneRules, rows: Sequence[Priced]) -> Listing:
+    """What each costs. The first row takes none."""
+    lines = []
+    for each in rows:
+        step, plays = each.system.counter[STEP], each.system.indices
+        taken = [judged(rules, step)] * bool(step) + [in_words(plays)] * (plays != rows[0].system.indices)
+        cost = paired(rows[0].price.scores, each.price.scores).text() if taken else ""
+        lines.append([", and ".join(taken) or "none", f"{each.price.score.mean:,.1f}", cost])
+    title = f"What the shortcuts cost {rows[0].system.in_words} with {rows[0].bets}, on the same shoes"
+    return Listing(["Shortcut", "SCORE", "Costs"], lines, title)
 
 
 def by_count(system: System) -> list[dict[str, Any]]:
@@ -228,7 +241,7 @@ def tags_table(rules: TwentyOneRules, systems: Sequence[System]) -> Listing:
     )
 
 
-def ranked_indices(rules: TwentyOneRules, row: Priced, are_best: bool) -> list[dict[str, Any]]:
+def ranked_indices(rules: TwentyOneRules, row: Priced, calculated: str | None) -> list[dict[str, Any]]:
     """The plays with what each earns in a round on a ramp, the most first. A user's own keep their order."""
     system = row.system
     table = with_indices(wanted_by(basic_chart(rules)), system.plays)
@@ -237,12 +250,12 @@ def ranked_indices(rules: TwentyOneRules, row: Priced, are_best: bool) -> list[d
         others = map(rules.WORDS.move, moves_otherwise(table, play)) if play.row else ["decline"]
         return as_data(rules, play) | {"otherwise": " or ".join(others)}
 
-    if not are_best:
+    if not calculated:
         return list(map(described, system.plays))
     staked = system.results.rounds.sum(axis=0) * row.ramp.by_count / system.results.rounds.sum()
     found = [
         described(each.play) | {"earns": float(each.gains @ staked)}
-        for each in best_plays(rules, system.counter)
+        for each in best_plays(rules, np.r_[system.counter[:STEP], 0], calculated)
     ]
     return sorted(found, key=lambda each: -each["earns"])
 
@@ -271,15 +284,19 @@ def index_table(rules: TwentyOneRules, plays: Sequence[dict[str, Any]]) -> Listi
     return Listing(["Hand", *_INDEX_COLUMNS, "Earns in 100 rounds"], lines, "Index plays")
 
 
+def judged(rules: TwentyOneRules, step: float) -> str:
+    """An estimate of the cards left, in words."""
+    return f"the {rules.WORDS.pack}s left to the nearest {'whole' if step == 1 else 'half'}"
+
+
 def _how_to_count(rules: TwentyOneRules, system: System) -> str:
     said = f"Tags: start at {_starting_count(system)} after a shuffle, and add the tag of each card seen."
     if not system.counter[IS_TRUE]:
         return f"{said} The sum is the running count."
     pack, rounded = rules.WORDS.pack, _ROUNDED[ROUNDINGS[int(system.counter[ROUNDING])]]
     drift = f", less {system.counter[DRIFT]:g} for each {pack} seen," if system.counter[DRIFT] else ""
-    return (
-        f"{said} The true count is the sum{drift} divided by the {pack}s that you have not seen, {rounded}."
-    )
+    said += f" The true count is the sum{drift} divided by the {pack}s that you have not seen, {rounded}."
+    return f"{said} Judge {judged(rules, system.counter[STEP])}." if system.counter[STEP] else said
 
 
 def _index_chart(rules: TwentyOneRules, plays: Sequence[dict[str, Any]]) -> Chart:

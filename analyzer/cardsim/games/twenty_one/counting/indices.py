@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats
+from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.games.twenty_one.charts.chart import DOUBLED_HARD, KINDS, PAIR, Row
 from cardsim.games.twenty_one.charts.play import table_of
 from cardsim.games.twenty_one.counting.plays import IN_TURN, INSURE, PAIRS, IndexPlay, wanted_by
+from cardsim.games.twenty_one.counting.well_known import MOST_PLAYS, SETS
 from cardsim.games.twenty_one.round import counts as counted
 from cardsim.games.twenty_one.round import graph
 from cardsim.games.twenty_one.rules import TwentyOneRules
@@ -28,7 +30,6 @@ _GRID = np.array(
     [-3, -1.5, -0.6, 0, 0.6, 1.5, 3, 4.5]
 )  # the shoes solved, in standard deviations of the count
 _FEW_PACKS = 2
-_MOST_PLAYS = 40
 _LEAST_WORTH = 2e-7  # a play that is kept earns this much a round, on a flat stake
 
 
@@ -183,20 +184,26 @@ def _of_insurance(typical: _Typical) -> Iterator[Found]:
 
 
 @lru_cache(maxsize=16)
-def _best_plays(rules: TwentyOneRules, numbers: tuple[float, ...]) -> list[Found]:
+def _every_play(rules: TwentyOneRules, numbers: tuple[float, ...]) -> list[Found]:
     counter = np.array(numbers)
     typical = _Typical(rules, counter)
     found = [*_of_hands(rules, counter, typical), *(_of_insurance(typical) if rules.insurance else ())]
-    found = [
-        each
-        for each in found
-        if each.gains @ typical.frequencies() > _LEAST_WORTH and each.play.move != TWIST
-    ]
+    found = [each for each in found if each.play.move != TWIST]
     # A counter stakes more as the count rises, so the plays for high counts are worth more to him.
     stakes = (1 + 2 * typical.middles() / typical.deviation).clip(1, 6)
-    return sorted(found, key=lambda each: -each.gains @ (typical.frequencies() * stakes))[:_MOST_PLAYS]
+    return sorted(found, key=lambda each: -each.gains @ (typical.frequencies() * stakes))
 
 
-def best_plays(rules: TwentyOneRules, counter: Floats) -> list[Found]:
-    """The index plays that earn the most."""
-    return _best_plays(rules, tuple(counter.tolist())) if rules.carries_cards_over else []
+def best_plays(rules: TwentyOneRules, counter: Floats, name: str = "best") -> list[Found]:
+    """The index plays that earn the most, best first: all, the top few, or those of a well-known set."""
+    if name in SETS and not rules.IS_CASINO:
+        raise ForbiddenError(f"{name} is a set of blackjack's plays. For the best few here, use top-N.")
+    top = int(name[4:]) if name.startswith("top-") else MOST_PLAYS
+    if not 1 <= top <= MOST_PLAYS:
+        raise CardsimError(f"The best {top} plays cannot be had: it takes a number from 1 to {MOST_PLAYS}.")
+    if not rules.carries_cards_over:
+        return []
+    found, often = _every_play(rules, tuple(counter.tolist())), _Typical(rules, counter).frequencies()
+    if name in SETS:
+        return [each for each in found if (each.play.row, each.play.banker, each.play.move) in SETS[name]]
+    return [each for each in found if each.gains @ often > _LEAST_WORTH][:top]

@@ -17,7 +17,7 @@ from cardsim.games.twenty_one.counting.tags import (
 )
 from cardsim.games.twenty_one.decisions import playing, staking
 from cardsim.games.twenty_one.round.bags import HI_LO, imbalance
-from cardsim.games.twenty_one.round.counts import ROUNDINGS
+from cardsim.games.twenty_one.round.counts import ESTIMATES, ROUNDINGS
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.inputs.values import dashed, spell
 from cardsim.model.player import Player
@@ -65,13 +65,24 @@ def as_a_parameter(rules: TwentyOneRules, system: str) -> str:
     return with_labels(tags) if looks_typed_from_two(rules, tags) else spell(tags)
 
 
-def counter_for(rules: TwentyOneRules, tags: Tags, rounding: str = "floor") -> Floats:
+def counter_for(
+    rules: TwentyOneRules, tags: Tags, rounding: str = "floor", estimate: str = "exact"
+) -> Floats:
     """Tags that balance neither on this pack nor on a full one go by their running count, as KO does."""
     drift = imbalance(tags, sum(rules.PACK[9:]))
     is_true = not (drift and imbalance(tags))
     sizes = sum(rules.PACK), sum(rules.whole_shoe)
     return np.array(
-        [*tags, drift, drift * (1 - rules.packs), *sizes, is_true, ROUNDINGS.index(rounding)], np.float64
+        [
+            *tags,
+            drift,
+            drift * (1 - rules.packs),
+            *sizes,
+            is_true,
+            ROUNDINGS.index(rounding),
+            ESTIMATES[estimate],
+        ],
+        np.float64,
     )
 
 
@@ -96,4 +107,7 @@ def rounding_of(player: Player) -> str | None:
 
 def counter_of(player: Player, rules: TwentyOneRules) -> Floats:
     """What gives a player's views their `true_count`."""
-    return counter_for(rules, tags_of(player, rules), rounding_of(player) or "floor")
+    estimates = (answer.arguments.get("estimate") for answer in (staking(player), playing(player)))
+    estimate = next((each for each in estimates if isinstance(each, str) and each in ESTIMATES), "exact")
+    rounding = rounding_of(player)
+    return counter_for(rules, tags_of(player, rules), rounding or "floor", estimate if rounding else "exact")

@@ -11,6 +11,7 @@ from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.games.twenty_one.counting.plays import ALWAYS, INSURE, IndexPlay, wanted_by, with_indices
 from cardsim.games.twenty_one.counting.systems import counter_for, tags_named
 from cardsim.games.twenty_one.counting.tags import read_tags
+from cardsim.games.twenty_one.counting.well_known import SETS, calculated_plays
 from cardsim.games.twenty_one.round.counts import COUNTS, MOST
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.inputs.files import read_bytes
@@ -78,18 +79,18 @@ def _typed(rules: TwentyOneRules, path: Path, system: str, content: bytes) -> li
 
 
 def index_plays(rules: TwentyOneRules, system: str, rounding: str, indices: str) -> list[IndexPlay]:
-    """None, the best for this system and table, or those in a file."""
+    """None, some that are calculated for this system and table, or those in a file."""
     if indices.lower() == "none":
         return []
-    if indices.lower() == "best":
+    if name := calculated_plays(indices):
         from cardsim.games.twenty_one.counting.indices import best_plays
 
-        return [
-            each.play for each in best_plays(rules, counter_for(rules, tags_named(rules, system), rounding))
-        ]
+        counter = counter_for(rules, tags_named(rules, system), rounding)
+        return [each.play for each in best_plays(rules, counter, name)]
     if not (path := located(indices)).is_file():
         raise CardsimError(
-            f"indices cannot be '{indices[:200]}': it takes none, best, or the name of a file that exists."
+            f"indices cannot be '{indices[:200]}': it takes none, best, top-N, {', '.join(SETS)}, or the"
+            " name of a file that exists."
         )
     return _typed(rules, path, system, read_bytes(path))  # an edited file is read again
 

@@ -25,7 +25,6 @@ from cardsim.games.twenty_one.round.measures import (
     WAGERED_EDGE,
     WIN,
 )
-from cardsim.games.twenty_one.round.settlement import is_given_back
 from cardsim.games.twenty_one.round.setup import Law
 from cardsim.games.twenty_one.standings import PONTOON, SURRENDERED
 from cardsim.games.twenty_one.views import SPLIT
@@ -120,10 +119,10 @@ def _add(sums: Ints, row: int, amount: int) -> None:
     sums[row & HALF_WORD] += (amount << COUNT_BITS) + 1
 
 
-def _settle_hand(shoes: Shoes, sums: Ints, stake: int, ending: int, banker: int, has_lost: bool) -> int:
-    """A hand's entry in `settled`. `has_lost` is whether another hand of its split has."""
+def _settle_hand(shoes: Shoes, sums: Ints, stake: int, ending: int, banker: int, has_paid: bool) -> int:
+    """A hand's entry in `settled`. `has_paid` is whether its split has had the line that is paid once."""
     settled = _at(shoes.settled, ending + banker)
-    if is_given_back(shoes.law.original_bets_only, banker, settled >> 16, has_lost):
+    if has_paid and settled & 255 == shoes.law.line_paid_once:
         settled &= 0xFFFF
     if stake:
         _add(sums, OUTCOME_ROWS + (settled & 255), stake * (settled >> 16))
@@ -197,12 +196,12 @@ def _play_slowly(
         place, hands, endings, awaits = _play_hands(shoes, start, node)
     while awaits and _at(steps, banker + DRAWS):
         banker, place = _at(steps, banker + _next_rank(shoes, place)), place + LANES
-    won, settled, has_lost = 0, 0, False
+    won, settled, has_paid = 0, 0, False
     for hand in range(hands):
         ending = endings >> ENDING_BITS * hand & (1 << ENDING_BITS) - 1
-        settled = _settle_hand(shoes, sums, stake, ending, _standing(shoes, banker), has_lost)
+        settled = _settle_hand(shoes, sums, stake, ending, _standing(shoes, banker), has_paid)
         won += settled >> 16
-        has_lost |= settled < 0
+        has_paid |= settled & 255 == law.line_paid_once
     if is_insured:
         payout = law.scale if is_natural else -law.scale // 2
         won += payout

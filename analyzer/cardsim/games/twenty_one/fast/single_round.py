@@ -12,7 +12,6 @@ from cardsim.games.twenty_one.round.bags import bag_of
 from cardsim.games.twenty_one.round.graph import ASK, MOVE, PAIRED, STAKED, STANDING
 from cardsim.games.twenty_one.round.holding import draw_made, is_pair
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
-from cardsim.games.twenty_one.round.settlement import is_given_back
 from cardsim.games.twenty_one.round.setup import Law, Tables, at
 from cardsim.games.twenty_one.round.shoe import (
     BANKER,
@@ -129,14 +128,13 @@ def _bankers_standing(single: SingleRound, deal: Rng, node: int) -> int:
 def _settle(
     single: SingleRound, table: Table, stake: int, hands: int, endings: int, banker: int, kind: int
 ) -> None:
-    tables, profit, wagered, has_lost = single.tables, 0, 0, False
+    tables, profit, wagered, has_paid = single.tables, 0, 0, False
     for hand in range(hands):
         ending = endings >> ENDING_BITS * hand & (1 << ENDING_BITS) - 1
         staked, standing = ending >> STANDING_BITS, ending & STANDING_MASK
         payout = stake * tables.winnings[staked, standing, banker]
-        if is_given_back(single.law.original_bets_only, banker, payout, has_lost):
-            payout = 0
-        has_lost |= payout < 0
+        if tables.outcomes[standing, banker] == single.law.line_paid_once:
+            payout, has_paid = 0 if has_paid else payout, True
         record_parts(table, OUTCOME, tables.outcomes[standing, banker], payout, 1)
         profit, wagered = profit + payout, wagered + stake * staked
     add_result(table, profit)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from cardsim.games.twenty_one.round.settlement import beats_a_pontoon
+from cardsim.games.twenty_one.round.settlement import owes_first_stake
 from cardsim.games.twenty_one.round.shoe import may_run_out
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.equilibrium import Equilibrium
 from cardsim.games.twenty_one.solver.exact import Value
+from cardsim.games.twenty_one.standings import BUST
 from cardsim.model.estimate import Estimate
 from cardsim.model.scenario import Exact
 
@@ -18,9 +19,10 @@ def most_gain(rules: TwentyOneRules) -> float:
     return next(gain for packs, gain in _MOST_GAIN.items() if rules.packs >= packs)
 
 
-def _splits_may_all_win(rules: TwentyOneRules) -> bool:
-    """Whether a split keeps its original bet if every hand wins at once, which ties the hands together."""
-    return rules.original_bets_only and bool(rules.hand.trick_cards or beats_a_pontoon(rules)[21])
+def _splits_may_owe_nothing(rules: TwentyOneRules) -> bool:
+    """Whether a split keeps its first bet if every hand is settled first, which ties the hands together."""
+    may_be_settled = rules.hand.trick_cards or not owes_first_stake(rules)[[BUST, 21]].all()
+    return rules.stakes_taken == "one first stake" and bool(may_be_settled)
 
 
 def of_a_value(rules: TwentyOneRules, splits: float, watched: bool = False) -> str:
@@ -38,7 +40,7 @@ def of_a_value(rules: TwentyOneRules, splits: float, watched: bool = False) -> s
             " error."
         )
     elif splits and rules.packs:
-        exactly = "to within 0.001%" if _splits_may_all_win(rules) else "exactly"
+        exactly = "to within 0.001%" if _splits_may_owe_nothing(rules) else "exactly"
         said.append(
             f"The edge allows for splits {exactly}. The chances of winning and losing a round are approximate"
             " (to 0.05%), and so is the standard deviation (to 1 part in 100)."

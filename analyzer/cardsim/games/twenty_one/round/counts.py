@@ -12,14 +12,18 @@ COUNTS = 2 * MOST + 1
 ROUNDINGS = "floor", "truncate", "nearest"
 _TRUNCATE = ROUNDINGS.index("truncate")
 _NEAREST = ROUNDINGS.index("nearest")
+ESTIMATES = {"exact": 0.0, "half": 0.5, "whole": 1.0}  # the packs left are judged to so near a STEP
 # A counter is an array: the ten tags, ace first, and then these.
-DRIFT, START, PACK, SIZE, IS_TRUE, ROUNDING = range(10, 16)
+DRIFT, START, PACK, SIZE, IS_TRUE, ROUNDING, STEP, LENGTH = range(10, 18)
 
 
 def whole_count(counter: Floats, running: Any, shown: Any) -> Any:
     """The count, from the sum of the tags of so many cards. Arrays may be given too."""
     if counter[IS_TRUE]:
-        count = (counter[PACK] * running - counter[DRIFT] * shown) / np.maximum(counter[SIZE] - shown, 1)
+        left, step = counter[SIZE] - shown, counter[STEP] * counter[PACK]
+        if step:
+            left = np.maximum(np.floor(left / step + 0.5), 1) * step
+        count = (counter[PACK] * running - counter[DRIFT] * (counter[SIZE] - left)) / np.maximum(left, 1)
     else:
         count = counter[START] + running
     if counter[ROUNDING] == _TRUNCATE:

@@ -100,7 +100,8 @@ def after_card(rules: HandRules, state: State, value: int, price: int = 0, pairs
     A second card `pairs` if it may be split from the first, and the punter has room for a hand.
     """
     hard, cards = state.hard + value, state.cards + 1
-    hand = State(hard, (state.soft or value == 1) and hard <= 11, cards, state.stake + price)
+    has_ace = value == 1 or (state.soft and not (price and rules.buying_hardens))
+    hand = State(hard, has_ace and hard <= 11, cards, state.stake + price)
     if (ending := _ending(rules, state, hand)) is not None:
         return State(stake=hand.stake, ended=ending)
     is_split_ace = state.from_split and state.hard == 1

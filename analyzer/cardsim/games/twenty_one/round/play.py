@@ -31,7 +31,6 @@ from cardsim.games.twenty_one.round.holding import (
     turn_up_all,
 )
 from cardsim.games.twenty_one.round.measures import OUTCOME, WAS_CHECKED, WAS_SPLIT, record_round
-from cardsim.games.twenty_one.round.settlement import is_given_back
 from cardsim.games.twenty_one.round.setup import (
     BANKERS_HAND,
     DRAWS,
@@ -290,15 +289,14 @@ def play_cards(setup: Setup, table: Table) -> int:
 def settle(setup: Setup, table: Table, first: int, banker: int, measured: bool) -> tuple[int, int]:
     """What a punter's hands win, and what was staked on them, each for a unit of first stake."""
     tables, hands = setup.tables, setup.hands
-    won, staked, has_lost = 0, 0, False
+    won, staked, has_paid = 0, 0, False
     measured = measured and hands[first, FIRST_STAKE] > 0
     for hand in range(first, first + hands[first, HANDS]):
         standing = at(tables.nodes, hands[hand, NODE], STANDING)
         stake = at(tables.nodes, hands[hand, NODE], STAKED)
         payout = tables.winnings[stake, standing, banker]
-        if is_given_back(setup.law.original_bets_only, banker, payout, has_lost):
-            payout = 0
-        has_lost |= payout < 0
+        if tables.outcomes[standing, banker] == setup.law.line_paid_once:
+            payout, has_paid = 0 if has_paid else payout, True
         story.settles(setup, hand, banker, payout)
         if measured:
             record_parts(

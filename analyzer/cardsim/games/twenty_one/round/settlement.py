@@ -4,6 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.rules import TwentyOneRules
@@ -23,6 +24,7 @@ from cardsim.games.twenty_one.standings import (
     SURRENDERED,
 )
 
+_ANY_TOTAL = 17  # that loses to a pontoon
 SUPER_AGAINST = 7  # the banker's card against which suited sevens win the super bonus
 
 
@@ -46,19 +48,19 @@ def winnings(rules: TwentyOneRules) -> Ints:
     won: Ints = np.arange(STAKES)[:, None, None] * odds
     if rules.banker_bust_pays == "first-stake":
         won[1:, BUST + 1 :, BUST] = odds[BUST + 1 :, BUST]
-    if rules.original_bets_only:
-        won[..., PONTOON] = won[..., PONTOON].clip(min=-scale)
+    won[1:, owes_first_stake(rules), PONTOON] = -scale
     return won
 
 
-def is_given_back(original_bets_only: bool, banker: int, payout: int, has_lost: bool) -> bool:
-    """Whether a split hand's loss is waived, since the banker's pontoon has had the first stake already."""
-    return original_bets_only and banker == PONTOON and payout < 0 and has_lost
+def owes_first_stake(rules: TwentyOneRules) -> NDArray[np.bool_]:
+    """By standing: whether the banker's pontoon takes no more than a first stake from it."""
+    lines = outcomes(rules)[:, PONTOON]
+    return np.asarray((lines == lines[_ANY_TOTAL]) & (rules.stakes_taken != "all"))
 
 
-def beats_a_pontoon(rules: TwentyOneRules) -> Ints:
-    """By standing: 1 for a hand that wins even against the banker's pontoon."""
-    return np.array(winnings(rules)[1, :, PONTOON] > 0, np.int64)
+def line_paid_once(rules: TwentyOneRules) -> int:
+    """The line of the settlement that a split's hands pay only once between them, or -1."""
+    return int(outcomes(rules)[_ANY_TOTAL, PONTOON]) if rules.stakes_taken == "one first stake" else -1
 
 
 def awaits_banker(rules: TwentyOneRules) -> Ints:

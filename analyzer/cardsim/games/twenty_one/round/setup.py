@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.compiler.primitives.rng import HALF_WORD, Floats, Ints
-from cardsim.games.twenty_one.round.counts import COUNTS, ROUNDING
+from cardsim.games.twenty_one.round.counts import COUNTS, LENGTH
 from cardsim.games.twenty_one.round.graph import (
     ASK,
     CHOSEN,
@@ -21,6 +21,7 @@ from cardsim.games.twenty_one.round.measures import Places, places, row_of_kind
 from cardsim.games.twenty_one.round.settlement import (
     SUPER_AGAINST,
     awaits_banker,
+    line_paid_once,
     one_given_suit,
     outcomes,
     surrenders_early,
@@ -58,7 +59,7 @@ class Law(NamedTuple):
     most_hands: int
     banker_shows: bool
     banker_checks: bool
-    original_bets_only: bool
+    line_paid_once: int
     scale: int
     rounds: int
     cut: int  # how many cards are dealt before a shuffle is due
@@ -199,7 +200,7 @@ def new_tables(rules: TwentyOneRules, ours: Plan, theirs: Plan, stand_ins: Seque
         np.array([each[0, 0] for each in starts[:2]]),
         np.array([unplanned if plan.stakes is None else plan.stakes for plan in plans]),
         np.array([np.full((11, 11), ASK) if plan.insures is None else plan.insures for plan in plans]),
-        np.array([np.zeros(ROUNDING + 1) if plan.counter is None else plan.counter for plan in plans]),
+        np.array([np.zeros(LENGTH) if plan.counter is None else plan.counter for plan in plans]),
         awaits_banker(rules),
         np.array(
             [one_given_suit(rules, each).as_integer_ratio() for each in range(SIX_SEVEN_EIGHT, STANDINGS)]
@@ -225,7 +226,7 @@ def new_setup(rules: TwentyOneRules, tables: Tables) -> Setup:
         most_hands=rules.most_hands,
         banker_shows=rules.banker_shows,
         banker_checks=rules.banker_checks,
-        original_bets_only=rules.original_bets_only,
+        line_paid_once=line_paid_once(rules),
         scale=rules.scale,
         rounds=rules.rounds,
         cut=rules.cut,

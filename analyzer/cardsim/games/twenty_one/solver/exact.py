@@ -10,7 +10,7 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import STAKED, STANDING
 from cardsim.games.twenty_one.round.measures import WAS_CHECKED, WAS_SPLIT, hand_rows, row_of_kind
-from cardsim.games.twenty_one.round.settlement import outcomes, suits, winnings
+from cardsim.games.twenty_one.round.settlement import line_paid_once, outcomes, suits, winnings
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.chances import Banker, Problem, chances_of
 from cardsim.games.twenty_one.solver.hands import KINDS, ORIGINS, PAIRING, SecondCards, shoe_of
@@ -132,9 +132,9 @@ def split_totals(played: Round, ends: Floats, results: Ints) -> Iterator[tuple[I
     value += 1
     for end in np.flatnonzero(played.chances.pairs[value, :, banker].any(axis=(0, 1))):
         hands, amounts = by_value[value, :, :, banker, end].transpose(1, 2, 0), results[..., end].ravel()
-        loses_once = played.rules.original_bets_only and played.chances.standings[end] == PONTOON
+        loses_once = played.pays_once and played.chances.standings[end] == PONTOON
         if loses_once:
-            amounts = np.where(amounts < 0, 1, amounts * _MORE_THAN_THE_HANDS)
+            amounts = np.where(np.tile(played.owes, STAKES), 1, amounts * _MORE_THAN_THE_HANDS)
         unpaired, paired = gathered(amounts, hands[:PAIRING].sum(axis=0)), gathered(amounts, hands[PAIRING])
         ways = {ending: chance[value, banker, end] for ending, chance in played.split_endings.items()}
         totals, chances = of_a_split(unpaired, paired, ways)
@@ -180,10 +180,10 @@ def _account(played: Round, moves: Moves, cards: Floats) -> _Account:
         np.bincount(lines, each.sum(axis=0).ravel(), len(rules.payouts()))
         for each in (hands, hands * results)
     ]
-    if rules.original_bets_only:  # each split hand has been charged for his pontoon, but only one pays
+    if played.pays_once:  # each split hand has been charged for his pontoon, but only one pays
         given_back = sum(totals @ chances for totals, chances in splits) - by_hand[1, WAS_SPLIT]
         by_hand[1, WAS_SPLIT] += given_back
-        by_outcome[1][outcomes(rules)[BUST, PONTOON]] += given_back
+        by_outcome[1][line_paid_once(rules)] += given_back
     totals, chances = map(
         np.concatenate, zip((results.ravel(), (whole + checked).ravel()), *splits, strict=True)
     )

@@ -14,7 +14,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.games.twenty_one.round.graph import MOVE, NOWHERE, PAIR, PAIRED, STAKED, STANDING, Graph
-from cardsim.games.twenty_one.round.settlement import beats_a_pontoon, suits, winnings
+from cardsim.games.twenty_one.round.settlement import owes_first_stake, suits, winnings
 from cardsim.games.twenty_one.round.signals import BLIND, Sight, joined
 from cardsim.games.twenty_one.rules import TwentyOneRules
 from cardsim.games.twenty_one.solver.chances import AGAIN, ONCE, Banker, Chances, Problem, chances_of
@@ -29,7 +29,7 @@ from cardsim.games.twenty_one.solver.hands import (
     second_cards,
     tree_of,
 )
-from cardsim.games.twenty_one.standings import RESCUED, SIX_SEVEN_EIGHT, STAKES, SURRENDERED
+from cardsim.games.twenty_one.standings import BUST, RESCUED, SIX_SEVEN_EIGHT, STAKES, SURRENDERED
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, MOVES, SPLIT, STICK, SURRENDER, TWIST
 
 # Forward: which hands a way to play reaches, and how often
@@ -191,37 +191,58 @@ class Round(Flow):
         chance[0] = 0
         return chance
 
+    @property
+    def pays_once(self) -> bool:
+        """Whether that pontoon takes one first stake from all of a split's hands together."""
+        return self.rules.stakes_taken == "one first stake"
+
     @cached_property
-    def _beating_pontoon(self) -> Floats:
-        """That chance, for the split hands that have won at once."""
-        has_won = beats_a_pontoon(self.rules)[self.tree.fact(STANDING)] * (self.tree.split > 0)
-        chance: Floats = self._with_pontoon * has_won[:, None]
+    def owes(self) -> Bools:
+        """By standing: whether it is among those hands. Any other has been settled by then."""
+        return owes_first_stake(self.rules)
+
+    def _settled(self, standing: Ints | int) -> Floats:
+        """That chance, for the split hands that are settled by then if they end so."""
+        chance: Floats = self._with_pontoon * (~self.owes[standing] & (self.tree.split > 0))[:, None]
         return chance
 
-    def _given_back_if_bust(self, move: int, hands: Ints) -> Floats:
-        """Under original bets only: all but a first stake, if the card busts and he has a pontoon."""
-        tree, chance = self.tree, self._with_pontoon
-        busts = chance[hands] - chance.take(tree.children[move - TWIST].take(hands, axis=1), axis=0).sum(0)
-        returned: Floats = busts * (tree.fact(STAKED)[hands] + tree.prices[move, hands] - 1)[:, None]
+    def _busting(self, move: int, hands: Ints) -> Floats:
+        """[hand, banker]: the part of that chance in which the next card busts."""
+        chance, children = self._with_pontoon, self.tree.children[move - TWIST].take(hands, axis=1)
+        busts: Floats = chance[hands] - chance.take(children, axis=0).sum(0)
+        return busts
+
+    def _back_if_bust(self, move: int, hands: Ints) -> Floats:
+        """All but a first stake, if a bust owes only that. Otherwise a split hand has its charge too."""
+        tree = self.tree
+        back = (
+            tree.fact(STAKED)[hands] + tree.prices[move, hands] - 1
+            if self.owes[BUST]
+            else -1 * (tree.split[hands] > 0)
+        )
+        returned: Floats = self._busting(move, hands) * back[:, None]
         return returned
 
     def _given_back_to_splits(self, moves: Ints) -> Floats:
-        """[value, banker], under original bets only.
+        """[value, banker], where a split pays once.
 
         Every split hand has been charged a first stake for his pontoon. The split owes only one, and none if
-        all its hands win at once. For that last chance the hands are taken as independent.
+        all its hands are settled by then. For that last chance the hands are taken as independent.
         """
-        tree, winning = self.tree, self._beating_pontoon.copy()
+        tree = self.tree
+        settled = np.where(moves == SURRENDER, self._settled(RESCUED), self._settled(tree.fact(STANDING)))
         for layer in reversed(tree.layers):
             for move in DRAWS:
-                drawn = winning.take(tree.children[move - TWIST, :, layer], axis=0).sum(axis=0)
-                winning[layer] = np.where(moves[layer] == move, drawn, winning[layer])
+                drawn = settled.take(tree.children[move - TWIST, :, layer], axis=0).sum(axis=0)
+                if not self.owes[BUST]:
+                    drawn += self._busting(move, np.arange(layer.start, layer.stop))
+                settled[layer] = np.where(moves[layer] == move, drawn, settled[layer])
         pairs = (tree.deals.origin % KINDS == PAIRING)[:, None]
-        wins, hands = (
+        free, hands = (
             np.array([self.by_first_card(each[tree.roots] * kind, split=True) for kind in (~pairs, pairs)])
-            for each in (winning, self._with_pontoon)
+            for each in (settled, self._with_pontoon)
         )
-        unpaired, paired = wins / np.where(hands > 0, hands, 1)
+        unpaired, paired = free / np.where(hands > 0, hands, 1)
         owed = sum(
             chance[..., -1] * (1 - unpaired**ending.unpaired * paired**ending.paired)
             for ending, chance in self.split_endings.items()
@@ -238,8 +259,8 @@ class Round(Flow):
         if len(bonuses := np.flatnonzero(standing >= SIX_SEVEN_EIGHT)):
             odds = self.won[1, :, 0]  # they win whatever he holds
             returns[bonuses] = (1 + suits(self.rules) @ odds)[standing[bonuses]] * self.chance[bonuses]
-        if self.rules.original_bets_only:
-            returns -= self._beating_pontoon  # a charge that `_given_back_to_splits` settles
+        if self.pays_once:
+            returns -= self._settled(standing)  # a charge that `_given_back_to_splits` settles
         returns[0] = 0
         return returns
 
@@ -267,6 +288,8 @@ class Round(Flow):
         returns[tree.roots[first[once]]] += self.chances.checked[first[once]] * (
             self.won[1, SURRENDERED, -1] + 1
         )
+        if self.pays_once:
+            returns[hands] -= self._settled(RESCUED)[hands]
         return returns
 
     def values(self, moves: Ints | None = None, best_splits: Floats | None = None) -> Values:
@@ -294,12 +317,12 @@ class Round(Flow):
             for move in DRAWS:
                 hands = layer.start + np.flatnonzero(legal[move, layer])
                 drawn = returns.take(tree.children[move - TWIST].take(hands, axis=1), axis=0).sum(axis=0)
-                if self.rules.original_bets_only:
-                    drawn += self._given_back_if_bust(move, hands)
+                if self.pays_once:
+                    drawn += self._back_if_bust(move, hands)
                 by_move[move, hands] = drawn - tree.prices[move, hands, None] * self.chance[hands]
             choose(layer, legal)
         splits = self.by_first_card(returns[tree.roots] - self.chance[tree.roots], split=True)
-        if self.rules.original_bets_only:
+        if self.pays_once:
             splits += self._given_back_to_splits(chosen)
         legal[SPLIT] = tree.legal[SPLIT] & (tree.split == 0)
         pairs = np.flatnonzero(legal[SPLIT])
