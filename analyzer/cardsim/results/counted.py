@@ -26,12 +26,20 @@ class Counted(Output):
         self._found = found
 
     def price(
-        self, spread: Any = None, ramp: Any = None, leave: Any = None, bankroll: Any = None, start: Any = None
+        self,
+        spread: Any = None,
+        ramp: Any = None,
+        leave: Any = None,
+        bankroll: Any = None,
+        start: Any = None,
+        *,
+        unit: Any = None,
+        per_hour: Any = None,
+        hours: Any = None,
     ) -> "Counted":
-        """The report for other spreads, ramps or a bankroll, from the shoes that were already played."""
-        counted = Counted(
-            self._found.priced(spread=spread, ramp=ramp, start=start, leave=leave, bankroll=bankroll)
-        )
+        """The report for other spreads, ramps, bankrolls or money, from the shoes already played."""
+        bets = {"spread": spread, "ramp": ramp, "start": start, "leave": leave, "bankroll": bankroll}
+        counted = Counted(self._found.priced(**bets, unit=unit, per_hour=per_hour, hours=hours))
         counted.cautions = self.cautions
         return counted
 

@@ -27,7 +27,7 @@ def made_up(name, edge, bet=1, noise=None):
     results = np.zeros((3, len(noise), COUNTS))
     results[0, :, MOST] = results[2, :, MOST] = ROUNDS
     results[1, :, MOST] = edge * ROUNDS + noise * ROUNDS**0.5
-    system, ramp = System("hi-lo", (), np.zeros(16), [], ByCount(*results), 1), Ramp((bet,))
+    system, ramp = System("hi-lo", (), np.zeros(17), "none", [], ByCount(*results), 1), Ramp((bet,))
     return Priced(system, name, ramp, price(system.results, ramp, 100))
 
 

@@ -33,7 +33,7 @@ _OPTIONS = {
     "solve": (*_PLAY, *_LENGTH, "hand", "so-far", "move"),
     "tune": (*_PLAY, *_LENGTH, "start", "budget", "exact"),
     "report": (*_PLAY, *_LENGTH, "bankroll", "rounds", "only"),
-    "count": ("rules", "set", "players", "n", "seed", "device", "plot", *count.OWN),
+    "count": ("rules", "set", "players", "n", "seed", "device", "plot", *map(dashed, count.OWN)),
 }
 _REPEATED = ("strategy", "bank", "seats", "set", "variants", "output")
 

@@ -62,7 +62,12 @@ def blocks(
     """Every ramp by the hour, and then more of the first."""
     trips, purse = [trip_of(each, money, bankroll) for each in prices], money.text(bankroll)
     lines = [
-        [label, each.win_per_hour.text(signed=True), f"{each.sd_per_hour.mean:,.4g}", *map(_chance, each[2:])]
+        [
+            label,
+            each.win_per_hour.text(signed=True),
+            money.text(each.sd_per_hour.mean / money.unit),
+            *map(_chance, each[2:]),
+        ]
         for label, each in zip(labels, trips, strict=True)
     ]
     checks = ["too long to play" if each is None else _chance(each) for each in played]
@@ -96,7 +101,7 @@ def blocks(
     else:
         yield Text(f"No unit is safe with {labels[0]}, which is not shown to win.")
     yield Text(
-        f"The bankroll is {bankroll:,} units. The two chances are by formula, and then from playing that many"
-        " rounds of real shoes. Bets do not change as the bankroll does, and the last may be on credit.",
+        f"The bankroll is {bankroll:,} units. The two chances are by formula, and then from playing out"
+        " further shoes. Bets do not change as the bankroll does, and the last may be on credit.",
         aside=True,
     )
