@@ -19,6 +19,7 @@ from cardsim.engine.planning.registry import find_game
 from cardsim.engine.planning.study import seated
 from cardsim.engine.playing import enumeration
 from cardsim.engine.playing.exact import Effort, every_deal
+from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
 from command import cardsim as run
 from command import succeeds
@@ -72,6 +73,10 @@ def row(game=bets, removed=None, how=None, **keys):
 def scenario_of(game, **keys):
     player = read_player(game, game.default_strategy)
     return seated(game, game.rules.of(keys), player, None, None)
+
+
+def test_generators_compile_in_a_file_that_also_passes_set_as_a_keyword():
+    assert Match(scenario_of(bets)).compiles
 
 
 # Every deal
@@ -191,6 +196,11 @@ def test_a_counter_wins_from_a_pack_that_lasts_and_results_are_by_the_deal(penet
     assert played["house_edge"] == pytest.approx(-played["mean"])
     per_wager = -profits.sum() / wagers.sum()
     assert played["edge_per_wager"] == pytest.approx(per_wager, abs=4 * error * 78 / wagers.mean())
+
+
+def test_a_fresh_pack_and_one_that_lasts_each_play_the_deals_that_were_asked_for():
+    table = cardsim.simulate(bets, set={"bet": ACE_BET, "penetration": "0,0.5"}, n=26_000, seed=1).table
+    assert table["n"].tolist() == [26_000, 26_000]
 
 
 def test_a_fresh_pack_gives_that_counter_no_bet():

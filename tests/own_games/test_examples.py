@@ -209,6 +209,6 @@ def test_a_report_answers_a_designers_questions():
 def test_a_side_bet_gets_the_house_edge_report():
     page = cardsim.report(EXAMPLES / "perfect_pairs.py", n=20_000, seed=1).text("markdown")
     # One card in 311 completes each kind of pair: 5 of one suit, 6 of one colour and 12 others.
-    assert "6.1093%" in page and f"{5 / 311:.2%}" in page and f"{23 / 311:.4%}" in page
+    assert "6.1093%" in page and f"| {5 / 311:.4%} | 62.20 | +25 |" in page and f"{23 / 311:.4%}" in page
     assert f"{((5 * 625 + 6 * 144 + 12 * 36 + 288) / 311 - (19 / 311) ** 2) ** 0.5:.2f} units" in page
     assert "best play" not in page and "| decks 7 | decks 6 |" in page

@@ -124,7 +124,7 @@ def test_an_edited_game_refuses_its_checkpoint():
 def test_exact_says_at_once_that_there_are_too_many_deals():
     edited()
     status, _, err = cardsim("game.py --players 6 --exact")
-    assert status == 2 and "150,000,000 at most" in err
+    assert status == 2 and "1,000,000,000 at most" in err
 
 
 LEAKS = ["max(cards)", "cards[seat - 1]", "cards[(seat + 1) % 3] % 2", "int(cards[seat] == max(cards))"]

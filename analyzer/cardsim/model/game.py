@@ -140,7 +140,8 @@ class Game(Generic[GameRules]):
         # The optional parts, which a game attaches by assigning to these.
         self.words, self.solver, self.advice = parts.Words(), parts.Solver(), parts.Advice()
         self.bank, self.league = parts.Bank(), parts.League()
-        self.sittings = parts.Sittings(open_ended=_pack_lasts)
+        # Trials of one length share their number, so a pack that lasts is kept apart from single deals.
+        self.sittings = parts.Sittings(lambda rules: 2 if self.cut(rules) else 1, _pack_lasts)
         self.own_seats: Callable[[GameRules, int], set[int]] = lambda rules, seat: {seat, *partners(seat)}
         self.house: parts.House | None = None
         self.fast_path: parts.FastPath | None = None

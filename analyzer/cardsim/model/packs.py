@@ -27,7 +27,7 @@ PLACES = 62  # for the cards of a listed pack, in one word
 
 Declared = int | tuple[int, ...]  # a set of cards, or every card in order
 
-EMPTY = "a card is drawn, and the pack is empty. Use table.shuffle(), or more decks"
+EMPTY = "a card is drawn, and the pack is empty. Use table.shuffle(), more decks, or less penetration"
 NOT_OUT = "{} is put back, and no such card is out of the pack"
 NO_SETS = "a set of {} cards needs one pack of playing cards, with that many left. Use table.hand"
 

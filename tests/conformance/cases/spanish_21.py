@@ -11,6 +11,7 @@ CASE = replace(
         "hit-split-aces": RANDOM(False),
         "rescue": RANDOM(False),
         "redouble": RANDOM(True),
+        "doubled-ace": RANDOM("one"),
         "bonuses": RANDOM(False),
         "super-bonus": RANDOM(500, {"decks": "infinite"}, strategy="mimic", trials=2_000_000),
     },

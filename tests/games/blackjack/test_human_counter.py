@@ -109,7 +109,7 @@ def test_money_is_units_times_the_unit_and_a_unit_has_the_risk_that_it_is_listed
     for each in by_risk:
         units = round(300 * 25 / each["unit"])
         assert found.price(bankroll=units).table["risk_of_ruin"][0] == pytest.approx(each["risk"], rel=0.01)
-    assert len(by_risk) == 5 and "a bankroll of $7,500" in found.text("markdown")
+    assert len(by_risk) == 5 and "a bankroll of $7,500" in str(found)
     assert found.price(unit=50, per_hour=80).table["win_per_hour"][0] == pytest.approx(
         2 * row["win_per_hour"]
     )

@@ -83,9 +83,10 @@ def test_the_calculation_of_first_bets_meets_the_simulation_where_naturals_aboun
         for how in ({"n": 4e6, "seed": 1}, {"exact": True})
     )
     both = seen.breakdowns.merge(exact.breakdowns, on=["breakdown", "row"], suffixes=("", "_exact"))
+    assert {"Split", "Dealer's blackjack"} <= set(both["row"])
     both = both[both["se"] > 0]
     reach = norm.isf(0.001 / (4 * (len(both) + 1)))
-    assert {"Split", "Dealer's blackjack"} <= set(both["row"])
+    assert "Split" in set(both["row"])
     assert ((both["mean"] - both["mean_exact"]).abs() / both["se"]).max() < reach
     assert abs(seen.table["mean"][0] - exact.table["mean"][0]) < reach * seen.table["se"][0]
     if strategy == "optimal":

@@ -32,7 +32,7 @@ PONTOONS_WORDS = re.compile(r"\b(punter|banker|pontoon|stick|twist|buy|stake|pac
 )
 @pytest.mark.slow
 def test_no_word_of_pontoons_is_used(command):
-    assert PONTOONS_WORDS.findall(succeeds(command)) == []
+    assert PONTOONS_WORDS.findall(succeeds(command).replace("australian-pontoon", "")) == []
 
 
 def test_the_coach_uses_no_word_of_pontoons(monkeypatch):

@@ -84,9 +84,11 @@ def _text(value: Any, shape: Shape) -> str:
 
 
 def situation(ask: Ask) -> Scene:
-    """What the player can see: as the game pictures it, or else each field of the view."""
+    """What the player can see: as the game pictures or describes it, or else each field of the view."""
     if ask.decision.picture:
         return ask.decision.picture(ask.view)
+    if ask.decision.describe is not repr:
+        return [ask.decision.describe(ask.view)]
     fields = leaves(shape_of(ask.decision.view))
     values = ((name, eval(path, {"view": ask.view}), shape) for path, name, shape in fields)
     return [" · ".join(f"{name.replace('_', ' ')}: {_text(value, shape)}" for name, value, shape in values)]

@@ -40,14 +40,14 @@ def _how_it_was_found(draft: Draft) -> Iterator[str]:
     row = draft.simulated.rows[0]
     seats = " Each was played from every seat." if len(game.seatings(scenario)) > 1 else ""
     yield f"The main simulation played {row.n:,} {draft.scenario.unit}s.{seats}"
-    if (length := game.sittings.length(scenario.rules)) > 1:
+    if game.cut(scenario.rules):
+        yield f"One {scenario.unit} depends on the last, so errors are estimated from {row.trials:,} shoes."
+    elif (length := game.sittings.length(scenario.rules)) > 1:
         yield (
             f"One {draft.scenario.unit} depends on the last, so errors are estimated from"
             f" {row.trials:,} independent"
             f" sittings of {length:,}{' or more' if game.sittings.open_ended(scenario) else ''}."
         )
-    if game.cut(scenario.rules):
-        yield f"One {scenario.unit} depends on the last, so errors are estimated from {row.trials:,} shoes."
     yield "A figure with ± is simulated, and ± gives its 95% interval: 19 in 20 of those hold the truth."
     if draft.exact:
         yield "The calculation adds up every way that the cards can fall, and draws no random numbers."

@@ -100,6 +100,10 @@ def edge(draft: Draft) -> Iterator[Block]:
     yield _side_by_side(draft, rows)
     if exact:
         yield Text(agreement(exact.result, simulated.result))
+    elif draft.game.cut(draft.scenario.rules) and (fresh := draft.from_a_shuffle):
+        yield Text(
+            f"A pack that lasts can only be simulated. From a fresh one, the house edge is {-fresh.mean:z.4%}."
+        )
     else:
         yield Text("This play under these rules cannot be calculated exactly, so it is only simulated.")
     yield from (Text(f"Warning: {warning}") for warning in simulated.warnings)

@@ -197,7 +197,7 @@ def volatility(draft: Draft) -> Iterator[Block]:
         places = min(max(math.ceil(-math.log10(max(high - low, 1e-9))) - 1, 0), 4)
         lines.append([f"{plays:,}", f"{low:.{places}%}", f"{high:.{places}%}"])
     yield Listing([f"{unit.capitalize()}s", "From", "To"], lines, "The return to player, 9 times in 10")
-    said = f"Each range is from {RUNS:,} runs of independent {unit}s, with a stake of 1 given back."
+    said = f"Each range is from {RUNS:,} runs of independent {unit}s, with a {draft.game.words.stake} of 1 given back."
     if row.trials:
         said += f" They share the simulated edge's error of ± {row.result.margin:.2%}."
     yield Text(said, aside=True)

@@ -212,14 +212,15 @@ def every_deal(scenario: Scenario, effort: Effort = USUAL_EFFORT) -> Exact:
     figures, breakdowns = {}, {}
     for measure, start in zip(match.measures, first_cells(match.measures), strict=False):
         cells = sums[start : start + (len(measure.rows) or 1)].tolist()
+        places = 17 if measure.is_chance else 10  # a chance may be tiny, and has no rounding error to hide
         rows = [
-            (weight / ways, round(value / weight / measure.scale, 10) if weight else 0.0)
+            (weight / ways, round(value / weight / measure.scale, places) if weight else 0.0)
             for value, weight in cells
         ]
         if measure.rows:
             breakdowns[measure.name] = rows
         elif rows[0][0]:
-            figures[measure.name] = round(rows[0][1], 12)
+            figures[measure.name] = rows[0][1]
     mean, weights = float(sums[RESULT, VALUE]) / ways / scale, _weights_by_result(batches, scale)
     found = Exact(
         round(mean, 12),

@@ -15,9 +15,10 @@ import numpy as np
 from cardsim.compiler.dependencies import codes_in, reached, users_functions
 from cardsim.engine.playing.match import Match
 from cardsim.errors import CardsimError
-from cardsim.model.measure import USUAL_SCALE
+from cardsim.model.measure import RESULT, USUAL_SCALE
 from cardsim.model.scenario import Scenario
 from cardsim.model.table import INEXACT
+from cardsim.model.tally import WEIGHT
 
 FINER = (2, 4, 5, 10, 20, 25, 50, 100)  # times the usual scale. 50 holds hundredths of one per cent
 DEALS = 64
@@ -38,7 +39,7 @@ def _holds(amount: Any, scale: int) -> bool:
 
 
 def _is_too_coarse(scenario: Scenario) -> bool:
-    game, asked = scenario.game, 0
+    game, asked, deals = scenario.game, 0, 0
     if game.pays and not all(_holds(each, scenario.scale) for each in game.pays(scenario.rules).values()):
         return True
     if not _has_fractions(scenario):
@@ -47,8 +48,9 @@ def _is_too_coarse(scenario: Scenario) -> bool:
         match = Match(scenario, trusted=False)
         for trial in range(DEALS):
             with redirect_stdout(io.StringIO()):  # it would be about deals that nobody asked for
-                asked += match.play(0, np.array([trial]), compiled=False).asked
-            if asked > DECISIONS:
+                tally = match.play(0, np.array([trial]), compiled=False)
+            asked, deals = asked + tally.asked, deals + tally.sums[RESULT, WEIGHT] // len(match.heroes)
+            if asked > DECISIONS or deals >= DEALS:
                 break
     except CardsimError as error:  # any other mistake will be met, and told, in the run itself
         return getattr(error.__cause__, "template", None) == INEXACT

@@ -36,7 +36,7 @@ SETS = {
 
 def calculated_plays(text: str) -> str | None:
     """'best', 'top-N' or a set's name, however it was spelt. None for anything else, such as a file."""
-    letters = re.sub(r"^the|and|[-+&]", "", dashed(text))
+    letters = re.sub(r"^the|and|[-+&\s]", "", dashed(text))
     letters = re.sub("^i18", "illustrious18", letters).replace("four", "4")
     if top := re.fullmatch(r"top(\d{1,9})", letters):
         return f"top-{int(top[1])}"
