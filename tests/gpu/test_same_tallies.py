@@ -32,6 +32,7 @@ STUDIES = [
     slow("brag", rules="pub", seats=["random", "bluffer", "stay-blind"]),
     slow("black-maria", rules="hearts-match", strategy="random", n=200),
     slow("pelmanism", strategy="fading"),
+    slow(EXAMPLES[0], set="penetration=0.5,0.75", removed="4 4", n=5000),
 ]
 
 

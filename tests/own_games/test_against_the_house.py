@@ -203,6 +203,18 @@ def test_a_fresh_pack_and_one_that_lasts_each_play_the_deals_that_were_asked_for
     assert table["n"].tolist() == [26_000, 26_000]
 
 
+def test_a_name_of_the_users_own_is_not_taken_for_a_wager():
+    game = Game("own-wager", BetRules, banked=True)
+    wager = game.measure("stake")
+
+    @game.play
+    def play(rules, table):
+        wager.record(table, 1)
+        table.score(0, 0)
+
+    assert "edge_per_wager" not in [each.name for each in game.measures(BetRules())]
+
+
 def test_a_fresh_pack_gives_that_counter_no_bet():
     assert row(bet=COUNTED)["mean"] == 0
 

@@ -200,3 +200,10 @@ def fingerprint(*values: object) -> str:
 def users_functions(function: object) -> list[FunctionType]:
     """Those of a user's that a function reaches, itself included."""
     return [found for each in reached(function) if (found := helper(each)) and is_users(found)]
+
+
+def methods_called(function: object) -> set[str]:
+    """The names of the methods that those call, whatever their objects."""
+    codes = (code for each in users_functions(function) for code in codes_in(each.__code__))
+    steps = (step for code in codes for step in dis.get_instructions(code))
+    return {step.argval for step in steps if step.opname == "LOAD_METHOD" or "NULL|self" in step.argrepr}

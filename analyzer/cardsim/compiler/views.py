@@ -101,11 +101,6 @@ def copier(view: type) -> Callable[[Any], Any]:
     return _function(_copying(shape_of(view), "view", classes) if has_lists else "view", classes)
 
 
-def flattener(view: type) -> Callable[[Any], tuple[int, ...]]:
-    """What gives the fields of a view that has only whole numbers, as one plain tuple."""
-    return _function(f"({''.join(f'int({path}), ' for path, _, _ in leaves(shape_of(view)))})", {})
-
-
 def as_python(value: Any, shape: Shape) -> Any:
     """A view with Python's own numbers, and with copies of its arrays that cannot be written to."""
     if shape.kind is list:

@@ -9,7 +9,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar, overload
 
-from cardsim.compiler.dependencies import codes_in, is_users, users_functions
+from cardsim.compiler.dependencies import is_users, methods_called
 from cardsim.errors import CardsimError, ForbiddenError, unknown
 from cardsim.inputs.user_files import blame
 from cardsim.inputs.values import dashed, spell
@@ -130,7 +130,7 @@ class Game(Generic[GameRules]):
         self.recorders: list[Recorder] = []
         self.strategies: list[Strategy] = []
         self.playing: Callable[[Any, Any], None] | None = None
-        self._names: set[str] | None = None  # those in its code
+        self._calls: set[str] | None = None
         self.pays: Callable[[GameRules], Mapping[str, float]] | None = None  # by its pay table
         self.preparing: Callable[[GameRules], Any] | None = None
         self.about: str = sys._getframe(1).f_globals.get("__doc__") or ""
@@ -240,7 +240,7 @@ class Game(Generic[GameRules]):
 
     def play(self, function: Function) -> Function:
         """Mark `play(rules, table)`, which plays one deal and scores it."""
-        self.playing, self.scales, self._names = function, {}, None
+        self.playing, self.scales, self._calls = function, {}, None
         return function
 
     def prepare(self, function: Function) -> Function:
@@ -376,11 +376,10 @@ class Game(Generic[GameRules]):
         return self.checked and not self.is_ours
 
     def uses(self, *names: str) -> bool:
-        """Whether a user's `play`, or a helper of its, names any of these members of the table."""
-        if self._names is None:
-            codes = (code for each in users_functions(self.playing) for code in codes_in(each.__code__))
-            self._names = {name for code in codes for name in code.co_names}
-        return not self._names.isdisjoint(names)
+        """Whether a user's `play`, or a helper of its, calls any of these methods of the table."""
+        if self._calls is None or not (self.file or self.is_ours):  # a notebook may change a helper
+            self._calls = methods_called(self.playing)
+        return not self._calls.isdisjoint(names)
 
     @property
     def keeps_usual(self) -> bool:

@@ -3,12 +3,7 @@
 Each function takes the same parameters, of which the simulator reads `system`, `rounding` and `estimate`.
 """
 
-from typing import Annotated, Literal
-
-import numpy as np
-from numpy.typing import NDArray
-
-from cardsim import Between, Says, strategy
+from cardsim import strategy
 from cardsim.games.blackjack import (
     Bet,
     Hand,
@@ -19,16 +14,17 @@ from cardsim.games.blackjack import (
     count_move,
     count_plays,
 )
-
-Count = Annotated[int, Between(-40, 40)]
-Rounding = Literal["floor", "truncate", "nearest"]
-Estimate = Annotated[Literal["exact", "half", "whole"], Says("decks left: {}")]
-System = Annotated[str, Says()]
-Ramp = Annotated[str, Says("bets of {}")]
-Indices = Annotated[str, Says("index plays: {}")]
-Leave = Annotated[Count, Says("sit out at {} or less")]
-Table = NDArray[np.float64]
-RAMP = "1/2/4/6/8"
+from cardsim_strategies.count_parameters import (
+    RAMP,
+    Estimate,
+    Indices,
+    Leave,
+    Ramp,
+    Rounding,
+    Start,
+    System,
+    Table,
+)
 
 
 @strategy(name="count", prepare=count_bets)
@@ -38,7 +34,7 @@ def count_bet(
     system: System = "hi-lo",
     rounding: Rounding = "floor",
     ramp: Ramp = RAMP,
-    start: Annotated[Count, Says("from a count of {}")] = 1,
+    start: Start = 1,
     leave: Leave | None = None,
     estimate: Estimate = "exact",
 ) -> int:

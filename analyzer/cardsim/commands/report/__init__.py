@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cardsim.commands.report import changes, common, design, edge, evening, seats, sheet
+from cardsim.commands.report import changes, common, design, edge, effects, evening, seats, sheet
 from cardsim.commands.report.draft import Draft, Section
 from cardsim.commands.report.strongest import affordable, searches, strongest
 from cardsim.commands.running import Interrupted, keeping_cautions
@@ -50,7 +50,7 @@ BETWEEN_PLAYERS: tuple[Section, ...] = (
 # What a game of the user's own gets too, after each of these sections. Our own games have their manuals.
 FOR_A_DESIGNER: dict[Section, tuple[Section, ...]] = {
     edge.chart: (seats.how_to_play, design.best_reply),
-    sheet.money: (sheet.volatility, sheet.removals),
+    sheet.money: (sheet.volatility, effects.removals),
     seats.seats: (design.length, design.skill, design.rule_changes),
     seats.how_to_play: (design.best_reply,),
 }

@@ -102,7 +102,7 @@ def edge(draft: Draft) -> Iterator[Block]:
         yield Text(agreement(exact.result, simulated.result))
     elif draft.game.cut(draft.scenario.rules) and (fresh := draft.from_a_shuffle):
         yield Text(
-            f"A pack that lasts can only be simulated. From a fresh one, the house edge is {-fresh.mean:z.4%}."
+            f"A pack that lasts is only simulated. From a fresh one, the house edge is {-fresh.mean:z.4%}."
         )
     else:
         yield Text("This play under these rules cannot be calculated exactly, so it is only simulated.")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsim.compiler.decorators import unchecked
+from cardsim.compiler.dependencies import users_functions
 from cardsim.compiler.kernel import Kernel
 from cardsim.compiler.primitives.rng import Floats, Ints, mix, step, word
 from cardsim.engine.playing.counted_pack import UNCHANGED, counted_pack
@@ -157,7 +158,7 @@ class Enumeration:
         self._match, self._compiled, self._watch = match, compiled, watch
         self._loop = _enumerator(match.seating, watcher, match.game.checked)
         self._shoe = match.game.shoe(match.scenario.rules)
-        if match.game.uses("trial"):
+        if any("trial" in each.__code__.co_names for each in users_functions(match.game.playing)):
             raise _unlisted(match, "while it goes by table.trial")
 
     def _player(self, odometer: Odometer, **how: Any) -> Callable[[_Run, int, Any], int]:
