@@ -312,3 +312,20 @@ def test_all_32_holds_of_video_poker_are_ranked_exactly():
     # Of 47 cards: a royal, a straight flush, 7 flushes, 6 straights and 9 high pairs.
     assert (moves["label"][0], moves["mean"][0]) == ("30", pytest.approx((800 + 50 + 42 + 24 + 9) / 47 - 1))
     assert moves.set_index("label")["mean"]["31"] == -1
+
+
+def test_the_length_of_a_deal_is_not_that_of_its_pack():
+    class TossRules(Rules):
+        players: int = 2
+        penetration: str = "50%"
+
+    game = Game("toss", TossRules)
+    look = game.decision("look", Hand, moves=lambda hand: (False, True))
+
+    @game.play
+    def play(rules, table):
+        for seat in range(2):
+            table.score(seat, look.ask(table, seat, Hand(table.hand(1, seat))))
+
+    report = cardsim.report(game, only="length", against="random", n=1000, seed=1)
+    assert report._fields()["length"]["longest"] == 2

@@ -41,7 +41,7 @@ def counting(game: GameLike, plot: str | None = None, **options: Any) -> Callabl
     given = Options.read(played, options)
     if idle := [name for name, value in options.items() if value is not None and name not in _SHARED]:
         raise CardsimError(f"cardsim count has no use for --{idle[0]}.")
-    play = played.counting(given, own)
+    play = played.counting(played, given, own)
 
     def work() -> Counted:
         with progress_bar(given.progress) as update:

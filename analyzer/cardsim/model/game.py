@@ -147,8 +147,8 @@ class Game(Generic[GameRules]):
         self.fast_path: parts.FastPath | None = None
         self.fast_from = 0  # the fewest trials that repay setting it up
         self.shorthand: Callable[[str], Mapping[str, Any] | None] = lambda text: None  # reads `--rules`
-        # (options, those of `count` alone) gives the function of a progress callback that plays the shoes.
-        self.counting: Callable[[Any, Mapping[str, Any]], Callable[..., parts.CountFindings]] | None = None
+        # (game, options, those of `count` alone) gives what plays the shoes, when given a progress callback.
+        self.counting: Callable[..., Callable[..., parts.CountFindings]] | None = None
         self.chart_reader: Callable[[Path], list[Strategy]] | None = None
         self.listed_measures: Callable[[GameRules], Sequence[Measure]] = lambda rules: ()  # after the named
         self.card_names: Callable[[GameRules], Sequence[str]] | None = None  # for cards that no pack has
@@ -345,6 +345,14 @@ class Game(Generic[GameRules]):
         raise ForbiddenError(
             f"penetration cannot be '{spell(given):.40}': it takes 0, a share such as 75%, or a number of"
             f" cards up to {cards:,}."
+        )
+
+    def afresh(self, rules: GameRules) -> GameRules:
+        """The same rules, with a shuffle for every deal."""
+        if not self.cut(rules):
+            return rules
+        return rules.model_copy(
+            update={"penetration": "none" if isinstance(dict(rules)["penetration"], str) else 0}
         )
 
     def asked(self, rules: GameRules) -> list[Decision]:

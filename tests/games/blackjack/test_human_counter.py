@@ -151,3 +151,9 @@ def test_the_strategy_that_is_offered_plays_as_it_was_priced(found):
 def test_bad_options_are_refused(line, cause):
     ended = run(f"count {line}")
     assert ended.status == 2 and cause in ended.err
+
+
+@pytest.mark.slow
+def test_a_game_that_is_named_by_its_preset_is_counted_under_it():
+    rules = cardsim.count("australian-pontoon", indices="none", n=1e4, seed=1).table["rules"][0]
+    assert (rules["decks"], rules["hole-card"]) == (8, "obbo")

@@ -29,7 +29,8 @@ SURE = NormalDist().inv_cdf(0.95)
 
 def _lengths(draft: Draft, scenario: Scenario) -> Floats:
     """How many decisions each of some deals had, from all its players."""
-    match = Match(replace(scenario, player=scenario.against, seat=0))
+    rules = draft.game.afresh(scenario.rules)
+    match = Match(replace(scenario, rules=rules, player=scenario.against, seat=0))
     deals = np.arange(max(min(TIMED_DEALS, draft.n), 2), dtype=np.int64)[:, None]
     return np.array([match.play(draft.study.seed, deal, draft.game.checked).asked for deal in deals], float)
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 GAMES = {
     "pontoon": "Beat the banker without passing 21: British, family, casino and more.",
     "blackjack": "The casino game, at any table: surrender, insurance, shoes and counting.",
-    "spanish-21": "Blackjack without the tens, and with bonuses. Many casinos call it Pontoon.",
+    "spanish-21": "Blackjack without the tens, and with bonuses; also Australian Pontoon.",
     "brag": "Bet on three cards, with wild Braggers or as pubs play it today.",
     "black-maria": "Dodge the hearts and the top spades; also American Hearts.",
     "chase-the-face": "Swap your one card, and do not end up with the lowest; also Le Her.",

@@ -173,7 +173,6 @@ def one_variant(game: Game[Any], options: Options, purpose: str) -> Variant:
 
 def afresh(game: Game[Any], rules: Any, command: str) -> Any:
     """The rules with a shuffle for every deal, for a command that follows no pack from one to the next."""
-    if not game.cut(rules):
-        return rules
-    caution(f"{command} takes each {game.unit} from a fresh pack, as if penetration were 0.")
-    return rules.model_copy(update={"penetration": type(rules.penetration)()})
+    if game.cut(rules):
+        caution(f"{command} takes each {game.unit} from a fresh pack, as if penetration were 0.")
+    return game.afresh(rules)

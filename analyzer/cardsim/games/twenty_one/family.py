@@ -1,7 +1,6 @@
 """A game of the family: its own keys, presets and decisions, on the round and the solver that all share."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any, TypeVar
 
 from cardsim.games.twenty_one import cautions
@@ -51,7 +50,7 @@ def family_game(
         evenings=lazy(__package__, "fast.tabulated:evenings"),
     )
     game.fast_path = lazy(__package__, "fast.groups:groups")
-    game.counting = partial(lazy(__package__, "count_report.findings:counting"), game)
+    game.counting = lazy(__package__, "count_report.findings:counting")
     game.advice = Advice(
         judge=lazy(__package__, "findings.coach:judge"),
         quiz=lazy(__package__, "findings.coach:running_count"),
