@@ -147,6 +147,11 @@ def test_what_the_pack_does_not_allow_is_refused(line, cause):
     assert ended.status == 2 and re.search(cause, ended.err)
 
 
+def test_a_sweep_skips_the_packs_that_lack_those_cards():
+    found = cardsim.simulate(bets, removed="AS AS", set={"bet": ACE_BET, "decks": "1..2"}, exact=True)
+    assert found.table["label"].tolist() == ["decks=2"]
+
+
 def test_rules_with_and_without_cards_are_compared_and_saved(tmp_path):
     saved = tmp_path / "both.json"
     said = succeeds(f"compare {ROOT / 'examples/baccarat.py'} standard 'removed=4 4' --exact -o {saved}")
@@ -288,7 +293,7 @@ class Hand(NamedTuple):
     cards: list[Card]
 
 
-video = Game("video-poker", Rules, banked=True)
+video = Game("video-poker", Rules, banked=True, symmetric_suits=True)
 hold = video.decision("hold", Hand, moves=lambda hand: range(32))
 PAYS = (0, 0, 2, 3, 4, 6, 9, 25, 50, 0)
 
@@ -306,7 +311,8 @@ def play_video(rules, table):
     table.score(0, paid - 1)
 
 
-def test_all_32_holds_of_video_poker_are_ranked_exactly():
+def test_all_32_holds_of_video_poker_are_ranked_exactly(monkeypatch):
+    monkeypatch.setattr(enumeration, "FEW", 0)  # the hand that is given must not be counted in every suit
     moves = cardsim.solve(video, hand="KH QH JH 10H 4C").table
     assert len(moves) == 32 and (moves["se"] == 0).all()
     # Of 47 cards: a royal, a straight flush, 7 flushes, 6 straights and 9 high pairs.

@@ -324,7 +324,11 @@ class Game(Generic[GameRules]):
         if not self.packs(rules):
             raise ForbiddenError("No card can be removed from an infinite shoe. Set decks to a number.")
         reader = self.reader(rules.model_copy(update={"removed": "none"}))
-        if len(found := reader.read(rules.removed, "removed")) == reader.copies.total():
+        try:
+            found = reader.read(rules.removed, "removed")
+        except CardsimError as error:  # so that a sweep of decks can skip those that lack the cards
+            raise ForbiddenError(str(error)) from None
+        if len(found) == reader.copies.total():
             raise ForbiddenError("Those cards cannot be removed: none would be left.")
         return [card for card, _ in found]
 

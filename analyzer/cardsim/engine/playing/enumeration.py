@@ -205,7 +205,10 @@ class Enumeration:
         deals, seatings = PROBES // (1 if self._compiled else 10), range(len(self._match.heroes))
         samples = [self._sampled(each, deals, notes, is_symmetric=bool(is_symmetric))[0] for each in seatings]
         size = float(np.mean([each[:, 0] for each in samples]))
-        may_skip = is_symmetric is None and self._match.game.symmetric_suits
+        # Cards that a question has fixed stand for no others.
+        may_skip = (
+            is_symmetric is None and self._match.game.symmetric_suits and not self._match.scenario.opening
+        )
         if may_skip and size > FEW / (1 if self._compiled else SLOWER) and self.seems_symmetric(notes):
             return self.survey(notes, True)
         pieces = [piece for seating in seatings for piece in _pieces(seating, samples[seating])]
