@@ -157,3 +157,8 @@ def test_bad_options_are_refused(line, cause):
 def test_a_game_that_is_named_by_its_preset_is_counted_under_it():
     rules = cardsim.count("australian-pontoon", indices="none", n=1e4, seed=1).table["rules"][0]
     assert (rules["decks"], rules["hole-card"]) == (8, "obbo")
+
+
+@pytest.mark.slow
+def test_bets_that_no_table_takes_are_priced_and_not_played_out(found):
+    assert str(found.price(ramp="1/2/5000")).count("out of reach") == 2

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from cardsim.engine.planning.options import Options
+from cardsim.errors import ForbiddenError
 from cardsim.games.twenty_one.count_report import tables, trip, verdict
 from cardsim.games.twenty_one.count_report.money import played_doubling, played_ruin
 from cardsim.games.twenty_one.count_report.pricing import paired
@@ -83,7 +84,11 @@ class CountFindings:
         """The trips of the row that is read first."""
         assert self.bets.money
         row, bankroll = self._best_first[0], self.bets.bankroll
-        play, budget = self.study.stretches(row), min(int(row.system.results.rounds.sum()), _MOST_PLAYED_OUT)
+        budget = min(int(row.system.results.rounds.sum()), _MOST_PLAYED_OUT)
+        try:
+            play = self.study.stretches(row)
+        except ForbiddenError:  # a ramp may be priced that no table would take
+            return trip.PlayedOut(None, None)
         return trip.PlayedOut(
             played_ruin(play, bankroll, self.bets.money.rounds, budget),
             played_doubling(play, row.price, bankroll, budget),

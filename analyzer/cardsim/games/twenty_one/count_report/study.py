@@ -191,15 +191,11 @@ class CountStudy:
     def _scenario(self, system: str, ramp: Ramp) -> Scenario:
         (part,) = read_parts(self.game, "count")
         settings = self._parameters(system) | split_settings(ramp.settings)
-        most = {
-            f"max-{self.rules.WORDS.stake}": max(
-                self.rules.max_stake, *ramp.bets, 1 + (not all(ramp.by_count))
-            )
-        }
-        rules = self.rules.changed({"sitting": 1, **most})
-        return seated(
-            self.game, rules, assemble(self.game, [replace(part, settings=settings)]), None, rules.seats
-        )
+        player = assemble(self.game, [replace(part, settings=settings)])
+        # A punter may sit out only where he has a choice of stakes.
+        most = max(self.rules.max_stake, *ramp.bets, 1 if all(ramp.by_count) else 2)
+        rules = self.rules.changed({"sitting": 1, f"max-{self.rules.WORDS.stake}": most})
+        return seated(self.game, rules, player, None, rules.seats)
 
     def _without_shortcuts(self) -> list["CountStudy"]:
         """With none of those that it takes, and then with each alone, if it takes both."""
@@ -216,9 +212,8 @@ class CountStudy:
 
     def play(self, progress: Callable[[float], None]) -> tuple[list[System], list[System]]:
         """Every system, and then the first without its shortcuts, all on the same shoes."""
-        runs = [(self, name) for name in self.systems] + [
-            (e, self.systems[0]) for e in self._without_shortcuts()
-        ]
+        runs = [(self, name) for name in self.systems]
+        runs += [(each, self.systems[0]) for each in self._without_shortcuts()]
         plans, forecast = [Planned(study._scenario(name, Ramp((1,)))) for study, name in runs], Forecast()
         n = self.options.n or (
             _FAST_N if all(each.shoes for each in plans) else _PLAIN_N // self.rules.players
@@ -276,12 +271,8 @@ def count_study(game: Game[Any], options: Options, own: Mapping[str, Any]) -> Co
         raise unknown("estimate", estimate, ESTIMATES)
     if rounding not in ROUNDINGS:
         raise unknown("rounding", rounding, ROUNDINGS)
-    bets = Bets.read(
-        *(
-            own.get(name)
-            for name in ("spread", "ramp", "start", "leave", "bankroll", "unit", "per_hour", "hours")
-        )
-    )
+    names = "spread", "ramp", "start", "leave", "bankroll", "unit", "per_hour", "hours"
+    bets = Bets.read(*map(own.get, names))
     systems = _listed("system", own.get("system")) or [
         "hi-lo" if rules.banker_shows and rules.PACK[9] else "best"
     ]

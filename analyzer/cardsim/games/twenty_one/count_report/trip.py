@@ -22,7 +22,7 @@ class Trip(NamedTuple):
 
 
 class PlayedOut(NamedTuple):
-    """The last two of those, from real shoes. None where that would take too long."""
+    """The last two of those, from real shoes. None where that would take too long, or too large a bet."""
 
     trip_ruin: Estimate | None
     doubles_first: Estimate | None
@@ -70,7 +70,7 @@ def blocks(
         ]
         for label, each in zip(labels, trips, strict=True)
     ]
-    checks = ["too long to play" if each is None else _chance(each) for each in played]
+    checks = ["out of reach" if each is None else _chance(each) for each in played]
     lines.insert(1, ["The same, played out", "", "", *checks])
     yield Listing(
         [
