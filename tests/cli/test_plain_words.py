@@ -139,7 +139,8 @@ def test_every_kind_of_result_can_be_pickled(tmp_path):
     api.solve("pontoon", bank="rule").save(tmp_path / "chart.csv")
     mine = [f"{tmp_path}/mine.py:mine", f"{tmp_path}/chart.csv", lambda hand: int(hand.total < 17)]
     outputs = [
-        api.simulate("pontoon", mine, n=100),
+        api.simulate("pontoon", mine, n=100, seed=1),
+        api.simulate("pontoon", mine[1], n=100_000, seed=1),  # it wins, so is played again when it is shown
         api.simulate("pontoon", rules="shoot", n=500),
         api.league("brag", n=10),
         api.solve("pontoon"),

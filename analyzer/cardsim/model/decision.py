@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum
 from functools import cache, cached_property
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from cardsim.compiler.decorators import Namespace
@@ -174,6 +175,10 @@ def forced_at(seat: int, number: int) -> int:
     return seat * MOST_DECISIONS + number
 
 
+def _installed(game: str, number: int) -> Any:
+    return resolve_name("cardsim.model.game:_installed")(game).decisions[number]
+
+
 @dataclass(eq=False)
 class Decision(Namespace):
     """Made by `Game.decision`. `ask(table, seat, view)` gives a seat's answer, which is always legal.
@@ -214,6 +219,15 @@ class Decision(Namespace):
     meant: Callable[[Any, int], int] = _as_it_is
     ask: Callable[[Table, int, Any], int] = field(init=False)
     is_yes_or_no: Callable[[Any], bool] = field(init=False)  # only then are True and False answers
+    installed_in: str = field(init=False, default="")  # the game's entry point, if it has one
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """An installed game is pickled by its name, and would not know a copy of its decision."""
+        return (
+            (_installed, (self.installed_in, self.number))
+            if self.installed_in
+            else super().__reduce_ex__(protocol)
+        )
 
     def __post_init__(self) -> None:
         for view in self.view, self.coarse.view if self.coarse else self.view:

@@ -105,6 +105,8 @@ def _from_package(name: str) -> "Game[Any]":
         raise CardsimError(f"Cannot load the game '{name}': {blame(error)}") from None
     game = _game_among([loaded, *getattr(loaded, "__dict__", {}).values()], f"The entry point of '{name}'")
     game.typed_as = game.installed_as = name
+    for decision in game.decisions:
+        decision.installed_in = name
     return game
 
 
