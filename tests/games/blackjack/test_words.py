@@ -178,3 +178,15 @@ def test_the_report_has_what_an_analyst_hands_in():
         "--seed 1",
     ):
         assert wanted in text
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("australian-pontoon", "Australian Pontoon (Spanish 21) · 8D"),
+        ("australian-pontoon --set hole-card=bb+1", "Australian Pontoon (Spanish 21) · 8D"),
+        ("australian-pontoon --rules standard", "Spanish 21 · 6D"),
+    ],
+)
+def test_a_table_goes_by_the_name_that_its_players_know(line, name):
+    assert succeeds(f"{line} --strategy mimic -n 100").startswith(name)

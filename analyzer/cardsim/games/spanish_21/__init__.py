@@ -1,6 +1,6 @@
 """Spanish 21, and what a strategy for it needs. Its views are blackjack's, so one strategy plays both."""
 
-from cardsim.games.spanish_21.rules import PRESETS, Spanish21Rules
+from cardsim.games.spanish_21.rules import PRESETS, Spanish21Rules, heading
 from cardsim.games.twenty_one.casino.game import casino_game
 from cardsim.games.twenty_one.casino_views import Action, Bet, Hand, Insurance, chart_move
 from cardsim.games.twenty_one.counting.plays import casino_count_move as count_move
@@ -32,3 +32,4 @@ __all__ = [
 ]
 
 GAME = casino_game("spanish-21", Spanish21Rules, PRESETS, "Spanish 21")
+GAME.words = GAME.words._replace(heading=heading)

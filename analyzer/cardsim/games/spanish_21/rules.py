@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from cardsim.games.twenty_one import standings
 from cardsim.games.twenty_one.casino.rules import BlackjackRules, Surrender, surrender_key
+from cardsim.games.twenty_one.casino.words import describe
 from cardsim.games.twenty_one.rules import ODDS, YES_NO, HandRules, Odds
 from cardsim.model.rules import key
 
@@ -100,3 +101,9 @@ class Spanish21Rules(BlackjackRules):
     def hand_names(self) -> dict[int, str]:
         rescue = {standings.RESCUED: "Rescue"} if "Rescue" in self.payouts() else {}
         return super().hand_names() | dict.fromkeys(self._bonuses(), "Bonus 21") | rescue
+
+
+def heading(rules: Spanish21Rules) -> str:
+    """The table in a line, under the name that its players know."""
+    is_australian = rules.doubled_ace == "one" and rules.hole_card in ("obbo", "bb+1")
+    return ("Australian Pontoon (Spanish 21) · " if is_australian else "") + describe(rules)
