@@ -27,7 +27,7 @@ from manual import ROOT
 
 pytestmark = pytest.mark.slow
 
-FLUSH, IN_ORDER, SPADE, ONE_HAND, ACE_BET, COUNTED, WHOLE_SHOE, SHUFFLED = range(8)
+FLUSH, IN_ORDER, SPADE, ONE_HAND, ACE_BET, COUNTED, WHOLE_SHOE, SHUFFLED, PATIENCE = range(9)
 QUINT = sum(1 << make_card(rank, SPADES) for rank in range(10, 15))
 
 
@@ -55,7 +55,12 @@ def play(rules, table):
     elif rules.bet == ONE_HAND:
         won = sum([1 << card for card in table.hand(5)]) == QUINT
     elif rules.bet == WHOLE_SHOE:
-        while table.left() > 10:
+        for _ in range(79):
+            table.wager(0, 1)
+            table.score(0, 11 if rank_of(table.draw()) == ACE else -1)
+        won = rank_of(table.draw()) == ACE
+    elif rules.bet == PATIENCE:
+        while table.left():
             won = rank_of(table.draw()) == ACE
     else:
         if rules.bet == COUNTED:
@@ -246,9 +251,27 @@ def test_an_evening_is_of_deals_and_not_of_packs():
     assert {each["profit"] for each in evenings} == {-4}
 
 
+SHOE = {"set": {"bet": WHOLE_SHOE, "decks": 2}, "n": 2000, "seed": 1}
+
+
 def test_a_loop_through_a_shoe_is_not_passed_off_as_one_bet():
-    assert "whole shoe" in row(bet=WHOLE_SHOE, decks=2, how={"n": 1000, "seed": 1})["warning"]
-    assert "whole shoe" not in str(row(bet=ACE_BET, how={"n": 1000, "seed": 1}).get("warning"))
+    found = cardsim.simulate(bets, **SHOE)
+    shoe = found.table.iloc[0]
+    assert f"Loss per deal   {-shoe['mean']:.1f} ±" in found.text() and "House edge" not in found.text()
+    assert "house_edge" not in shoe and "key penetration" in shoe["warning"]
+    assert shoe["mean"] == pytest.approx(-80 / 13, abs=4 * shoe["se"])
+    assert shoe["edge_per_wager"] == pytest.approx(1 / 13, abs=4 * shoe["edge_per_wager_se"])
+
+
+def test_nor_does_its_report_give_a_house_edge_or_a_return():
+    said = cardsim.report(bets, **SHOE, only="edge").text("markdown")
+    assert "the loss per deal is" in said and not re.search("House edge|Return to player", said)
+
+
+@pytest.mark.parametrize("bet", [ACE_BET, PATIENCE])
+def test_one_stake_has_a_house_edge_however_many_cards_it_takes(bet):
+    played = row(bet=bet, how={"n": 20_000, "seed": 1})
+    assert played["house_edge"] == pytest.approx(1 / 13, abs=4 * played["se"]) and not played["warning"]
 
 
 # The sheet

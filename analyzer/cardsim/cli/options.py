@@ -67,7 +67,7 @@ HOUSE = {
     ),
     "role": option("--role", "SIDE", "banker: word the results, and name the best, from the banker's side."),
 }
-REMOVED = {"removed": option("--removed", "CARDS", 'Cards that are out of the shoe, as in "5 5 10".')}
+REMOVED = {"removed": option("--removed", "CARDS", 'Cards that are out of the pack, as in "5 5 10".')}
 LENGTH = {
     "n": option("-n", "N", "How many to play: 1e6, 500k, 2M."),
     "precision": option(
@@ -104,9 +104,7 @@ def short_forms(game: "Game[Any] | None") -> dict[str, Any]:
     own = {
         f"{each.option.replace('-', '_')}_": option(f"--{each.option}", "X", each.help) for each in shortcuts
     }
-    if game and game.rules.can_remove():
-        own |= REMOVED
-    return own | (HOUSE if game and game.house else {})
+    return own | (REMOVED if game else {}) | (HOUSE if game and game.house else {})
 
 
 def _only(name: str, values: list[str]) -> str:

@@ -12,6 +12,7 @@ from cardsim.cli.options import (
     LENGTH,
     OUTPUT,
     PLAYERS,
+    REMOVED,
     RULES,
     SEATS,
     GameName,
@@ -42,6 +43,5 @@ def play(game: "Game[Any] | None") -> Callable[..., None]:
         deliver(cardsim.play, name, file=sys.stderr if is_data else sys.stdout, **options)
 
     table = {name: PLAYERS[name] for name in ("against", "seat")} | SEATS
-    return command(
-        run, OWN, table, {"bank": HOUSE["bank"], "role": _ROLE} if game and game.house else {}, RULES, OUTPUT
-    )
+    house = {"bank": HOUSE["bank"], "role": _ROLE} if game and game.house else {}
+    return command(run, OWN, table, house, RULES, REMOVED, OUTPUT)

@@ -126,6 +126,7 @@ class Game(Generic[GameRules]):
         self.is_plain = result is None  # so the engine keeps its usual measures
         self.finds_scale = self.is_plain and scale is None
         self.scales: dict[str, int] = {}  # those that have been found, by the `repr` of the rules
+        self.whole_shoes: dict[str, int] = {}  # likewise: the cards in a deal, where it is a shoe of bets
         self.decisions: list[Decision] = []
         self.recorders: list[Recorder] = []
         self.strategies: list[Strategy] = []
@@ -144,6 +145,8 @@ class Game(Generic[GameRules]):
         self.sittings = parts.Sittings(lambda rules: 2 if self.cut(rules) else 1, _pack_lasts)
         self.own_seats: Callable[[GameRules, int], set[int]] = lambda rules, seat: {seat, *partners(seat)}
         self.house: parts.House | None = None
+        # How many must be left by `--removed`. None if none can be spared.
+        self.fewest_cards: Callable[[GameRules], int] | None = lambda rules: 1
         self.fast_path: parts.FastPath | None = None
         self.fast_from = 0  # the fewest trials that repay setting it up
         self.shorthand: Callable[[str], Mapping[str, Any] | None] = lambda text: None  # reads `--rules`
@@ -240,7 +243,7 @@ class Game(Generic[GameRules]):
 
     def play(self, function: Function) -> Function:
         """Mark `play(rules, table)`, which plays one deal and scores it."""
-        self.playing, self.scales, self._calls = function, {}, None
+        self.playing, self.scales, self.whole_shoes, self._calls = function, {}, {}, None
         return function
 
     def prepare(self, function: Function) -> Function:
@@ -321,6 +324,8 @@ class Game(Generic[GameRules]):
         """The cards that `--removed` takes out, unless the game has that key and sees to it."""
         if not isinstance(rules, Removing) or rules.removed == "none":
             return []
+        if not self.fewest_cards:
+            raise ForbiddenError(f"No card can be removed from {self.title}, which deals out its whole pack.")
         if not self.packs(rules):
             raise ForbiddenError("No card can be removed from an infinite shoe. Set decks to a number.")
         reader = self.reader(rules.model_copy(update={"removed": "none"}))
@@ -328,9 +333,26 @@ class Game(Generic[GameRules]):
             found = reader.read(rules.removed, "removed")
         except CardsimError as error:  # so that a sweep of decks can skip those that lack the cards
             raise ForbiddenError(str(error)) from None
-        if len(found) == reader.copies.total():
-            raise ForbiddenError("Those cards cannot be removed: none would be left.")
+        if (left := reader.copies.total() - len(found)) < (needed := self.fewest_cards(rules)):
+            cause = (
+                f"{self.title} needs {needed} here, and {left} would be left"
+                if left
+                else "none would be left"
+            )
+            raise ForbiddenError(f"Those cards cannot be removed: {cause}.")
         return [card for card, _ in found]
+
+    def lacks_cards(self, rules: GameRules) -> bool:
+        """Whether cards are removed from one of our games whose solvers are for a whole pack."""
+        return self.is_ours and bool(self.removed(rules))
+
+    def need_whole_pack(self, rules: GameRules, what: str) -> None:
+        """Refuse `what`, which would reckon with cards that are not there."""
+        if self.lacks_cards(rules):
+            raise ForbiddenError(
+                f"{what} needs the whole pack in {self.title}. Leave out --removed, or simulate a strategy"
+                f" such as {self.default_strategy}."
+            )
 
     def shoe(self, rules: GameRules) -> tuple[Declared, int]:
         """The cards that are shuffled together: as a pack, and a number of those."""

@@ -101,14 +101,9 @@ class Rules(BaseModel):
         return {each.name: each for each in keys}
 
     @classmethod
-    def can_remove(cls) -> bool:
-        """Whether they take the key `removed`. Our games that lack it have solvers for a whole pack."""
-        return "removed" in cls.model_fields or not cls.__module__.startswith("cardsim.games.")
-
-    @classmethod
     def of(cls, settings: Mapping[str, Any]) -> Self:
         """The default rules with these settings, or one clear error."""
-        if "removed" in map(dashed, settings) and "removed" not in cls.model_fields and cls.can_remove():
+        if "removed" in map(dashed, settings) and "removed" not in cls.model_fields:
             return _removing(cls).of(settings)  # type: ignore[return-value]
         declared = cls.declared()
         for name in settings:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from cardsim.engine.execute import Outcome
 from cardsim.engine.planning.study import Study
 from cardsim.engine.running.run import MOST_TRACED
-from cardsim.engine.statistics.rows import headline, simulated_rows
+from cardsim.engine.statistics.rows import headline, simulated_rows, titled
 from cardsim.errors import CardsimError, unknown
 from cardsim.model.blocks import Bars, Lines, Plot, Series
 from cardsim.model.estimate import Estimate, Row
@@ -149,7 +149,7 @@ def _breakdowns(study: Study) -> dict[str, Measure]:
 def _split_figures(study: Study) -> dict[str, Measure]:
     """What `--by` can draw: the Result, or any figure."""
     first = study.scenarios[0]
-    figures = [each for each in study.game.measures(first.rules) if not each.rows]
+    figures = [titled(first, each) for each in study.game.measures(first.rules) if not each.rows]
     return (
         {"by": measure_of(first)} | {each.name.replace("_", "-"): each for each in figures}
         if first.by

@@ -1,10 +1,11 @@
 """Rows as plain data, for JSON, CSV and pandas, and back again. Scripts rely on these names."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from cardsim.engine.playing.whole_shoe import cards_in_shoe
 from cardsim.engine.statistics.long_odds import never_varied
 from cardsim.errors import CardsimError
 from cardsim.inputs.values import spell
@@ -13,6 +14,8 @@ from cardsim.model.estimate import Cell, Estimate, Row, Z, unseen_bound
 from cardsim.model.game import Game
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
+from cardsim.model.usual import HOUSE_EDGE
+from cardsim.results.wording import assumptions
 
 Record = dict[str, Any]
 
@@ -69,11 +72,17 @@ def _with_some_error(scenario: Scenario, row: Row) -> Row:
     return replace(row, result=unsure(row.result), figures=figures)
 
 
+def _figures_to_give(scenario: Scenario, figures: Mapping[str, Estimate]) -> dict[str, Estimate]:
+    """A shoe of bets has no house edge. Its loss is the mean, with the other sign."""
+    return {name: each for name, each in figures.items() if name != HOUSE_EDGE or not cards_in_shoe(scenario)}
+
+
 def result_record(scenario: Scenario, row: Row) -> dict[str, Any]:
     """One scenario's record, with who else played and where."""
     row = _with_some_error(scenario, row) if never_varied(scenario, row) else row
+    row = replace(row, figures=_figures_to_give(scenario, row.figures))
     fields = record(scenario.game, scenario.rules, row, scenario.label, scenario.player.text)
-    assumed = " ".join(scenario.game.words.assumptions(scenario))
+    assumed = " ".join(assumptions(scenario))
     if scenario.game.house:
         fields["bank"] = scenario.player.bank
     if scenario.game.house or assumed:
@@ -90,9 +99,9 @@ def result_record(scenario: Scenario, row: Row) -> dict[str, Any]:
     )
 
 
-def _of_a_group(cell: Cell) -> dict[str, float]:
+def _of_a_group(scenario: Scenario, cell: Cell) -> dict[str, float]:
     fields = {"ci_low": cell.average.low, "ci_high": cell.average.high} if cell.average else {}
-    for name, figure in cell.figures.items():
+    for name, figure in _figures_to_give(scenario, cell.figures).items():
         fields |= {name: figure.mean, f"{name}_se": figure.error}
     return fields
 
@@ -109,7 +118,7 @@ def breakdown_records(scenario: Scenario, row: Row) -> list[dict[str, Any]]:
             "mean": cell.average.mean if cell.average else None,
             "se": cell.average.error if cell.average else None,
             **interval("how_often", cell.how_often),
-            **(_of_a_group(cell) if scenario.by and name == scenario.by.name else {}),
+            **(_of_a_group(scenario, cell) if scenario.by and name == scenario.by.name else {}),
         }
         for name, cells in row.breakdowns.items()
         for cell in cells

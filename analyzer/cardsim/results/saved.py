@@ -22,7 +22,7 @@ from cardsim.model.measure import Measure
 from cardsim.model.player import Player
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario, Split
-from cardsim.model.usual import HOUSE_EDGE, usual_measures
+from cardsim.model.usual import HOUSE_EDGE, PER_WAGER, usual_measures
 from cardsim.results import summary
 from cardsim.results.comparison import figures_table
 from cardsim.results.output import JSON_FORMAT, Output
@@ -62,7 +62,7 @@ class _Description:
         self.title = str(name or "Results")
         self.unit = "trial"
         self.higher_is_better = True
-        measures = list(filter(None, usual_measures(Measure("", ""), seats=1, banked=True)))
+        measures = [*filter(None, usual_measures(Measure("", ""), seats=1, banked=True)), PER_WAGER]
         if isinstance(name, str) and name in GAMES and all(isinstance(r.get("rules"), dict) for r in records):
             game = find_game(name)
             rule_sets = [game.rules.of(each["rules"]) for each in records]

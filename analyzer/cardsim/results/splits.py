@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardsim.engine.statistics.rows import headline
+from cardsim.engine.statistics.rows import headline, titled
 from cardsim.model.blocks import Block, Listing, Text
 from cardsim.model.estimate import Row
 from cardsim.model.measure import Measure
@@ -22,7 +22,7 @@ def split_table(scenario: Scenario, row: Row, title: str) -> Listing:
     """One scenario's groups, with its first few figures."""
     metric, cells = measure_of(scenario), row.breakdowns[measure_of(scenario).name]
     figures = [each for each in scenario.game.measures(scenario.rules) if not (each.rows or each.detail)]
-    figures = [each for each in figures if each.title != metric.title][: MOST_FIGURES - 1]
+    figures = [titled(scenario, each) for each in figures if each.title != metric.title][: MOST_FIGURES - 1]
     columns = [
         [cell.label for cell in cells],
         column([cell.how_often for cell in cells], True, False),

@@ -17,7 +17,7 @@ from cardsim.model.measure import Measure
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
 from cardsim.results.alike import are_level, is_fixed, seat_finding
-from cardsim.results.wording import against_whom, heading, meaning_of
+from cardsim.results.wording import against_whom, assumptions, heading, meaning_of
 
 
 def written(measure: Measure, estimate: Estimate | None, places: int | None = None) -> str:
@@ -204,7 +204,7 @@ def footer(outcome: Outcome, timed: bool) -> list[Block]:
     blocks: list[Block] = [
         Text(caveat, aside=True) for caveat in dict.fromkeys(row.caveat for row in rows) if caveat
     ]
-    assumed = (each for scenario in study.scenarios for each in study.game.words.assumptions(scenario))
+    assumed = (each for scenario in study.scenarios for each in assumptions(scenario))
     blocks += [Text(each) for each in dict.fromkeys(assumed)]
     blocks += [Text(f"Warning: {warning}") for warning in outcome.warnings]
     if not rows[0].trials:

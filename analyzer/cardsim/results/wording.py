@@ -9,14 +9,18 @@ from cardsim.model.phrases import said
 from cardsim.model.scenario import Scenario
 
 
+def _removed(game: Game[Any], rules: Any) -> str:
+    """In full, as a rank that was typed has been given a suit."""
+    return " ".join(map(game.card_namer(rules), game.removed(rules)))
+
+
 def heading(game: Game[Any], rules: Any) -> str:
     """The main rules in a line."""
+    removed = _removed(game, rules)
     if game.words.heading:
-        return game.words.heading(rules)
+        return game.words.heading(rules) + (f" · removed {removed}" if removed else "")
     nouns = {"players": "player", "decks": "pack"}
-    settings = rules.settings()
-    if removed := game.removed(rules):  # a rank that was typed has been given a suit
-        settings["removed"] = " ".join(map(game.card_namer(rules), removed))
+    settings = rules.settings() | ({"removed": removed} if removed else {})
     return " · ".join(
         counted(value, nouns[key])
         if key in nouns and isinstance(value, int)
@@ -28,9 +32,22 @@ def heading(game: Game[Any], rules: Any) -> str:
 def rules_in_words(game: Game[Any], rules: Any) -> list[str]:
     """How the game is played, a sentence or two an item."""
     if game.words.rules:
-        return game.words.rules(rules)
+        removed = _removed(game, rules)
+        return [
+            *game.words.rules(rules),
+            *([f"These cards are out of the pack: {removed}."] if removed else []),
+        ]
     paragraphs = [" ".join(each.split()) for each in game.about.split("\n\n") if each.strip()]
     return [*paragraphs, *([f"Played with: {keys}."] if (keys := heading(game, rules)) else [])]
+
+
+def assumptions(scenario: Scenario) -> list[str]:
+    """What every figure takes for granted."""
+    unaware = "Nobody knows which cards are out: the built-in strategies play as they do with a whole pack."
+    return [
+        *scenario.game.words.assumptions(scenario),
+        *[unaware] * scenario.game.lacks_cards(scenario.rules),
+    ]
 
 
 def against_whom(scenario: Scenario) -> str:

@@ -150,6 +150,7 @@ def _with_strongest_play(game: Game[Any], given: Options) -> Options:
     scenario, *others = read_scenarios(game, given, teaches=True)
     if others:
         raise CardsimError("A report is about one strategy under one set of rules. Use compare for several.")
+    game.need_whole_pack(scenario.rules, "A report")
     is_named = given.strategy if game.banked else given.against
     if is_named or (best := strongest(game, scenario.rules)) == game.default_strategy:
         return given

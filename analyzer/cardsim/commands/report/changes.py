@@ -16,6 +16,7 @@ from cardsim.engine.statistics.rows import headline
 from cardsim.errors import CardsimError, ForbiddenError
 from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
+from cardsim.model.measure import Measure
 from cardsim.model.player import Player
 from cardsim.model.rules import Rules
 from cardsim.model.scenario import Scenario
@@ -37,8 +38,8 @@ class Change(NamedTuple):
     matters: bool
 
 
-def _text(value: Estimate, signed: bool = False) -> str:
-    return value.text(percent=True, signed=signed, places=None if value.margin else PLACES)
+def _text(measure: Measure, value: Estimate, signed: bool = False) -> str:
+    return value.text(measure.percent, signed, places=None if value.margin else PLACES)
 
 
 def _changes(scenarios: Sequence[Scenario], rows: Sequence[Row]) -> list[Change]:
@@ -127,12 +128,12 @@ def rule_values(draft: Draft) -> Iterator[Block]:
         )
     if felt:
         labels = [_rule(each.scenario) for each in felt]
-        texts = [_text(each.gain, True) for each in felt]
+        texts = [_text(measure, each.gain, True) for each in felt]
         gains = series("Gain", [each.gain for each in felt])
-        axis = f"Your gain, as a share of your {draft.game.words.stake}"
-        yield Bars(_rules_finding(felt), axis, "", labels, gains, texts, percent=True)
+        axis = f"Your gain, as a share of your {draft.game.words.stake}" if measure.percent else "Your gain"
+        yield Bars(_rules_finding(felt), axis, "", labels, gains, texts, percent=measure.percent)
         lines = [
-            [label, _rule(each.scenario, draft.scenario.rules), _text(each.edge), text]
+            [label, _rule(each.scenario, draft.scenario.rules), _text(measure, each.edge), text]
             for each, label, text in zip(felt, labels, texts, strict=True)
         ]
         yield Listing(["Change", "Instead of", measure.title, "Your gain"], lines)
@@ -177,10 +178,10 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
     ranked = [scenarios[0], *(each.scenario for each in changes)]
     labels = [each.player.name(each.rules) for each in ranked]
     edges = [base, *(each.edge for each in changes)]
-    costs = [_text(each.gain.times(-1)) for each in changes]
+    costs = [_text(measure, each.gain.times(-1)) for each in changes]
     ends = dict.fromkeys(f"{labels[1:][end]} costs {costs[end]}" for end in (0, -1))
     title = f"Against {labels[0]} play, {' and '.join(ends)}"
-    texts = [_text(edge) for edge in edges]
+    texts = [_text(measure, edge) for edge in edges]
     yield Heading("Simple strategies")
     yield Bars(
         title,
@@ -189,7 +190,7 @@ def simple_strategies(draft: Draft) -> Iterator[Block]:
         labels,
         series(measure.title, edges),
         texts,
-        percent=True,
+        percent=measure.percent,
         higher_is_better=False,
     )
     lines = [list(line) for line in zip(labels, texts, ["", *costs], strict=True)]
@@ -212,8 +213,11 @@ def simple_banks(draft: Draft) -> Iterator[Block]:
     rows = draft.evaluate("banks", scenarios)
     measure, base = headline(scenarios[0], rows[0])
     lines = [
-        [each.scenario.label, _text(each.edge), _text(each.gain, True)] for each in _changes(scenarios, rows)
+        [each.scenario.label, _text(measure, each.edge), _text(measure, each.gain, True)]
+        for each in _changes(scenarios, rows)
     ]
     yield Heading("Other ways to bank")
-    yield Listing(["Banker", measure.title, "Your gain"], [[own.player.bank, _text(base), ""], *lines])
+    yield Listing(
+        ["Banker", measure.title, "Your gain"], [[own.player.bank, _text(measure, base), ""], *lines]
+    )
     yield from what_they_do(scenarios, of_banks=True)

@@ -9,8 +9,9 @@ from cardsim.commands.report.draft import Draft
 from cardsim.commands.report.sheet import volatility
 from cardsim.commands.report.strongest import is_proved_best
 from cardsim.engine.planning.banks import is_best_play, is_lifelike
+from cardsim.engine.playing.whole_shoe import cards_in_shoe
 from cardsim.engine.second_bank import with_second_bank
-from cardsim.engine.statistics.rows import headline
+from cardsim.engine.statistics.rows import headline, titled
 from cardsim.errors import CardsimError, caution
 from cardsim.model.blocks import Block, Chart, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
@@ -44,10 +45,10 @@ def _side_by_side(draft: Draft, rows: dict[str, Row]) -> Listing:
     result = game.result(rules)
     lines = [
         [each.title, *(figure_of(row, each, row.figures.get(each.name)) for row in rows.values())]
-        for each in game.measures(rules)
+        for each in (titled(draft.scenario, measure) for measure in game.measures(rules))
         if any(each.name in row.figures for row in rows.values())
     ]
-    if game.bank.side_bets or game.is_plain:
+    if (game.bank.side_bets or game.is_plain) and not cards_in_shoe(draft.scenario):
         edges = (row.figures[game.headline] for row in rows.values())
         lines.insert(
             1, ["Return to player", *(replace(each, mean=1 - each.mean).text(percent=True) for each in edges)]

@@ -10,6 +10,7 @@ import numpy as np
 
 from cardsim.commands.report.draft import Draft
 from cardsim.engine.evenings import history
+from cardsim.engine.playing.whole_shoe import cards_in_shoe
 from cardsim.engine.statistics.rows import per_result
 from cardsim.model.blocks import Bars, Block, Heading, Listing, Text
 from cardsim.model.estimate import Estimate, Row
@@ -169,7 +170,9 @@ def _ranges(draft: Draft, mean: float) -> dict[int, list[float]]:
 
 
 def volatility(draft: Draft) -> Iterator[Block]:
-    """How often a bet wins, and how far its return may stray."""
+    """How often a bet wins, and how far its return may stray. A whole shoe has no one stake to return."""
+    if cards_in_shoe(draft.scenario):
+        return
     row, unit = draft.exact or draft.simulated.rows[0], draft.scenario.unit
     sd, ranges = row.sd or 0, _ranges(draft, row.result.mean)
     index = NormalDist().inv_cdf((1 + SURE) / 2) * sd

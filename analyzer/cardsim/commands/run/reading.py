@@ -92,9 +92,7 @@ def _option(key: str, value: Any) -> Any:
 def _check_keys(table: Mapping[str, Any], command: str, game: Game[Any]) -> None:
     facts = [*game.advice.options, *game.advice.all_facts]
     own = [*(each.option for each in game.shortcuts), *(facts if command == "solve" else ())]
-    valid = [*_ALWAYS, *_OPTIONS[command], *own, *(("bank", "role") if game.house else ())]
-    if game.rules.can_remove():
-        valid.append("removed")
+    valid = [*_ALWAYS, *_OPTIONS[command], *own, "removed", *(("bank", "role") if game.house else ())]
     for key in (key for key in table if key not in valid):
         if takers := [name for name, keys in _OPTIONS.items() if key in keys]:
             raise CardsimError(f"'{key}' has no use in {command}. It goes with command = \"{takers[0]}\".")

@@ -173,8 +173,8 @@ def identity(study: Study, version: str) -> Identity:
 
 def _unlike(aspect: str, theirs: Any, ours: Any) -> Iterator[str]:
     if theirs != ours:
-        theirs, ours = ("not given" if each is None else spell(each) for each in (theirs, ours))
-        yield f"its {aspect} is {theirs}, not {ours}"
+        now = "and now none is given" if ours is None else f"not {spell(ours)}"
+        yield f"its {aspect} is {'not given' if theirs is None else spell(theirs)}, {now}"
 
 
 def _unlike_rules(saved: dict[str, Any], scenario: Scenario) -> Iterator[str]:

@@ -173,12 +173,7 @@ class Options:
         """Every option that a study of this game takes, its short forms included."""
         unused = ("seed_given", *SPECIAL, *(() if game.house else ("bank", "role")))
         own = [each.name for each in fields(cls) if each.name not in unused]
-        return [
-            *own,
-            "players",
-            *(["removed"] if game.rules.can_remove() else []),
-            *(shortcut.option for shortcut in game.shortcuts),
-        ]
+        return [*own, "players", "removed", *(shortcut.option for shortcut in game.shortcuts)]
 
     @classmethod
     def read(cls, game: Game[Any], options: Mapping[str, Any], special: Sequence[str] = ()) -> Self:

@@ -299,4 +299,7 @@ def read_player(game: Game[Any], strategy: StrategyLike, bank: StrategyLike | No
 def check_player(game: Game[Any], player: Player, rules: Rules) -> None:
     """Refuse a player that these rules forbid."""
     for decision in game.asked(rules):
+        strategy = player.answers[decision].strategy
+        if strategy.is_solved or strategy.rooms:
+            game.need_whole_pack(rules, f"The strategy {strategy.name}")
         player.answers[decision].check(rules)

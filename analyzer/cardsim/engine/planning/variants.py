@@ -94,7 +94,7 @@ def read_rules(game: Game[Any], source: Any, defaults: Mapping[str, Any]) -> Var
         return Variant(" ".join(source.upper().replace(",", " ").split()), _from_table(game, keys, defaults))
     if _is_preset(game, source) or not _is_file(source):
         return Variant(dashed(source), _from_table(game, {"preset": source or "''"}, defaults))
-    names = list(dict.fromkeys(["preset", *game.rules.declared(), *["removed"] * game.rules.can_remove()]))
+    names = list(dict.fromkeys(["preset", *game.rules.declared(), "removed"]))
     table = read_toml(located(source), names, partial(_meant_by, game))
     try:
         return Variant(str(source), _from_table(game, table, defaults), named=_keys(table))
@@ -173,6 +173,7 @@ def one_variant(game: Game[Any], options: Options, purpose: str) -> Variant:
 
 def afresh(game: Game[Any], rules: Any, command: str) -> Any:
     """The rules with a shuffle for every deal, for a command that follows no pack from one to the next."""
+    game.need_whole_pack(rules, command)
     if game.cut(rules):
         caution(f"{command} takes each {game.unit} from a fresh pack, as if penetration were 0.")
     return game.afresh(rules)

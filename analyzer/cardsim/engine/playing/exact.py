@@ -242,4 +242,5 @@ def exact(scenario: Scenario, effort: Effort = USUAL_EFFORT) -> Exact:
             f"{scenario.game.title} can be calculated only where every {scenario.unit} has a fresh pack:"
             " penetration=0. Leave out --exact to simulate these rules."
         )
+    scenario.game.need_whole_pack(scenario.rules, "--exact")
     return own(scenario) if own else every_deal(scenario, effort)

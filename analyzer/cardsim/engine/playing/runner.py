@@ -41,7 +41,7 @@ class Runner:
     ) -> None:
         self.scenarios, fast_path = scenarios, scenarios[0].game.fast_path
         fast = fast and most_trials >= scenarios[0].game.fast_from
-        is_usual = not any(each.by or each.others for each in scenarios)
+        is_usual = not any(each.by or each.others or each.game.lacks_cards(each.rules) for each in scenarios)
         groups: Sequence[Group] = fast_path(scenarios) if fast and fast_path and is_usual else []
         self._paired = [group for group in groups if group.is_paired]
         self._apart = [group for group in groups if not group.is_paired]

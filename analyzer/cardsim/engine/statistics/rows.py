@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardsim.engine.playing.match import Match
-from cardsim.engine.playing.replay import replay
+from cardsim.engine.playing.whole_shoe import cards_in_shoe
 from cardsim.engine.statistics import long_odds
 from cardsim.model.estimate import FEW_EVENTS, Cell, Estimate, Row, Z, critical_value, unseen_bound
 from cardsim.model.measure import RESULT, Measure, first_cells
@@ -195,16 +194,11 @@ def _row(scenario: Scenario, tally: Tally, in_full: bool) -> Row:
 
 def _whole_shoe(scenario: Scenario) -> list[str]:
     """The warning for a game against the house whose one deal goes through a whole shoe."""
-    game, rules = scenario.game, scenario.rules
-    if not (game.banked and game.is_plain and game.uses("left")) or game.cut(rules):
-        return []
-    size = game.reader(rules).copies.total()
-    used = size - replay(Match(scenario.without_search()), 0, 0).table.left()
-    if not game.packs(rules) or used <= max(size // 2, 25):
+    if not (cards := cards_in_shoe(scenario)):
         return []
     return [
-        f"One {game.unit} takes about {used:,} cards. If that is a shoe of many bets, this is the loss on the"
-        " whole shoe, and not the house edge. Have play make one bet, and give the rules a key penetration."
+        f"One {scenario.unit} takes about {cards:,} cards and can lose several stakes, so it is taken for"
+        " a shoe of bets. For the house edge, have play make one bet, and give the rules a key penetration."
     ]
 
 
@@ -268,12 +262,19 @@ def exact_rows(scenarios: Sequence[Scenario], found: Sequence[Exact]) -> list[Ro
     ]
 
 
+def titled(scenario: Scenario, measure: Measure) -> Measure:
+    """A measure as it is shown. The loss on a whole shoe is no house edge."""
+    if measure.name == scenario.game.headline and cards_in_shoe(scenario):
+        return replace(measure, title=f"Loss per {scenario.unit}", percent=False)
+    return measure
+
+
 def headline(scenario: Scenario, row: Row) -> tuple[Measure, Estimate]:
     """The figure to lead with: the game's own choice, or else its Result."""
     game = scenario.game
     for measure in game.measures(scenario.rules):
         if measure.name == game.headline and measure.name in row.figures:
-            return measure, row.figures[measure.name]
+            return titled(scenario, measure), row.figures[measure.name]
     return game.result(scenario.rules), row.result
 
 

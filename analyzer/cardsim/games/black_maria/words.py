@@ -113,6 +113,7 @@ GAME.shortcuts = (
     Shortcut("pass", "How to choose the cards to pass, such as high-cards.", decision="pass"),
     Shortcut("play", "How to play the cards, such as duck.", decision="play"),
 )
+GAME.fewest_cards = None
 GAME.examples = (
     "cardsim black-maria --pass high-cards --against random",
     "cardsim black-maria --rules hearts --play lowest,duck,counter",

@@ -246,6 +246,7 @@ GAME.advice = Advice(
     naive=("threshold", "percentile:stay-above=95"),
     fact=("best_hand", "You were dealt the best hand, or an equal, in {} of the deals that fit."),
 )
+GAME.fewest_cards = lambda rules: 3 * rules.players
 GAME.fast_path, GAME.fast_from = lazy(__package__, "fast:groups"), 2_000_000
 GAME.league = League(twins=lambda rules: () if rules.blind else ("stay-blind", "look-first"))
 GAME.shortcuts = (

@@ -118,6 +118,7 @@ GAME.advice = Advice(
     points=points,
     naive=("threshold:swap-below=4", "threshold:swap-below=9"),
 )
+GAME.fewest_cards = lambda rules: max(rules.players + 1, 5)  # cards of one rank could tie for ever
 GAME.fast_path, GAME.fast_from = lazy(__package__, "fast:groups"), 300_000
 GAME.shortcuts = (
     Shortcut("swap-below", "Swap, or cut, any rank below this (ace 1, king 13).", strategy="threshold"),

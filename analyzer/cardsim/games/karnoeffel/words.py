@@ -1,6 +1,7 @@
 """Karnoeffel in words."""
 
 from cardsim.games.karnoeffel.game import (
+    CARDS_EACH,
     GAME,
     NAMES,
     PLAY,
@@ -73,6 +74,7 @@ KEYS: dict[str, Phrase] = {
     "devil-opens": either("the Devil may open", "the Devil may not open"),
 }
 GAME.words = Words(heading, rules_in_words, lambda rules, value: "stakes a deal, for each partner", keys=KEYS)
+GAME.fewest_cards = lambda rules: SEATS * CARDS_EACH
 GAME.examples = (
     "cardsim karnoeffel --strategy partner --against greedy",
     "cardsim karnoeffel --set follow-suit=no,yes --seat 1",

@@ -61,6 +61,7 @@ KEYS: dict[str, Phrase] = {
 GAME.words = Words(
     heading, rules_in_words, lambda rules, _: f"an even share of games is {1 / rules.players:.1%}", keys=KEYS
 )
+GAME.fewest_cards = lambda rules: rules.players * rules.cards + 1
 GAME.examples = (
     "cardsim knock-out-whist --strategy win-cheaply --strategy draw-trumps --strategy trick-first",
     "cardsim knock-out-whist --players 2..7 --seat 1",

@@ -121,6 +121,7 @@ GAME.shortcuts = (
         "memory", "How well you remember: perfect, none, recent:cards=K, fading:rate=R.", decision="turn"
     ),
 )
+GAME.fewest_cards = None
 GAME.examples = (
     "cardsim pelmanism --memory perfect --players 1",
     "cardsim pelmanism --memory recent:cards=4..40..4 --against fading",
