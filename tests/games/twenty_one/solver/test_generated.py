@@ -149,7 +149,7 @@ def test_stakes_are_weighed_by_first_card():
 
 def test_no_two_handfuls_share_a_key():
     bags = handfuls(GAME.preset("simple").changed({"decks": "infinite"})).bags
-    keys = lookup.hand_key(bags, 10, 7, 2, True)
+    keys = lookup.hand_key(bags, 11, 10, 7, 2, True)
     assert len(np.unique(keys.astype(float))) == len(bags) > 3000
     assert keys.max() < 2**53
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from cardsim.compiler.primitives.rng import Floats, Ints, Rng
 from cardsim.games.twenty_one import casino_views as casino
+from cardsim.games.twenty_one.round.bags import how_many
 from cardsim.games.twenty_one.round.signals import COUNTS, ONE_LEVEL, signal_of
 from cardsim.games.twenty_one.standings import BANKERS_STANDINGS, BUST, STAKES, TRICK
 from cardsim.games.twenty_one.views import SPLIT, STICK, TWIST, Bank, Hand, Stake, shown_hand
@@ -60,9 +61,11 @@ def handful_key(held: Any) -> Any:
     return held % _FOLD
 
 
-def hand_key(held: Any, split: Any, stake: Any, max_price: Any, can_split: Any) -> Any:
+def hand_key(held: Any, total: Any, split: Any, stake: Any, max_price: Any, can_split: Any) -> Any:
     """One number for a hand, or an array of them for arrays."""
-    return (((handful_key(held) * 11 + split) * 16 + stake) * 5 + max_price) * 2 + can_split
+    # An ace in so low a total counts 1 only because it doubled. In another order the same cards are soft.
+    cards = handful_key(held) + _FOLD * ((how_many(held, 1) > 0) & (total <= 11))
+    return (((cards * 11 + split) * 16 + stake) * 5 + max_price) * 2 + can_split
 
 
 def _seen(table: Floats, draws: int, split: int, cards: int, level: int) -> int:
@@ -77,7 +80,7 @@ def _place_of(table: Floats, hand: Hand) -> int:
     if len(_part(table, MASKS)):
         level = int(levels[hand.first_stake]) if len(levels) else 0
         signal = _seen(table, hand.draws, hand.split, hand.cards, level)
-    key = hand_key(hand.held, hand.split, hand.stake, hand.max_price, hand.can_split)
+    key = hand_key(hand.held, hand.total, hand.split, hand.stake, hand.max_price, hand.can_split)
     return _place(_part(table, HANDS), key, signal)
 
 
@@ -92,7 +95,7 @@ def best_move(table: Floats, hand: Hand) -> int:
 def best_casino_move(table: Floats, hand: casino.Hand) -> int:
     """The best move on the exact cards of a hand, in a round that is dealt from a fresh shuffle."""
     price = hand.bets if hand.can_double else 0
-    key = hand_key(hand.held, hand.split, hand.bets, price, hand.can_split)
+    key = hand_key(hand.held, hand.total, hand.split, hand.bets, price, hand.can_split)
     place = _place(_part(table, HANDS), key)
     return int(_part(table, MOVES)[place]) >> 3 * hand.dealer & 7 if place >= 0 else STICK
 

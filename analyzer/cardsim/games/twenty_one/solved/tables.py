@@ -8,7 +8,7 @@ import numpy as np
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.errors import CardsimError
 from cardsim.games.twenty_one.charts.play import table_of
-from cardsim.games.twenty_one.round.graph import ASK, MAX_PRICE, MOVE, PAIR, STAKED
+from cardsim.games.twenty_one.round.graph import ASK, MAX_PRICE, MOVE, PAIR, STAKED, TOTAL
 from cardsim.games.twenty_one.round.settlement import winnings
 from cardsim.games.twenty_one.round.signals import BLIND, ONE_LEVEL, Sight
 from cardsim.games.twenty_one.rules import TwentyOneRules
@@ -29,8 +29,8 @@ _USUAL_TOTALS = slice(16, 21)  # what a hand is taken to hold, if the punter in 
 
 
 def _keys(tree: Tree) -> Ints:
-    facts = tree.bags[tree.handful], tree.split, tree.fact(STAKED), tree.fact(MAX_PRICE), tree.fact(PAIR) > 0
-    keys: Ints = hand_key(*facts)
+    facts = tree.fact(TOTAL), tree.split, tree.fact(STAKED), tree.fact(MAX_PRICE), tree.fact(PAIR) > 0
+    keys: Ints = hand_key(tree.bags[tree.handful], *facts)
     return keys
 
 

@@ -29,7 +29,7 @@ from cardsim.games.twenty_one.solver.hands import (
     second_cards,
     tree_of,
 )
-from cardsim.games.twenty_one.standings import BUST, RESCUED, SIX_SEVEN_EIGHT, STAKES, SURRENDERED
+from cardsim.games.twenty_one.standings import BUST, RESCUED, SIX_SEVEN_EIGHT, STAKES, STANDINGS, SURRENDERED
 from cardsim.games.twenty_one.views import BUY, BUY_MAX, MOVES, SPLIT, STICK, SURRENDER, TWIST
 
 # Forward: which hands a way to play reaches, and how often
@@ -253,7 +253,9 @@ class Round(Flow):
     def _sticking(self) -> Floats:
         tree, row = self.tree, self.chances.row
         stake, standing = tree.fact(STAKED), tree.fact(STANDING)
-        _, first, place = np.unique(row * STAKES + stake, return_index=True, return_inverse=True)
+        # The same cards may stand differently, where an ace that doubled counts only 1.
+        alike = (row * STAKES + stake) * STANDINGS + standing
+        _, first, place = np.unique(alike, return_index=True, return_inverse=True)
         back = stake[first, None] + self.won[stake[first], standing[first]]
         returns: Floats = np.einsum("rbs,rs->rb", self.joint[row[first]], back)[place]
         if len(bonuses := np.flatnonzero(standing >= SIX_SEVEN_EIGHT)):
