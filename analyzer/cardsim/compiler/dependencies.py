@@ -6,7 +6,7 @@ import sys
 from collections import ChainMap, namedtuple
 from collections.abc import Iterator, Mapping
 from enum import Enum
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
@@ -202,8 +202,14 @@ def users_functions(function: object) -> list[FunctionType]:
     return [found for each in reached(function) if (found := helper(each)) and is_users(found)]
 
 
+@lru_cache(maxsize=1024)
+def _methods_in(code: CodeType) -> frozenset[str]:
+    steps = (step for each in codes_in(code) for step in dis.get_instructions(each))
+    return frozenset(
+        step.argval for step in steps if step.opname == "LOAD_METHOD" or "NULL|self" in step.argrepr
+    )
+
+
 def methods_called(function: object) -> set[str]:
     """The names of the methods that those call, whatever their objects."""
-    codes = (code for each in users_functions(function) for code in codes_in(each.__code__))
-    steps = (step for code in codes for step in dis.get_instructions(code))
-    return {step.argval for step in steps if step.opname == "LOAD_METHOD" or "NULL|self" in step.argrepr}
+    return {name for each in users_functions(function) for name in _methods_in(each.__code__)}

@@ -359,12 +359,16 @@ class Game(Generic[GameRules]):
         whole = self.pack(rules), self.packs(rules)
         return without(*whole, removed) if (removed := self.removed(rules)) else whole
 
+    def shoe_size(self, rules: GameRules) -> int:
+        """How many cards are shuffled together, or 0 for an endless supply."""
+        declared, packs = self.shoe(rules)
+        return len(cards_of(declared)) * packs
+
     def cut(self, rules: GameRules) -> int:
         """By the key `penetration`, how many cards go before a shuffle. 0 if every deal has one."""
         if self.sittings.program or not (given := getattr(rules, "penetration", None)):
             return 0
-        declared, packs = self.shoe(rules)
-        cards = len(cards_of(declared)) * packs
+        cards = self.shoe_size(rules)
         with suppress(ValueError):
             if (cut := cut_at(read_penetration(given), cards)) <= cards or not cards:
                 return min(cut, cards)

@@ -1,6 +1,6 @@
 """`cardsim report`: one page about one game under one set of rules."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -78,8 +78,7 @@ class Report(Output):
         return [Heading(self.title()), *(block for section in sections for block in section)]
 
     def _pictures(self, kind: str | None) -> Sequence[Block]:
-        if kind and kind not in (CRIB, *self._sections):
-            raise unknown("plot for this report:", kind, [CRIB, *self._sections])
+        _check_kind(kind, self._sections)
         blocks = self._sections.get(kind or "", self.blocks())
         return [block for block in blocks if isinstance(block, Chart)] or blocks
 
@@ -106,11 +105,14 @@ def _sections(game: Game[Any], only: Any) -> tuple[Section, ...]:
     return sections if only is None else (named[dashed(str(only))],)
 
 
+def _check_kind(kind: str | None, sections: Collection[str]) -> None:
+    if kind and kind not in (CRIB, *sections):
+        raise unknown("plot for this report:", kind, [CRIB, *sections])
+
+
 def check_plot(game: Game[Any], kind: str | None, only: Any) -> None:
     """Refuse a kind of plot before the report is made."""
-    kinds = [CRIB, *(dashed(each.__name__) for each in _sections(game, only))]
-    if kind and kind not in kinds:
-        raise unknown("plot for this report:", kind, kinds)
+    _check_kind(kind, [dashed(each.__name__) for each in _sections(game, only)])
 
 
 def _write(draft: Draft, sections: tuple[Section, ...]) -> Report:

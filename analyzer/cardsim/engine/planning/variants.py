@@ -172,7 +172,10 @@ def one_variant(game: Game[Any], options: Options, purpose: str) -> Variant:
 
 
 def afresh(game: Game[Any], rules: Any, command: str) -> Any:
-    """The rules with a shuffle for every deal, for a command that follows no pack from one to the next."""
+    """The rules with a shuffle for every deal, for a command that follows no pack from one to the next.
+
+    Such a command solves the game, so it is refused where our solver needs the cards that are removed.
+    """
     game.need_whole_pack(rules, command)
     if game.cut(rules):
         caution(f"{command} takes each {game.unit} from a fresh pack, as if penetration were 0.")

@@ -13,7 +13,7 @@ from cardsim.compiler.decorators import unchecked
 from cardsim.compiler.primitives.rng import Floats, Ints
 from cardsim.compiler.waiting import awaited
 from cardsim.engine.playing.counted_pack import MARKS, NO_SUIT, counted_pack
-from cardsim.engine.playing.enumeration import Enumeration, Piece, Survey
+from cardsim.engine.playing.enumeration import MOST_WAYS, Enumeration, Piece, Survey
 from cardsim.engine.playing.match import Match
 from cardsim.engine.playing.odometer import new_odometer
 from cardsim.engine.playing.trust import retrying
@@ -174,10 +174,10 @@ def _weights_by_result(batches: Sequence[Totals], scale: int) -> dict[float, flo
 
 def _removals(scenario: Scenario, survey: Survey, unseen: Floats, mean: float) -> dict[int, float]:
     """A deal from a pack that lacks a card is a deal from the whole pack, given that the card comes next."""
-    shoe: tuple[Declared, int] = scenario.game.shoe(scenario.rules)
-    pack = counted_pack(new_odometer(), *shoe, survey.is_symmetric)
     if not (len(unseen) and np.isfinite(unseen).all()):
         return {}
+    shoe: tuple[Declared, int] = scenario.game.shoe(scenario.rules)
+    pack = counted_pack(new_odometer(), *shoe, survey.is_symmetric)
     alike = [
         card if suit == NO_SUIT else card & ~3 | pack.state[MARKS + suit]
         for card, suit in zip(pack.cards, pack.suits, strict=True)
@@ -189,7 +189,7 @@ def _removals(scenario: Scenario, survey: Survey, unseen: Floats, mean: float) -
 
 def _with_combinations(found: Exact, weights: dict[Any, float], ways: int) -> Exact:
     """Where a rare deal, or a mixed move, has left a weight that is not whole, there are none to give."""
-    are_whole = 1 < ways <= 2**53 and all(each == round(each) for each in weights.values())
+    are_whole = 1 < ways <= MOST_WAYS and all(each == round(each) for each in weights.values())
     return (
         replace(found, combinations={k: round(v) for k, v in weights.items()}, ways=ways)
         if are_whole

@@ -189,7 +189,7 @@ class Match:
             forced_decision=forced_decision,
             openings=(0,) if self.scenario.opening else (),
             lasting=(0,) if self._cut else (),
-            last_cards=len(cards_of(self._shoe[0])) * self._shoe[1] - self._cut if self._cut else 0,
+            last_cards=game.shoe_size(rules) - self._cut if self._cut else 0,
             sums=np.zeros((cells, SUMS), np.int64),
             by_length=np.zeros((cells if self.open_ended else 0, 2), np.int64),
             carried=np.zeros((cells, SUMS + 2), np.int64),

@@ -17,7 +17,7 @@ MOST_FOR_ONE_BET = 25  # cards, however small the pack
 
 def _cards_used(scenario: Scenario) -> int:
     match = Match(scenario.without_search())
-    size: int = scenario.game.reader(scenario.rules).copies.total()
+    size: int = scenario.game.shoe_size(scenario.rules)
     for trial in range(DEALS):
         table = replay(match, 0, trial).table
         if (used := size - table.left()) <= max(size // 2, MOST_FOR_ONE_BET):
@@ -29,10 +29,10 @@ def _cards_used(scenario: Scenario) -> int:
 
 def cards_in_shoe(scenario: Scenario) -> int:
     """About how many cards a deal takes, if it is such a shoe, and otherwise 0."""
-    game, rules, key = scenario.game, scenario.rules, repr(scenario.rules)
+    game, rules = scenario.game, scenario.rules
     if not (game.banked and game.is_plain and game.packs(rules)) or game.cut(rules):
         return 0
-    if key not in game.whole_shoes:
+    if (key := repr(rules)) not in game.whole_shoes:
         game.whole_shoes[key] = 0
         # Nobody asked for these deals, so neither what they print nor their mistakes are told.
         with redirect_stdout(io.StringIO()), suppress(CardsimError):

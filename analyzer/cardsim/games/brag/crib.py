@@ -144,6 +144,7 @@ def _bluffing_hands(situation: Situation, names: Sequence[str]) -> str:
 
 def habits(found: Equilibrium, ranking: Ranking, situations: Sequence[Situation]) -> Listing:
     """What is done in each charted situation, over all the hands that get there."""
+    names = lowest_hands(found, ranking)
     return Listing(
         ["Turn", "Stakes", *KINDS, "Bluff", "Mostly with"],
         [
@@ -152,7 +153,7 @@ def habits(found: Equilibrium, ranking: Ranking, situations: Sequence[Situation]
                 each.label,
                 *(f"{share:.0%}" for share in each.shares),
                 f"{each.bluffs @ each.held / each.held.sum():.0%}",
-                _bluffing_hands(each, lowest_hands(found, ranking)),
+                _bluffing_hands(each, names),
             ]
             for seat in range(2)
             for each in charted(situations, seat)
